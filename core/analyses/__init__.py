@@ -1,0 +1,1 @@
+"""From a fit or a dataset to the blocks of a report."""

@@ -1,0 +1,1 @@
+"""Tables of typed columns, how they are read and how they are prepared."""

@@ -1,0 +1,89 @@
+"""Turns requests into reports, and remembers what it has computed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+from core.cache import RecentCache
+from core.data.dataset import Dataset
+from core.data.steps import Prepared, prepare
+from core.progress import stage
+from core.project.document import Analysis, Document, Entry, Recipe
+from core.report.blocks import Block, Report
+from core.study import Study
+from core.views import View
+
+if TYPE_CHECKING:
+    from core.models.fit import Fit
+    from core.models.spec import ModelSpec
+
+# Fits and reports hold a few numbers for each row, so they are budgeted in rows.
+_ROW_BUDGET = 6_000_000
+_LEAST_WEIGHT = 50_000
+
+
+@dataclass(frozen=True)
+class Request:
+    """All that a report is computed from, and so its key: equal requests give equal reports."""
+
+    recipe: Recipe
+    analysis: Analysis
+    view: View
+    related: tuple[Entry, ...] = ()
+
+    @classmethod
+    def of(cls, document: Document, entry: Entry, view: View) -> Request:
+        return cls(document.recipe, entry.analysis, view)
+
+
+class Engine:
+    def __init__(self) -> None:
+        self._prepared = RecentCache[Prepared](_ROW_BUDGET)
+        self._fits = RecentCache["Fit"](_ROW_BUDGET)
+        self._reports = RecentCache[Report](2 * _ROW_BUDGET)
+
+    def prepared(self, recipe: Recipe) -> Prepared:
+        if (known := self._prepared.get(recipe)) is not None:
+            return known
+        prepared = prepare(recipe.source.data, recipe.steps)
+        return self._prepared.put(recipe, prepared, _weight(prepared.data))
+
+    def fit(self, data: Dataset, spec: ModelSpec) -> Fit:
+        from core.models.fitting import fit_model  # scipy loads with the first fit, not the window
+
+        key = (spec, tuple(data[name] for name in spec.columns), data.omissions)
+        return self._fits.get(key) or self._fits.put(key, fit_model(data, spec), _weight(data))
+
+    def study(self, recipe: Recipe, related: tuple[Entry, ...] = ()) -> Study:
+        data = self.prepared(recipe).data
+        return Study(data, partial(self.fit, data), related)
+
+    def known_report(self, request: Request) -> Report | None:
+        return self._reports.get(request)
+
+    def growing_report(self, request: Request) -> Iterator[Report]:
+        """The report after each of its parts, so that quick tables never wait for slow ones."""
+        if (known := self.known_report(request)) is not None:
+            yield known
+            return
+        study = self.study(request.recipe, request.related)
+        parts = request.view.parts()
+        blocks: list[Block] = []
+        for done, part in enumerate(parts, start=1):
+            with stage((done - 1) / len(parts), done / len(parts)):
+                blocks.extend(part(request.analysis, study))
+            status = request.view.status(request.analysis, study)
+            report = Report(request.view.title, tuple(blocks), status, done == len(parts))
+            if report.complete:
+                self._reports.put(request, report, _weight(study.data))
+            yield report
+
+    def report(self, request: Request) -> Report:
+        return list(self.growing_report(request))[-1]
+
+
+def _weight(data: Dataset) -> int:
+    return max(data.row_count, _LEAST_WEIGHT)

@@ -1,0 +1,1 @@
+"""One grammar for model formulas, computed columns and filters."""

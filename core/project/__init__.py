@@ -1,0 +1,1 @@
+"""The user's work: the document, edits to it, history and storage."""

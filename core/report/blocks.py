@@ -1,0 +1,118 @@
+"""A report: ordered tables, figures, text and notices. Full precision, and never any markup."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
+
+from core.report.controls import Action, Button, Controls
+from core.report.figures import Figure
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+
+@dataclass(frozen=True)
+class Absent:
+    """Stands where a number does not exist."""
+
+    reason: str
+
+
+Cell = float | int | str | Absent | None
+"""None is a cell that does not apply, and stays blank."""
+
+
+class Format(Enum):
+    TEXT = auto()
+    COUNT = auto()
+    NUMBER = auto()  # in the data's own units, so shown to significant digits
+    STATISTIC = auto()  # t, F, AIC and the like: two decimals
+    PROPORTION = auto()  # R², r, AUC and the like: three decimals
+    PERCENT = auto()  # a share from 0 to 1
+    P_VALUE = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    """One column of a table."""
+
+    key: str  # its name in JSON
+    heading: str
+    cells: Sequence[Cell] | NDArray[Any]
+    format: Format = Format.NUMBER
+    help: str = ""
+    absent: str = ""  # why a NaN or infinite cell has no value
+    shown: bool = True  # False keeps it for programs (JSON) and out of what people read
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str  # its name in JSON
+    title: str
+    fields: Sequence[Field]
+    notes: Sequence[str] = ()
+    record: bool = False  # a single row, laid out as headings with their values
+    clicked: Callable[[int, str], Action | None] | None = None  # given a row and a field's key
+
+    @property
+    def row_count(self) -> int:
+        return len(self.fields[0].cells)
+
+    @property
+    def shown_fields(self) -> list[Field]:
+        return [field for field in self.fields if field.shown]
+
+    def __getitem__(self, key: str) -> Sequence[Cell] | NDArray[Any]:
+        return {field.key: field.cells for field in self.fields}[key]
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    text: str
+    style: Literal["body", "equation", "caption", "heading"] = "body"
+
+
+@dataclass(frozen=True, eq=False)
+class Notice:
+    code: str
+    message: str
+    severity: Literal["good", "info", "warning", "error"] = "warning"
+    remedies: Sequence[Button] = ()
+    title: str = ""  # a few words that lead the message in bold
+
+
+@dataclass(frozen=True, eq=False)
+class Section:
+    """Detail that stays folded on screen until it is asked for."""
+
+    title: str
+    blocks: Sequence[Block]
+
+
+Block = Table | Figure | Text | Notice | Section | Controls
+Wanted = TypeVar("Wanted", bound=Block)
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    title: str
+    blocks: Sequence[Block]
+    status: str = ""  # "1,420 of 1,500 rows used · 80 missing"
+    complete: bool = True  # False while slower blocks are still to come
+
+    def find(self, kind: type[Wanted]) -> list[Wanted]:
+        return [block for block in flattened(self.blocks) if isinstance(block, kind)]
+
+    def table(self, name: str) -> Table:
+        return {table.name: table for table in self.find(Table)}[name]
+
+
+def flattened(blocks: Sequence[Block]) -> Iterator[Block]:
+    """Every block in reading order, each section followed by what it holds."""
+    for block in blocks:
+        yield block
+        if isinstance(block, Section):
+            yield from flattened(block.blocks)

@@ -1,0 +1,92 @@
+"""The parts of a report that the user can act on. Only the screen shows them.
+
+Each says what acting on it would do, as a value; the window turns that into one undoable edit.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeAlias
+
+if TYPE_CHECKING:
+    from core.arrays import Mask
+    from core.data.source import ImportOptions
+    from core.data.steps import Step
+    from core.project.document import Analysis
+
+
+@dataclass(frozen=True)
+class NewAnalysis:
+    analysis: Analysis
+
+
+@dataclass(frozen=True)
+class SelectRows:
+    rows: Mask
+
+
+Action: TypeAlias = "Analysis | NewAnalysis | Step | ImportOptions | SelectRows"
+"""An analysis replaces the one that is shown, a step is added, import options reread the file."""
+
+
+@dataclass(frozen=True, eq=False)
+class Button:
+    label: str
+    action: Action
+
+
+@dataclass(frozen=True, eq=False)
+class Choice:
+    label: str
+    options: Mapping[str, str]  # value -> what the user reads
+    value: str
+    chosen: Callable[[str], Action]
+    help: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Choices:
+    """Any number of the options."""
+
+    label: str
+    options: Mapping[str, str]
+    values: Sequence[str]
+    chosen: Callable[[tuple[str, ...]], Action]
+    help: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Toggle:
+    label: str
+    value: bool
+    toggled: Callable[[bool], Action]
+    help: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class TextInput:
+    label: str
+    value: str
+    entered: Callable[[str], Action]  # may raise UserError, which is shown beside the field
+    help: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class FileInput:
+    """A button that asks for a data file."""
+
+    label: str
+    chosen: Callable[[str], Action]
+    help: str = ""
+
+
+Control = Button | Choice | Choices | Toggle | TextInput | FileInput
+
+
+@dataclass(frozen=True, eq=False)
+class Controls:
+    """One row of controls, which wraps when space is short."""
+
+    controls: Sequence[Control]
+    name: str = ""

@@ -1,0 +1,1 @@
+"""Numerical routines: arrays in, small records out."""

@@ -1,0 +1,20 @@
+"""What an analysis is given to work with."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from core.data.dataset import Dataset
+    from core.models.fit import Fit
+    from core.models.spec import ModelSpec
+    from core.project.document import Entry
+
+
+@dataclass(frozen=True)
+class Study:
+    data: Dataset
+    fit: Callable[[ModelSpec], Fit]  # cached, so that all tabs share one fit
+    related: tuple[Entry, ...] = ()  # the other entries that the analysis draws on

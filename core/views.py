@@ -1,0 +1,35 @@
+"""Which tabs each kind of analysis has, and which functions fill them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any
+
+from core.project.document import Analysis
+from core.project.options import Model
+from core.report.blocks import Block
+from core.study import Study
+
+Part = Callable[[Any, Study], Iterable[Block]]
+
+
+@dataclass(frozen=True)
+class View:
+    """A tab. Its module in `core.analyses` lists PARTS, quickest first, and has a `status`."""
+
+    name: str
+    title: str
+
+    def parts(self) -> tuple[Part, ...]:
+        parts: tuple[Part, ...] = import_module(f"core.analyses.{self.name}").PARTS
+        return parts
+
+    def status(self, analysis: Analysis, study: Study) -> str:
+        return str(import_module(f"core.analyses.{self.name}").status(analysis, study))
+
+
+VIEWS: dict[type[Analysis], tuple[View, ...]] = {
+    Model: (View("results", "Results"), View("diagnostics", "Diagnostics")),
+}

@@ -1,0 +1,136 @@
+"""What all panes share: the document with its history, the prepared data and the selection."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from core.arrays import Mask
+from core.data.dataset import Dataset
+from core.data.source import ImportOptions, Source
+from core.data.steps import Prepared
+from core.engine import Engine
+from core.project.document import Analysis, Document, Entry, Recipe
+from core.project.history import History
+from core.report.controls import Action, NewAnalysis, SelectRows
+from gui.jobs import Jobs, Lane
+
+
+class State(QObject):
+    """Panes change things through its methods, and redraw from it when it signals."""
+
+    loaded = Signal()  # a different piece of work was opened
+    changed = Signal()  # the document, or which entry is current
+    data_changed = Signal()  # `prepared` caught up with the document
+    selection_changed = Signal()
+    predictors_requested = Signal(object)  # column names to put into the current analysis
+    outcome_requested = Signal(str)
+
+    def __init__(self, jobs: Jobs, document: Document, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.jobs = jobs
+        self.load(document)
+
+    def load(self, document: Document) -> None:
+        self.engine = Engine()
+        self.history = History(document)
+        self.prepared = Prepared(document.recipe.source.data, {})
+        self.selection: Mask = np.zeros(self.data.row_count, dtype=np.bool_)
+        self._wanted_recipe = Recipe(document.recipe.source)
+        self._current_id: int | None = None
+        self.jobs.drop("prepare")
+        self.jobs.drop("reread")
+        self.loaded.emit()
+        self.data_changed.emit()
+        self.selection_changed.emit()
+        self._announce()
+
+    @property
+    def document(self) -> Document:
+        return self.history.document
+
+    @property
+    def data(self) -> Dataset:
+        return self.prepared.data
+
+    @property
+    def current(self) -> Entry | None:
+        return self.document.entry(self._current_id) or next(iter(self.document.entries), None)
+
+    def show_entry(self, entry_id: int) -> None:
+        self._current_id = entry_id
+        self.changed.emit()
+
+    def edit(self, label: str, document: Document, *, amend: bool = False) -> None:
+        if document != self.document:
+            self.history.record(label, document, amend=amend)
+            self._announce()
+
+    def perform(self, label: str, action: Action, *, amend: bool = False) -> None:
+        """Carries out what a control or a remedy stands for."""
+        document = self.document
+        if isinstance(action, SelectRows):
+            self.select(action.rows)
+        elif isinstance(action, ImportOptions):
+            self._reread(label, action)
+        elif isinstance(action, NewAnalysis):
+            added = document.adding(action.analysis)
+            self._current_id = added.entries[-1].id
+            self.edit(label, added)
+        elif not isinstance(action, Analysis):
+            self.edit(label, document.with_steps(*document.recipe.steps, action))
+        elif self.current:
+            self.edit(label, document.with_analysis(self.current, action), amend=amend)
+
+    def undo(self) -> None:
+        self._travel(-1)
+
+    def redo(self) -> None:
+        self._travel(1)
+
+    def select(self, rows: Mask) -> None:
+        if len(rows) == self.data.row_count:  # a plot of data since replaced selects nothing
+            self.selection = rows
+            self.selection_changed.emit()
+
+    def _travel(self, steps: int) -> None:
+        before = self.document.entries
+        self.history.move(steps)
+        if differing := [entry for entry in self.document.entries if entry not in before]:
+            self._current_id = differing[0].id  # an undo that nobody sees is confusing
+        self._announce()
+
+    def _reread(self, label: str, options: ImportOptions) -> None:
+        from core.data.reading import read_table
+
+        def adopt(source: Source) -> None:
+            recipe = replace(self.document.recipe, source=source)
+            self.edit(label, replace(self.document, recipe=recipe))
+
+        path = Path(self.document.recipe.source.path)
+        self.jobs.submit(
+            "reread",
+            f"Reading {path.name}",
+            lambda: read_table(path, options),
+            adopt,
+            lane=Lane.FILES,
+        )
+
+    def _announce(self) -> None:
+        recipe, engine = self.document.recipe, self.engine
+        if recipe != self._wanted_recipe:
+            self._wanted_recipe = recipe
+            self.jobs.submit("prepare", "", lambda: engine.prepared(recipe), self._adopt)
+        self.changed.emit()
+
+    def _adopt(self, prepared: Prepared) -> None:
+        self.prepared = prepared
+        resized = len(self.selection) != self.data.row_count
+        if resized:
+            self.selection = np.zeros(self.data.row_count, dtype=np.bool_)
+        self.data_changed.emit()
+        if resized:
+            self.selection_changed.emit()
