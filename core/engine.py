@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 from core.cache import RecentCache
 from core.data.dataset import Dataset
 from core.data.steps import Prepared, prepare
+from core.options import Analysis
 from core.progress import stage
-from core.project.document import Analysis, Document, Entry, Recipe
+from core.project.document import Document, Entry, Recipe
 from core.report.blocks import Block, Report
 from core.study import Study
 from core.views import View

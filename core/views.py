@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
-from core.project.document import Analysis
-from core.project.options import Model
+from core.options import Analysis, Correlation, Description, Model
 from core.report.blocks import Block
 from core.study import Study
 
@@ -32,4 +31,6 @@ class View:
 
 VIEWS: dict[type[Analysis], tuple[View, ...]] = {
     Model: (View("results", "Results"), View("diagnostics", "Diagnostics")),
+    Correlation: (View("correlation", "Correlations"),),
+    Description: (View("description", "Description"),),
 }

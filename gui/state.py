@@ -13,7 +13,8 @@ from core.data.dataset import Dataset
 from core.data.source import ImportOptions, Source
 from core.data.steps import Prepared
 from core.engine import Engine
-from core.project.document import Analysis, Document, Entry, Recipe
+from core.options import Analysis
+from core.project.document import Document, Entry, Recipe
 from core.project.history import History
 from core.report.controls import Action, NewAnalysis, SelectRows
 from gui.jobs import Jobs, Lane

@@ -7,9 +7,11 @@ from collections.abc import Callable, Iterator
 
 from msgspec import Struct
 
+from core.names import ColumnName
+
 
 class Name(Struct, frozen=True, tag="column"):
-    name: str
+    name: ColumnName
 
 
 class Number(Struct, frozen=True, tag="number"):
@@ -61,12 +63,6 @@ def walk(expr: Expr) -> Iterator[Expr]:
 def column_names(*exprs: Expr) -> tuple[str, ...]:
     found = (node.name for expr in exprs for node in walk(expr) if isinstance(node, Name))
     return tuple(dict.fromkeys(found))
-
-
-def renamed(expr: Expr, old: str, new: str) -> Expr:
-    if isinstance(expr, Call):
-        return Call(expr.function, tuple(renamed(part, old, new) for part in expr.arguments))
-    return Name(new) if expr == Name(old) else expr
 
 
 def quote_name(name: str) -> str:

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from core.formula.syntax import Expr, column_names
+from core.names import ColumnName
 
 Term = tuple[Expr, ...]
 """The variables that are multiplied: one for a main effect, several for an interaction."""
@@ -33,7 +34,7 @@ class Errors(Struct, frozen=True, omit_defaults=True):
     """How standard errors are found."""
 
     method: ErrorMethod = "classical"
-    cluster: str | None = None
+    cluster: ColumnName | None = None
     lags: int | None = None  # Newey-West's; by default they follow from the number of rows
     resamples: int = 1000
     seed: int = 1
@@ -42,15 +43,15 @@ class Errors(Struct, frozen=True, omit_defaults=True):
 class ModelSpec(Struct, frozen=True, omit_defaults=True):
     outcome: Expr | None = None
     main: Part = Part()
-    references: tuple[tuple[str, str], ...] = ()  # (column, level)
+    references: tuple[tuple[ColumnName, str], ...] = ()  # (column, level)
     family: str = "gaussian"
     link: str | None = None  # by default the family's first
     event: str | None = None
-    weights: str | None = None
-    trials: str | None = None
-    exposure: str | None = None
+    weights: ColumnName | None = None
+    trials: ColumnName | None = None
+    exposure: ColumnName | None = None
     errors: Errors = Errors()
-    time: str | None = None  # the order of the rows; by default the file's
+    time: ColumnName | None = None  # the order of the rows; by default the file's
     firth: bool = False
 
     @property

@@ -9,9 +9,7 @@ from msgspec import Struct, structs
 
 from core.data.source import Source
 from core.data.steps import Step
-from core.project.options import Model
-
-Analysis = Model
+from core.options import Analysis
 
 
 class Entry(Struct, frozen=True, omit_defaults=True):

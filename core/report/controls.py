@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from core.arrays import Mask
     from core.data.source import ImportOptions
     from core.data.steps import Step
-    from core.project.document import Analysis
+    from core.options import Analysis
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The choices behind each kind of analysis. With the data, they decide every number it shows."""
+"""A model, and how its results are to be shown."""
 
 from typing import Literal
 

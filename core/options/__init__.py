@@ -1,0 +1,7 @@
+"""The choices behind each kind of analysis. With the data, they decide every number it shows."""
+
+from core.options.correlation import Correlation
+from core.options.description import Description
+from core.options.model import Model
+
+Analysis = Model | Correlation | Description
