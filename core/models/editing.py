@@ -1,0 +1,196 @@
+"""Edits of a model, shared by the builder and by the remedies in reports.
+
+Each returns a new spec in which interactions and squares still agree with their main effects.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import combinations
+from typing import Literal, NamedTuple, get_args
+
+from msgspec.structs import replace
+
+from core.errors import UserError
+from core.formula.syntax import Call, Expr, Name, Number, call, column_names
+from core.models.spec import ModelSpec, Part, Term
+
+Scale = Literal["log", "sqrt"]
+Shape = Literal["center", "scale", "factor", "poly", "ns", "bs"]
+
+MOST_INTERACTING = 8  # which bring 255 terms
+_MANY_COLUMNS = ("factor", "poly", "ns", "bs")
+
+
+class Form(NamedTuple):
+    """A variable in its layers: ns(log(x), 3) is the base x, on a scale, given a shape."""
+
+    base: Expr
+    scale: str | None = None
+    shape: str | None = None
+    sizes: tuple[Expr, ...] = ()  # a polynomial's degree, or a spline's degrees of freedom
+
+    @classmethod
+    def of(cls, variable: Expr) -> Form:
+        match variable:
+            case Call(shape, (inner, *sizes)) if shape in get_args(Shape):
+                if (form := cls.of(inner)).shape is None:
+                    return cls(form.base, form.scale, shape, tuple(sizes))
+                return cls(inner, None, shape, tuple(sizes))
+            case Call(scale, (inner,)) if scale in get_args(Scale):
+                return cls(inner, scale)
+        return cls(variable)
+
+    @property
+    def variable(self) -> Expr:
+        scaled = call(self.scale, self.base) if self.scale else self.base
+        return call(self.shape, scaled, *self.sizes) if self.shape else scaled
+
+    @property
+    def is_one_column(self) -> bool:
+        return self.shape not in _MANY_COLUMNS
+
+
+def power(base: Expr, exponent: float) -> Expr:
+    return call("I", call("^", base, Number(float(exponent))))
+
+
+def power_base(variable: Expr) -> Expr:
+    """x for I(x^2), and any other variable itself."""
+    match variable:
+        case Call("I", (Call("^", (base, Number())),)):
+            return base
+    return variable
+
+
+def with_part(spec: ModelSpec, part: Part) -> ModelSpec:
+    """Forgets the reference levels of columns that have left the model."""
+    used = set(part.predictors)
+    references = tuple(pair for pair in spec.references if pair[0] in used)
+    return replace(spec, main=part, references=references)
+
+
+def add_terms(spec: ModelSpec, *terms: Term) -> ModelSpec:
+    return _with_terms(spec, (*spec.main.terms, *terms))
+
+
+def add_predictors(spec: ModelSpec, *names: str) -> ModelSpec:
+    return add_terms(spec, *((Name(name),) for name in names))
+
+
+def remove_terms(spec: ModelSpec, *terms: Term) -> ModelSpec:
+    """The interactions and powers that rest on the terms go with them."""
+    removed = [set(term) for term in terms]
+
+    def stays(term: Term) -> bool:
+        contained = {*term, *map(power_base, term)}
+        return not any(variables <= contained for variables in removed)
+
+    return _with_terms(spec, filter(stays, spec.main.terms))
+
+
+def remove_predictors(spec: ModelSpec, *names: str) -> ModelSpec:
+    """Removes every term that uses one of the columns."""
+    gone = set(names)
+    return _with_terms(spec, (t for t in spec.main.terms if gone.isdisjoint(column_names(*t))))
+
+
+def interact(spec: ModelSpec, *terms: Term) -> ModelSpec:
+    """Adds the product of the terms, with its main effects and lower interactions."""
+    variables = tuple(dict.fromkeys(variable for term in terms for variable in term))
+    if len(variables) > MOST_INTERACTING:
+        raise UserError(f"An interaction can join at most {MOST_INTERACTING} predictors.")
+    degrees = range(1, len(variables) + 1)
+    return add_terms(spec, *(term for size in degrees for term in combinations(variables, size)))
+
+
+def add_square(spec: ModelSpec, variable: Expr) -> ModelSpec:
+    return add_terms(spec, (variable,), (power(variable, 2),))
+
+
+def replace_variable(spec: ModelSpec, old: Expr, new: Expr) -> ModelSpec:
+    """Powers of the variable follow it, or fold into it if it now bends by itself."""
+
+    def swapped(variable: Expr) -> Expr:
+        match variable:
+            case Call("I", (Call("^", (base, Number(exponent))),)) if base == old:
+                return power(new, exponent) if Form.of(new).is_one_column else new
+        return new if variable == old else variable
+
+    return _with_terms(spec, (tuple(map(swapped, term)) for term in spec.main.terms))
+
+
+def rescale(spec: ModelSpec, variable: Expr, scale: Scale | None) -> ModelSpec:
+    """Takes the log or the square root beneath any centring or spline."""
+    return replace_variable(spec, variable, Form.of(variable)._replace(scale=scale).variable)
+
+
+def reshape(
+    spec: ModelSpec, variable: Expr, shape: Shape | None, size: int | None = None
+) -> ModelSpec:
+    sizes = () if size is None else (Number(float(size)),)
+    form = Form.of(variable)._replace(shape=shape, sizes=sizes)
+    return replace_variable(spec, variable, form.variable)
+
+
+def spline(spec: ModelSpec, variable: Expr, df: int = 3) -> ModelSpec:
+    return reshape(add_terms(spec, (variable,)), variable, "ns", df)
+
+
+def centre(spec: ModelSpec, *variables: Expr) -> ModelSpec:
+    for variable in variables:
+        spec = reshape(spec, variable, "center")
+    return spec
+
+
+def set_reference(spec: ModelSpec, column: str, level: str | None) -> ModelSpec:
+    levels = {**dict(spec.references), column: level}
+    pairs = ((name, chosen) for name, chosen in levels.items() if chosen is not None)
+    return replace(spec, references=tuple(pairs))
+
+
+def set_intercept(spec: ModelSpec, intercept: bool) -> ModelSpec:
+    return replace(spec, main=replace(spec.main, intercept=intercept))
+
+
+def set_offsets(spec: ModelSpec, *offsets: Expr) -> ModelSpec:
+    return replace(spec, main=replace(spec.main, offsets=offsets))
+
+
+def set_outcome(spec: ModelSpec, name: str | None) -> ModelSpec:
+    """A column cannot predict itself, so it leaves the predictors. The family stays."""
+    if name is None:
+        return replace(spec, outcome=None, event=None)
+    return replace(remove_predictors(spec, name), outcome=Name(name), event=None)
+
+
+def outcome_base(outcome: Expr) -> Expr:
+    """The outcome without its Box-Cox transformation."""
+    form = Form.of(outcome)
+    return form.base if form.scale and not form.shape else power_base(outcome)
+
+
+def box_cox(base: Expr, exponent: float) -> Expr:
+    """A power on Box and Cox's ladder, where 0 stands for the log."""
+    named = {1.0: base, 0.5: call("sqrt", base), 0.0: call("log", base)}
+    return named.get(exponent, power(base, exponent))
+
+
+def transform_outcome(spec: ModelSpec, exponent: float) -> ModelSpec:
+    """Replaces any earlier transformation, so that 1 restores the plain outcome."""
+    if spec.outcome is None:
+        return spec
+    return replace(spec, outcome=box_cox(outcome_base(spec.outcome), exponent))
+
+
+def log_outcome(spec: ModelSpec) -> ModelSpec:
+    return transform_outcome(spec, 0)
+
+
+def _with_terms(spec: ModelSpec, terms: Iterable[Term]) -> ModelSpec:
+    """Orders terms as R does: by degree, and their variables as they first appear."""
+    distinct = sorted(dict.fromkeys(tuple(dict.fromkeys(term)) for term in terms), key=len)
+    appearing = Part(tuple(distinct)).variables
+    place = {variable: position for position, variable in enumerate(appearing)}
+    ordered = dict.fromkeys(tuple(sorted(term, key=place.__getitem__)) for term in distinct)
+    return with_part(spec, replace(spec.main, terms=tuple(ordered)))
