@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
     from core.report.controls import Button
@@ -17,8 +17,10 @@ class UserError(Exception):
         *,
         remedies: tuple[Button, ...] = (),
         span: tuple[int, int] | None = None,
+        severity: Literal["info", "error"] = "error",
     ) -> None:
         super().__init__(message)
         self.message = message
         self.remedies = remedies
         self.span = span  # the characters at fault, when the mistake is in typed text
+        self.severity = severity  # "info" when the user has only not finished choosing
