@@ -1,9 +1,17 @@
 """The look of the window: one spacing scale, one accent, and colours for light and dark."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from string import Template
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QApplication, QWidget
 
+import resources
+
+RESOURCES = Path(resources.__file__).parent
+APPEARANCES = {"system": "Follow the System", "light": "Light", "dark": "Dark"}
 TIGHT, GAP, MARGIN, WIDE = 4, 8, 12, 20
 
 
@@ -67,6 +75,64 @@ class Theme(QObject):
 
     changed = Signal()
     colours = LIGHT
+    appearance = "light"
+
+    def install(self, appearance: str) -> None:
+        QApplication.setStyle("Fusion")
+        QApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
+        self.apply(appearance)
+
+    def apply(self, appearance: str) -> None:
+        """`appearance` is one of APPEARANCES."""
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        system_is_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        dark = appearance == "dark" or (appearance == "system" and system_is_dark)
+        self.appearance = appearance
+        self.colours = DARK if dark else LIGHT
+        application.setPalette(_palette(self.colours))
+        application.setStyleSheet(_style_sheet(self.colours))
+        self.changed.emit()
+
+    def _follow_system(self) -> None:
+        self.apply(self.appearance)
+
+
+def set_role(widget: QWidget, role: str) -> None:
+    """Picks one of the looks that the style sheets define, even for a widget already shown."""
+    widget.setProperty("role", role)
+    widget.style().unpolish(widget)
+    widget.style().polish(widget)
+
+
+def _style_sheet(colours: Colours) -> str:
+    folder = RESOURCES / "themes"
+    sheets = sorted(folder.glob("*.qss"), key=lambda path: (path.stem != "base", path.stem))
+    return Template("\n".join(sheet.read_text("utf-8") for sheet in sheets)).safe_substitute(
+        asdict(colours), images=folder.as_posix(), shade="dark" if colours is DARK else "light"
+    )
+
+
+def _palette(colours: Colours) -> QPalette:
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(colours.raised), QColor(colours.window))
+    texts = (role.WindowText, role.Text, role.ButtonText, role.ToolTipText, role.HighlightedText)
+    for colour, roles in (
+        (colours.text, texts),
+        (colours.surface, (role.Base, role.ToolTipBase)),
+        (colours.window, (role.AlternateBase,)),
+        (colours.muted, (role.PlaceholderText,)),
+        (colours.border, (role.Mid,)),
+        (colours.accent_wash, (role.Highlight,)),
+        (colours.accent, (role.Accent, role.Link, role.LinkVisited)),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    faded = QColor(colours.muted)
+    faded.setAlphaF(0.65)
+    for each in texts:
+        palette.setColor(QPalette.ColorGroup.Disabled, each, faded)
+    return palette
 
 
 theme = Theme()
