@@ -1,0 +1,131 @@
+"""What the subcommands share: reading the data, running an analysis and saving the project."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from core.cli.import_options import add_import_options, import_options
+from core.errors import UserError
+
+if TYPE_CHECKING:
+    from core.engine import Engine
+    from core.options import Analysis
+    from core.project.document import Document, Entry, Recipe
+    from core.report.blocks import Block, Notice, Report
+
+
+def add_data_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("data", type=Path, metavar="DATA", help="the data file")
+    parser.add_argument(
+        "--categorical",
+        action="append",
+        default=[],
+        metavar="COLUMN",
+        help="treat this column as categories; may be repeated",
+    )
+    add_import_options(parser)
+
+
+def add_save_argument(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--save",
+        type=_project_path,
+        metavar="PROJECT.fitbench",
+        help="save the data and the analysis as a project",
+    )
+
+
+def add_level_argument(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--level", type=_level, default=0.95, help="of the confidence limits (default: 0.95)"
+    )
+
+
+def whole_number(least: int) -> Callable[[str], int]:
+    def parsed(text: str) -> int:
+        if not text.isdecimal() or int(text) < least:
+            raise ArgumentTypeError(f"“{text}” is not a whole number of {least} or more")
+        return int(text)
+
+    return parsed
+
+
+def open_document(arguments: Namespace) -> Document:
+    from core.data.dataset import Kind
+    from core.data.reading import read_table
+    from core.data.steps import ChangeKind
+    from core.project.document import Document, Recipe
+
+    source = read_table(arguments.data, import_options(arguments))
+    steps = tuple(
+        ChangeKind(name, Kind.CATEGORICAL)
+        for name in dict.fromkeys(arguments.categorical)
+        if source.data[name].kind is not Kind.CATEGORICAL
+    )
+    return Document(Recipe(source, steps))
+
+
+def analyse(
+    arguments: Namespace, document: Document, analysis: Analysis, engine: Engine | None = None
+) -> Report:
+    """All the views of one analysis as one report. Saves the project if that was asked for."""
+    from core.engine import Engine
+    from core.report.blocks import Report
+    from core.views import VIEWS
+
+    engine = engine or Engine()
+    for problem in engine.prepared(document.recipe).problems.values():
+        raise UserError(problem)
+    document = document.adding(analysis)
+    blocks = entry_blocks(engine, document, document.entries[-1])
+    view = VIEWS[type(analysis)][0]
+    report = Report(
+        f"{document.recipe.source.name}: {view.title}",
+        [*data_notices(engine, document.recipe), *blocks],
+        view.status(analysis, engine.study(document.recipe)),
+    )
+    if getattr(arguments, "save", None):
+        from core.project.storage import save_project
+
+        save_project(document, arguments.save)
+    return report
+
+
+def entry_blocks(engine: Engine, document: Document, entry: Entry) -> list[Block]:
+    """What the entry's tabs show, each after the first under its own heading."""
+    from core.engine import Request
+    from core.report.blocks import Text
+    from core.views import VIEWS
+
+    blocks: list[Block] = []
+    for view in VIEWS[type(entry.analysis)]:
+        if blocks:
+            blocks.append(Text(view.title, "heading"))
+        blocks.extend(engine.report(Request.of(document, entry, view)).blocks)
+    return blocks
+
+
+def data_notices(engine: Engine, recipe: Recipe) -> list[Notice]:
+    """What reading the file and replaying the steps had to say."""
+    from core.report.blocks import Notice
+
+    problems = engine.prepared(recipe).problems.values()
+    return [*recipe.source.notices, *(Notice("step_skipped", problem) for problem in problems)]
+
+
+def _level(text: str) -> float:
+    try:
+        if 0 < float(text) < 1:
+            return float(text)
+    except ValueError:
+        pass
+    raise ArgumentTypeError(f"“{text}” is not between 0 and 1; write 95% as 0.95")
+
+
+def _project_path(text: str) -> Path:
+    if Path(text).suffix.lower() != ".fitbench":
+        raise ArgumentTypeError("a project's name ends in .fitbench")
+    return Path(text)

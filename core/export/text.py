@@ -1,0 +1,154 @@
+"""A report for a terminal: tables ruled as in a journal, with their decimal points in line."""
+
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+from typing import BinaryIO
+from unicodedata import combining, east_asian_width
+
+from core.export.cells import notice_text, row_slices
+from core.report.blocks import Block, Field, Format, Notice, Report, Section, Table, Text
+from core.report.formatting import FieldFormat, table_notes
+
+WIDTH = 100
+_GAP = "  "
+_LEADS = {"good": "OK: ", "info": "Note: ", "warning": "Warning: ", "error": "Problem: "}
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
+_FRACTION = re.compile(r"\.\d+%?$")
+
+
+def write(report: Report, stream: BinaryIO) -> None:
+    for line in _report_lines(report):
+        stream.write(f"{line.rstrip()}\n".encode())
+
+
+def one_line(text: str) -> str:
+    """Line breaks and terminal escapes in users' text become spaces."""
+    return _CONTROLS.sub(" ", text)
+
+
+def _report_lines(report: Report) -> Iterator[str]:
+    yield from _heading(report.title, "═")
+    yield from _wrapped(report.status)
+    yield from _block_lines(report.blocks)
+
+
+def _block_lines(blocks: Sequence[Block]) -> Iterator[str]:
+    for block in blocks:
+        match block:
+            case Table() if block.shown_fields and block.row_count:
+                yield from ("", *_wrapped(block.title))
+                yield from _record_lines(block) if block.record else _table_lines(block)
+                for note in table_notes(block):
+                    yield from _wrapped(note)
+            case Text(style="heading"):
+                yield from ("", *_heading(block.text, "━"))
+            case Text():
+                yield from ("", *_wrapped(block.text))
+            case Notice():
+                yield from ("", *_wrapped(_LEADS[block.severity] + notice_text(block), "  "))
+            case Section():
+                yield from _section_lines(block)
+
+
+def _section_lines(section: Section) -> Iterator[str]:
+    lines = _block_lines(section.blocks)
+    if next(lines, None) is None:  # it holds only figures
+        return
+    if not any(isinstance(each, Table) and each.title == section.title for each in section.blocks):
+        yield from ("", *_heading(section.title, "╌"))
+    yield ""
+    yield from lines
+
+
+def _record_lines(table: Table) -> Iterator[str]:
+    fields = [field for field in table.shown_fields if field.cells[0] is not None]
+    headings = _left([one_line(field.heading) for field in fields])
+    texts = [one_line(FieldFormat.of(field).text(field.cells[0])) for field in fields]
+    numbers = [row for row, field in enumerate(fields) if not isinstance(field.cells[0], str)]
+    for row, text in zip(numbers, _right(_pointed([texts[row] for row in numbers])), strict=True):
+        texts[row] = text
+    lines = [heading + _GAP + text for heading, text in zip(headings, texts, strict=True)]
+    rule = "─" * min(WIDTH, max(map(_width, lines), default=0))
+    yield from (rule, *lines, rule)
+
+
+def _table_lines(table: Table) -> Iterator[str]:
+    columns = [_column(table, field) for field in table.shown_fields]
+    for count, panel in enumerate(_panels(columns)):
+        lines = map(_GAP.join, zip(*panel, strict=True))
+        heading = next(lines)
+        rule = "─" * _width(heading)
+        yield from (heading, rule) if count else (rule, heading, rule)
+        yield from lines
+        yield rule
+
+
+def _column(table: Table, field: Field) -> list[str]:
+    """The heading and the cells, padded to one width."""
+    text = FieldFormat.of(field).text
+    cells = [one_line(text(cell)) for rows in row_slices(table) for cell in field.cells[rows]]
+    if field.format is Format.TEXT:
+        return _left([one_line(field.heading), *cells])
+    return _right([one_line(field.heading), *_pointed(cells)])
+
+
+def _panels(columns: list[list[str]]) -> Iterator[list[list[str]]]:
+    """A table too wide for the page goes on below, with its first column repeated."""
+    panel = columns[:1]
+    for column in columns[1:]:
+        if len(panel) > 1 and _width(_GAP.join(each[0] for each in [*panel, column])) > WIDTH:
+            yield panel
+            panel = columns[:1]
+        panel.append(column)
+    yield panel
+
+
+def _pointed(texts: list[str]) -> list[str]:
+    """Padded on the right, so that right alignment puts the decimal points in line."""
+    tails = [len(found[0]) if (found := _FRACTION.search(text)) else None for text in texts]
+    longest = max(filter(None, tails), default=0)
+    whole = [text[-1:].isdecimal() for text in texts]
+    return [
+        text + " " * (longest - (tail or 0)) if tail or is_whole else text
+        for text, tail, is_whole in zip(texts, tails, whole, strict=True)
+    ]
+
+
+def _left(texts: list[str]) -> list[str]:
+    return [text + padding for text, padding in zip(texts, _paddings(texts), strict=True)]
+
+
+def _right(texts: list[str]) -> list[str]:
+    return [padding + text for text, padding in zip(texts, _paddings(texts), strict=True)]
+
+
+def _paddings(texts: list[str]) -> Iterator[str]:
+    widths = [_width(text) for text in texts]
+    widest = max(widths, default=0)
+    return (" " * (widest - width) for width in widths)
+
+
+def _width(text: str) -> int:
+    if max(text, default="") < "\u0300" or text.replace("−", "").isascii():
+        return len(text)
+    return sum(0 if combining(c) else 2 if east_asian_width(c) in "WF" else 1 for c in text)
+
+
+def _heading(text: str, underline: str) -> list[str]:
+    lines = _wrapped(text)
+    return [*lines, underline * max(map(_width, lines), default=0)]
+
+
+def _wrapped(text: str, indent: str = "") -> list[str]:
+    return [
+        line
+        for paragraph in text.splitlines()
+        for line in textwrap.wrap(
+            one_line(paragraph),
+            WIDTH,
+            subsequent_indent=indent,
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
+    ]

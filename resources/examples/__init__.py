@@ -1,0 +1,54 @@
+"""The example files. All are simulated, by scripts/make_examples.py."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+FOLDER = Path(__file__).parent
+
+
+@dataclass(frozen=True)
+class Example:
+    title: str
+    description: str
+    path: Path  # its name says "simulated", and so do the window's title and every export
+    formula: str
+
+
+EXAMPLES = (
+    Example(
+        "Advertising and sales",
+        "Which kind of advertising goes with higher sales? 200 simulated markets.",
+        FOLDER / "Advertising (simulated).csv",
+        "sales ~ tv + radio + newspaper + region",
+    ),
+    Example(
+        "Study hours",
+        "One predictor and a straight line. Exam scores of 120 simulated students.",
+        FOLDER / "Study hours (simulated).csv",
+        "exam_score ~ study_hours",
+    ),
+    Example(
+        "Ice cream and temperature",
+        "Ice cream seems dangerous, until you add temperature. 180 simulated days.",
+        FOLDER / "Ice cream (simulated).csv",
+        "swimming_accidents ~ ice_creams_sold",
+    ),
+    Example(
+        "Energy use",
+        "The spread grows with the fit, as Diagnostics shows. 400 simulated homes.",
+        FOLDER / "Energy use (simulated).csv",
+        "energy_kwh ~ floor_area + occupants + insulation",
+    ),
+    Example(
+        "Hospital readmission",
+        "A yes-or-no outcome, for logistic regression. 1,500 simulated patients.",
+        FOLDER / "Hospital readmission (simulated).csv",
+        "readmitted ~ age + prior_admissions + medications + length_of_stay + diagnosis",
+    ),
+    Example(
+        "Equipment failures",
+        "Counts over unequal running hours, for Poisson regression. 320 simulated machines.",
+        FOLDER / "Equipment failures (simulated).csv",
+        "failures ~ age_years + load_percent + maintenance + offset(log(running_hours))",
+    ),
+)
