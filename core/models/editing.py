@@ -52,13 +52,14 @@ class Form(NamedTuple):
 
 
 def power(base: Expr, exponent: float) -> Expr:
-    return call("I", call("^", base, Number(float(exponent))))
+    size = Number(abs(float(exponent)))
+    return call("I", call("^", base, call("-", size) if exponent < 0 else size))
 
 
 def power_base(variable: Expr) -> Expr:
     """x for I(x^2), and any other variable itself."""
     match variable:
-        case Call("I", (Call("^", (base, Number())),)):
+        case Call("I", (Call("^", (base, Number() | Call("-", (Number(),)))),)):
             return base
     return variable
 
@@ -113,8 +114,8 @@ def replace_variable(spec: ModelSpec, old: Expr, new: Expr) -> ModelSpec:
 
     def swapped(variable: Expr) -> Expr:
         match variable:
-            case Call("I", (Call("^", (base, Number(exponent))),)) if base == old:
-                return power(new, exponent) if Form.of(new).is_one_column else new
+            case Call("I", (Call("^", (base, exponent)),)) if base == old:
+                return call("I", call("^", new, exponent)) if Form.of(new).is_one_column else new
         return new if variable == old else variable
 
     return _with_terms(spec, (tuple(map(swapped, term)) for term in spec.main.terms))
@@ -180,7 +181,8 @@ def transform_outcome(spec: ModelSpec, exponent: float) -> ModelSpec:
     """Replaces any earlier transformation, so that 1 restores the plain outcome."""
     if spec.outcome is None:
         return spec
-    return replace(spec, outcome=box_cox(outcome_base(spec.outcome), exponent))
+    outcome = box_cox(outcome_base(spec.outcome), exponent)
+    return _with_terms(replace(spec, outcome=outcome), spec.main.terms)
 
 
 def log_outcome(spec: ModelSpec) -> ModelSpec:
@@ -188,9 +190,9 @@ def log_outcome(spec: ModelSpec) -> ModelSpec:
 
 
 def _with_terms(spec: ModelSpec, terms: Iterable[Term]) -> ModelSpec:
-    """Orders terms as R does: by degree, and their variables as they first appear."""
-    distinct = sorted(dict.fromkeys(tuple(dict.fromkeys(term)) for term in terms), key=len)
-    appearing = Part(tuple(distinct)).variables
-    place = {variable: position for position, variable in enumerate(appearing)}
-    ordered = dict.fromkeys(tuple(sorted(term, key=place.__getitem__)) for term in distinct)
+    """Each term once and in order of degree, as reading the formula would give them."""
+    distinct: dict[frozenset[Expr], Term] = {}
+    for term in terms:
+        distinct.setdefault(frozenset(term), tuple(dict.fromkeys(term)))
+    ordered = sorted((term for term in distinct.values() if term != (spec.outcome,)), key=len)
     return with_part(spec, replace(spec.main, terms=tuple(ordered)))

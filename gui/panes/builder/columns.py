@@ -1,0 +1,82 @@
+"""The columns of an analysis that takes a plain list of them."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QWidget
+
+from core.data.dataset import Kind
+from core.report.formatting import listed
+from gui.icons import icon
+from gui.panes.builder.chips import Chip, ChipList
+from gui.panes.builder.drops import ColumnDrop
+from gui.panes.builder.fields import gone, heading, link, stacked
+from gui.panes.builder.picker import Picker, column_icons
+from gui.state import State
+from gui.theme import GAP, MARGIN
+
+
+def chosen_columns(state: State) -> tuple[str, ...] | None:
+    """None unless the current analysis has such a list."""
+    return getattr(state.current.analysis, "columns", None) if state.current else None
+
+
+class ColumnsPage(QWidget):
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._state = state
+        self.clear_button = link("Clear", "Remove every column", self._clear)
+        self.numbers_button = link("All numeric", "Add every column of numbers", self._add_numbers)
+        self.add_button = link("Add", "Choose columns from a list", self._pick)
+        self.add_button.setIcon(icon("plus", "accent"))
+        hint = "Drop columns here, or double-click them in the list of variables"
+        self.chips = ChipList("Columns", hint, menus=False)
+        self.chips.addition_requested.connect(self._pick)
+        self.chips.removal_requested.connect(self._remove_rows)
+        ColumnDrop(self, self.chips, self.add)
+
+        layout = stacked(self)
+        layout.setContentsMargins(MARGIN, GAP, MARGIN, MARGIN)
+        buttons = (self.clear_button, self.numbers_button, self.add_button)
+        layout.addLayout(heading("Columns", *buttons))
+        layout.addWidget(self.chips, 1)
+
+    @property
+    def _columns(self) -> tuple[str, ...]:
+        return chosen_columns(self._state) or ()
+
+    def refresh(self) -> None:
+        data, columns = self._state.data, self._columns
+        self.chips.show_chips(
+            [Chip(n) if n in data else Chip(n, "not in the data", gone(n)) for n in columns]
+        )
+        self.clear_button.setVisible(bool(columns))
+        self.numbers_button.setVisible(not columns)
+
+    def add(self, names: Sequence[str]) -> None:
+        present = set(self._columns)
+        new = [name for name in dict.fromkeys(names) if name not in present]
+        self._set(f"Add {listed(new, 3)}", [*self._columns, *new])
+
+    def _add_numbers(self) -> None:
+        self.add([c.name for c in self._state.data.columns if c.kind is Kind.NUMERIC])
+
+    def _clear(self) -> None:
+        self._set("Remove every column", ())
+
+    def _remove_rows(self, rows: list[int]) -> None:
+        self._remove([self._columns[row] for row in rows])
+
+    def _remove(self, names: Sequence[str]) -> None:
+        self._set(f"Remove {listed(names, 3)}", (n for n in self._columns if n not in names))
+
+    def _pick(self) -> None:
+        names = column_icons(self._state.data.columns)
+        Picker(self, names, self._toggle, ticked=set(self._columns)).open_below(self.add_button)
+
+    def _toggle(self, name: str) -> None:
+        (self._remove if name in self._columns else self.add)([name])
+
+    def _set(self, label: str, columns: Iterable[str]) -> None:
+        if entry := self._state.current:
+            self._state.perform(label, replace(entry.analysis, columns=tuple(columns)))

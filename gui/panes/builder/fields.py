@@ -1,0 +1,146 @@
+"""The builder's small widgets, none of which grows with the length of a user's name."""
+
+from collections.abc import Callable, Iterable
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QLabel,
+    QMenu,
+    QPushButton,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+
+from core.data.dataset import Column
+from gui.icons import icon
+from gui.panes.builder.drops import ColumnDrop
+from gui.panes.builder.picker import Picker, column_icons
+from gui.theme import GAP, TIGHT, theme
+from gui.widgets.plain import plain_caption, plain_label, plain_tooltip
+
+_ICON_SIDE = 14
+
+
+def gone(name: str) -> str:
+    return f"The data has no column “{name}” any more. Remove it, or choose another."
+
+
+def stacked(parent: QWidget | None = None, spacing: int = TIGHT) -> QVBoxLayout:
+    layout = QVBoxLayout(parent)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(spacing)
+    return layout
+
+
+def heading(title: str, *buttons: QWidget) -> QHBoxLayout:
+    row = QHBoxLayout()
+    row.setSpacing(TIGHT)
+    row.addWidget(plain_label(title, "section"), 1)
+    for button in buttons:
+        row.addWidget(button)
+    return row
+
+
+def link(text: str, tip: str, clicked: Callable[[], None]) -> QPushButton:
+    button = QPushButton(text)
+    button.setProperty("role", "link")
+    button.setToolTip(plain_tooltip(tip))
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    button.clicked.connect(lambda: clicked())
+    return button
+
+
+def note(role: str = "caption") -> QLabel:
+    """Wrapping text, which `say` fills."""
+    label = plain_label(role=role, wrap=True)
+    label.setMinimumWidth(1)
+    label.hide()
+    return label
+
+
+def say(label: QLabel, text: str) -> None:
+    label.setText(text)
+    label.setVisible(bool(text))
+
+
+def add_item(
+    menu: QMenu, text: str, chosen: Callable[[], None], ticked: bool | None = None, tip: str = ""
+) -> None:
+    action = menu.addAction(plain_caption(text))
+    action.setCheckable(ticked is not None)
+    action.setChecked(bool(ticked))
+    action.setToolTip(plain_tooltip(tip))
+    action.triggered.connect(lambda: chosen())
+
+
+def new_menu(parent: QWidget) -> QMenu:
+    menu = QMenu(parent)
+    menu.setToolTipsVisible(True)
+    menu.aboutToHide.connect(menu.deleteLater)
+    return menu
+
+
+class ValueButton(QPushButton):
+    """Shows a value, shortened to fit, and an icon for what a click does."""
+
+    def __init__(self, name: str, icon_name: str = "chevron-down") -> None:
+        super().__init__()
+        self.value = ""
+        self.icon_name = icon_name
+        self._colour = "text"
+        self.setObjectName("value")
+        self.setAccessibleName(name)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def show_value(self, value: str, colour: str = "text", tip: str = "") -> None:
+        self.value, self._colour = value, colour
+        self.setAccessibleDescription(value)
+        self.setToolTip(plain_tooltip(tip or value))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        area = self.rect().adjusted(GAP, 0, -TIGHT, 0)
+        text_area = area.adjusted(0, 0, -_ICON_SIDE - TIGHT, 0)
+        area.setLeft(area.right() - _ICON_SIDE + 1)
+        middle = Qt.TextElideMode.ElideMiddle
+        text = self.fontMetrics().elidedText(self.value, middle, text_area.width())
+        with QPainter(self) as painter:
+            painter.setPen(QColor(getattr(theme.colours, self._colour)))
+            flags = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
+            painter.drawText(text_area, flags, text)
+            icon(self.icon_name, "muted").paint(painter, area)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+
+class ColumnField(ValueButton):
+    """One column, which is picked from a list or dropped here."""
+
+    chosen = Signal(object)  # a name, or None
+
+    def __init__(self, name: str, offered: Callable[[], Iterable[Column]], nothing: str) -> None:
+        super().__init__(name)
+        self.column: str | None = None
+        self._offered, self._nothing = offered, nothing
+        self.clicked.connect(self._open)
+        ColumnDrop(self, self, lambda names: self.chosen.emit(names[0]))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            self.chosen.emit(None)
+        else:
+            super().keyPressEvent(event)
+
+    def _open(self) -> None:
+        names = column_icons(self._offered())
+        nothing = "" if self.column is None else self._nothing
+        picker = Picker(self, names, self.chosen.emit, current=self.column, nothing=nothing)
+        picker.open_below(self)

@@ -1,0 +1,77 @@
+"""The outcome, its transformation, and the kind of model that it calls for."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QInputDialog, QWidget
+
+from core.formula.syntax import Name, spoken
+from core.models import editing
+from gui.panes.builder.editor import Editor
+from gui.panes.builder.fields import ColumnField, add_item, gone, heading, link, new_menu, stacked
+
+_MOST_POWER = 5
+_POWERS = {
+    1.0: ("As it is", ""),
+    0.0: ("Log", "For values above zero whose spread grows with their size"),
+    0.5: ("Square root", "Gentler than the log; allows zero"),
+    -1.0: ("Inverse", "Stronger than the log; reverses the order of the values"),
+}
+
+
+class Outcome(QWidget):
+    def __init__(self, editor: Editor) -> None:
+        super().__init__()
+        self._editor = editor
+        tip = "Model the log, square root or a power of the outcome"
+        self.transform_button = link("Transform", tip, self._open_menu)
+        self.field = ColumnField("Outcome", lambda: editor.data.columns, "No outcome")
+        self.field.chosen.connect(editor.set_outcome)
+        policy = self.transform_button.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.transform_button.setSizePolicy(policy)
+
+        layout = stacked(self)
+        layout.addLayout(heading("Outcome", self.transform_button))
+        layout.addWidget(self.field)
+
+    def refresh(self) -> None:
+        data, outcome = self._editor.data, self._editor.spec.outcome
+        names = self._editor.outcome_columns
+        absent = [name for name in names if name not in data]
+        self.field.column = names[0] if names else None
+        if outcome is None:
+            self.field.show_value("Choose or drop a column", "muted", "What the model explains")
+        elif absent:
+            self.field.show_value(f"{spoken(outcome)} (not in the data)", "error", gone(absent[0]))
+        else:
+            self.field.show_value(spoken(outcome))
+        words = isinstance(outcome, Name) and not absent and data[outcome.name].has_levels
+        self.transform_button.setVisible(bool(names) and not absent and not words)
+
+    def _open_menu(self) -> None:
+        if (outcome := self._editor.spec.outcome) is None:
+            return
+        base, menu = editing.outcome_base(outcome), new_menu(self)
+        named = {editing.box_cox(base, exponent): exponent for exponent in _POWERS}
+        for exponent, (title, tip) in _POWERS.items():
+            chosen = partial(self._transform, exponent)
+            add_item(menu, title, chosen, named.get(outcome) == exponent, tip)
+        tip = "Any power λ. Diagnostics suggests one when it would help."
+        add_item(menu, "Box-Cox power…", self._ask_for_power, outcome not in named, tip)
+        menu.popup(self.transform_button.mapToGlobal(self.transform_button.rect().bottomLeft()))
+
+    def _ask_for_power(self) -> None:
+        dialog = QInputDialog(self)
+        dialog.setWindowTitle("Box-Cox power")
+        dialog.setLabelText("Raise the outcome to the power λ (0 is the log):")
+        dialog.setDoubleRange(-_MOST_POWER, _MOST_POWER)
+        dialog.setDoubleStep(0.25)
+        dialog.setDoubleValue(0.5)
+        dialog.doubleValueSelected.connect(self._transform)
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def _transform(self, exponent: float) -> None:
+        spec = editing.transform_outcome(self._editor.spec, exponent)
+        if spec.outcome is not None:
+            self._editor.apply(f"Make {spoken(spec.outcome)} the outcome", spec)

@@ -1,0 +1,86 @@
+"""Shows the builder that suits the current analysis."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
+
+from gui.panes.builder.columns import ColumnsPage, chosen_columns
+from gui.panes.builder.drops import ColumnDrop
+from gui.panes.builder.editor import Editor
+from gui.panes.builder.fields import stacked
+from gui.panes.builder.formula_line import FormulaLine
+from gui.panes.builder.outcome import Outcome
+from gui.panes.builder.predictors import Predictors
+from gui.state import State
+from gui.theme import GAP, MARGIN
+from gui.widgets.plain import plain_label
+
+
+class BuilderPane(QStackedWidget):
+    def __init__(self, state: State, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._state = state
+        self._editor = Editor(state, self)
+        self.model_page = ModelPage(self._editor)
+        self.columns_page = ColumnsPage(state)
+        self.hint = plain_label("This tab’s choices are in its report.", "muted", wrap=True)
+        self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        for page in (self.model_page, self.columns_page, self.hint):
+            self.addWidget(page)
+        self.setAccessibleName("Builder")
+        self.setMinimumSize(230, 160)
+
+        state.changed.connect(self._refresh)
+        state.data_changed.connect(self._refresh)
+        state.predictors_requested.connect(self._add)
+        state.outcome_requested.connect(self._editor.set_outcome)
+        self._refresh()
+
+    def sizeHint(self) -> QSize:
+        return QSize(280, 400)
+
+    def _refresh(self) -> None:
+        self.model_page.refresh()
+        self.columns_page.refresh()
+        if self._editor.has_model or self._state.current is None:
+            self.setCurrentWidget(self.model_page)
+        else:
+            has_columns = chosen_columns(self._state) is not None
+            self.setCurrentWidget(self.columns_page if has_columns else self.hint)
+
+    def _add(self, names: Sequence[str]) -> None:
+        if chosen_columns(self._state) is None:
+            self._editor.add_columns(names)
+        else:
+            self.columns_page.add(names)
+
+
+class ModelPage(QWidget):
+    """The formula stays in view while the rest scrolls."""
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__()
+        self.outcome = Outcome(editor)
+        self.predictors = Predictors(editor)
+        self.formula = FormulaLine(editor)
+
+        content = QWidget()
+        sections = stacked(content, GAP)
+        sections.setContentsMargins(MARGIN, GAP, MARGIN, 0)
+        sections.addWidget(self.outcome)
+        sections.addWidget(self.predictors, 1)
+        self.scroller = QScrollArea(widgetResizable=True)
+        self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.scroller.setWidget(content)
+        self.formula.setContentsMargins(MARGIN, 0, MARGIN, MARGIN)
+
+        layout = stacked(self)
+        layout.addWidget(self.scroller, 1)
+        layout.addWidget(self.formula)
+        ColumnDrop(self, self.predictors.chips, editor.add_columns)
+
+    def refresh(self) -> None:
+        for section in (self.outcome, self.predictors, self.formula):
+            section.refresh()
