@@ -9,7 +9,7 @@ from core.arrays import Floats, Rows
 from core.data.dataset import Column, Dataset, Kind
 from core.errors import UserError
 from core.formula.functions import ARITHMETIC, SUMMARIES, Arithmetic
-from core.formula.syntax import Call, Expr, Name, Number, String, call, spoken
+from core.formula.syntax import Call, Expr, Name, Number, String, call, spoken, walk
 
 _DAY = np.timedelta64(1, "D")
 _EPOCH = np.datetime64(0, "us")
@@ -63,6 +63,11 @@ def learn(expr: Expr, data: Dataset, rows: Rows) -> Expr:
     if expr.function in SUMMARIES:
         return _summary(expr.function, arguments, data, rows)
     return Call(expr.function, arguments)
+
+
+def needs_learning(expr: Expr) -> bool:
+    learnt = (*SUMMARIES, "center", "scale")
+    return any(isinstance(node, Call) and node.function in learnt for node in walk(expr))
 
 
 def evaluate(expr: Expr, data: Dataset, rows: Rows) -> Column:

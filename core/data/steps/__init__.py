@@ -1,26 +1,20 @@
 """Preparation steps, and replaying them on a table."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from core.data.steps.columns import ChangeKind, EditLevels, MissingCodes, Rename
+from core.data.steps.derived import Compute, Cut, DatePart, Filter
+from core.data.steps.records import Origin, Records
+from core.data.steps.rows import (
+    AddColumn,
+    AddNumbers,
+    AddRows,
+    CorrectCells,
+    Correction,
+    ExcludeRows,
+)
+from core.data.steps.running import Learnt, Prepared, Step, behind, origin_of, prepare, replay
 
-from msgspec import Struct
-
-from core.data.dataset import Dataset, Kind
-
-
-class ChangeKind(Struct, frozen=True, tag="change_kind"):
-    column: str
-    kind: Kind
-
-
-Step = ChangeKind
-
-
-@dataclass(frozen=True, eq=False)
-class Prepared:
-    data: Dataset
-    problems: Mapping[int, str]  # by position, why a step was skipped
-
-
-def prepare(data: Dataset, steps: Sequence[Step]) -> Prepared:
-    return Prepared(data, {})
+__all__ = [
+    "AddColumn", "AddNumbers", "AddRows", "ChangeKind", "Compute", "CorrectCells", "Correction",
+    "Cut", "DatePart", "EditLevels", "ExcludeRows", "Filter", "Learnt", "MissingCodes", "Origin",
+    "Prepared", "Records", "Rename", "Step", "behind", "origin_of", "prepare", "replay",
+]  # fmt: skip

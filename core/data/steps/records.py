@@ -1,0 +1,205 @@
+"""Naming rows by what they hold, so that a step finds them again after the data are replaced."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from msgspec import Struct
+from numpy.typing import ArrayLike, NDArray
+
+from core.arrays import Ints, Mask
+from core.cache import remembered
+from core.data.dataset import Column, Dataset, Kind
+from core.progress import checkpoint
+
+Hashes = NDArray[np.uint64]
+
+# `twins` counts the source rows with this fingerprint, and `rank` says which of them is meant.
+# A row that the user added has no twins, and its serial number stands for a fingerprint.
+_RECORD = np.dtype([("fingerprint", "<u8"), ("twins", "<i4"), ("rank", "<i4"), ("row", "<i4")])
+_MISSING = np.uint64(0x7FF8_0000_0000_0000)
+_WHOLE_NUMBER = r"0|-?[1-9][0-9]{0,14}"
+_BLOCK = 1 << 15
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where each row of a table came from: the source's rows, then those that the user added."""
+
+    source: Dataset
+    added: tuple[range, ...] = ()  # serial numbers
+
+    @cached_property
+    def serials(self) -> Ints:
+        return np.array([serial for block in self.added for serial in block], dtype=np.int64)
+
+    @property
+    def row_count(self) -> int:
+        return self.source.row_count + len(self.serials)
+
+
+class Records(Struct, frozen=True):
+    basis: tuple[str, ...]  # the source's own names for the columns in the fingerprints
+    packed: bytes
+
+    @classmethod
+    def of(cls, table: Dataset | Origin, rows: ArrayLike) -> Records:
+        origin = table if isinstance(table, Origin) else Origin(table)
+        basis = _basis(origin.source)
+        index = row_index(origin.source)
+        positions = np.asarray(rows, dtype=np.int64)
+        records = np.zeros(len(positions), _RECORD)
+        records["row"] = positions
+        read = positions < origin.source.row_count
+        groups = index.groups[positions[read]]
+        records["fingerprint"][read] = index.fingerprints[groups]
+        records["twins"][read] = index.starts[groups + 1] - index.starts[groups]
+        records["rank"][read] = index.ranks[positions[read]]
+        records["fingerprint"][~read] = origin.serials[positions[~read] - origin.source.row_count]
+        return cls(basis, records.tobytes())
+
+    @property
+    def count(self) -> int:
+        return len(self.packed) // _RECORD.itemsize
+
+    @property
+    def first_seen(self) -> Ints:
+        """The rows that the records were in when they were chosen."""
+        return self._records["row"]
+
+    @property
+    def next_serial(self) -> int:
+        records = self._records
+        serials = records["fingerprint"][records["twins"] == 0]
+        return int(serials.max()) + 1 if len(serials) else 0
+
+    @property
+    def _records(self) -> NDArray[Any]:
+        return np.frombuffer(self.packed, _RECORD, self.count)
+
+    def only(self, kept: Mask) -> Records:
+        return Records(self.basis, self._records[kept].tobytes())
+
+    def joined(self, other: Records) -> Records:
+        return Records(self.basis, self.packed + other.packed)
+
+    def locate(self, origin: Origin) -> Ints:
+        """Each record's row, or -1 where it is gone, changed, or cannot be told from another."""
+        records, source = self._records, origin.source
+        rows = np.full(len(records), -1)
+        read = records["twins"] > 0
+        if read.any() and source.row_count and all(name in source for name in self.basis):
+            rows[read] = _find(records[read], source, self.basis)
+        if not read.all():
+            places = {serial: place for place, serial in enumerate(origin.serials.tolist())}
+            rows[~read] = [
+                source.row_count + places[serial] if serial in places else -1
+                for serial in records["fingerprint"][~read].tolist()
+            ]
+        return rows
+
+
+@dataclass(frozen=True, eq=False)
+class RowIndex:
+    """A table's rows, grouped by fingerprint."""
+
+    fingerprints: Hashes  # of each group, in order
+    starts: Ints  # where each group begins in `rows`, and then where the last ends
+    rows: Ints
+    groups: Ints  # of each row
+    ranks: Ints  # of each row, within its group
+
+
+def row_index(source: Dataset, basis: tuple[str, ...] | None = None) -> RowIndex:
+    """Slow the first time for a large table, and then remembered."""
+    basis = basis or _basis(source)
+    known = _indexes(source)
+    if basis not in known:
+        known[basis] = _grouped(_fingerprints(source, basis))
+    return known[basis]
+
+
+@remembered
+def _indexes(source: Dataset) -> dict[tuple[str, ...], RowIndex]:
+    return {}
+
+
+def _basis(source: Dataset) -> tuple[str, ...]:
+    return tuple(sorted(source.names))
+
+
+def _find(records: NDArray[Any], source: Dataset, basis: tuple[str, ...]) -> Ints:
+    index = row_index(source, basis)
+    groups = np.searchsorted(index.fingerprints[:-1], records["fingerprint"])
+    twins = index.starts[groups + 1] - index.starts[groups]
+    found = (index.fingerprints[groups] == records["fingerprint"]) & (twins == records["twins"])
+    found &= (records["rank"] >= 0) & (records["rank"] < twins)
+    if len(basis) < len(source.columns):
+        found &= twins == 1  # a new column may tell twins apart, and we never knew which was meant
+    return np.where(
+        found, index.rows[np.where(found, index.starts[groups] + records["rank"], 0)], -1
+    )
+
+
+def _grouped(fingerprints: Hashes) -> RowIndex:
+    count = len(fingerprints)
+    rows = np.argsort(fingerprints, kind="stable").astype(np.int32)
+    in_order = fingerprints[rows]
+    begins = np.ones(count, dtype=np.bool_)
+    begins[1:] = in_order[1:] != in_order[:-1]
+    starts = np.append(np.flatnonzero(begins), count).astype(np.int32)
+    groups, ranks = np.empty(count, np.int32), np.empty(count, np.int32)
+    group_in_order = np.cumsum(begins) - 1
+    groups[rows] = group_in_order
+    ranks[rows] = np.arange(count) - starts[group_in_order]
+    return RowIndex(in_order[begins], starts, rows, groups, ranks)
+
+
+def _fingerprints(source: Dataset, basis: tuple[str, ...]) -> Hashes:
+    """Saved projects hold these, so the recipe must never change."""
+    total = np.zeros(source.row_count, dtype=np.uint64)
+    for name in basis:
+        checkpoint()
+        cells = _cell_hashes(source[name])
+        for start in range(0, len(total), _BLOCK):
+            block = total[start : start + _BLOCK]
+            block ^= cells[start : start + _BLOCK]
+            _scramble(block)
+    return total
+
+
+def _scramble(state: Hashes) -> None:
+    """One round of SplitMix64, in place."""
+    state += np.uint64(0x9E3779B97F4A7C15)
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        state ^= state >> np.uint64(shift)
+        state *= np.uint64(factor)
+    state ^= state >> np.uint64(31)
+
+
+def _cell_hashes(column: Column) -> Hashes:
+    if column.has_levels:
+        return np.append(_text_hashes(column.levels), _MISSING)[column.values]
+    values = column.values + 0.0 if column.kind is Kind.NUMERIC else column.values.copy()
+    cells: Hashes = values.view(np.uint64)
+    cells[column.missing()] = _MISSING
+    if column.stray:
+        cells[list(column.stray)] = _text_hashes(pd.Index(list(column.stray.values()), dtype="str"))
+    return cells
+
+
+def _text_hashes(texts: pd.Index[str]) -> Hashes:
+    """A whole number hashes alike as a number and as a category, so it may be reread as either."""
+    hashes = np.empty(len(texts), dtype=np.uint64)
+    for start in range(0, len(texts), _BLOCK):
+        checkpoint()
+        block = texts[start : start + _BLOCK]
+        part = pd.util.hash_array(block.to_numpy(dtype=object), categorize=False)
+        whole = np.asarray(block.str.fullmatch(_WHOLE_NUMBER), dtype=np.bool_)
+        part[whole] = block[whole].astype(np.float64).to_numpy().view(np.uint64)
+        hashes[start : start + _BLOCK] = part
+    return hashes
