@@ -6,4 +6,5 @@ from core.names import ColumnName
 
 
 class Description(Struct, frozen=True, omit_defaults=True, tag="description"):
-    columns: tuple[ColumnName, ...] = ()
+    columns: tuple[ColumnName, ...] = ()  # none means all
+    by: ColumnName | None = None
