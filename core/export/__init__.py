@@ -28,6 +28,8 @@ class Exporter:
 
 
 EXPORTERS = (
+    Exporter("xlsx", ".xlsx", "Excel workbook", printable=False),
+    Exporter("csv", ".csv", "Comma-separated values"),
     Exporter("text", ".txt", "Plain text"),
     Exporter("json", ".json", "JSON"),
 )

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from core.progress import checkpoint
-from core.report.blocks import Absent, Field, Notice, Table
+from core.report.blocks import Absent, Field, Notice, Report, Table
 
 Value = float | int | str | None
 _CELLS_AT_A_TIME = 20_000
@@ -20,18 +20,24 @@ def row_slices(table: Table) -> Iterator[slice]:
         yield slice(start, start + step)
 
 
-def values(field: Field, rows: slice = slice(None)) -> list[Value]:
-    """Plain Python values at full precision, with None for a number that does not exist."""
+def readable_tables(report: Report) -> list[Table]:
+    return [table for table in report.find(Table) if table.shown_fields and table.row_count]
+
+
+def values(field: Field, rows: slice = slice(None), absent: str | None = None) -> list[Value]:
+    """Plain Python values at full precision, with `absent` for a number that does not exist."""
     cells = field.cells[rows]
-    if isinstance(cells, np.ndarray) and cells.dtype.kind in "fiu" and np.isfinite(cells).all():
+    if not isinstance(cells, np.ndarray):
+        return [_value(cell, absent) for cell in cells]
+    if cells.dtype.kind in "fiu" and np.isfinite(cells).all():
         return list(cells.tolist())
-    return [_value(cell) for cell in (cells.tolist() if isinstance(cells, np.ndarray) else cells)]
+    return [_value(cell, absent) for cell in cells.tolist()]
 
 
-def _value(cell: Any) -> Value:
-    if isinstance(cell, Absent) or (isinstance(cell, float) and not math.isfinite(cell)):
-        return None
-    value: Value = cell.item() if isinstance(cell, np.generic) else cell
+def _value(cell: Any, absent: str | None) -> Value:
+    value: Value | Absent = cell.item() if isinstance(cell, np.generic) else cell
+    if isinstance(value, Absent) or (isinstance(value, float) and not math.isfinite(value)):
+        return absent
     return value
 
 

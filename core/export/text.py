@@ -69,7 +69,7 @@ def _record_lines(table: Table) -> Iterator[str]:
     for row, text in zip(numbers, _right(_pointed([texts[row] for row in numbers])), strict=True):
         texts[row] = text
     lines = [heading + _GAP + text for heading, text in zip(headings, texts, strict=True)]
-    rule = "─" * min(WIDTH, max(map(_width, lines), default=0))
+    rule = "─" * min(WIDTH, max(map(display_width, lines), default=0))
     yield from (rule, *lines, rule)
 
 
@@ -78,7 +78,7 @@ def _table_lines(table: Table) -> Iterator[str]:
     for count, panel in enumerate(_panels(columns)):
         lines = map(_GAP.join, zip(*panel, strict=True))
         heading = next(lines)
-        rule = "─" * _width(heading)
+        rule = "─" * display_width(heading)
         yield from (heading, rule) if count else (rule, heading, rule)
         yield from lines
         yield rule
@@ -97,7 +97,10 @@ def _panels(columns: list[list[str]]) -> Iterator[list[list[str]]]:
     """A table too wide for the page goes on below, with its first column repeated."""
     panel = columns[:1]
     for column in columns[1:]:
-        if len(panel) > 1 and _width(_GAP.join(each[0] for each in [*panel, column])) > WIDTH:
+        if (
+            len(panel) > 1
+            and display_width(_GAP.join(each[0] for each in [*panel, column])) > WIDTH
+        ):
             yield panel
             panel = columns[:1]
         panel.append(column)
@@ -124,12 +127,12 @@ def _right(texts: list[str]) -> list[str]:
 
 
 def _paddings(texts: list[str]) -> Iterator[str]:
-    widths = [_width(text) for text in texts]
+    widths = [display_width(text) for text in texts]
     widest = max(widths, default=0)
     return (" " * (widest - width) for width in widths)
 
 
-def _width(text: str) -> int:
+def display_width(text: str) -> int:
     if max(text, default="") < "\u0300" or text.replace("−", "").isascii():
         return len(text)
     return sum(0 if combining(c) else 2 if east_asian_width(c) in "WF" else 1 for c in text)
@@ -137,7 +140,7 @@ def _width(text: str) -> int:
 
 def _heading(text: str, underline: str) -> list[str]:
     lines = _wrapped(text)
-    return [*lines, underline * max(map(_width, lines), default=0)]
+    return [*lines, underline * max(map(display_width, lines), default=0)]
 
 
 def _wrapped(text: str, indent: str = "") -> list[str]:

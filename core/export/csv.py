@@ -1,0 +1,45 @@
+"""Tables at full precision. One alone is a plain rectangle; several are stacked under titles."""
+
+import csv
+from collections.abc import Iterable, Iterator
+from io import StringIO
+from typing import BinaryIO
+
+from core.errors import UserError
+from core.export.cells import Value, notice_text, readable_tables, row_slices, values
+from core.export.spreadsheets import inert
+from core.report.blocks import Notice, Report, Table
+from core.report.formatting import table_notes
+
+Rows = Iterable[Iterable[Value]]
+
+
+def write(report: Report, stream: BinaryIO) -> None:
+    tables = readable_tables(report)
+    if not tables:
+        raise UserError(f"“{report.title}” has no table to put in a CSV file.")
+    if stream.seekable():  # a file and not a pipe: Excel reads UTF-8 only after this mark
+        stream.write("\ufeff".encode())
+    for rows in _table_rows(tables[0]) if len(tables) == 1 else _stacked(report, tables):
+        text = StringIO()
+        csv.writer(text).writerows(
+            [inert(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+        )
+        stream.write(text.getvalue().encode())
+
+
+def _stacked(report: Report, tables: list[Table]) -> Iterator[Rows]:
+    yield ([line] for line in (report.title, report.status) if line)
+    for table in tables:
+        yield [[], [table.title]]
+        yield from _table_rows(table)
+        yield ([note] for note in table_notes(table))
+    if notices := report.find(Notice):
+        yield [[], ["Notices"], *([notice_text(notice)] for notice in notices)]
+
+
+def _table_rows(table: Table) -> Iterator[Rows]:
+    fields = table.shown_fields
+    yield [[field.heading for field in fields]]
+    for rows in row_slices(table):
+        yield zip(*(values(field, rows) for field in fields), strict=True)
