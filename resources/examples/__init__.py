@@ -12,6 +12,7 @@ class Example:
     description: str
     path: Path  # its name says "simulated", and so do the window's title and every export
     formula: str
+    family: str = "gaussian"
 
 
 EXAMPLES = (
@@ -44,11 +45,13 @@ EXAMPLES = (
         "A yes-or-no outcome, for logistic regression. 1,500 simulated patients.",
         FOLDER / "Hospital readmission (simulated).csv",
         "readmitted ~ age + prior_admissions + medications + length_of_stay + diagnosis",
+        "binomial",
     ),
     Example(
         "Equipment failures",
         "Counts over unequal running hours, for Poisson regression. 320 simulated machines.",
         FOLDER / "Equipment failures (simulated).csv",
         "failures ~ age_years + load_percent + maintenance + offset(log(running_hours))",
+        "poisson",
     ),
 )

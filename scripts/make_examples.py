@@ -1,0 +1,137 @@
+"""Simulates the example files in resources/examples. The same seeds give the same files."""
+
+import numpy as np
+import pandas as pd
+from numpy.random import Generator, default_rng
+
+from resources.examples import EXAMPLES
+
+
+def advertising(random: Generator, rows: int = 200) -> pd.DataFrame:
+    """Newspapers only look useful, because their budget follows radio's."""
+    tv = random.uniform(5, 300, rows).round(1)
+    radio = random.uniform(0, 50, rows).round(1)
+    newspaper = (0.5 * radio + random.gamma(2.5, 8, rows)).round(1)
+    region = pd.Series(random.choice(["East", "North", "South", "West"], rows))
+    lift = region.map({"East": 0, "North": 1.4, "South": -1.1, "West": 0.3})
+    sales = 5 + 0.046 * tv + 0.18 * radio + lift + random.normal(0, 1.6, rows)
+    return pd.DataFrame(
+        {
+            "sales": sales.round(1),
+            "tv": tv,
+            "radio": radio,
+            "newspaper": newspaper,
+            "region": region,
+        }
+    )
+
+
+def study_hours(random: Generator, rows: int = 120) -> pd.DataFrame:
+    hours = random.uniform(0.5, 20, rows).round(1)
+    sleep = random.normal(7, 0.9, rows).round(1)
+    tutored = random.random(rows) < 0.35
+    score = 28 + 1.8 * hours + 2 * sleep + 3 * tutored + random.normal(0, 5.5, rows)
+    return pd.DataFrame(
+        {
+            "exam_score": score.round().clip(0, 100).astype(int),
+            "study_hours": hours,
+            "sleep_hours": sleep,
+            "tutored": np.where(tutored, "Yes", "No"),
+        }
+    )
+
+
+def ice_cream(random: Generator, rows: int = 180) -> pd.DataFrame:
+    """Warm days bring both ice cream and accidents; neither acts on the other."""
+    temperature = random.uniform(11, 34, rows).round(1)
+    return pd.DataFrame(
+        {
+            "swimming_accidents": (0.7 * temperature + random.normal(0, 2.4, rows))
+            .round()
+            .astype(int),
+            "ice_creams_sold": (22 * temperature - 60 + random.normal(0, 55, rows))
+            .round()
+            .astype(int),
+            "temperature": temperature,
+        }
+    )
+
+
+def energy(random: Generator, rows: int = 400) -> pd.DataFrame:
+    """Effects and errors multiply, so the log of the outcome is exactly linear."""
+    area = random.uniform(35, 260, rows).round().astype(int)
+    occupants = 1 + random.binomial(5, 0.15 + area / 700)
+    insulation = pd.Series(random.choice(["Average", "Good", "Poor"], rows, p=[0.45, 0.3, 0.25]))
+    loss = insulation.map({"Average": 0, "Good": -0.2, "Poor": 0.2})
+    log_use = 8.2 + 0.0055 * area + 0.06 * occupants + loss + random.normal(0, 0.25, rows)
+    return pd.DataFrame(
+        {
+            "energy_kwh": np.exp(log_use).round().astype(int),
+            "floor_area": area,
+            "occupants": occupants,
+            "insulation": insulation,
+        }
+    )
+
+
+def readmission(random: Generator, rows: int = 1500) -> pd.DataFrame:
+    """Medications matter more with age. Sex and the date have no effect."""
+    age = random.normal(66, 14, rows).clip(18, 98).round().astype(int)
+    frailty = random.gamma(2, 0.5, rows) * (age / 66)
+    prior = random.poisson(1.2 * frailty)
+    medications = random.poisson(2.5 + 3 * frailty)
+    stay = np.ceil(random.lognormal(1.25 + 0.15 * frailty, 0.55)).astype(int)
+    effects = {"Cardiac": 0, "Diabetes": -0.2, "Respiratory": 0.45, "Surgical": -0.7}
+    diagnosis = pd.Series(random.choice(list(effects), rows, p=[0.32, 0.18, 0.26, 0.24]))
+    deprivation = random.integers(1, 11, rows)
+    log_odds = (
+        -2.75
+        + 0.02 * (age - 66)
+        + 0.3 * prior
+        + 0.07 * (medications - 5)
+        + 0.007 * (age - 66) * (medications - 5)
+        + 0.07 * stay
+        + 0.08 * deprivation
+        + diagnosis.map(effects)
+    )
+    days = pd.to_timedelta(np.sort(random.integers(0, 730, rows)), unit="D")
+    return pd.DataFrame(
+        {
+            "readmitted": np.where(random.logistic(size=rows) < log_odds, "Yes", "No"),
+            "age": age,
+            "prior_admissions": prior,
+            "medications": pd.Series(medications, dtype="Int64").mask(random.random(rows) < 0.02),
+            "length_of_stay": stay,
+            "diagnosis": diagnosis,
+            "deprivation": pd.Series(deprivation, dtype="Int64").mask(random.random(rows) < 0.035),
+            "sex": random.choice(["Female", "Male"], rows),
+            "discharge_date": pd.Timestamp("2023-01-01") + days,
+        }
+    )
+
+
+def failures(random: Generator, rows: int = 320) -> pd.DataFrame:
+    """Machines differ in unrecorded ways, so the counts are negative binomial with theta 3."""
+    hours = random.uniform(500, 8000, rows).round(-1).astype(int)
+    age = random.uniform(0.5, 15, rows).round(1)
+    load = random.normal(70, 13, rows).clip(30, 100).round().astype(int)
+    effects = {"Monthly": 0, "On failure": 0.7, "Quarterly": 0.3}
+    maintenance = pd.Series(random.choice(list(effects), rows))
+    rate = np.exp(-8.9 + 0.07 * age + 0.015 * load + maintenance.map(effects))
+    return pd.DataFrame(
+        {
+            "failures": random.poisson(rate * hours * random.gamma(3, 1 / 3, rows)),
+            "running_hours": hours,
+            "age_years": age,
+            "load_percent": load,
+            "maintenance": maintenance,
+            "site": random.choice(["Harbour", "Quarry", "Refinery"], rows),
+        }
+    )
+
+
+SIMULATIONS = (advertising, study_hours, ice_cream, energy, readmission, failures)
+
+if __name__ == "__main__":
+    for seed, (example, simulate) in enumerate(zip(EXAMPLES, SIMULATIONS, strict=True), start=11):
+        simulate(default_rng(seed)).to_csv(example.path, index=False, lineterminator="\n")
