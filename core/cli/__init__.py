@@ -29,11 +29,6 @@ _INTERRUPTED = 130  # as a shell reports SIGINT
 _PIPE_CLOSED = 141  # and SIGPIPE
 
 
-def handles(argv: Sequence[str]) -> bool:
-    """Whether these arguments are for the command line, and not a file for the window."""
-    return len(argv) > 1 or any(word in COMMANDS or word.startswith("-") for word in argv)
-
-
 def main(argv: Sequence[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):

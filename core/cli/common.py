@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ActionsContainer
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -38,7 +38,7 @@ def add_save_argument(parser: ArgumentParser) -> None:
     )
 
 
-def add_level_argument(parser: ArgumentParser) -> None:
+def add_level_argument(parser: _ActionsContainer) -> None:
     parser.add_argument(
         "--level", type=_level, default=0.95, help="of the confidence limits (default: 0.95)"
     )
@@ -77,8 +77,9 @@ def analyse(
     from core.views import VIEWS
 
     engine = engine or Engine()
-    for problem in engine.prepared(document.recipe).problems.values():
-        raise UserError(problem)
+    prepared = engine.prepared(document.recipe)
+    if prepared.skipped:
+        raise UserError(prepared.problems[min(prepared.skipped)])
     document = document.adding(analysis)
     blocks = entry_blocks(engine, document, document.entries[-1])
     view = VIEWS[type(analysis)][0]
@@ -112,8 +113,11 @@ def data_notices(engine: Engine, recipe: Recipe) -> list[Notice]:
     """What reading the file and replaying the steps had to say."""
     from core.report.blocks import Notice
 
-    problems = engine.prepared(recipe).problems.values()
-    return [*recipe.source.notices, *(Notice("step_skipped", problem) for problem in problems)]
+    prepared, notices = engine.prepared(recipe), list(recipe.source.notices)
+    for position, problem in prepared.problems.items():
+        code = "step_skipped" if position in prepared.skipped else "step_incomplete"
+        notices.append(Notice(code, problem, title=recipe.steps[position].description))
+    return notices
 
 
 def _level(text: str) -> float:
