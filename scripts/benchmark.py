@@ -5,7 +5,7 @@ from argparse import ArgumentParser
 from importlib import import_module
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+from environment import ROOT, VENV, hand_over, prepare
 
 
 def main() -> int:
@@ -16,6 +16,9 @@ def main() -> int:
     names = parser.parse_args().names or known
     if unknown := set(names) - set(known):
         parser.error(f"no benchmark is named {', '.join(unknown)}; there are {', '.join(known)}")
+    if Path(sys.prefix).resolve() != VENV.resolve():
+        prepare("test", "benchmark")
+        hand_over(__file__, *names)
     sys.path[0] = str(ROOT)
     results = []
     for name in names:
