@@ -4,17 +4,27 @@ import math
 
 import numpy as np
 
+from core.arrays import Ints
 from core.data.dataset import Column, Kind
 
 
 def cell_text(column: Column, row: int) -> str:
+    return cell_texts(column, np.array([row]))[0]
+
+
+def cell_texts(column: Column, rows: Ints) -> list[str]:
     """A missing cell gives the stray text that it held, if any."""
-    value = column.values[row]
+    values = column.values[rows]
     if column.has_levels:
-        text = str(column.levels[value]) if value >= 0 else ""
+        names = iter(column.levels[values[values >= 0]].tolist())
+        texts = [next(names) if code >= 0 else "" for code in values.tolist()]
+    elif column.kind is Kind.DATE:
+        texts = list(map(date_text, values))
     else:
-        text = date_text(value) if column.kind is Kind.DATE else number_text(float(value))
-    return text or column.stray.get(row, "")
+        texts = list(map(number_text, values.tolist()))
+    if not column.stray:
+        return texts
+    return [text or column.stray.get(row, "") for text, row in zip(texts, rows, strict=True)]
 
 
 def number_text(value: float) -> str:

@@ -1,0 +1,61 @@
+"""A column at a glance, small enough to stand beside its name."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Floats
+from core.cache import remembered
+from core.data.cells import date_text
+from core.data.dataset import Column, Kind
+from core.report.formatting import counted, listed, number
+
+BARS = 12
+_LEVELS_NAMED = 5
+_LONGEST_LEVEL = 40
+
+
+@dataclass(frozen=True)
+class Sketch:
+    missing: int
+    extent: str  # "From 18 to 90", or "3 levels: a, b and c"
+    bars: tuple[int, ...] = ()  # a histogram's counts
+    level_count: int | None = None
+
+
+@remembered
+def sketch(column: Column) -> Sketch:
+    missing = column.missing_count
+    if missing == len(column.values):
+        return Sketch(missing, "No values")
+    if column.has_levels:
+        return _of_levels(column)
+    values = column.values[np.isfinite(column.values)]
+    if not len(values):
+        return Sketch(missing, "Only infinite values")
+    write = date_text if column.kind is Kind.DATE else number
+    low, high = values.min(), values.max()
+    extent = f"Always {write(low)}" if low == high else f"From {write(low)} to {write(high)}"
+    return Sketch(missing, extent, _histogram(values.astype(np.float64, copy=False)))
+
+
+def _of_levels(column: Column) -> Sketch:
+    used = np.flatnonzero(np.bincount(column.values + 1)[1:])
+    names = [name[:_LONGEST_LEVEL] for name in column.levels[used[:_LEVELS_NAMED]]]
+    if len(used) > len(names):
+        names.append(f"{len(used) - len(names):,} more")
+    noun = "different text" if column.kind is Kind.TEXT else "level"
+    extent = f"{counted(len(used), noun)}: {listed(names, len(names))}"
+    return Sketch(column.missing_count, extent, level_count=len(used))
+
+
+def _histogram(values: Floats) -> tuple[int, ...]:
+    low, high = values.min(), values.max()
+    half_span = high / 2 - low / 2  # the whole span can overflow
+    if half_span == 0:
+        return (len(values),)
+    bars = BARS
+    if half_span < BARS and (values == np.rint(values)).all():
+        bars = int(high - low) + 1  # a bar for each whole number, or a rating would show gaps
+    places = (values / 2 - low / 2) / half_span * bars
+    return tuple(np.bincount(np.minimum(places.astype(np.intp), bars - 1)).tolist())

@@ -1,0 +1,76 @@
+"""The line above the grid: the table's size, a word on the current cell, and what can be done."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QToolButton
+
+from core.report.formatting import counted
+from gui.icons import icon
+from gui.panes.data.commands import Commands
+from gui.panes.data.selection import Selection
+from gui.panes.data.sheet import Sheet
+from gui.theme import GAP, MARGIN, set_role
+from gui.widgets.plain import plain_label, plain_tooltip
+
+_HEIGHT = 30
+_LONGEST_NAME = 30
+
+
+class Bar(QFrame):
+    def __init__(self, sheet: Sheet, selection: Selection, commands: Commands) -> None:
+        super().__init__()
+        self._sheet, self._selection = sheet, selection
+        set_role(self, "bar")
+        self.setFixedHeight(_HEIGHT)
+        self.summary = plain_label(role="caption")
+        self.remark = plain_label()
+        self.remark.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(MARGIN, 0, GAP, 0)
+        layout.setSpacing(GAP)
+        layout.addWidget(plain_label("Data", "section"))
+        layout.addWidget(self.summary)
+        layout.addWidget(self.remark, 1)
+        self.unsort = _button(commands.unsort, "Original order", "undo")
+        self.include = _button(commands.include, "Include again", "check")
+        self.exclude = _button(commands.exclude, "Exclude…", "close")
+        self.narrow = _button(commands.narrow, "Only selected", "filter")
+        for button in (self.unsort, self.include, self.exclude, self.narrow):
+            layout.addWidget(button)
+            button.defaultAction().enabledChanged.connect(button.setVisible)
+            button.setVisible(button.isEnabled())
+        sheet.changed.connect(self._describe)
+        selection.changed.connect(self._remark)
+        self._describe()
+
+    def _describe(self) -> None:
+        sheet = self._sheet
+        shown = f"{sheet.line_count:,} of " if sheet.narrowed else ""
+        parts = [f"{shown}{counted(sheet.row_count, 'row')}", counted(len(sheet.names), "column")]
+        omissions = sheet.data.omissions
+        if omissions:
+            parts.append(f"{counted(int(np.count_nonzero(~sheet.data.in_use())), 'row')} left out")
+        if sheet.sorting:
+            parts.append(f"sorted by {sheet.sorting.name[:_LONGEST_NAME]}")
+        self.summary.setText("  ·  ".join(parts))
+        causes = (f"{counted(int(np.count_nonzero(o.rows)), 'row')} {o.cause}" for o in omissions)
+        self.summary.setToolTip(plain_tooltip("\n".join(causes)))
+        self._remark()
+
+    def _remark(self) -> None:
+        self.remark.setText(" ".join(self._sheet.remark(self._selection.cursor).splitlines()))
+
+
+def _button(action: QAction, text: str, picture: str) -> QToolButton:
+    """Shown only while there is something for it to do."""
+    action.setIconText(text)
+    action.setIcon(icon(picture, "muted"))
+    action.setIconVisibleInMenu(False)
+    keys = action.shortcut().toString(action.shortcut().SequenceFormat.NativeText)
+    action.setToolTip(f"{action.text().rstrip('…')} ({keys})")
+    button = QToolButton()
+    button.setDefaultAction(action)
+    button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return button

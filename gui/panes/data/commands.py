@@ -1,0 +1,153 @@
+"""The grid's shortcuts and menus."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QMimeData, QObject, QPoint, Qt
+from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from core.data.dataset import Column
+from core.export.block import block_text
+from core.report.formatting import counted
+from gui.jobs import Lane
+from gui.panes.data.edits import Edits
+from gui.panes.data.grid import Grid
+from gui.panes.data.selection import Selection
+from gui.panes.data.sheet import HEADING, Place, Sheet, Sorting
+from gui.state import State
+
+_COPIED_AT_ONCE = 2_000
+
+
+class Commands(QObject):
+    def __init__(
+        self, state: State, grid: Grid, sheet: Sheet, selection: Selection, edits: Edits
+    ) -> None:
+        super().__init__(grid)
+        self._state, self._grid, self._sheet, self._selection = state, grid, sheet, selection
+        action = self._action
+        self._copying = [
+            action("Copy", self._copy, "Ctrl+C"),
+            action("Copy with Names", partial(self._copy, named=True), "Ctrl+Shift+C"),
+        ]
+        self._editing = [
+            action("Paste", lambda: edits.paste(QGuiApplication.clipboard().text()), "Ctrl+V"),
+            action("Edit Cell", lambda: grid.edit_requested.emit(selection.cursor), "F2"),
+            action("Clear", edits.clear, "Del", "Backspace"),
+        ]
+        self._restore = action("Restore Original", edits.restore, "Ctrl+R")
+        self.exclude = action("Exclude Selected Rows…", self._exclude, "Ctrl+-")
+        self.include = action("Include Again", edits.include, "Ctrl++", "Ctrl+=")
+        self.narrow = action("Show Only Selected Rows", self._narrow, "Ctrl+L")
+        self.narrow.setCheckable(True)
+        self.adding = [
+            action("Add Row", edits.add_row),
+            action("Add Column", lambda: self._name(len(sheet.names))),
+        ]
+        self._sorting = [
+            action("Sort Ascending", partial(self._sort, descending=False), "Alt+Up"),
+            action("Sort Descending", partial(self._sort, descending=True), "Alt+Down"),
+        ]
+        self.unsort = action("Original Order", lambda: sheet.sort(None), "Alt+Home")
+        action("Rename Column", lambda: self._name(selection.cursor.column), "Shift+F2")
+        action("Select All", partial(self._select, across=True, down=True), "Ctrl+A")
+        action("Select Row", partial(self._select, across=True, down=False), "Shift+Space")
+        action("Select Column", partial(self._select, across=False, down=True), "Ctrl+Space")
+        action("Select Nothing", selection.clear, "Esc")
+        grid.menu_requested.connect(self._offer_menu)
+        sheet.changed.connect(self._enable)
+        state.selection_changed.connect(self._enable)
+        self._enable()
+
+    def _action(self, text: str, run: Callable[[], object], *keys: str) -> QAction:
+        action = QAction(text, self)
+        action.setShortcuts([QKeySequence(key) for key in keys])
+        action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        action.triggered.connect(lambda: run())
+        self._grid.addAction(action)
+        return action
+
+    def _enable(self) -> None:
+        sheet, mask = self._sheet, self._state.selection
+        omissions = self._state.data.omissions
+        excluded = [(each.rows & mask) for each in omissions if each.cause.startswith("excluded")]
+        selected, out = np.count_nonzero(mask), sum(map(np.count_nonzero, excluded))
+        self.exclude.setEnabled(bool(selected > out))
+        self.include.setEnabled(bool(out))
+        self.narrow.setEnabled(bool(selected) or sheet.narrowed)
+        self.narrow.setChecked(sheet.narrowed)
+        self.unsort.setEnabled(sheet.sorting is not None)
+
+    def _columns(self, positions: range) -> list[Column]:
+        return list(self._sheet.data.columns[positions.start : positions.stop])
+
+    def _offer_menu(self, place: QPoint, for_columns: bool) -> None:
+        from gui.dialogs.prepare import column_actions
+
+        rows, positions = self._selection.cells()
+        columns = self._columns(positions)
+        menu = QMenu(self._grid)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        names = [column.name for column in columns]
+        preparing = column_actions(self._state, names, self._grid) if names else []
+        corrected = [row for column in columns for row in column.originals]
+        restoring = [self._restore] if corrected and np.isin(corrected, rows).any() else []
+        sorting = [*self._sorting, self.unsort]
+        groups = (
+            [sorting, preparing, [*self._copying, *restoring]]
+            if for_columns
+            else [
+                [*self._copying, *self._editing, *restoring],
+                [self.exclude, self.include, self.narrow],
+                sorting,
+            ]
+        )
+        for group in (*groups, self.adding):
+            menu.addActions(group)
+            menu.addSeparator()
+        menu.popup(place)
+
+    def _copy(self, *, named: bool = False) -> None:
+        rows, positions = self._selection.cells()
+        columns, state = self._columns(positions), self._state
+        rows = rows[rows < self._sheet.data.row_count]
+        if not columns or not len(rows):
+            return
+        whole_table = self._selection.whole_rows and self._selection.whole_columns
+
+        def put(text: bytes) -> None:
+            mime = QMimeData()
+            mime.setData("text/plain", text)
+            QGuiApplication.clipboard().setMimeData(mime)
+            state.announce(f"Copied {counted(len(rows) * len(columns), 'cell')}")
+
+        def write() -> bytes:
+            return block_text(columns, rows, named=named or whole_table).encode()
+
+        if len(rows) * len(columns) > _COPIED_AT_ONCE:
+            state.jobs.submit("copy", "Copying", write, put, lane=Lane.FILES)
+        else:  # a paste may follow at once
+            state.jobs.drop("copy")
+            put(write())
+
+    def _exclude(self) -> None:
+        from gui.dialogs.prepare import ask_to_exclude
+
+        ask_to_exclude(self._state, self._grid)
+
+    def _narrow(self) -> None:
+        self._sheet.narrow(None if self._sheet.narrowed else self._state.selection)
+        if self._state.selection.any():
+            self._grid.show_selected()
+
+    def _sort(self, *, descending: bool) -> None:
+        if column := self._sheet.column(self._selection.cursor.column):
+            self._sheet.sort(Sorting(column.name, descending))
+
+    def _name(self, column: int) -> None:
+        self._grid.edit_requested.emit(Place(HEADING, column))
+
+    def _select(self, *, across: bool, down: bool) -> None:
+        self._selection.start(self._selection.cursor, across=across, down=down)

@@ -1,0 +1,200 @@
+"""Finding columns, and handing them to the current analysis."""
+
+from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QObject, QPoint, Qt, Signal
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QMouseEvent
+from PySide6.QtWidgets import QLineEdit, QListView, QMenu, QVBoxLayout, QWidget
+
+from core.data.dataset import Column, Kind
+from core.data.steps import ChangeKind
+from core.options import Model
+from gui.icons import icon
+from gui.panes.variables.listing import Listing
+from gui.panes.variables.row import VariableRow, kind_button
+from gui.state import State
+from gui.theme import GAP
+from gui.widgets.plain import plain_label
+
+_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+
+
+class VariableList(QListView):
+    chosen = Signal()
+    chosen_as_outcome = Signal()
+    kind_clicked = Signal(QPoint)
+    typed = Signal(str)
+
+    def __init__(self, listing: Listing) -> None:
+        super().__init__()
+        self.setObjectName("variables")
+        self.setAccessibleName("Variables")
+        self.setModel(listing)
+        self.setItemDelegate(VariableRow(listing))
+        self.setUniformItemSizes(True)
+        self.setMouseTracking(True)
+        self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
+        self.setDragDropMode(QListView.DragDropMode.DragOnly)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.doubleClicked.connect(self.chosen)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in _ENTER:
+            super().keyPressEvent(event)
+        elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self.chosen_as_outcome.emit()
+        else:
+            self.chosen.emit()
+
+    def keyboardSearch(self, search: str) -> None:
+        if search.isprintable() and search.strip():
+            self.typed.emit(search)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        shapes = Qt.CursorShape
+        self.viewport().setCursor(
+            shapes.PointingHandCursor if self._button_under(event) else shapes.ArrowCursor
+        )
+        super().mouseMoveEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        plain = event.button() == Qt.MouseButton.LeftButton and not event.modifiers()
+        if plain and (corner := self._button_under(event)):
+            self.kind_clicked.emit(self.viewport().mapToGlobal(corner))
+
+    def _button_under(self, event: QMouseEvent) -> QPoint | None:
+        point = event.position().toPoint()
+        index = self.indexAt(point)
+        button = kind_button(self.visualRect(index))
+        return button.bottomLeft() if index.isValid() and button.contains(point) else None
+
+
+class VariablesPane(QWidget):
+    def __init__(self, state: State, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._state = state
+        self.listing = Listing(state.jobs, self)
+        self.list = VariableList(self.listing)
+        self.search = QLineEdit(placeholderText="Search variables", clearButtonEnabled=True)
+        self.search.setAccessibleName("Search variables")
+        self.search.addAction(icon("search", "muted"), QLineEdit.ActionPosition.LeadingPosition)
+        self.search.installEventFilter(self)
+        self.hint = plain_label(role="muted", wrap=True)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(GAP, GAP, GAP, 0)
+        layout.setSpacing(GAP)
+        layout.addWidget(self.search)
+        layout.addWidget(self.hint)
+        layout.addWidget(self.list, 1)
+
+        self.search.textChanged.connect(self._find)
+        self.list.chosen.connect(self._add)
+        self.list.chosen_as_outcome.connect(self._make_outcome)
+        self.list.kind_clicked.connect(self._offer_kinds)
+        self.list.typed.connect(self._begin_search)
+        self.list.customContextMenuRequested.connect(self._offer_menu)
+        state.loaded.connect(self.search.clear)
+        state.data_changed.connect(self._refresh)
+        state.changed.connect(self._mark)
+        self._refresh()
+        self._mark()
+
+    @property
+    def selected(self) -> tuple[Column, ...]:
+        rows = sorted(index.row() for index in self.list.selectionModel().selectedIndexes())
+        return tuple(self.listing.columns[row] for row in rows)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """The arrows and Enter work on the list while the typing stays in the search field."""
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
+            if event.key() in (*_ENTER, Qt.Key.Key_Up, Qt.Key.Key_Down):
+                self.list.keyPressEvent(event)
+                self.search.selectAll()  # ready for the next name
+                return True
+            if event.key() == Qt.Key.Key_Escape:
+                self.search.clear()
+        return False
+
+    def _refresh(self) -> None:
+        chosen = {column.name for column in self.selected}
+        scrolled = self.list.verticalScrollBar().value()
+        words = self.search.text().casefold().split()
+        found = [
+            column
+            for column in self._state.data.columns
+            if all(word in f"{column.name} {column.label}".casefold() for word in words)
+        ]
+        self.listing.show(found)
+        if not self.selected:
+            self._select([row for row, column in enumerate(found) if column.name in chosen])
+        self.list.doItemsLayout()
+        self.list.verticalScrollBar().setValue(scrolled)
+        self.hint.setText(
+            "No name or label matches." if words else "Type or paste a table into the grid below."
+        )
+        self.hint.setVisible(not found)
+
+    def _select(self, rows: list[int]) -> None:
+        selection = QItemSelection()
+        for row in rows:
+            selection.select(self.listing.index(row), self.listing.index(row))
+        flags, model = QItemSelectionModel.SelectionFlag, self.list.selectionModel()
+        model.select(selection, flags.ClearAndSelect)
+        if rows:
+            model.setCurrentIndex(self.listing.index(rows[0]), flags.NoUpdate)
+
+    def _find(self, text: str) -> None:
+        self._refresh()
+        names = [column.name.casefold() for column in self.listing.columns]
+        if (wanted := text.strip().casefold()) and names:
+            self._select([names.index(wanted) if wanted in names else 0])
+
+    def _begin_search(self, text: str) -> None:
+        self.search.setFocus()
+        self.search.setText(text)
+
+    def _mark(self) -> None:
+        analysis = self._state.current.analysis if self._state.current else None
+        used = (
+            analysis.spec.columns if isinstance(analysis, Model) else analysis and analysis.columns
+        )
+        self.listing.mark(frozenset(used or ()))
+
+    def _add(self) -> None:
+        if self.selected:
+            self._state.predictors_requested.emit(tuple(column.name for column in self.selected))
+
+    def _make_outcome(self) -> None:
+        if len(self.selected) == 1:
+            self._state.outcome_requested.emit(self.selected[0].name)
+
+    def _menu(self) -> QMenu:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        return menu
+
+    def _offer_kinds(self, place: QPoint) -> None:
+        if not self.selected:
+            return
+        menu, column = self._menu(), self.selected[0]
+        for kind in Kind:
+            action = menu.addAction(icon(f"kind-{kind}"), kind.capitalize())
+            step, label = ChangeKind(column.name, kind), f"Make {column.name} {kind}"
+            action.setEnabled(kind is not column.kind)
+            action.triggered.connect(lambda _, s=step, t=label: self._state.perform(t, s))
+        menu.popup(place)
+
+    def _offer_menu(self, point: QPoint) -> None:
+        from gui.dialogs.prepare import column_actions
+
+        if not (names := [column.name for column in self.selected]):
+            return
+        menu = self._menu()
+        menu.addAction("Add to Analysis", QKeySequence("Return"), self._add)
+        outcome: QAction = menu.addAction(
+            "Use as Outcome", QKeySequence("Shift+Return"), self._make_outcome
+        )
+        outcome.setEnabled(len(names) == 1)
+        menu.addSeparator()
+        menu.addActions(column_actions(self._state, names, self))
+        menu.popup(self.list.viewport().mapToGlobal(point))
