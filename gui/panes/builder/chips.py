@@ -161,7 +161,7 @@ class _ChipDelegate(QStyledItemDelegate):
         view, chip = self._view, self._view.chips[index.row()]
         metrics = view.fontMetrics()
         text = metrics.horizontalAdvance(f"{chip.text}  {chip.detail}".rstrip())
-        wanted = GAP + text + TIGHT + _BUTTON_WIDTH * (1 + view.menus)
+        wanted = GAP + max(text, _BUTTON_WIDTH) + TIGHT + _BUTTON_WIDTH * (1 + view.menus)
         bar = view.verticalScrollBar().sizeHint().width()
         room = view.maximumViewportSize().width() - bar - 3 * _SPACING
         return QSize(min(wanted, room), metrics.height() + GAP + 2)

@@ -1,6 +1,6 @@
 """The builder's small widgets, none of which grows with the length of a user's name."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
@@ -14,14 +14,22 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.data.dataset import Column
+from core.data.dataset import Kind
 from gui.icons import icon
 from gui.panes.builder.drops import ColumnDrop
 from gui.panes.builder.picker import Picker, column_icons
+from gui.state import State
 from gui.theme import GAP, TIGHT, theme
 from gui.widgets.plain import plain_caption, plain_label, plain_tooltip
 
 _ICON_SIDE = 14
+_LONGEST_TEXT = 60
+
+
+def shortened(text: str) -> str:
+    """For menus and notes, which a long name would otherwise stretch."""
+    half = _LONGEST_TEXT // 2
+    return text if len(text) <= _LONGEST_TEXT else f"{text[:half]}…{text[1 - half :]}"
 
 
 def gone(name: str) -> str:
@@ -69,7 +77,7 @@ def say(label: QLabel, text: str) -> None:
 def add_item(
     menu: QMenu, text: str, chosen: Callable[[], None], ticked: bool | None = None, tip: str = ""
 ) -> None:
-    action = menu.addAction(plain_caption(text))
+    action = menu.addAction(plain_caption(shortened(text)))
     action.setCheckable(ticked is not None)
     action.setChecked(bool(ticked))
     action.setToolTip(plain_tooltip(tip))
@@ -83,13 +91,18 @@ def new_menu(parent: QWidget) -> QMenu:
     return menu
 
 
+def open_below(menu: QMenu, anchor: QWidget) -> None:
+    menu.setMinimumWidth(anchor.width())
+    menu.popup(anchor.mapToGlobal(anchor.rect().bottomLeft()))
+
+
 class ValueButton(QPushButton):
     """Shows a value, shortened to fit, and an icon for what a click does."""
 
     def __init__(self, name: str, icon_name: str = "chevron-down") -> None:
         super().__init__()
         self.value = ""
-        self.icon_name = icon_name
+        self._icon_name = icon_name
         self._colour = "text"
         self.setObjectName("value")
         self.setAccessibleName(name)
@@ -112,7 +125,7 @@ class ValueButton(QPushButton):
             painter.setPen(QColor(getattr(theme.colours, self._colour)))
             flags = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
             painter.drawText(text_area, flags, text)
-            icon(self.icon_name, "muted").paint(painter, area)
+            icon(self._icon_name, "muted").paint(painter, area)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -126,10 +139,12 @@ class ColumnField(ValueButton):
 
     chosen = Signal(object)  # a name, or None
 
-    def __init__(self, name: str, offered: Callable[[], Iterable[Column]], nothing: str) -> None:
+    def __init__(
+        self, name: str, state: State, nothing: str, kinds: Sequence[Kind] = tuple(Kind)
+    ) -> None:
         super().__init__(name)
         self.column: str | None = None
-        self._offered, self._nothing = offered, nothing
+        self._state, self._nothing, self._kinds = state, nothing, kinds
         self.clicked.connect(self._open)
         ColumnDrop(self, self, lambda names: self.chosen.emit(names[0]))
 
@@ -140,7 +155,7 @@ class ColumnField(ValueButton):
             super().keyPressEvent(event)
 
     def _open(self) -> None:
-        names = column_icons(self._offered())
+        names = column_icons(c for c in self._state.data.columns if c.kind in self._kinds)
         nothing = "" if self.column is None else self._nothing
         picker = Picker(self, names, self.chosen.emit, current=self.column, nothing=nothing)
         picker.open_below(self)

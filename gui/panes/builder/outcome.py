@@ -7,7 +7,16 @@ from PySide6.QtWidgets import QInputDialog, QWidget
 from core.formula.syntax import Name, spoken
 from core.models import editing
 from gui.panes.builder.editor import Editor
-from gui.panes.builder.fields import ColumnField, add_item, gone, heading, link, new_menu, stacked
+from gui.panes.builder.fields import (
+    ColumnField,
+    add_item,
+    gone,
+    heading,
+    link,
+    new_menu,
+    open_below,
+    stacked,
+)
 
 _MOST_POWER = 5
 _POWERS = {
@@ -24,7 +33,7 @@ class Outcome(QWidget):
         self._editor = editor
         tip = "Model the log, square root or a power of the outcome"
         self.transform_button = link("Transform", tip, self._open_menu)
-        self.field = ColumnField("Outcome", lambda: editor.data.columns, "No outcome")
+        self.field = ColumnField("Outcome", editor.state, "No outcome")
         self.field.chosen.connect(editor.set_outcome)
         policy = self.transform_button.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
@@ -58,7 +67,7 @@ class Outcome(QWidget):
             add_item(menu, title, chosen, named.get(outcome) == exponent, tip)
         tip = "Any power λ. Diagnostics suggests one when it would help."
         add_item(menu, "Box-Cox power…", self._ask_for_power, outcome not in named, tip)
-        menu.popup(self.transform_button.mapToGlobal(self.transform_button.rect().bottomLeft()))
+        open_below(menu, self.transform_button)
 
     def _ask_for_power(self) -> None:
         dialog = QInputDialog(self)

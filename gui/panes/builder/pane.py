@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
 
 from gui.panes.builder.columns import ColumnsPage, chosen_columns
@@ -10,6 +10,7 @@ from gui.panes.builder.drops import ColumnDrop
 from gui.panes.builder.editor import Editor
 from gui.panes.builder.fields import stacked
 from gui.panes.builder.formula_line import FormulaLine
+from gui.panes.builder.options import Options
 from gui.panes.builder.outcome import Outcome
 from gui.panes.builder.predictors import Predictors
 from gui.state import State
@@ -63,6 +64,7 @@ class ModelPage(QWidget):
         super().__init__()
         self.outcome = Outcome(editor)
         self.predictors = Predictors(editor)
+        self.options = Options(editor)
         self.formula = FormulaLine(editor)
 
         content = QWidget()
@@ -70,6 +72,7 @@ class ModelPage(QWidget):
         sections.setContentsMargins(MARGIN, GAP, MARGIN, 0)
         sections.addWidget(self.outcome)
         sections.addWidget(self.predictors, 1)
+        sections.addWidget(self.options)
         self.scroller = QScrollArea(widgetResizable=True)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -80,7 +83,12 @@ class ModelPage(QWidget):
         layout.addWidget(self.scroller, 1)
         layout.addWidget(self.formula)
         ColumnDrop(self, self.predictors.chips, editor.add_columns)
+        self.options.header.toggled.connect(self._reveal_options)
 
     def refresh(self) -> None:
-        for section in (self.outcome, self.predictors, self.formula):
+        for section in (self.outcome, self.predictors, self.options, self.formula):
             section.refresh()
+
+    def _reveal_options(self) -> None:
+        bar = self.scroller.verticalScrollBar()
+        QTimer.singleShot(0, self, lambda: bar.setValue(self.options.y()))  # once laid out

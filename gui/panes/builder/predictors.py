@@ -17,7 +17,17 @@ from gui.icons import icon
 from gui.panes.builder.chips import Chip, ChipList
 from gui.panes.builder.drops import ColumnDrop
 from gui.panes.builder.editor import Editor
-from gui.panes.builder.fields import add_item, gone, heading, link, new_menu, note, say, stacked
+from gui.panes.builder.fields import (
+    add_item,
+    gone,
+    heading,
+    link,
+    new_menu,
+    note,
+    say,
+    shortened,
+    stacked,
+)
 from gui.panes.builder.picker import Picker, column_icons
 from gui.panes.builder.term_menu import VariableMenu
 from gui.widgets.plain import plain_caption
@@ -121,7 +131,7 @@ class Predictors(QWidget):
             VariableMenu(self._editor, self, variables[0], corner).fill(menu)
         else:
             for variable in variables:
-                submenu = menu.addMenu(plain_caption(spoken(variable)))
+                submenu = menu.addMenu(plain_caption(shortened(spoken(variable))))
                 VariableMenu(self._editor, self, variable, corner).fill(submenu)
                 submenu.setEnabled(not submenu.isEmpty())
         menu.addSeparator()

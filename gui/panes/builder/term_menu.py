@@ -1,14 +1,16 @@
 """What can be done to one predictor."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMenu, QWidget
 
-from core.data.dataset import Column
+from core.data.dataset import Column, Kind
 from core.formula.syntax import Expr, Name, Number, column_names, spoken
 from core.models import editing
 from core.models.editing import Form, Scale, Shape
+from gui.jobs import Lane
 from gui.panes.builder.editor import Editor
 from gui.panes.builder.fields import add_item
 from gui.panes.builder.picker import Picker
@@ -91,8 +93,22 @@ class VariableMenu:
             add_item(submenu, level, partial(self._refer, level), level == current)
 
     def _pick_reference(self, column: Column) -> None:
-        current = dict(self._editor.spec.references).get(column.name)
-        levels = dict.fromkeys(column.level_names)
+        def find_levels() -> tuple[str, ...]:
+            from core.data.reading.convert import converted
+
+            return converted(column, Kind.CATEGORICAL).level_names
+
+        if column.has_levels:
+            self._offer_levels(column.level_names)
+        else:
+            jobs = self._editor.state.jobs
+            jobs.submit(
+                "levels", "Finding levels", find_levels, self._offer_levels, lane=Lane.VIEWS
+            )
+
+    def _offer_levels(self, names: Sequence[str]) -> None:
+        current = dict(self._editor.spec.references).get(self._name)
+        levels = dict.fromkeys(names)
         picker = Picker(self._owner, levels, self._refer, current=current, nothing=_FIRST_LEVEL)
         picker.open_at(self._corner)
 

@@ -1,0 +1,122 @@
+"""The settings under Options, each with its explanation."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec.structs import replace
+
+from core.data.dataset import Kind
+from core.models import editing
+from core.models.spec import Errors, ModelSpec
+from core.options import Model
+from core.report.formatting import counted, number
+from gui.panes.builder.settings import Amount, OneColumn, OneOf, Setting, Tick
+
+NUMBERS = (Kind.NUMERIC,)
+_AUTOMATIC = -1
+_ROBUST = "Valid when the spread is uneven. "
+_METHODS: dict[str, tuple[str, str]] = {
+    "classical": ("Classical", "For independent rows, spread as the model assumes."),
+    "HC3": ("Robust (HC3)", _ROBUST + "The safest robust choice in small samples."),
+    "HC2": ("Robust (HC2)", _ROBUST + "Corrects for each row’s leverage."),
+    "HC1": ("Robust (HC1)", _ROBUST + "Corrects for the number of coefficients."),
+    "HC0": ("Robust (HC0)", _ROBUST + "Tends to be too small in small samples."),
+    "cluster": ("Clustered", "For rows that come in groups, such as pupils in schools."),
+    "hac": ("Newey-West", "For rows in time order, where neighbours are alike."),
+    "bootstrap": ("Bootstrap", "Refits the model to resampled rows. Slow on large data."),
+}
+
+
+def option_settings(model: Model) -> Iterator[Setting]:
+    spec = model.spec
+    yield from _error_settings(model)
+    yield Setting(
+        "Time order",
+        OneColumn("As in the file", (Kind.NUMERIC, Kind.DATE)),
+        spec.time,
+        lambda name: replace(spec, time=name),
+        "The order of the rows, for Newey-West errors and the check of independence.",
+        f"in order of {spec.time}" if spec.time else "",
+    )
+    yield Setting(
+        "Weights",
+        OneColumn("None", NUMBERS),
+        spec.weights,
+        lambda name: replace(spec, weights=name),
+        "A row with twice the weight is taken to have half the variance. Not survey weights.",
+        f"weighted by {spec.weights}" if spec.weights else "",
+    )
+    yield Setting(
+        "Confidence",
+        Amount(50, 99.99, decimals=2, suffix="%"),
+        round(100 * model.level, 2),
+        lambda percent: replace(model, level=round(percent / 100, 4)),
+        "The level of every interval and band.",
+        f"{number(100 * model.level)}% limits" if model.level != Model().level else "",
+    )
+    yield Setting(
+        "Intercept",
+        Tick(),
+        spec.main.intercept,
+        lambda kept: editing.set_intercept(spec, kept),
+        "Without it the fit is forced through zero, which is seldom right.",
+        "" if spec.main.intercept else "no intercept",
+    )
+
+
+def _error_settings(model: Model) -> Iterator[Setting]:
+    spec, errors = model.spec, model.spec.errors
+    _, explanation = _METHODS[errors.method]
+    summaries = {
+        "classical": "",
+        "cluster": f"clustered by {errors.cluster or '…'}",
+        "hac": "Newey-West errors",
+        "bootstrap": "bootstrap errors",
+    }
+
+    def changed(**fields: Any) -> ModelSpec:
+        return replace(spec, errors=replace(errors, **fields))
+
+    yield Setting(
+        "Std. errors",
+        OneOf(_METHODS),
+        errors.method,
+        lambda method: replace(spec, errors=Errors(method)),
+        explanation,
+        summaries.get(errors.method, f"{errors.method} errors"),
+    )
+    yield Setting(
+        "Clusters",
+        OneColumn("None", required=True),
+        errors.cluster,
+        lambda name: changed(cluster=name) if name else replace(spec, errors=Errors()),
+        "The column that names each row’s group. It should have 30 groups or more.",
+        shown=errors.method == "cluster",
+    )
+    yield Setting(
+        "Lags",
+        Amount(_AUTOMATIC, 10_000, least_means="Automatic"),
+        _AUTOMATIC if errors.lags is None else errors.lags,
+        lambda lags: changed(lags=None if lags == _AUTOMATIC else int(lags)),
+        "How many rows apart the errors may still be related.",
+        "" if errors.lags is None else counted(errors.lags, "lag"),
+        shown=errors.method == "hac",
+    )
+    yield Setting(
+        "Resamples",
+        Amount(100, 100_000, step=500),
+        errors.resamples,
+        lambda count: changed(resamples=int(count)),
+        "More give steadier errors, and take longer.",
+        counted(errors.resamples, "resample") if errors.resamples != Errors().resamples else "",
+        shown=errors.method == "bootstrap",
+    )
+    yield Setting(
+        "Seed",
+        Amount(0, 2**31 - 1),
+        errors.seed,
+        lambda seed: changed(seed=int(seed)),
+        "The same seed draws the same resamples.",
+        f"seed {errors.seed}" if errors.seed != Errors().seed else "",
+        shown=errors.method == "bootstrap",
+    )
