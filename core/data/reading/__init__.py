@@ -1,13 +1,31 @@
-"""From a file to a Source."""
+"""From a file to a Source. The readers load with the first file, not with the window."""
 
 from pathlib import Path
 
-import pandas as pd
-
-from core.data.dataset import Dataset
 from core.data.source import ImportOptions, Source
 
+TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".tab", ".dat")
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
+SUFFIXES = (
+    *TEXT_SUFFIXES,
+    *WORKBOOK_SUFFIXES,
+    *(".sav", ".zsav", ".por", ".dta", ".sas7bdat", ".xpt", ".parquet"),
+)
 
-def read_table(path: Path, options: ImportOptions = ImportOptions()) -> Source:
-    frame = pd.read_csv(path, float_precision="round_trip")
-    return Source(Dataset.from_frame(frame), path.stem, str(path), options)
+Origin = Path | str
+"""A file, or pasted text."""
+
+
+def read_table(origin: Origin, options: ImportOptions = ImportOptions()) -> Source:
+    from core.data.reading.table import read_source
+
+    return read_source(origin, options)
+
+
+def read_pasted(text: str) -> Source:
+    return read_table(text)
+
+
+def origin_of(source: Source) -> Origin:
+    """What to give `read_table` to read a source again. Empty for a table that was typed."""
+    return Path(source.path) if source.path else source.pasted

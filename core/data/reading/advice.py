@@ -1,0 +1,188 @@
+"""What a careful reader would point out about a table, each with its remedy."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core.arrays import Ints
+from core.data.dataset import Column, Kind
+from core.data.reading.cells import matches
+from core.data.reading.convert import doubtful_word
+from core.data.reading.layout import Layout
+from core.data.reading.numbers import CURRENCY
+from core.data.reading.survey import Survey
+from core.data.source import DATE_ORDERS, DECIMAL_MARKS, ImportOptions
+from core.report.blocks import Notice
+from core.report.controls import Button
+
+_TOTAL = (
+    r"(?i:(?:grand |sub-?|overall )?totals?|sum|summe|gesamt(?:summe|ergebnis)?|insgesamt"
+    r"|zwischensumme|total général|totale|totaal|totalt|suma|somme|razem|итого|合计|合計):?"
+)
+_CODES = frozenset(
+    sign * (10**digits - less) for sign in (1, -1) for digits in range(2, 10) for less in (1, 2, 3)
+) | {-1, -9, -77, -88, -777, -888, -8888, 888, 8888, -99.9, -99.99, -999.9, 999.9, -999.99}
+
+
+def listed(items: Iterable[str], count: int, shown: int = 4) -> str:
+    more = f" and {count - shown:,} more" if count > shown else ""
+    return ", ".join(islice(items, shown)) + more
+
+
+def quoted(text: str) -> str:
+    return f"“{text}”" if len(text) <= 60 else f"“{text[:57]}…”"
+
+
+def _names(names: Sequence[str]) -> str:
+    return listed(map(quoted, names), len(names))
+
+
+def layout_notices(layout: Layout, options: ImportOptions) -> Iterator[Notice]:
+    if layout.overflow:
+        yield Notice(
+            "ragged_rows",
+            f"Row {layout.overflow:,} of the file has more cells than the header has names. The "
+            f"extra cells are in {quoted(layout.names[-1])}. If a separator stands inside a value "
+            "there, the cells after it are in the wrong columns.",
+        )
+    if layout.header_row == 0 and options.header_row is None:
+        first = int(layout.rows[0])
+        yield Notice(
+            "no_header",
+            f"Row {first} looks like data, so the columns were given numbers for names.",
+            remedies=[Button(f"Use row {first} as the header", options.but(header_row=first))],
+        )
+    if layout.notes:
+        rows = (f"row {row:,} {quoted(text)}" for row, text in layout.notes)
+        below = any(row > (layout.header_row or layout.rows[0]) for row, _ in layout.notes)
+        keep = Button("Keep those below the header", options.but(keep_notes=True))
+        message = f"Skipped as notes: {listed(rows, len(layout.notes), shown=10)}."
+        yield Notice("notes_skipped", message, "info", [keep] if below else [])
+
+
+def ambiguity_notice(names: Sequence[str], found: Survey, options: ImportOptions) -> Notice:
+    word, meanings = doubtful_word(found)
+    dates = found.kind is Kind.DATE
+    option, habits = ("date_order", DATE_ORDERS) if dates else ("decimal", DECIMAL_MARKS)
+    return Notice(
+        "ambiguous_dates" if dates else "ambiguous_numbers",
+        f"{_names(names)} can be read in two ways: {word} is {' or '.join(meanings)}. "
+        "It stays text until you choose.",
+        remedies=[
+            Button(f"{meaning} ({habits[key]})", options.but(**{option: key}))
+            for key, meaning in zip(found.best, meanings, strict=True)
+        ],
+    )
+
+
+def word_notice(word: str, names: Sequence[str], missing: bool, options: ImportOptions) -> Notice:
+    for name in names:
+        own = options.column(name)
+        change = {"kept": (*own.kept, word)} if missing else {"missing": (*own.missing, word)}
+        options = options.with_column(name, **change)
+    if missing:
+        message = f"{word} in {_names(names)} counts as missing, as it does elsewhere in the file."
+        return Notice("read_as_missing", message, "info", [Button("Keep as a category", options)])
+    message = f"{word} in {_names(names)} is kept as a category."
+    return Notice("kept_as_category", message, "info", [Button("Count as missing", options)])
+
+
+def column_notices(column: Column, found: Survey, options: ImportOptions) -> Iterator[Notice]:
+    name, own = quoted(column.name), options.column(column.name)
+
+    def remedy(label: str, **changes: object) -> list[Button]:
+        return [Button(label, options.with_column(column.name, **changes))]
+
+    if count := len(column.stray):
+        cells = (f"{quoted(text)} in row {row + 1:,}" for row, text in column.stray.items())
+        what = "date" if column.kind is Kind.DATE else "number"
+        fault = f"1 cell that is not a {what} and counts"
+        if count > 1:
+            fault = f"{count:,} cells that are not {what}s and count"
+        message = f"{name} has {fault} as missing: {listed(cells, count)}."
+        yield Notice(
+            "stray_cells", message, remedies=remedy("Read as categories", kind="categorical")
+        )
+    if found.mostly_numbers and column.has_levels and not own.kind:
+        message = f"{name} mixes numbers with other text, so it is not read as numbers."
+        yield Notice("mixed_column", message, "info", remedy("Read as numbers", kind="numeric"))
+    if column.kind is Kind.NUMERIC:
+        for code in _missing_codes(column):
+            message = f"{code} lies far outside the other values of {name}, and may mean missing."
+            counted = remedy("Count as missing", missing=(*own.missing, code))
+            yield Notice("missing_code", message, remedies=counted)
+        if len(units := _units(found)) > 1:
+            message = f"{name} mixes {' and '.join(units)}. Its numbers were read as they stand."
+            yield Notice("mixed_units", message)
+    if column.kind is Kind.CATEGORICAL:
+        folded = column.levels.str.casefold()
+        if len(twins := column.levels[folded.duplicated(keep=False)]):
+            message = f"{name} has levels that differ only in letter case: {_names(list(twins))}."
+            yield Notice("case_variants", message, remedies=remedy("Merge them", merge_case=True))
+
+
+def _units(found: Survey) -> list[str]:
+    pattern = f"(?P<unit>{CURRENCY}|%)"
+    marked = found.words.filter(matches(found.words, rf"[^\pL]*{pattern}[^\pL]*"))
+    return sorted(pc.unique(pc.extract_regex(marked, pattern).field("unit")).to_pylist())
+
+
+def _missing_codes(column: Column) -> Iterator[str]:
+    values = column.values
+    ends = {float(np.fmin.reduce(values)), float(np.fmax.reduce(values))}
+    for code in sorted(ends & _CODES):
+        nearby = [other for other in _CODES if other in ends or abs(other - code) <= 2]
+        rest = values[np.isfinite(values) & ~np.isin(values, nearby)]
+        if len(rest) >= 4:
+            low, high = rest.min(), rest.max()
+            gap = max(low - code, code - high)
+            if gap > high - low > 0 or (code < -90 and low >= 0 and len(rest) >= 10):
+                yield f"{code:.10g}"
+
+
+def total_rows(columns: Sequence[Column]) -> Ints:
+    """Rows that are called a total, and a last row that holds the sums of those above it."""
+    found: set[int] = set()
+    for column in columns[:3]:
+        if column.has_levels:
+            called = np.flatnonzero(matches(pa.array(column.levels), _TOTAL))
+            found.update(
+                np.flatnonzero(np.isin(column.values, called)).tolist() if len(called) else []
+            )
+        elif column.stray:
+            called = matches(pa.array(list(column.stray.values())), _TOTAL)
+            found.update(np.array(list(column.stray))[called].tolist())
+    numeric = [column.values for column in columns if column.kind is Kind.NUMERIC]
+    ending = [values for values in numeric if np.isfinite(values[-1]) and values[-1]]
+    if ending and len(ending[0]) > 3:
+        unlabelled = any(column.missing()[-1] for column in columns[:1])
+        sums = sum(_ends_in_sum(values) for values in ending[:6])
+        if sums >= max(2 - unlabelled, len(ending[:6]) / 2):
+            found.add(len(ending[0]) - 1)
+    return np.array(sorted(found), dtype=np.intp)
+
+
+def _ends_in_sum(values: np.ndarray) -> bool:
+    above = values[:-1]
+    with np.errstate(all="ignore"):
+        total = above.sum(where=~np.isnan(above))
+        return (
+            bool(abs(total - values[-1]) <= 1e-4 * abs(values[-1])) and np.count_nonzero(above) > 2
+        )
+
+
+def totals_notice(rows: Ints, options: ImportOptions) -> Notice:
+    numbers = listed((f"{row + 1:,}" for row in rows), len(rows))
+    subject = (
+        f"Row {numbers} looks like a total"
+        if len(rows) == 1
+        else f"Rows {numbers} look like totals"
+    )
+    return Notice(
+        "totals_row",
+        f"{subject}, which would distort every analysis.",
+        remedies=[Button("Leave out", options.but(drop_totals=True))],
+    )

@@ -1,0 +1,85 @@
+"""Cells as a file holds them, before anything is known about their meaning."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core.arrays import Floats, Mask, Rows
+
+Texts: TypeAlias = Any
+"""An Arrow array of strings, whole or in chunks."""
+
+PADDING = " \t\r\n\x00\x1a\xa0\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
+
+
+def texts_of(strings: Iterable[str | None]) -> Texts:
+    return pa.array(strings, pa.string())
+
+
+def trimmed(texts: Texts) -> Texts:
+    return pc.utf8_trim(texts, PADDING)
+
+
+def mask_of(flags: Any) -> Mask:
+    return np.array(flags.fill_null(False).to_numpy(zero_copy_only=False), dtype=np.bool_)
+
+
+def matches(texts: Texts, pattern: str) -> Mask:
+    """Which texts the pattern matches whole."""
+    return mask_of(pc.match_substring_regex(texts, f"^(?:{pattern})$"))
+
+
+def among(texts: Texts, wanted: Iterable[str]) -> Mask:
+    return mask_of(pc.is_in(texts, texts_of(list(wanted))))
+
+
+def spelled(numbers: Floats) -> Texts:
+    """The shortest spelling that reads back exactly: "4", not "4.0". NaN becomes null."""
+    whole = (np.abs(numbers) < 2**63) & (numbers == np.trunc(numbers))
+    integers = pa.array(np.where(whole, numbers, 0).astype(np.int64)).cast(pa.string())
+    return pc.if_else(whole, integers, pa.array(numbers, from_pandas=True).cast(pa.string()))
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """One column. A cell is text, or a number that the file stores as such, or blank."""
+
+    texts: Texts
+    numbers: Floats | None = None
+    label: str = ""
+    levels: tuple[str, ...] = ()  # the file's own categories, in its order
+    ordered: bool = False
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def __getitem__(self, rows: Rows) -> Cells:
+        texts = self.texts[rows] if isinstance(rows, slice) else self.texts.take(rows)
+        numbers = None if self.numbers is None else self.numbers[rows]
+        return replace(self, texts=texts, numbers=numbers)
+
+    def as_texts(self) -> Texts:
+        if self.numbers is None:
+            return self.texts
+        return pc.coalesce(self.texts, spelled(self.numbers))
+
+    def filled(self) -> Mask:
+        written = mask_of(pc.not_equal(trimmed(self.texts), ""))
+        return written if self.numbers is None else written | ~np.isnan(self.numbers)
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """A whole sheet or file. Row i of the cells is row i + 1 as a spreadsheet would show it."""
+
+    columns: list[Cells]
+    names: tuple[str, ...] = ()  # where the format stores them, so that there is no header to find
+    separator: str = ""
+    decisions: tuple[str, ...] = ()
+    short_header: bool = False  # the first line has one cell fewer than the others

@@ -1,0 +1,27 @@
+"""How large a table may be, and refusing what is unreadable."""
+
+from core.errors import UserError
+
+MAX_ROWS = 50_000_000
+MAX_COLUMNS = 20_000
+MAX_CELLS = 1_000_000_000
+MAX_CELL_BYTES = 1_000_000
+MAX_BYTES = 4_000_000_000  # of a file, and of a workbook once it is unpacked
+
+
+class Unreadable(UserError):
+    """Its message lacks a subject, and completes the name of the file: "is empty"."""
+
+
+def check_limit(amount: int, limit: int, unit: str) -> None:
+    if amount > limit:
+        raise Unreadable(
+            f"has {amount:,} {unit}, and Fitbench opens up to {limit:,}. "
+            "Save the part that you need as a file of its own."
+        )
+
+
+def check_shape(rows: int, columns: int) -> None:
+    check_limit(rows, MAX_ROWS, "rows")
+    check_limit(columns, MAX_COLUMNS, "columns")
+    check_limit(rows * columns, MAX_CELLS, "cells")

@@ -1,0 +1,27 @@
+"""The ways in which people and programs write that a value is missing."""
+
+from core.arrays import Mask
+from core.data.reading.cells import Texts, matches
+
+# Spreadsheet errors are capitals after a #, and in all but a few languages end in ! or ?.
+_ERROR = (
+    r"#[¡¿]?\p{Lu}[\p{Lu}/0-9_. ]*[!?]|#\p{Lu}+/[\p{Lu}0-9]+|#{3,}|(?:Err|Fehler):\d{3}"
+    r"|#(?:NV|YOK|BRAK|HIÁNYZIK|NEDOSTUPNÝ|NENÍ_K_DISPOZICI|GETTING_DATA)"
+)
+_ANYWHERE = (
+    rf"|{_ERROR}|\.{{1,3}}|…|[-–—−]|--+|\?|NaN|nan|NaT|null|NULL|\(null\)|<NA>|\\N"
+    r"|(?i:n/a|n\. ?[adv]\.?|k\. ?a\.?)"
+)
+# Among categories these may be meant: sodium, North Dakota, no treatment.
+_AMONG_VALUES = r"(?i:na|nan|nd|n/d|s/d|none|null|nil|missing|#\pL\S*)|:|\.[a-z]|_+"
+
+DOUBTFUL = ("NA", "None")
+
+
+def missing_categories(words: Texts) -> Mask:
+    return matches(words, _ANYWHERE)
+
+
+def missing_values(words: Texts) -> Mask:
+    """The marks for missing in a column of numbers or dates."""
+    return matches(words, f"{_ANYWHERE}|{_AMONG_VALUES}")

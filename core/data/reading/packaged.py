@@ -1,0 +1,186 @@
+"""Files that store typed cells: workbooks, SPSS, Stata, SAS and Parquet."""
+
+import json
+import subprocess
+import sys
+import zipfile
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core.data.reading.cells import PADDING, Cells, Grid, spelled, texts_of
+from core.data.reading.limits import (
+    MAX_BYTES,
+    MAX_CELL_BYTES,
+    Unreadable,
+    check_limit,
+    check_shape,
+)
+from core.data.reading.parallel import cancellable, in_parallel
+from core.data.source import ImportOptions
+from core.report.controls import Button
+
+_DAMAGED = (
+    "is damaged or incomplete. Fetch it again, or save it anew from the program that made it."
+)
+
+
+def read_workbook(path: Path, options: ImportOptions) -> Grid:
+    facts, columns = _sheet(path, options.sheet or "", _stamp(path))
+    sheets = facts["sheets"]
+    if facts["sheet"] is None:
+        raise Unreadable(
+            f"has no sheet named “{options.sheet}”. Its sheets are {', '.join(sheets)}.",
+            remedies=tuple(Button(f"Open {name}", options.but(sheet=name)) for name in sheets[:4]),
+        )
+    named = (f"sheet “{facts['sheet']}” of {len(sheets)}",) if len(sheets) > 1 else ()
+    return Grid(columns, decisions=named)
+
+
+def sheet_names(path: Path) -> list[str]:
+    return list(_extracted("workbook", path, "?")[0]["sheets"])  # no sheet may have that name
+
+
+def _stamp(path: Path) -> tuple[int, ...]:
+    status = path.stat()
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size
+
+
+@lru_cache(maxsize=1)  # so that a preview or a remedy does not unpack the same sheet again
+def _sheet(path: Path, name: str, stamp: tuple[int, ...]) -> tuple[dict[str, Any], list[Cells]]:
+    if zipfile.is_zipfile(path):
+        try:
+            with zipfile.ZipFile(path) as archive:
+                members = archive.infolist()
+        except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
+            raise Unreadable(_DAMAGED) from error
+        check_limit(sum(member.file_size for member in members), MAX_BYTES, "bytes when unpacked")
+        parts = ("xl/", "content.xml", "theme/")
+        if not any(member.filename.lstrip("/").lower().startswith(parts) for member in members):
+            raise Unreadable("is an archive or a document, not a workbook. Unpack the table first.")
+    return _extracted("workbook", path, name)
+
+
+def read_labelled(path: Path, kind: str) -> Grid:
+    facts, columns = _extracted(kind, path, "")
+    described = facts["columns"]
+    labelled = [_labelled(cells, own) for cells, own in zip(columns, described, strict=True)]
+    return Grid(labelled, tuple(own["name"] for own in described))
+
+
+def _labelled(cells: Cells, described: dict[str, Any]) -> Cells:
+    """Categories only where labels cover most values, not just the ends of a scale or a code."""
+    cells = replace(cells, label=described["label"])
+    labels = {value: str(label).strip(PADDING) for value, label in described["value_labels"]}
+    if not labels:
+        return cells
+    stored = cells.texts.to_pandas() if cells.numbers is None else cells.numbers
+    codes, values = pd.factorize(stored, sort=True)
+    covered = sum(value in labels for value in values)
+    if cells.numbers is not None and 2 * covered <= len(values):
+        return cells
+    plain = list(values) if cells.numbers is None else spelled(np.asarray(values)).to_pylist()
+    names = [labels.get(value) or text for value, text in zip(values, plain, strict=True)]
+    repeated = pd.Index(names).duplicated(keep=False)
+    names = [f"{n} ({t})" if r else n for n, t, r in zip(names, plain, repeated, strict=True)]
+    texts = texts_of(names).take(pa.array(codes, mask=codes < 0))
+    return replace(cells, texts=texts, levels=tuple(names), ordered=described["ordered"])
+
+
+def _extracted(kind: str, path: Path, sheet: str) -> tuple[dict[str, Any], list[Cells]]:
+    script = Path(__file__).with_name("extract.py")
+    with subprocess.Popen(
+        [sys.executable, "-I", script, kind, path.absolute(), sheet],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    ) as child:
+        try:
+            output, complaints = cancellable(child.communicate)
+        finally:
+            child.kill()
+    if child.returncode:
+        if b"memory allocation" in complaints:
+            raise Unreadable(
+                "has cells spread over too large an area. Delete any stray cells far from the "
+                "table, or save it as CSV."
+            )
+        raise Unreadable(_DAMAGED)
+    start = output.index(b"\n") + 1
+    facts = json.loads(output[:start])
+    if error := facts.get("error"):
+        locked = "password" in error.lower() or _is_encrypted(path)
+        raise Unreadable(
+            "is protected by a password. Save a copy without one." if locked else _DAMAGED
+        )
+    parts = np.split(np.frombuffer(output, np.uint8, offset=start), np.cumsum(facts["sizes"]))
+    check_shape(0, len(parts) // 2)
+    return facts, in_parallel(_unpacked, list(zip(parts[:-1:2], parts[1::2], strict=True)))
+
+
+def _is_encrypted(path: Path) -> bool:
+    return "EncryptedPackage".encode("utf-16-le") in path.read_bytes()
+
+
+def _unpacked(parts: tuple[Any, Any]) -> Cells:
+    numbers, letters = parts
+    ends = np.flatnonzero(letters == 0)
+    offsets = np.append(0, ends - np.arange(len(ends))).astype(np.int32)
+    lengths = np.diff(offsets)
+    check_limit(int(lengths.max(initial=0)), MAX_CELL_BYTES, "bytes in one cell")
+    buffers = [np.packbits(lengths > 0, bitorder="little"), offsets, letters[letters != 0]]
+    texts = pa.Array.from_buffers(pa.string(), len(ends), [pa.py_buffer(b) for b in buffers])
+    return Cells(texts, numbers.copy().view(np.float64) if len(numbers) else None)
+
+
+def read_parquet(path: Path) -> Grid:
+    from pyarrow import parquet
+
+    try:
+        with parquet.ParquetFile(path) as file:
+            check_shape(file.metadata.num_rows, file.metadata.num_columns)
+            groups = map(file.metadata.row_group, range(file.num_row_groups))
+            unpacked = sum(group.total_byte_size for group in groups)
+            check_limit(unpacked, MAX_BYTES, "bytes when unpacked")
+            table = cancellable(file.read)
+        table.validate(full=True)
+        flat = [at for at, field in enumerate(table.schema) if _is_flat(field.type)]
+        columns = in_parallel(_arrow_cells, table.select(flat).columns)
+        names = table.column_names
+    except (pa.ArrowException, OSError, ValueError) as error:
+        raise Unreadable(_DAMAGED) from error
+    nested = [
+        f"“{name}” skipped: not plain values" for at, name in enumerate(names) if at not in flat
+    ]
+    return Grid(columns, tuple(names[at] for at in flat), decisions=tuple(nested))
+
+
+def _is_flat(kind: Any) -> bool:
+    opaque = pa.types.is_binary(kind) or pa.types.is_large_binary(kind)
+    return not (pa.types.is_nested(kind) or opaque or isinstance(kind, pa.BaseExtensionType))
+
+
+def _arrow_cells(values: Any) -> Cells:
+    kind = values.type
+    if pa.types.is_dictionary(kind):
+        levels = values.combine_chunks().dictionary.cast(pa.string()).to_pylist()
+        texts = values.cast(kind.value_type).cast(pa.string())
+        tidy = dict.fromkeys(level.strip(PADDING) for level in levels if level)
+        return Cells(texts, levels=tuple(tidy), ordered=kind.ordered)
+    if pa.types.is_timestamp(kind) and kind.tz:
+        values = pc.local_timestamp(values)
+    if pa.types.is_duration(kind):
+        values = pa.array(values.to_numpy() / np.timedelta64(1, "s"))
+    elif not pa.types.is_floating(kind) and not pa.types.is_integer(kind):
+        return Cells(values.cast(pa.string()))
+    numbers = np.asarray(values.cast(pa.float64(), safe=False))
+    if pa.types.is_integer(kind) and (np.abs(numbers) >= 1e15).any():
+        return Cells(values.cast(pa.string()))
+    return Cells(pa.nulls(len(values), pa.string()), numbers)

@@ -1,0 +1,31 @@
+"""Work that frees the GIL, spread over the cores while Cancel stays live."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import TypeVar
+
+from core.progress import checkpoint
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+_POLL_SECONDS = 0.03
+
+
+def in_parallel(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
+    try:
+        results = []
+        for done, future in enumerate([pool.submit(work, item) for item in items]):
+            checkpoint(done / len(items))
+            while wait([future], _POLL_SECONDS).not_done:
+                checkpoint()
+            results.append(future.result())
+        return results
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def cancellable(work: Callable[[], Result]) -> Result:
+    """For one long call into a library, which on Cancel is left to finish unheeded."""
+    return in_parallel(lambda call: call(), [work])[0]

@@ -1,0 +1,172 @@
+"""What one column's cells can mean, judged without a look at the other columns."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from core.arrays import Floats, Ints, Mask
+from core.data.dataset import Kind
+from core.data.reading.cells import Cells, Texts, among, matches, texts_of, trimmed
+from core.data.reading.dates import date_readings
+from core.data.reading.marks import missing_values
+from core.data.reading.numbers import CODE, cast_numbers, number_readings
+
+Readings = Mapping[str, NDArray[Any]]
+
+_SAMPLE = 200
+_STRAY_SHARE = 0.25
+_STRAY_CODE_SHARE = 0.02
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """Cell i holds `words[codes[i]]`, or else `numbers[i]`, where its code is -1."""
+
+    kind: Kind | None  # None for categories or text, which their number decides
+    words: Texts
+    codes: Ints | None  # None when every cell was a bare number
+    numbers: Floats | None = None
+    readings: Readings = field(default_factory=dict)  # of the words, by decimal mark or date order
+    best: tuple[str, ...] = ()  # the readings that fit most cells; none if they all agree
+    mostly_numbers: bool = False
+
+
+def survey(
+    cells: Cells, kind: Kind | None = None, missing: tuple[str, ...] = (), decimal: str = ""
+) -> Survey:
+    """`decimal` is a mark that may be taken on trust wherever it fits the whole column."""
+    if cells.levels and kind is Kind.NUMERIC and cells.numbers is not None:
+        return Survey(kind, texts_of([]), None, cells.numbers)
+    if kind in (Kind.CATEGORICAL, Kind.TEXT) or (cells.levels and kind is None):
+        return Survey(kind or Kind.CATEGORICAL, *_encoded(cells.as_texts()))
+    if kind is not Kind.DATE and (bare := _bare_numbers(cells, decimal)):
+        return bare
+    words, codes = _encoded(cells.texts)
+    counts = np.bincount(codes + 1, minlength=len(words) + 1)[1:]
+    counts[missing_values(words) | among(words, missing)] = 0
+    stored = np.empty(0) if cells.numbers is None else cells.numbers[~np.isnan(cells.numbers)]
+    found = Survey(kind, words, codes, cells.numbers)
+
+    for candidate in [kind] if kind else [Kind.NUMERIC, Kind.DATE]:
+        read = number_readings if candidate is Kind.NUMERIC else date_readings
+        if not kind and len(words) > _SAMPLE and not _any_read(read(_sample(words))):
+            continue
+        readings: Readings = read(words)
+        best = _best(readings, counts)
+        values = readings[best[0] if best else next(iter(readings))]
+        if not kind and candidate is Kind.NUMERIC and _are_codes(words, values):
+            found = replace(found, kind=Kind.TEXT)
+            break
+        unread = np.isnan(values) & (counts > 0)
+        fitting = counts[~unread].sum() + (len(stored) if candidate is Kind.NUMERIC else 0)
+        total = counts.sum() + len(stored)
+        if kind or total - fitting <= total * _tolerance(words, unread, values, stored, total):
+            return Survey(candidate, words, codes, cells.numbers, readings, best)
+        if candidate is Kind.NUMERIC:
+            found = replace(found, mostly_numbers=bool(fitting > total / 2))
+    if len(stored):
+        words, codes = _encoded(cells.as_texts())
+    return replace(found, words=words, codes=codes, numbers=None)
+
+
+def _encoded(texts: Texts) -> tuple[Texts, Ints]:
+    """The distinct words without their padding, and which of them each cell holds."""
+    raw = pc.dictionary_encode(texts)
+    raw = raw.combine_chunks() if isinstance(raw, pa.ChunkedArray) else raw
+    # ="007" is how exports keep a spreadsheet from dropping the zeros.
+    tidy = pc.replace_substring_regex(trimmed(raw.dictionary), '^="(.*)"$', r"\1")
+    codes = np.asarray(raw.indices.fill_null(-1))
+    if tidy.equals(raw.dictionary):
+        return tidy, codes
+    merged = pc.dictionary_encode(tidy)
+    return merged.dictionary, np.append(np.asarray(merged.indices), np.int32(-1))[codes]
+
+
+def _sample(texts: Texts) -> Texts:
+    """From the start, the middle and the end, by slices, which need no copy of the rest."""
+    size = _SAMPLE // 4
+    if len(texts) <= _SAMPLE:
+        return texts_of(texts.drop_null().to_pylist())
+    starts = np.linspace(0, len(texts) - size, 4, dtype=int)
+    return texts_of([text for at in starts for text in texts[at : at + size].to_pylist() if text])
+
+
+def _bare_numbers(cells: Cells, trusted: str) -> Survey | None:
+    """The fast path: a sample picks the spelling, and a strict cast proves it for every cell."""
+    texts = cells.texts
+    if cells.numbers is not None:
+        only_stored = texts.null_count == len(texts)
+        return Survey(Kind.NUMERIC, texts_of([]), None, cells.numbers) if only_stored else None
+    sample = _sample(texts)
+    absent = missing_values(sample)
+    marks, written = pc.unique(sample.filter(absent)), sample.filter(~absent)
+    decimal = "," if matches(written, ".*,.*").any() else "."
+    if not len(written) or not matches(written, rf"-?\d+(?:[{decimal}]\d+)?(?:[eE].?\d+)?").all():
+        return None
+    whole = matches(written, r"-?\d+")
+    grouped = matches(written, r"-?[1-9]\d{0,2}[.,]\d{3}")
+    proven = not (whole | grouped).all()
+    if not proven and not whole.all() and decimal != trusted:
+        return None
+    if len(marks):
+        texts = pc.if_else(pc.is_in(texts, marks), None, texts)
+    if whole.all() and not _are_plain_integers(texts):
+        return None
+    try:
+        numbers = cast_numbers(texts, decimal)
+    except pa.ArrowInvalid:
+        return None
+    shown = proven and matches(written.filter(~grouped), ".*[.,].*").any()
+    return Survey(Kind.NUMERIC, marks, None, numbers, best=(decimal,) if shown else ())
+
+
+def _are_plain_integers(texts: Texts) -> bool:
+    length = pc.binary_length(texts)
+    padded = pc.and_(pc.starts_with(texts, "0"), pc.greater(length, 1))
+    digits = pc.ascii_is_decimal(pc.ascii_ltrim(texts, "-"))
+    return bool(pc.max(length).as_py() <= 15 and pc.all(digits).as_py()) and not (
+        pc.any(padded).as_py()
+    )
+
+
+def _any_read(readings: Readings) -> bool:
+    return not all(np.isnan(values).all() for values in readings.values())
+
+
+def _best(readings: Readings, counts: Ints) -> tuple[str, ...]:
+    fits = {key: counts[~np.isnan(values)].sum() for key, values in readings.items()}
+    best = [key for key in readings if fits[key] == max(fits.values())]
+    first = readings[best[0]]
+    if all(np.array_equal(first, values, equal_nan=True) for values in readings.values()):
+        return ()
+    # Nearly any 23/07/19 could be in 2023, but hardly anybody means that.
+    return tuple(key for key in best if key != "ymd" or len(best) == 1)
+
+
+def _are_codes(words: Texts, values: Floats) -> bool:
+    numbers = words.filter(~np.isnan(values))
+    return bool(matches(numbers, f"'?(?:{CODE})").any() and matches(numbers, r"['+-]?\d+").all())
+
+
+def _tolerance(
+    words: Texts, unread: Mask, values: NDArray[Any], stored: Floats, total: int
+) -> float:
+    """The share of cells that may be strays. "A17" among 16 and 18, or "3+" among 1 and 2, is
+    more likely a name like its neighbours."""
+    if values.dtype.kind == "M":
+        versions = matches(words, r"\d\d?\.\d\.\d\d|\d\.\d\d?\.\d\d").any() and unread.any()
+        return 0 if versions else _STRAY_SHARE
+    if not unread.any():
+        return 0
+    numbers = np.concatenate([values[~np.isnan(values)], stored])
+    strays = words.filter(unread)
+    few = len(np.unique(numbers[:1000])) <= min(10, total / 2)
+    named = matches(strays, r".*\d.*" if few else r"\pL+[-_]?\d\w*|\d+[A-Z]").any()
+    return _STRAY_CODE_SHARE if named and (numbers == np.trunc(numbers)).all() else _STRAY_SHARE
