@@ -7,10 +7,12 @@ It imports numpy and the like inside `run`, so that its help answers at once.
 import os
 import sys
 import traceback
-from argparse import ArgumentParser, RawDescriptionHelpFormatter
-from collections.abc import Sequence
+from argparse import Action, ArgumentParser, RawDescriptionHelpFormatter
+from collections.abc import Iterable, Sequence
 from importlib import import_module
 from io import TextIOWrapper
+from pathlib import Path
+from typing import Any
 
 from core.cli.output import add_output_arguments, check_targets, deliver
 from core.errors import UserError
@@ -27,6 +29,14 @@ _MISTAKE = 1
 _FAULT = 70  # EX_SOFTWARE
 _INTERRUPTED = 130  # as a shell reports SIGINT
 _PIPE_CLOSED = 141  # and SIGPIPE
+
+
+def handles(argv: Sequence[str]) -> bool:
+    """Whether these arguments are for the command line, and not a file for the window."""
+    return len(argv) > 1 or any(
+        word in COMMANDS or word.startswith("-") or not (Path(word).suffix or Path(word).is_file())
+        for word in argv
+    )
 
 
 def main(argv: Sequence[str]) -> int:
@@ -59,6 +69,13 @@ def _failed(message: str, status: int) -> int:
     return status
 
 
+class _BriefUsage(RawDescriptionHelpFormatter):
+    """A wrong flag should not bury its message under a screenful of the right ones."""
+
+    def add_usage(self, usage: str | None, actions: Iterable[Action], *_: Any, **__: Any) -> None:
+        super().add_usage(usage, [action for action in actions if not action.option_strings], [])
+
+
 def _parser(argv: Sequence[str]) -> ArgumentParser:
     parser = ArgumentParser(
         prog="fitbench",
@@ -73,7 +90,9 @@ def _parser(argv: Sequence[str]) -> ArgumentParser:
         title="commands", metavar="COMMAND", prog="fitbench", required=True
     )
     for name, purpose in COMMANDS.items():
-        command = commands.add_parser(name, help=purpose, description=f"{purpose.capitalize()}.")
+        command = commands.add_parser(
+            name, help=purpose, description=f"{purpose.capitalize()}.", formatter_class=_BriefUsage
+        )
         if name in argv[:1]:
             module = import_module(f"{__name__}.{name}")
             module.add_arguments(command)
