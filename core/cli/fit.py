@@ -107,12 +107,14 @@ def _further_blocks(
         yield row_table(engine.fit(prepared.data, spec))
     if arguments.predict:
         from core.analyses.predict import predictions
-        from core.data.reading import read_table
+        from core.data.steps import behind, replay
+        from core.project.replacing import read_like
 
-        new = read_table(arguments.predict)
+        new = read_like(document.recipe.source, arguments.predict)
         for notice in new.notices:
             yield replace(notice, message=f"In {arguments.predict.name}: {notice.message}")
-        yield from predictions(engine.fit(prepared.data, spec), new.data, arguments.level)
+        rows = replay(behind(prepared.learnt, spec.columns), new.data).data
+        yield from predictions(engine.fit(prepared.data, spec), rows, arguments.level)
 
 
 def _spec(arguments: Namespace, data: Dataset) -> ModelSpec:

@@ -11,6 +11,7 @@ from core.report.blocks import Block, Field, Format, Notice, Report, Section, Ta
 from core.report.formatting import FieldFormat, table_notes
 
 WIDTH = 100
+_LEAST_PROSE = 30
 _GAP = "  "
 _LEADS = {"good": "OK: ", "info": "Note: ", "warning": "Warning: ", "error": "Problem: "}
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
@@ -75,6 +76,7 @@ def _record_lines(table: Table) -> Iterator[str]:
 
 def _table_lines(table: Table) -> Iterator[str]:
     columns = [_column(table, field) for field in table.shown_fields]
+    columns = _with_prose_wrapped(columns, table.shown_fields)
     for count, panel in enumerate(_panels(columns)):
         lines = map(_GAP.join, zip(*panel, strict=True))
         heading = next(lines)
@@ -91,6 +93,27 @@ def _column(table: Table, field: Field) -> list[str]:
     if field.format is Format.TEXT:
         return _left([one_line(field.heading), *cells])
     return _right([one_line(field.heading), *_pointed(cells)])
+
+
+def _with_prose_wrapped(columns: list[list[str]], fields: list[Field]) -> list[list[str]]:
+    """Wraps the widest column if it is text, and if that lets the table fit the page."""
+    widths = [display_width(column[0]) for column in columns]
+    widest = widths.index(max(widths))
+    room = WIDTH - (sum(widths) - widths[widest]) - len(_GAP) * (len(columns) - 1)
+    if fields[widest].format is not Format.TEXT or not _LEAST_PROSE <= room < widths[widest]:
+        return columns
+    heading, *cells = columns[widest]
+    folded = [[heading.rstrip()], *(textwrap.wrap(cell, room) or [""] for cell in cells)]
+    spread = [
+        [
+            line
+            for cell, lines in zip(column, folded, strict=True)
+            for line in (cell, *[" " * width] * (len(lines) - 1))
+        ]
+        for column, width in zip(columns, widths, strict=True)
+    ]
+    spread[widest] = _left([line for lines in folded for line in lines])
+    return spread
 
 
 def _panels(columns: list[list[str]]) -> Iterator[list[list[str]]]:

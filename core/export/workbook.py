@@ -22,9 +22,10 @@ from core.report.formatting import FieldFormat
 LONGEST_TEXT = 32_767
 _HEADING_ROW = 3
 _WIDEST_COLUMN = 60
-_LEAST_PAGE_WIDTH = 70
+_LEAST_PAGE_WIDTH = 80
 _PORTRAIT_WIDTH = 95
 _LINE_HEIGHT = 15
+_TALLEST_ROW = 409
 _MUTED = "#595959"
 
 
@@ -122,27 +123,35 @@ class _Page:
             self._cells.set_landscape()
 
     def _add_headings(self) -> None:
-        for position, column in enumerate(self._sheet.columns):
-            side = "left" if column.style.format is Format.TEXT else "right"
-            look = self._format(bold=True, top=2, bottom=1, align=side, text_wrap=True)
+        columns = self._sheet.columns
+        for position, column in enumerate(columns):
+            look = self._text_look(position, column.style, bold=True, top=2, bottom=1)
             self._text(self._row, position, column.heading, look)
         self._cells.repeat_rows(self._row)
-        self._row += 1
+        self._end_row(max(map(_line_count, (column.heading for column in columns), self._widths)))
         self._cells.freeze_panes(self._row, 0)
 
     def _add_row(self, row: Iterable[Value], styles: list[FieldFormat]) -> None:
         top, bottom = 2 * (self._row == _HEADING_ROW), 2 * (self._row == self._end - 1)
+        lines = 1
         for position, (value, style) in enumerate(zip(row, styles, strict=True)):
             if value is None or isinstance(value, str):
-                left = style.format is Format.TEXT and not (self._sheet.record and position)
-                side = "left" if left else "right"
-                look = self._format(
-                    num_format="@", align=side, text_wrap=True, top=top, bottom=bottom
-                )
+                look = self._text_look(position, style, num_format="@", top=top, bottom=bottom)
                 self._text(self._row, position, value or "", look)
+                lines = max(lines, _line_count(value or "", self._widths[position]))
             else:
                 look = self._format(num_format=display_code(style, value), top=top, bottom=bottom)
                 self._cells.write_number(self._row, position, _Exact(value), look)
+        self._end_row(lines)
+
+    def _text_look(self, position: int, style: FieldFormat, **more: object) -> Any:
+        if style.format is not Format.TEXT or (self._sheet.record and position):
+            return self._format(align="right", text_wrap=True, **more)
+        return self._format(align="left", indent=int(position > 0), text_wrap=True, **more)
+
+    def _end_row(self, lines: int) -> None:
+        if lines > 1:
+            self._cells.set_row(self._row, _height(lines))
         self._row += 1
 
     def _add_notes(self, colour: str) -> None:
@@ -150,11 +159,9 @@ class _Page:
             self._paragraph(row, note, colour)
 
     def _paragraph(self, row: int, text: str, colour: str) -> None:
-        """Across the table's width. Excel does not fit a merged row's height by itself."""
+        """Across the table's width."""
         look = self._format(font_color=colour, text_wrap=True)
-        room = 0.95 * sum(self._widths)
-        lines = sum(math.ceil(display_width(line) / room) for line in text.splitlines())
-        self._cells.set_row(row, min(400, _LINE_HEIGHT * lines + 4))
+        self._cells.set_row(row, _height(_line_count(text, sum(self._widths))))
         if len(self._widths) > 1:
             self._cells.merge_range(row, 0, row, len(self._widths) - 1, "", look)
         self._text(row, 0, text, look)
@@ -173,11 +180,19 @@ class _Page:
             self._cells.write_string(row, column, text, look)
 
 
+def _line_count(text: str, width: int) -> int:
+    return sum(max(1, math.ceil(display_width(line) / (width - 2))) for line in text.splitlines())
+
+
+def _height(lines: int) -> int:
+    return min(_TALLEST_ROW, _LINE_HEIGHT * lines + 4)
+
+
 def _widths(sheet: Sheet) -> list[int]:
     headings = [display_width(column.heading) for column in sheet.columns]
     cells = [column.width for column in sheet.columns]
     if not sheet.columns:
-        return [_PORTRAIT_WIDTH]
+        return [_LEAST_PAGE_WIDTH]
     needed = [max(headings), max(cells)] if sheet.record else map(max, headings, cells)
     widths = [min(_WIDEST_COLUMN, max(width, 6) + 3) for width in needed]
     spare = _LEAST_PAGE_WIDTH - sum(widths)

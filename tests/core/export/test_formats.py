@@ -140,3 +140,9 @@ def test_a_cancelled_export_leaves_the_old_file(exporter, tmp_path):
     with pytest.raises(Cancelled), monitored(Monitor(cancelled=True)):
         export(REPORT, path)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def test_long_text_wraps_within_its_column():
+    prose = Field("why", "Why", ["word " * 30, "short"], Format.TEXT)
+    text = lines(one_table(Field("n", "n", [1, 2], Format.COUNT), prose))
+    assert text[-4:-1] == ["1  " + "word " * 18 + "word", "   " + "word " * 10 + "word", "2  short"]
