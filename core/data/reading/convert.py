@@ -1,6 +1,5 @@
 """Reading a column as another kind, by the rules that read files."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 
 from core.data.dataset import Column, Kind
-from core.data.reading.cells import Cells, Texts, spelled, texts_of, trimmed
+from core.data.reading.cells import Cells, Texts, spelled, texts_of
 from core.data.reading.columns import own_reading, value_column
 from core.data.reading.survey import Survey, survey
 from core.errors import UserError
@@ -35,14 +34,6 @@ def converted(column: Column, kind: Kind) -> Column:
         codes = pa.array(column.values, mask=column.missing())
         changed = _as_values(column.name, Cells(texts_of(column.level_names).take(codes)), kind)
     return replace(changed, label=column.label, originals=column.originals)
-
-
-def read_cells(name: str, texts: Sequence[str], kind: Kind) -> Column:
-    """Typed or pasted cells as a column of that kind. What does not fit it is in `stray`."""
-    words = trimmed(texts_of(texts))
-    if kind in (Kind.NUMERIC, Kind.DATE):
-        return _as_values(name, Cells(words), kind)
-    return replace(Column.of_labels(name, [word or None for word in words.to_pylist()]), kind=kind)
 
 
 def doubtful_word(found: Survey) -> tuple[str, list[str]]:

@@ -1,5 +1,10 @@
 """How large a table may be, and refusing what is unreadable."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from core.data.reading import Origin
 from core.errors import UserError
 
 MAX_ROWS = 50_000_000
@@ -11,6 +16,15 @@ MAX_BYTES = 4_000_000_000  # of a file, and of a workbook once it is unpacked
 
 class Unreadable(UserError):
     """Its message lacks a subject, and completes the name of the file: "is empty"."""
+
+
+@contextmanager
+def naming(origin: Origin) -> Iterator[None]:
+    try:
+        yield
+    except Unreadable as error:
+        subject = f"“{origin.name}”" if isinstance(origin, Path) else "The pasted table"
+        raise UserError(f"{subject} {error.message}", remedies=error.remedies) from error
 
 
 def check_limit(amount: int, limit: int, unit: str) -> None:

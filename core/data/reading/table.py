@@ -13,12 +13,11 @@ from core.data.reading.columns import case_merged, level_column, own_reading, va
 from core.data.reading.dates import FIRST_SHORT_YEAR, SHORT_YEAR
 from core.data.reading.formats import read_grid
 from core.data.reading.layout import Layout, lay_out
-from core.data.reading.limits import Unreadable
+from core.data.reading.limits import naming
 from core.data.reading.marks import DOUBTFUL
 from core.data.reading.parallel import in_parallel
 from core.data.reading.survey import Survey, survey
 from core.data.source import DATE_ORDERS, DECIMAL_MARKS, ImportOptions, Source
-from core.errors import UserError
 from core.progress import stage
 from core.report.blocks import Notice
 
@@ -31,13 +30,14 @@ class _Typed:
 
 
 def read_source(origin: Origin, options: ImportOptions) -> Source:
-    try:
+    with naming(origin):
         with stage(0, 0.5):
             grid = read_grid(origin, options)
-        layout = lay_out(grid, options)
-    except Unreadable as error:
-        subject = f"“{origin.name}”" if isinstance(origin, Path) else "The pasted table"
-        raise UserError(f"{subject} {error.message}", remedies=error.remedies) from error
+        return source_of(grid, origin, options)
+
+
+def source_of(grid: Grid, origin: Origin, options: ImportOptions) -> Source:
+    layout = lay_out(grid, options)
     with stage(0.5, 1):
         typed = _typed(layout, grid, options)
         totals = advice.total_rows(typed.columns)

@@ -1,0 +1,138 @@
+"""The bar above the grid: how the file was read, and what deserves a second look."""
+
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QToolButton, QVBoxLayout, QWidget
+
+from core.data.reading import origin_of
+from core.data.source import Source
+from core.report.blocks import Notice
+from core.report.controls import Action
+from core.report.formatting import counted
+from gui.dialogs.import_dialog import ask_import_options
+from gui.dialogs.import_dialog_parts import NoticeList, decisions_text
+from gui.icons import icon
+from gui.state import State
+from gui.theme import GAP, MARGIN, TIGHT, set_role
+from gui.widgets.plain import ElidedLabel, plain_caption
+from gui.widgets.report.notices import SEVERITY_COLOURS
+from gui.widgets.report.parts import Glyph
+
+_MOST_REMEDIES = 2
+_LINE_HEIGHT = 28
+_LIST_WIDTH, _LIST_HEIGHT = 680, 340
+
+
+class ImportBar(QFrame):
+    """One line of decisions, and one more for the most pressing notice. The rest are in a list."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        set_role(self, "bar")
+        self._state = state
+        self._source: Source | None = None
+        self._dismissed: set[str] = set()
+        self._notice: Notice | None = None
+
+        self.decisions = ElidedLabel(role="muted")
+        self.all_notices, self.options = _link(""), _link("Import options…")
+        self.all_notices.clicked.connect(self._list_notices)
+        self.options.clicked.connect(self.edit_options)
+        self._glyph, self.message = Glyph("info", "accent"), ElidedLabel()
+        self.remedies = [_link("") for _ in range(_MOST_REMEDIES)]
+        for position, button in enumerate(self.remedies):
+            button.clicked.connect(partial(self._choose, position))
+        self.dismiss = QToolButton()
+        self.dismiss.setIcon(icon("close", "muted"))
+        self.dismiss.setToolTip("Leave it as it is")
+        self.dismiss.setAccessibleName("Dismiss notice")
+        self.dismiss.clicked.connect(self._dismiss)
+        self.notice_list = NoticeList(self._perform, self)
+        self.notice_list.setWindowFlags(Qt.WindowType.Popup)
+        self.notice_list.setObjectName("import-notices")
+
+        self._notice_line = _line([self._glyph, self.message, *self.remedies], [self.dismiss])
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        heading = [Glyph("file", "muted"), self.decisions]
+        layout.addWidget(_line(heading, [self.all_notices, self.options]))
+        layout.addWidget(self._notice_line)
+        state.loaded.connect(self._dismissed.clear)
+        state.changed.connect(self._follow)
+        self._follow()
+
+    def edit_options(self) -> None:
+        source = self._state.document.recipe.source
+        if origin := origin_of(source):
+            apply = partial(self._state.perform, "Import options")
+            ask_import_options(self._state.jobs, origin, source.options, self, apply)
+
+    def _follow(self) -> None:
+        source = self._state.document.recipe.source
+        if source is not self._source:
+            self._source = source
+            self.decisions.setText(decisions_text(source))
+            self.all_notices.setText(counted(len(source.notices), "notice"))
+            self.all_notices.setVisible(bool(source.notices))
+            self._show_notice()
+            if self.parent() or not origin_of(source):  # without a parent it would be a window
+                self.setVisible(bool(origin_of(source)))
+
+    def _show_notice(self) -> None:
+        assert self._source
+        # The first line already says that notes were skipped.
+        waiting = (notice for notice in self._source.notices if notice.code != "notes_skipped")
+        self._notice = notice = next((n for n in waiting if n.message not in self._dismissed), None)
+        self._notice_line.setVisible(notice is not None)
+        if notice:
+            self._glyph.display(notice.severity, SEVERITY_COLOURS[notice.severity])
+            self.message.setText(notice.message)
+            for position, button in enumerate(self.remedies):
+                button.setVisible(position < len(notice.remedies))
+            for button, remedy in zip(self.remedies, notice.remedies, strict=False):
+                button.setText(plain_caption(remedy.label))
+
+    def _choose(self, position: int) -> None:
+        assert self._notice
+        remedy = self._notice.remedies[position]
+        self._perform(remedy.label, remedy.action)
+
+    def _perform(self, label: str, action: Action) -> None:
+        self.notice_list.hide()
+        self._state.perform(label, action)
+
+    def _dismiss(self) -> None:
+        assert self._notice
+        self._dismissed.add(self._notice.message)
+        self._show_notice()
+
+    def _list_notices(self) -> None:
+        assert self._source
+        self.notice_list.display(self._source.notices)
+        height = min(self.notice_list.height_at(_LIST_WIDTH), _LIST_HEIGHT)
+        self.notice_list.setFixedSize(_LIST_WIDTH, height)
+        corner = self.mapToGlobal(QPoint(self.width() - _LIST_WIDTH - GAP, -height))
+        self.notice_list.move(corner.x(), max(corner.y(), self.screen().availableGeometry().top()))
+        self.notice_list.show()
+
+
+def _link(text: str) -> QPushButton:
+    button = QPushButton(text)
+    set_role(button, "link")
+    return button
+
+
+def _line(left: list[QWidget], right: list[QWidget]) -> QWidget:
+    line = QWidget()
+    line.setFixedHeight(_LINE_HEIGHT)
+    layout = QHBoxLayout(line)
+    layout.setContentsMargins(MARGIN, 0, GAP, 0)
+    layout.setSpacing(TIGHT + 2)
+    for widget in left:
+        layout.addWidget(widget, alignment=Qt.AlignmentFlag.AlignVCenter)
+    layout.addStretch()
+    for widget in right:
+        layout.addWidget(widget)
+    return line
