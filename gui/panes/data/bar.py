@@ -29,7 +29,6 @@ class Bar(QFrame):
         layout = QHBoxLayout(self)
         layout.setContentsMargins(MARGIN, 0, GAP, 0)
         layout.setSpacing(GAP)
-        layout.addWidget(plain_label("Data", "section"))
         layout.addWidget(self.summary)
         layout.addWidget(self.remark, 1)
         self.unsort = _button(commands.unsort, "Original order", "undo")

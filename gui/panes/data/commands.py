@@ -42,7 +42,7 @@ class Commands(QObject):
         self.include = action("Include Again", edits.include, "Ctrl++", "Ctrl+=")
         self.narrow = action("Show Only Selected Rows", self._narrow, "Ctrl+L")
         self.narrow.setCheckable(True)
-        self.adding = [
+        self._adding = [
             action("Add Row", edits.add_row),
             action("Add Column", lambda: self._name(len(sheet.names))),
         ]
@@ -84,30 +84,28 @@ class Commands(QObject):
         return list(self._sheet.data.columns[positions.start : positions.stop])
 
     def _offer_menu(self, place: QPoint, for_columns: bool) -> None:
-        from gui.dialogs.prepare import column_actions
-
         rows, positions = self._selection.cells()
         columns = self._columns(positions)
         menu = QMenu(self._grid)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        names = [column.name for column in columns]
-        preparing = column_actions(self._state, names, self._grid) if names else []
         corrected = [row for column in columns for row in column.originals]
         restoring = [self._restore] if corrected and np.isin(corrected, rows).any() else []
         sorting = [*self._sorting, self.unsort]
-        groups = (
-            [sorting, preparing, [*self._copying, *restoring]]
-            if for_columns
-            else [
-                [*self._copying, *self._editing, *restoring],
-                [self.exclude, self.include, self.narrow],
-                sorting,
-            ]
-        )
-        for group in (*groups, self.adding):
+        if for_columns:
+            groups = [sorting, self._preparing(columns), [*self._copying, *restoring]]
+        else:
+            of_rows = [self.exclude, self.include, self.narrow]
+            groups = [[*self._copying, *self._editing, *restoring], of_rows, sorting]
+        for group in (*groups, self._adding):
             menu.addActions(group)
             menu.addSeparator()
         menu.popup(place)
+
+    def _preparing(self, columns: list[Column]) -> list[QAction]:
+        from gui.dialogs.prepare import column_actions
+
+        names = [column.name for column in columns]
+        return column_actions(self._state, names, self._grid) if names else []
 
     def _copy(self, *, named: bool = False) -> None:
         rows, positions = self._selection.cells()

@@ -17,6 +17,7 @@ class Selection(QObject):
         super().__init__(sheet)
         self._state = state
         self._sheet = sheet
+        self._kept: Mask | None = None  # what a Ctrl+click adds to
         self._reset()
         state.loaded.connect(self._reset)
         state.selection_changed.connect(self._follow)
@@ -100,7 +101,7 @@ class Selection(QObject):
     def _reset(self) -> None:
         self.cursor = self.reach = Place(0, 0)
         self._across, self._down, self._removing = True, False, False
-        self._kept: Mask | None = None
+        self._kept = None
         self._published: Mask | None = None
 
     def _publish(self, mask: Mask) -> None:

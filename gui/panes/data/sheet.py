@@ -38,6 +38,7 @@ class Sheet(QObject):
     def __init__(self, state: State, parent: QObject) -> None:
         super().__init__(parent)
         self._state = state
+        self._only: Mask | None = None
         state.loaded.connect(self._reset)
         state.data_changed.connect(self._catch_up)
         self._reset()
@@ -126,7 +127,7 @@ class Sheet(QObject):
         self.typed: dict[int, dict[int, str]] = {}
         self.sorting: Sorting | None = None
         self._sorted: Ints | None = None
-        self._only: Mask | None = None
+        self._only = None
         self._order: Ints | None = None
 
     def _catch_up(self) -> None:

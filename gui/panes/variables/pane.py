@@ -6,7 +6,10 @@ from PySide6.QtWidgets import QLineEdit, QListView, QMenu, QVBoxLayout, QWidget
 
 from core.data.dataset import Column, Kind
 from core.data.steps import ChangeKind
-from core.options import Model
+from core.options import Analysis
+from core.options.correlation import Correlation
+from core.options.description import Description
+from core.options.model import Model
 from gui.icons import icon
 from gui.panes.variables.listing import Listing
 from gui.panes.variables.row import VariableRow, kind_button
@@ -154,11 +157,8 @@ class VariablesPane(QWidget):
         self.search.setText(text)
 
     def _mark(self) -> None:
-        analysis = self._state.current.analysis if self._state.current else None
-        used = (
-            analysis.spec.columns if isinstance(analysis, Model) else analysis and analysis.columns
-        )
-        self.listing.mark(frozenset(used or ()))
+        current = self._state.current
+        self.listing.mark(frozenset(filter(None, _used_by(current.analysis) if current else ())))
 
     def _add(self) -> None:
         if self.selected:
@@ -198,3 +198,13 @@ class VariablesPane(QWidget):
         menu.addSeparator()
         menu.addActions(column_actions(self._state, names, self))
         menu.popup(self.list.viewport().mapToGlobal(point))
+
+
+def _used_by(analysis: Analysis) -> tuple[str | None, ...]:
+    match analysis:
+        case Model():
+            return analysis.spec.columns
+        case Correlation():
+            return (*analysis.columns, *analysis.controls, analysis.group)
+        case Description():
+            return (*analysis.columns, analysis.by)
