@@ -58,17 +58,18 @@ class _Worker(QThread):
                     self.produced.emit((job, value))
         except Cancelled:
             pass
-        except UserError as error:
-            return error
-        except MemoryError:
-            return UserError("There is not enough memory for this. Your work is unchanged.")
         except Exception as error:
-            log.exception("Job %r failed", job.channel)
-            return unexpected(error)
+            return explained(error)
         return None
 
 
-def unexpected(error: BaseException) -> UserError:
+def explained(error: BaseException) -> UserError:
+    """What to tell the user. A fault of our own is logged too."""
+    if isinstance(error, UserError):
+        return error
+    if isinstance(error, MemoryError):
+        return UserError("There is not enough memory for this. Your work is unchanged.")
+    log.error("Unexpected exception", exc_info=error)
     return UserError(
         f"Something went wrong inside Fitbench ({type(error).__name__}: {error}). "
         "Your work is unchanged, and the details are in the log (Help ▸ Show Log)."

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,12 +9,16 @@ from PySide6.QtCore import QObject, Signal
 
 from core.arrays import Mask
 from core.data.dataset import Dataset
+from core.data.reading import origin_of, read_table
 from core.data.source import ImportOptions, Source
 from core.data.steps import Prepared
 from core.engine import Engine
+from core.errors import UserError
 from core.options import Analysis
 from core.project.document import Document, Entry, Recipe
 from core.project.history import History
+from core.project.preparing import add_step
+from core.project.replacing import with_source
 from core.report.controls import Action, NewAnalysis, SelectRows
 from gui.jobs import Jobs, Lane
 
@@ -29,6 +32,8 @@ class State(QObject):
     selection_changed = Signal()
     predictors_requested = Signal(object)  # column names to put into the current analysis
     outcome_requested = Signal(str)
+    announced = Signal(str)  # a passing word for the status bar
+    source_missing = Signal(object)  # the import options that cannot be applied without the file
 
     def __init__(self, jobs: Jobs, document: Document, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -47,7 +52,7 @@ class State(QObject):
         self.loaded.emit()
         self.data_changed.emit()
         self.selection_changed.emit()
-        self._announce()
+        self._publish()
 
     @property
     def document(self) -> Document:
@@ -68,7 +73,7 @@ class State(QObject):
     def edit(self, label: str, document: Document, *, amend: bool = False) -> None:
         if document != self.document:
             self.history.record(label, document, amend=amend)
-            self._announce()
+            self._publish()
 
     def perform(self, label: str, action: Action, *, amend: bool = False) -> None:
         """Carries out what a control or a remedy stands for."""
@@ -82,9 +87,15 @@ class State(QObject):
             self._current_id = added.entries[-1].id
             self.edit(label, added)
         elif not isinstance(action, Analysis):
-            self.edit(label, document.with_steps(*document.recipe.steps, action))
+            try:
+                self.edit(label, add_step(document, action))
+            except UserError as error:
+                self.jobs.failed.emit(error)
         elif self.current:
             self.edit(label, document.with_analysis(self.current, action), amend=amend)
+
+    def announce(self, message: str) -> None:
+        self.announced.emit(message)
 
     def undo(self) -> None:
         self._travel(-1)
@@ -102,26 +113,30 @@ class State(QObject):
         self.history.move(steps)
         if differing := [entry for entry in self.document.entries if entry not in before]:
             self._current_id = differing[0].id  # an undo that nobody sees is confusing
-        self._announce()
+        self._publish()
 
     def _reread(self, label: str, options: ImportOptions) -> None:
-        from core.data.reading import read_table
-
         def adopt(source: Source) -> None:
-            recipe = replace(self.document.recipe, source=source)
-            self.edit(label, replace(self.document, recipe=recipe))
+            if self.document.recipe.source is earlier:  # or else it was undone or replaced since
+                self.edit(label, with_source(self.document, source))
 
-        path = Path(self.document.recipe.source.path)
+        earlier = self.document.recipe.source
+        origin = origin_of(earlier)
+        if isinstance(origin, Path) and not origin.is_file():
+            self.source_missing.emit(options)
+            return
         self.jobs.submit(
             "reread",
-            f"Reading {path.name}",
-            lambda: read_table(path, options),
+            f"Reading {earlier.name}",
+            lambda: read_table(origin, options),
             adopt,
             lane=Lane.FILES,
         )
 
-    def _announce(self) -> None:
+    def _publish(self) -> None:
         recipe, engine = self.document.recipe, self.engine
+        if recipe.source is not self._wanted_recipe.source:  # its rows are other records
+            self.select(np.zeros_like(self.selection))
         if recipe != self._wanted_recipe:
             self._wanted_recipe = recipe
             self.jobs.submit("prepare", "", lambda: engine.prepared(recipe), self._adopt)

@@ -2,7 +2,8 @@
 
 from html import escape
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel
 
 
@@ -25,3 +26,27 @@ def plain_tooltip(text: str) -> str:
 def plain_caption(text: str) -> str:
     """For the text of a menu item, action, button, check box or tab."""
     return " ".join(text.replace("&", "&&").replace("\t", " ").splitlines())
+
+
+class ElidedLabel(QLabel):
+    """One line of plain text that gives way when room is short, and is whole in its tooltip."""
+
+    def __init__(self, text: str = "", role: str = "") -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setText(text)
+
+    def setText(self, text: str) -> None:
+        super().setText(" ".join(text.splitlines()))
+        self.setToolTip(plain_tooltip(text))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        room = self.contentsRect()
+        text = self.fontMetrics().elidedText(
+            self.text(), Qt.TextElideMode.ElideRight, room.width() + 1
+        )
+        with QPainter(self) as painter:
+            painter.drawText(room, self.alignment(), text)

@@ -1,0 +1,59 @@
+"""Putting newer data under existing work, and listing what no longer fits."""
+
+from dataclasses import replace
+from pathlib import Path
+from string import digits
+
+from core.data.reading import read_table
+from core.data.source import Source
+from core.engine import Engine, Request
+from core.errors import UserError
+from core.progress import stage
+from core.project.document import Document
+from core.views import VIEWS
+
+
+def read_like(earlier: Source, path: Path) -> Source:
+    """Reads the file with the choices made for the earlier one, as far as they apply to it."""
+    options = earlier.options
+    if options.cell_range:  # its last row would cut a longer table short
+        options = options.but(cell_range=options.cell_range.rstrip(f"{digits}$ "))
+    try:
+        return read_table(path, options)
+    except UserError:
+        if options.sheet is None:
+            raise
+        return read_table(path, options.but(sheet=None))  # last month's sheet was "March"
+
+
+def with_source(document: Document, source: Source) -> Document:
+    return replace(document, recipe=replace(document.recipe, source=source))
+
+
+def differences(earlier: Source, newer: Source) -> list[str]:
+    changes = []
+    if earlier.options.sheet and not newer.options.sheet:
+        changes.append(f"The sheet “{earlier.options.sheet}” could not be read, so another was.")
+    if newer.options.cell_range not in (earlier.options.cell_range, None):
+        changes.append(f"The range {earlier.options.cell_range} was read on to the last row.")
+    if gone := [f"“{name}”" for name in earlier.data.names if name not in newer.data]:
+        changes.append(f"The new data has no column {', '.join(gone)}.")
+    for column in earlier.data.columns:
+        if column.name in newer.data and (kind := newer.data[column.name].kind) != column.kind:
+            changes.append(f"“{column.name}” was {column.kind} and is now {kind}.")
+    return changes
+
+
+def misfits(engine: Engine, earlier: Source, document: Document) -> list[str]:
+    """Runs the steps and the analyses on the document's data, and says which of them fail."""
+    found = differences(earlier, document.recipe.source)
+    for position, problem in engine.prepared(document.recipe).problems.items():
+        found.append(f"{document.recipe.steps[position].description}: {problem}")
+    for done, entry in enumerate(document.entries):
+        try:
+            with stage(done / len(document.entries), (done + 1) / len(document.entries)):
+                engine.report(Request.of(document, entry, VIEWS[type(entry.analysis)][0]))
+        except UserError as error:
+            if error.severity == "error":
+                found.append(f"{entry.name}: {error.message}")
+    return found

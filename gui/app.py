@@ -1,0 +1,137 @@
+"""Starts the application: first paint at once, the heavy libraries afterwards."""
+
+import ctypes
+import gc
+import logging
+import os
+import signal
+import sys
+from contextlib import suppress
+from importlib import import_module
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import (
+    QLibraryInfo,
+    QMessageLogContext,
+    QTimer,
+    QtMsgType,
+    qInstallMessageHandler,
+)
+from PySide6.QtWidgets import QApplication
+
+from gui import home, screen
+from gui.icons import icon
+from gui.jobs import Jobs, Lane, explained
+from gui.theme import theme
+from gui.window import Window
+
+log = logging.getLogger(__name__)
+_FONT_PIXELS = 13
+_COLLECT_EVERY_MS = 500
+
+
+def run(path: Path | None) -> int:
+    application, window = start(path)
+    try:
+        return application.exec()
+    finally:
+        window.jobs.shut_down()
+
+
+def start(path: Path | None) -> tuple[QApplication, Window]:
+    gc.disable()  # a collection on a worker thread would destroy widgets there
+    sys.setswitchinterval(1e-4)  # or a Python loop on a worker starves painting
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    application = _application()
+    _start_log()
+    theme.install(str(home.settings().value("appearance", "system")))
+    jobs = Jobs(application)
+    report_exceptions(jobs)
+    window = Window(jobs)
+    window.painted.connect(lambda: _after_first_paint(window, path))
+    window.show()
+    return application, window
+
+
+def report_exceptions(jobs: Jobs) -> None:
+    """Qt hands over whatever a slot or an event handler raises, and then carries on."""
+
+    def report(_: object, error: BaseException, __: TracebackType | None) -> None:
+        jobs.failed.emit(explained(error))
+
+    sys.excepthook = report
+
+
+def _application() -> QApplication:
+    qInstallMessageHandler(_explain_failure_to_start)
+    application = QApplication(["fitbench"])
+    qInstallMessageHandler(lambda _kind, _context, message: log.warning("Qt: %s", message))
+    application.setApplicationName("Fitbench")
+    application.setWindowIcon(icon("app"))
+    font = application.font()
+    if sys.platform == "linux":  # elsewhere the system's own font is a good one
+        font.setFamilies(["Inter", "Noto Sans", "Ubuntu", "Liberation Sans", font.family()])
+    font.setPixelSize(_FONT_PIXELS)
+    application.setFont(font)
+    return application
+
+
+def _explain_failure_to_start(kind: QtMsgType, _: QMessageLogContext, message: str) -> None:
+    """Left to itself, Qt blames its plugins at length and dumps core."""
+    if kind != QtMsgType.QtFatalMsg:
+        return
+    if sys.platform == "linux":
+        plugins = QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath)
+        try:
+            ctypes.CDLL(f"{plugins}/platforms/libqxcb.so")
+            message = screen.NO_SCREEN
+        except OSError as error:
+            message = screen.missing_library(error)
+    print(message, file=sys.stderr, flush=True)
+    os._exit(1)
+
+
+def _start_log() -> None:
+    with suppress(OSError):  # without a folder to write to, the log goes to standard error
+        home.folder().mkdir(parents=True, exist_ok=True)
+        file = RotatingFileHandler(home.log_path(), "a", 1_000_000, 1, encoding="utf-8")
+        logging.basicConfig(handlers=[file], format="%(asctime)s %(levelname)s %(message)s")
+        logging.captureWarnings(True)
+
+
+def _after_first_paint(window: Window, path: Path | None) -> None:
+    def warm_the_analyses(_: object) -> None:
+        window.jobs.submit("warm analyses", "", _import_analyses, lambda _: _collect_from(window))
+
+    # On the lane that opens files, so that two threads never race through one library's imports.
+    window.jobs.submit(
+        "warm", "", lambda: import_module("gui.workspace"), warm_the_analyses, lane=Lane.FILES
+    )
+    window.files.offer_lost_work()
+    if path:
+        window.files.open(path)
+
+
+def _import_analyses() -> None:
+    from core.options import Model
+    from core.views import VIEWS
+
+    import_module("core.models.fitting")
+    for view in VIEWS[Model]:
+        view.parts()
+
+
+def _collect_from(window: Window) -> None:
+    gc.freeze()  # the libraries' objects live for ever, and would slow every collection
+    timer = QTimer(window, interval=_COLLECT_EVERY_MS)
+    timer.timeout.connect(_collect_garbage)
+    timer.start()
+
+
+def _collect_garbage() -> None:
+    """Python's own schedule, kept on the GUI thread."""
+    counts = zip(gc.get_count(), gc.get_threshold(), strict=True)
+    if due := [age for age, (count, threshold) in enumerate(counts) if count > threshold]:
+        gc.collect(max(due))

@@ -1,0 +1,70 @@
+"""The questions about files: which to open, where to save, and whether to."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from gui import home
+
+PROJECT_SUFFIX = ".fitbench"
+_PROJECTS = f"Fitbench projects (*{PROJECT_SUFFIX})"
+
+
+def ask_to_open(
+    parent: QWidget, title: str, chosen: Callable[[Path], None], *, projects: bool
+) -> None:
+    from core.data.reading import SUFFIXES
+
+    data = " ".join(f"*{suffix}" for suffix in sorted(SUFFIXES))
+    filters = [f"Data files ({data})", "All files (*)"]
+    if projects:
+        filters[:0] = [f"Data and projects (*{PROJECT_SUFFIX} {data})", _PROJECTS]
+    dialog = QFileDialog(parent, title, str(usual_folder()), ";;".join(filters))
+    dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    _ask(dialog, chosen)
+
+
+def ask_where_to_save(parent: QWidget, suggestion: Path, chosen: Callable[[Path], None]) -> None:
+    def with_suffix(path: Path) -> None:
+        """Picking "sales.csv" must not turn the data file into a project."""
+        project = path.with_name(path.name + PROJECT_SUFFIX)
+        if path.suffix.lower() == PROJECT_SUFFIX:
+            chosen(path)
+        elif project.exists():  # the dialog has not asked about replacing this one
+            ask_where_to_save(parent, project, chosen)
+        else:
+            chosen(project)
+
+    dialog = QFileDialog(parent, "Save Project", str(suggestion.parent), _PROJECTS)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(PROJECT_SUFFIX)
+    dialog.selectFile(suggestion.name)
+    _ask(dialog, with_suffix)
+
+
+def ask_about_changes(
+    parent: QWidget, name: str, save: Callable[[], None], discard: Callable[[], None]
+) -> None:
+    button = QMessageBox.StandardButton
+    box = QMessageBox(parent, textFormat=Qt.TextFormat.PlainText, windowTitle="Unsaved Changes")
+    box.setText(f"Save your work on “{name}”?\nOtherwise your changes will be lost.")
+    box.setStandardButtons(button.Save | button.Discard | button.Cancel)
+    box.setDefaultButton(button.Save)
+    box.button(button.Discard).setText("Do&n’t Save")
+    answers = {button.Save: save, button.Discard: discard}
+    box.finished.connect(lambda pressed: answers.get(button(pressed), lambda: None)())
+    box.finished.connect(box.deleteLater)
+    box.open()
+
+
+def usual_folder() -> Path:
+    return next((path.parent for path in home.recent_files() if path.exists()), Path.cwd())
+
+
+def _ask(dialog: QFileDialog, chosen: Callable[[Path], None]) -> None:
+    dialog.accepted.connect(lambda: chosen(Path(dialog.selectedFiles()[0])))
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()

@@ -1,0 +1,235 @@
+"""Opening, saving and closing, so that no step of any of them loses work.
+
+The first screen needs this module, so the libraries behind it are imported by the jobs.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QApplication, QWidget
+
+from core.errors import UserError
+from gui import home
+from gui.autosave import Autosave, Slot, abandoned_slots
+from gui.dialogs.files import (
+    PROJECT_SUFFIX,
+    ask_about_changes,
+    ask_to_open,
+    ask_where_to_save,
+    usual_folder,
+)
+from gui.jobs import Jobs, Lane
+from gui.widgets.banners import Banners
+
+if TYPE_CHECKING:
+    from core.project.document import Document
+    from gui.state import State
+    from resources.examples import Example
+
+
+@dataclass(frozen=True)
+class _Opened:
+    document: Document
+    project: Path | None = None
+    only_copy: bool = False  # pasted or recovered, so that it cannot simply be opened again
+    slot: Slot | None = None
+
+
+class Files(QObject):
+    started = Signal(object)  # the State, once there is first something to show
+    changed = Signal()  # the name, or whether all is saved
+
+    def __init__(self, jobs: Jobs, banners: Banners, window: QWidget) -> None:
+        super().__init__(window)
+        self.state: State | None = None
+        self.project: Path | None = None
+        self.is_open = False
+        self._jobs, self._banners, self._window = jobs, banners, window
+        self._kept: Document | None = None  # what can be had again from a file
+        self._autosave = Autosave(jobs, self)
+        self._autosave.failed.connect(self._warn_of_autosave)
+
+    @property
+    def name(self) -> str:
+        if self.project:
+            return self.project.stem
+        return self.state.document.recipe.source.name if self.state else ""
+
+    @property
+    def modified(self) -> bool:
+        return self.is_open and self.state is not None and self.state.document != self._kept
+
+    def choose(self) -> None:
+        ask_to_open(self._window, "Open", self.open, projects=True)
+
+    def open(self, path: Path) -> None:
+        path = path.absolute()
+
+        def read() -> _Opened:
+            from core.data.reading import read_table
+            from core.project.starting import new_document
+            from core.project.storage import load_project
+
+            if path.suffix.lower() == PROJECT_SUFFIX:
+                return _Opened(load_project(path), path)
+            return _Opened(new_document(read_table(path)))
+
+        self._begin(path.name, read, recent=path)
+
+    def open_example(self, example: Example) -> None:
+        def read() -> _Opened:
+            from core.data.reading import read_table
+            from core.project.starting import new_document
+
+            return _Opened(new_document(read_table(example.path), example.formula, example.family))
+
+        self._begin(example.title, read)
+
+    def paste(self) -> None:
+        text = QApplication.clipboard().text()
+
+        def read() -> _Opened:
+            from core.data.reading import read_pasted
+            from core.project.starting import new_document
+
+            return _Opened(new_document(read_pasted(text)), only_copy=True)
+
+        self._begin("the pasted table", read)
+
+    def new_table(self) -> None:
+        def make() -> _Opened:
+            from core.project.correcting import blank_source
+            from core.project.starting import new_document
+
+            return _Opened(new_document(blank_source()))
+
+        self._begin("a new table", make)
+
+    def offer_lost_work(self) -> None:
+        for number, slot in enumerate(abandoned_slots()):
+            self._banners.post(
+                f"recovery {number}",
+                "info",
+                f"Fitbench did not close normally. Your work on {slot.description} was kept.",
+                {"Recover": partial(self._recover, slot), "Discard": slot.discard},
+            )
+
+    def save(self, then: Callable[[], object] | None = None) -> None:
+        if self.project:
+            self.save_to(self.project, then)
+        else:
+            self.save_as(then)
+
+    def save_as(self, then: Callable[[], object] | None = None) -> None:
+        suggestion = self.project or usual_folder() / (self.name + PROJECT_SUFFIX)
+        ask_where_to_save(self._window, suggestion, lambda path: self.save_to(path, then))
+
+    def save_to(self, path: Path, then: Callable[[], object] | None = None) -> None:
+        from core.project.storage import save_project
+
+        assert self.state
+        document, history = self.state.document, self.state.history
+
+        def saved(_: None) -> None:
+            self._remember(path)
+            if self.state and self.state.history is history:  # no other work was opened since
+                self.project, self._kept = path, document
+                self._banners.dismiss("error")
+                self._follow_changes()
+                if then:
+                    self.once_safe(then)  # asks again only about edits made while saving
+
+        def failed(error: UserError) -> None:
+            offers = {"Save As…": partial(self.save_as, then)}
+            self._banners.post("error", "error", error.message, offers)
+
+        work = partial(save_project, document, path)
+        self._jobs.submit(
+            f"save {path}", f"Saving {path.name}", work, saved, failed=failed, lane=Lane.FILES
+        )
+
+    def once_safe(self, go_on: Callable[[], object]) -> None:
+        """Goes on when the open work is saved or given up, and not at all if the user cancels."""
+        if self.modified:
+            ask_about_changes(self._window, self.name, partial(self.save, go_on), go_on)
+        else:
+            go_on()
+
+    def close(self) -> None:
+        self.once_safe(self._put_away)
+
+    def shut_down(self) -> None:
+        self._autosave.clear()
+        self._jobs.shut_down()
+        self._autosave.slot.discard()
+
+    def _put_away(self) -> None:
+        self.is_open = False
+        self._jobs.cancel()
+        self._dismiss_old_messages()
+        self._follow_changes()
+
+    def _recover(self, slot: Slot) -> None:
+        self._begin("unsaved work", lambda: _Opened(*slot.backup.read(), only_copy=True, slot=slot))
+
+    def _begin(self, what: str, read: Callable[[], _Opened], recent: Path | None = None) -> None:
+        """Asks about the open work only once the new is read, so a bad file costs nothing."""
+
+        def adopt(opened: _Opened) -> None:
+            if recent:
+                self._remember(recent)
+            self._adopt(opened)
+
+        def ask(opened: _Opened) -> None:
+            kept = self._kept
+
+            def go_on() -> None:
+                if self._kept is not kept and recent and recent == self.project:
+                    self.open(recent)  # the user chose to save, over the very file that was read
+                else:
+                    adopt(opened)
+
+            self.once_safe(go_on)
+
+        self._jobs.submit("open", f"Opening {what}", read, ask, lane=Lane.FILES)
+
+    def _adopt(self, opened: _Opened) -> None:
+        from gui.state import State
+
+        self._dismiss_old_messages()
+        self._jobs.drop("replace")
+        if opened.slot:
+            self._autosave.take_over(opened.slot)
+        self.project, self.is_open = opened.project, True
+        self._kept = None if opened.only_copy else opened.document
+        if self.state:
+            self.state.load(opened.document)
+        else:
+            self.state = State(self._jobs, opened.document, self)
+            self.state.changed.connect(self._follow_changes)
+            self.started.emit(self.state)
+            self._follow_changes()
+
+    def _dismiss_old_messages(self) -> None:
+        self._banners.dismiss("error")
+        self._banners.dismiss("replace")
+
+    def _follow_changes(self) -> None:
+        if self.state and self.modified:
+            self._autosave.keep(self.state.document, self.project, self.name)
+        else:
+            self._autosave.clear()
+        self.changed.emit()
+
+    def _remember(self, path: Path) -> None:
+        home.set_recent_files([path, *home.recent_files()])
+
+    def _warn_of_autosave(self, error: UserError) -> None:
+        message = f"Autosave is not working, so save your work yourself. {error.message}"
+        self._banners.post("autosave", "warning", message)

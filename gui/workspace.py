@@ -1,0 +1,108 @@
+"""The panes around an open table, and how they share the room."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QSplitter, QTabWidget, QVBoxLayout, QWidget
+
+from core.data.reading import origin_of
+from gui.icons import icon
+from gui.panes.analyses import AnalysesPane
+from gui.panes.builder import BuilderPane
+from gui.panes.data import DataPane
+from gui.panes.import_bar import ImportBar
+from gui.panes.notes import NotesPane
+from gui.panes.steps import StepsPane
+from gui.panes.variables import VariablesPane
+from gui.state import State
+
+_VARIABLES_WIDTH, _BUILDER_WIDTH = 230, 280
+_DATA_SHARE, _TYPING_SHARE = 0.27, 0.5
+_UNLIMITED = 16_777_215  # Qt's QWIDGETSIZE_MAX
+
+
+class Workspace(QSplitter):
+    def __init__(self, state: State) -> None:
+        super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
+        self._state = state
+        self._blank = False
+        self.variables, self.steps = VariablesPane(state), StepsPane(state)
+        self.builder, self.notes = BuilderPane(state), NotesPane(state)
+        self.analyses = AnalysesPane(state)
+        self.import_bar, self.data = ImportBar(state), DataPane(state)
+
+        self.side = QTabWidget()
+        self.side.addTab(self.variables, "Variables")
+        self.side.addTab(self.steps, "Steps")
+        self._across = QSplitter(childrenCollapsible=False, handleWidth=1)
+        for pane in (self.side, _stacked(self.builder, self.notes, growing=0), self.analyses):
+            self._across.addWidget(pane)
+        self._across.setStretchFactor(2, 1)
+
+        self.fold = self.data.bar.fold
+        self.fold.setChecked(True)
+        self.fold.toggled.connect(self._show_data)
+        self._about_the_file = _stacked(self.import_bar, growing=0)
+        self.data.column.insertWidget(1, self._about_the_file)
+        self.addWidget(self._across)
+        self.addWidget(self.data)
+        self.setStretchFactor(0, 1)
+
+        state.loaded.connect(self._greet_data)
+        state.changed.connect(self._count_steps)
+        state.data_changed.connect(self._count_steps)
+        self._count_steps()
+
+    def share_out(self) -> None:
+        rest = self.width() - _VARIABLES_WIDTH - _BUILDER_WIDTH
+        self._across.setSizes([_VARIABLES_WIDTH, _BUILDER_WIDTH, rest])
+        self._give_data(_DATA_SHARE)
+        self._greet_data()
+
+    def find_variable(self) -> None:
+        self.side.setCurrentWidget(self.variables)
+        self.variables.search.setFocus()
+        self.variables.search.selectAll()
+
+    def _greet_data(self) -> None:
+        """An empty table is there to be typed into; any other, to pick variables from."""
+        source = self._state.document.recipe.source
+        was_blank, self._blank = (
+            self._blank,
+            not (origin_of(source) or self._state.document.recipe.steps),
+        )
+        if self._blank:
+            self.fold.setChecked(True)
+            self.data.setFocus()
+        else:
+            self.find_variable()
+        if self._blank != was_blank:
+            self._give_data(_TYPING_SHARE if self._blank else _DATA_SHARE)
+
+    def _give_data(self, share: float) -> None:
+        self._unfolded_sizes = [round(self.height() * part) for part in (1 - share, share)]
+        self.setSizes(self._unfolded_sizes)
+
+    def _show_data(self, shown: bool) -> None:
+        if not shown:
+            self._unfolded_sizes = self.sizes()
+        self._about_the_file.setVisible(shown)
+        self.data.grid.setVisible(shown)
+        self.data.setMaximumHeight(_UNLIMITED if shown else self.data.bar.height())
+        if shown:
+            self.setSizes(self._unfolded_sizes)
+
+    def _count_steps(self) -> None:
+        count = len(self._state.document.recipe.steps)
+        self.side.setTabText(1, f"Steps ({count})" if count else "Steps")
+        self.side.setTabIcon(
+            1, icon("warning", "warning") if self._state.prepared.problems else QIcon()
+        )
+
+
+def _stacked(*panes: QWidget, growing: int) -> QWidget:
+    stack = QWidget()
+    column = QVBoxLayout(stack, spacing=0)
+    column.setContentsMargins(0, 0, 0, 0)
+    for position, pane in enumerate(panes):
+        column.addWidget(pane, position == growing)
+    return stack
