@@ -1,5 +1,7 @@
 """The value of an expression in each row. A condition is 1, 0 or missing."""
 
+import re
+from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
 
@@ -13,6 +15,9 @@ from core.formula.syntax import Call, Expr, Name, Number, String, call, spoken, 
 
 _DAY = np.timedelta64(1, "D")
 _EPOCH = np.datetime64(0, "us")
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([ T][\d:.]+)?")
+_FURTHEST_DAY = 3e6
+_KEEPING_UNITS = {"I", "pmin", "pmax", "coalesce", "missing_if", "row_mean", *SUMMARIES} - {"sd"}
 _COMPARISONS: dict[str, np.ufunc] = {
     "==": np.equal,
     "!=": np.not_equal,
@@ -89,6 +94,32 @@ def as_numbers(column: Column) -> Floats:
     return (column.values - _EPOCH) / _DAY if column.kind is Kind.DATE else column.values
 
 
+def as_dates(column: Column) -> Column:
+    """The reverse of `as_numbers`, to the millisecond."""
+    days = np.where(abs(column.values) < _FURTHEST_DAY, column.values, np.nan)
+    return Column.of_dates(column.name, _EPOCH + np.rint(days * 86_400e3).astype("timedelta64[ms]"))
+
+
+def gives_dates(expr: Expr, data: Dataset) -> bool:
+    """A date plus some days is a date, while one date less another is a number."""
+
+    def dates_in(part: Expr) -> int:
+        match part:
+            case Name(name):
+                return int(data[name].kind is Kind.DATE)
+            case Call("+", parts):
+                return sum(map(dates_in, parts))
+            case Call("-", (inner,)):
+                return -dates_in(inner)
+            case Call("ifelse", (_, first, _)):
+                return dates_in(first)
+            case Call(function, (first, *_)) if function in _KEEPING_UNITS:
+                return dates_in(first)
+        return int(isinstance(part, Call) and part.function == "date")
+
+    return dates_in(expr) == 1
+
+
 def _summary(function: str, arguments: tuple[Expr, ...], data: Dataset, rows: Rows) -> Number:
     subject, *options = arguments
     values = as_numbers(evaluate(subject, data, rows))
@@ -117,10 +148,18 @@ def _value(expr: Expr, data: Dataset, rows: Rows) -> Column:
             return value(inner)
         case Call("is.na", (inner,)):
             return _numbers(value(inner).missing())
+        case Call("contains", (subject, String(text))):
+            return _numbers(_contains(value(subject), text))
+        case Call("date", (String(text),)):
+            return _date(text)
+        case Call("contains" | "date" as function):
+            raise UserError(f'The text in {function}() goes in quotation marks, "like this".')
         case Call("ifelse", (condition, yes, no)):
             return _choose(as_numbers(value(condition)), value(yes), value(no))
         case Call("%in%", (subject, Call("c", members))):
-            return value(call("|", *(call("==", subject, member) for member in members)))
+            column = value(subject)
+            matches = (_compare("==", column, value(member)) for member in members)
+            return _numbers(reduce(_OPERATORS["|"], matches))
         case Call(operator, (left, right)) if operator in _COMPARISONS:
             return _numbers(_compare(operator, value(left), value(right)))
         case Call(function, arguments) if function in _OPERATORS:
@@ -158,11 +197,22 @@ def _spelt_like(column: Column, constant: Column) -> Column:
         level = spoken(Number(float(constant.values)))
         return Column.of_codes(level, 0, [level], Kind.TEXT)
     if column.kind is Kind.DATE and constant.has_levels:
-        try:
-            return Column.of_dates(constant.name, constant.name)
-        except ValueError:
-            raise UserError(f'Write the date “{constant.name}” like "2024-01-31".') from None
+        return _date(constant.name)
     return constant
+
+
+def _date(text: str) -> Column:
+    if _ISO_DATE.fullmatch(text):  # numpy would also take "today", which does not stay the same
+        with suppress(ValueError):
+            return Column.of_dates(text, text)
+    raise UserError(f'Write the date “{text}” like "2024-01-31".')
+
+
+def _contains(column: Column, text: str) -> Floats:
+    if not column.has_levels:
+        raise UserError(f"contains() looks in text or categories, and “{column.name}” is neither.")
+    found = column.levels.str.contains(text, case=False, regex=False)
+    return np.append(found, np.nan)[column.values]
 
 
 def _choose(condition: Floats, yes: Column, no: Column) -> Column:

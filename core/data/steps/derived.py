@@ -14,9 +14,9 @@ from core.data.dataset import Column, Dataset, Kind, Omission
 from core.data.steps.base import BaseStep, Change, added
 from core.data.steps.columns import KIND_WORDS, ColumnStep
 from core.errors import UserError
-from core.formula.evaluate import as_numbers, evaluate, learn, needs_learning
-from core.formula.syntax import Expr, column_names, spoken
-from core.report.formatting import counted, listed, number, row_list
+from core.formula.evaluate import as_dates, as_numbers, evaluate, gives_dates, learn, needs_learning
+from core.formula.syntax import Call, Expr, Name, String, column_names, spoken, walk
+from core.report.formatting import listed, number, quoted, row_list
 
 MOST_GROUPS = 1000
 MONTHS = (
@@ -148,20 +148,20 @@ class Compute(ExpressionStep, frozen=True, tag="compute"):
 
     def apply(self, state: Expr, data: Dataset) -> Change:
         column = replace(evaluate(state, data, slice(None)), name=self.name)
+        problem = _unknown_levels(state, data)
         if column.kind is not Kind.NUMERIC:
-            return added(column)
+            return added(column, problem)
         absent = ~np.isfinite(column.values)
         column = replace(column, values=np.where(absent, np.nan, column.values))
         for name in self.reads:
             absent &= ~data[name].missing()
-        rows = np.flatnonzero(absent)
-        if not len(rows):
-            return added(column)
-        return added(
-            column,
-            f"The formula has no value in {row_list(rows, len(rows))} (as with a division by 0 or "
-            f"the logarithm of 0), so {counted(len(rows), 'cell')} stayed missing.",
-        )
+        meant = any(isinstance(n, Call) and n.function == "missing_if" for n in walk(state))
+        if len(rows := np.flatnonzero(absent)) and not meant:
+            problem = (
+                f"The formula has no value in {row_list(rows, len(rows))}, as with a division "
+                "by 0 or the logarithm of 0. It is missing there."
+            )
+        return added(as_dates(column) if gives_dates(self.expression, data) else column, problem)
 
 
 class Filter(ExpressionStep, frozen=True, tag="filter"):
@@ -179,7 +179,9 @@ class Filter(ExpressionStep, frozen=True, tag="filter"):
                 f"A filter needs a condition that is true or false, such as a comparison "
                 f"with > or ==. “{spoken(self.expression)}” is not one."
             )
-        return Change(omission=Omission(f"filtered out by {spoken(self.expression)}", values != 1))
+        omission = Omission(f"filtered out by {spoken(self.expression)}", values != 1)
+        none_kept = "No row meets this condition." if omission.rows.all() else ""
+        return Change(omission=omission, problem=_unknown_levels(state, data) or none_kept)
 
 
 def range_labels(points: list[str], upper_included: bool) -> tuple[str, ...]:
@@ -199,3 +201,20 @@ def _of_kind(column: Column, kind: Kind) -> Column:
             "Change its kind first."
         )
     return column
+
+
+def _unknown_levels(expr: Expr, data: Dataset) -> str:
+    """A misspelt level matches nothing, which would otherwise pass unnoticed."""
+    for node in walk(expr):
+        match node:
+            case Call("==" | "!=" | "%in%", (Name(name), other) | (other, Name(name))):
+                members = (
+                    other.arguments
+                    if isinstance(other, Call) and other.function == "c"
+                    else (other,)
+                )
+                texts = [member.value for member in members if isinstance(member, String)]
+                column = data[name]
+                if column.has_levels and (unknown := [t for t in texts if t not in column.levels]):
+                    return f"“{name}” has no level {quoted(unknown)}."
+    return ""

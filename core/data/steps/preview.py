@@ -1,0 +1,103 @@
+"""What a step would do, shown before it is added."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Ints
+from core.data.cells import cell_text, date_text, number_text
+from core.data.dataset import Column, Dataset, Kind
+from core.data.sketch import sketch
+from core.data.steps.derived import Cut, Filter, range_labels
+from core.data.steps.running import Prepared, Step, prepare
+from core.errors import UserError
+from core.report.formatting import counted, number
+
+SAMPLE_ROWS = 30
+MOST_LEVELS = 5_000
+_MOST_INPUTS = 4
+_EXTREMES = 4
+
+
+@dataclass(frozen=True)
+class Preview:
+    summary: str
+    headings: Sequence[str]
+    lines: Sequence[Sequence[str]]
+    prepared: Prepared  # while this is held, adding the step need not work it out again
+
+    @property
+    def problem(self) -> str:
+        return self.prepared.problems.get(0, "")
+
+
+def preview(step: Step, data: Dataset) -> Preview:
+    """Raises UserError if the step does not fit."""
+    prepared = prepare(data, [step])
+    if prepared.skipped:
+        raise UserError(prepared.problems[0])
+    inputs = [data[name] for name in step.reads[:_MOST_INPUTS]]
+    rows: Ints = np.arange(min(SAMPLE_ROWS, data.row_count))
+    if isinstance(step, Filter):
+        used, kept = data.in_use(), prepared.data.in_use()
+        result = Column.of_codes("Result", kept, ("left out", "kept"))
+        rows = np.flatnonzero(used)[:SAMPLE_ROWS]
+        summary = f"Keeps {np.count_nonzero(kept):,} of {counted(int(used.sum()), 'row')} in use."
+        gaps = np.any([column.missing() for column in inputs] or False, axis=0) & used & ~kept
+        if count := np.count_nonzero(gaps):
+            summary += f" Of those left out, {count:,} have a missing value."
+    else:
+        result = prepared.data[step.new_name or step.reads[0]]
+        summary = sketch(result).extent + "."
+        if isinstance(step, Cut):
+            return Preview(summary, *_groups(step, result, prepared), prepared)
+        if step.alters and len(lost := np.flatnonzero(result.missing() & ~inputs[0].missing())):
+            rows = lost[:SAMPLE_ROWS]
+            summary = f"Makes {counted(len(lost), 'cell')} missing. {summary}"
+        elif result.missing_count:
+            summary += f" {result.missing_count:,} missing."
+    headings = ["Row", *(c.name for c in inputs), "Becomes" if step.alters else result.name]
+    lines = [
+        [str(row + 1), *(_shown(column, row) for column in (*inputs, result))]
+        for row in rows.tolist()
+    ]
+    return Preview(summary, headings, lines, prepared)
+
+
+def value_counts(column: Column) -> dict[str, int]:
+    """Every level, or else the lowest and highest values, which is where codes stand out."""
+    if column.has_levels:
+        if len(column.levels) > MOST_LEVELS:
+            raise UserError(
+                f"“{column.name}” has {len(column.levels):,} different values, "
+                f"and at most {MOST_LEVELS:,} can be listed."
+            )
+        return dict(zip(column.level_names, _level_counts(column), strict=True))
+    values, counts = np.unique(column.values[~column.missing()], return_counts=True)
+    ends = [*range(len(values))[:_EXTREMES], *range(len(values))[-_EXTREMES:]]
+    if column.kind is Kind.DATE:
+        return {date_text(values[at]): int(counts[at]) for at in ends}
+    return {number_text(float(values[at])): int(counts[at]) for at in ends}
+
+
+def _groups(step: Cut, result: Column, prepared: Prepared) -> tuple[list[str], list[list[str]]]:
+    points = prepared.learnt[0].state
+    assert isinstance(points, tuple)
+    ranges = range_labels([number(p, 6) for p in points], step.learns or step.upper_included)
+    lines = zip(result.level_names, ranges, _level_counts(result), strict=True)
+    return ["Group", step.column, "Rows"], [[name, span, f"{n:,}"] for name, span, n in lines]
+
+
+def _level_counts(column: Column) -> list[int]:
+    counts: list[int] = np.bincount(column.values + 1, minlength=len(column.levels) + 1).tolist()
+    return counts[1:]
+
+
+def _shown(column: Column, row: int) -> str:
+    value = column.values[row]
+    if value < 0 if column.has_levels else np.isnan(value):
+        return "(missing)"
+    return f"{value:.7g}" if column.kind is Kind.NUMERIC else cell_text(column, row)

@@ -1,0 +1,190 @@
+"""The dialog around every step's form: a live preview, what is wrong, and OK."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QHeaderView,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from core.data import steps
+from core.data.dataset import Dataset
+from core.data.steps import Step, prepare
+from core.data.steps.preview import Preview, preview
+from core.data.steps.running import check_name
+from core.errors import UserError
+from core.project.document import Document
+from core.project.preparing import add_step, replace_step
+from gui.dialogs.prepare import column_forms, row_forms
+from gui.dialogs.prepare.expression_forms import ComputeForm, FilterForm
+from gui.dialogs.prepare.form import Form, Incomplete
+from gui.dialogs.prepare.levels_form import LevelsForm
+from gui.jobs import Lane
+from gui.state import State
+from gui.theme import MARGIN, WIDE, set_role
+from gui.widgets.plain import plain_label
+
+Edit = Callable[[Document, Step], Document]
+
+_PAUSE_MS = 120
+_FORMS: dict[type[Step], type[Form]] = {
+    steps.Rename: column_forms.RenameForm,
+    steps.ChangeKind: column_forms.KindForm,
+    steps.MissingCodes: column_forms.MissingForm,
+    steps.EditLevels: LevelsForm,
+    steps.Cut: column_forms.CutForm,
+    steps.DatePart: column_forms.DatePartForm,
+    steps.Compute: ComputeForm,
+    steps.Filter: FilterForm,
+    steps.ExcludeRows: row_forms.ExclusionForm,
+    steps.CorrectCells: row_forms.CorrectionsForm,
+    steps.AddRows: row_forms.RowsForm,
+    steps.AddColumn: row_forms.NameForm,
+    steps.AddNumbers: row_forms.NameForm,
+}
+
+
+def new_step(state: State, start: Step, parent: QWidget, edit: Edit = add_step) -> None:
+    """Opens the dialog with its fields set from `start`."""
+    StepDialog(state, start, state.data, edit, parent).open()
+
+
+def edit_step(state: State, position: int, parent: QWidget) -> None:
+    recipe = state.document.recipe
+
+    def edit(document: Document, step: Step) -> Document:
+        if document.recipe.steps != recipe.steps:
+            raise UserError("The steps have changed in the meantime. Open this one again.")
+        return replace_step(document, position, step)
+
+    state.jobs.submit(
+        "step dialog",
+        "",
+        lambda: prepare(recipe.source.data, recipe.steps[:position]).data,
+        lambda data: StepDialog(state, recipe.steps[position], data, edit, parent).open(),
+        lane=Lane.VIEWS,
+    )
+
+
+class StepDialog(QDialog):
+    def __init__(
+        self, state: State, start: Step, data: Dataset, edit: Edit, parent: QWidget
+    ) -> None:
+        super().__init__(parent.window())
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._state, self._edit = state, edit
+        self._checked: Step | None = None
+        self._accept_when_checked = False
+        self._preview: Preview | None = None
+        self.form = _FORMS[type(start)](start, data, state.jobs)
+        self.setWindowTitle(self.form.title)
+
+        self.message = plain_label(wrap=True)
+        self.message.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.message.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
+        self.sample = QTreeWidget(
+            rootIsDecorated=False, uniformRowHeights=True, objectName="sample"
+        )
+        self.sample.setAccessibleName("Preview")
+        self.sample.setHeaderLabels(["Preview"])
+        self.sample.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
+        self.sample.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.sample.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.sample.setFixedHeight(150)
+        buttons = QDialogButtonBox(
+            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
+        )
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        self.ok = buttons.button(QDialogButtonBox.StandardButton.Ok)
+
+        layout = QVBoxLayout(self, spacing=MARGIN)
+        layout.setContentsMargins(WIDE, WIDE, WIDE, WIDE)
+        layout.addWidget(self.form, 1)
+        for widget in (self.message, self.sample, buttons):
+            layout.addWidget(widget)
+        self.sample.setVisible(self.form.previewed)
+        self.setMinimumWidth(self.form.wanted_width)
+
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self._check)
+        self.form.changed.connect(self._wait)
+        self.form.setFocus()
+        self._check()
+
+    def accept(self) -> None:
+        """Enter may come before the preview; the step is then added as soon as it proves to fit."""
+        if self._checked is None:
+            self._accept_when_checked = True
+            return self._check()
+        try:
+            document = self._edit(self._state.document, self._checked)
+        except UserError as error:
+            return self._refuse(error)
+        self._state.edit(self.form.title, document)
+        return super().accept()
+
+    def done(self, result: int) -> None:
+        self._pause.stop()
+        for channel in ("step preview", "step values"):
+            self._state.jobs.drop(channel)
+        super().done(result)
+
+    def _wait(self) -> None:
+        self._checked, self._accept_when_checked = None, False
+        self._state.jobs.drop("step preview")
+        self.ok.setEnabled(True)
+        self._pause.start()
+
+    def _check(self) -> None:
+        self._pause.stop()
+        data = self.form.data
+        try:
+            step = self.form.step()
+            check_name(step, data.names)
+        except UserError as error:
+            return self._refuse(error)
+        if not step.replayed:
+            return self._approve(step, None)
+        return self._state.jobs.submit(
+            "step preview",
+            "",
+            lambda: preview(step, data),
+            lambda shown: self._approve(step, shown),
+            failed=self._refuse,
+            lane=Lane.VIEWS,
+        )
+
+    def _approve(self, step: Step, shown: Preview | None) -> None:
+        self._checked, self._preview = step, shown
+        self.form.mark(None)
+        self.ok.setEnabled(True)
+        self.sample.clear()
+        if shown is None:
+            self._say("", "muted")
+        else:
+            self._say(f"{shown.summary} {shown.problem}", "warning" if shown.problem else "muted")
+            self.sample.setColumnCount(len(shown.headings))
+            self.sample.setHeaderLabels(list(shown.headings))
+            self.sample.addTopLevelItems([QTreeWidgetItem(list(line)) for line in shown.lines])
+        if self._accept_when_checked:
+            self.accept()
+
+    def _refuse(self, error: UserError) -> None:
+        self._checked, self._accept_when_checked = None, False
+        self.form.mark(error.span)
+        self.ok.setEnabled(False)
+        self.sample.clear()
+        self._say(error.message, "muted" if isinstance(error, Incomplete) else "error")
+
+    def _say(self, text: str, role: str) -> None:
+        self.message.setText(text)
+        set_role(self.message, role)

@@ -1,0 +1,147 @@
+"""A formula that can be typed, or put together by clicking columns, signs and functions."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QTextCharFormat, QTextCursor
+from PySide6.QtWidgets import (
+    QGridLayout,
+    QHBoxLayout,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QPlainTextEdit,
+    QTextEdit,
+    QToolButton,
+    QWidget,
+)
+
+from core.data.dataset import Dataset
+from core.formula.functions import SIGNATURES
+from core.formula.parser import parse_expression
+from core.formula.syntax import Expr, quote_name
+from gui.icons import icon
+from gui.theme import GAP, theme
+from gui.widgets.plain import plain_tooltip
+
+_VALUE = Qt.ItemDataRole.UserRole
+_SIGNS = {
+    **{"+": "+", "−": "-", "×": "*", "÷": "/", "xⁿ": "^", "( )": "(", ",": ","},
+    **{"=": "==", "≠": "!=", "<": "<", "≤": "<=", ">": ">", "≥": ">="},
+    **{"and": "&", "or": "|", "not": "!("},
+}
+_FORMULAS_ONLY = ("I", "c")
+
+
+class FormulaField(QPlainTextEdit):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            event.ignore()  # the dialog takes it for OK
+        else:
+            super().keyPressEvent(event)
+
+
+class ExpressionEditor(QWidget):
+    changed = Signal()
+
+    def __init__(self, data: Dataset, placeholder: str) -> None:
+        super().__init__()
+        self._names = data.names
+        self.field = FormulaField(placeholderText=placeholder, tabChangesFocus=True)
+        self.field.setAccessibleName("Formula")
+        self.field.setFixedHeight(58)
+        self.field.textChanged.connect(self.changed)
+        self.setFocusProxy(self.field)
+
+        self.signs: dict[str, QToolButton] = {}
+        signs = QHBoxLayout(spacing=2)
+        for shown, sign in _SIGNS.items():
+            self.signs[shown] = button = QToolButton(text=shown, objectName="sign")
+            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            button.clicked.connect(lambda _=False, sign=sign: self._put_sign(sign))
+            signs.addWidget(button)
+        signs.addStretch()
+
+        self.columns, self.functions = QListWidget(), QListWidget()
+        for column in data.columns:
+            item = QListWidgetItem(icon(f"kind-{column.kind}", "muted"), column.name, self.columns)
+            item.setData(_VALUE, quote_name(column.name))
+        for name, signature in SIGNATURES.items():
+            if name not in _FORMULAS_ONLY:
+                item = QListWidgetItem(
+                    f"{signature.usage(name)}  ·  {signature.help}", self.functions
+                )
+                item.setToolTip(plain_tooltip(signature.help))
+                item.setData(_VALUE, name + "(")
+        self.search = QLineEdit(
+            placeholderText="Find a column or a function", clearButtonEnabled=True
+        )
+        self.search.textChanged.connect(self._narrow)
+
+        grid = QGridLayout(self, horizontalSpacing=GAP, verticalSpacing=GAP)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.addWidget(self.field, 0, 0, 1, 2)
+        grid.addLayout(signs, 1, 0, 1, 2)
+        grid.addWidget(self.search, 2, 0, 1, 2)
+        for place, palette in enumerate((self.columns, self.functions)):
+            palette.setFixedHeight(132)
+            palette.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            palette.setSelectionMode(QListWidget.SelectionMode.NoSelection)
+            palette.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            palette.itemClicked.connect(lambda item: self._put(item.data(_VALUE)))
+            grid.addWidget(palette, 3, place)
+            grid.setColumnStretch(place, 1 + place)
+
+    @property
+    def text(self) -> str:
+        return self.field.toPlainText()
+
+    def set_text(self, text: str) -> None:
+        self.field.setPlainText(text)
+        self.field.moveCursor(QTextCursor.MoveOperation.End)
+
+    def expression(self) -> Expr:
+        return parse_expression(self.text, self._names)
+
+    def mark(self, span: tuple[int, int] | None) -> None:
+        if span is None:
+            return self.field.setExtraSelections([])
+        text = self.text
+        start = max(0, min(span[0], len(text.rstrip()) - 1))  # a mistake at the end needs a place
+        cursor = QTextCursor(self.field.document())
+        cursor.setPosition(_qt_length(text[:start]))
+        cursor.setPosition(_qt_length(text[: max(span[1], start + 1)]), cursor.MoveMode.KeepAnchor)
+        style, wash = QTextCharFormat(), QColor(theme.colours.error)
+        style.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
+        style.setUnderlineColor(wash)
+        wash.setAlpha(50)
+        style.setBackground(wash)
+        selection = QTextEdit.ExtraSelection()
+        selection.cursor, selection.format = cursor, style
+        return self.field.setExtraSelections([selection])
+
+    def _put_sign(self, sign: str) -> None:
+        spaced = {"^": "^", ",": ", "}.get(sign, f" {sign} ")
+        self._put(sign if sign.endswith("(") else spaced)
+
+    def _put(self, text: str) -> None:
+        """A function goes around what is selected, and else waits for what is clicked next."""
+        cursor = self.field.textCursor()
+        if text.endswith("("):
+            inner = cursor.selectedText()
+            cursor.insertText(f"{text}{inner})")
+            if not inner:
+                cursor.movePosition(QTextCursor.MoveOperation.Left)
+        else:
+            cursor.insertText(text)
+        self.field.setTextCursor(cursor)
+        self.field.setFocus()
+
+    def _narrow(self, wanted: str) -> None:
+        for palette in (self.columns, self.functions):
+            for item in map(palette.item, range(palette.count())):
+                item.setHidden(wanted.casefold() not in item.text().casefold())
+
+
+def _qt_length(text: str) -> int:
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
