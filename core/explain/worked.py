@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.report.blocks import Block, Cell, Field, Format, Section, Table, Text
+from core.report.blocks import Absent, Block, Cell, Field, Format, Section, Table, Text
 from core.report.formatting import fixed, number
 from core.stats.sweep import summed, sweep
 
-_TITLE = "How it was computed"
+TITLE = "How it was computed"
 _ROWS_SHOWN = 12
 
 Step = tuple[str, str, str, float]
@@ -25,7 +25,6 @@ def how_it_was_computed(
     rows: Ints | None = None,
     *,
     controls: int = 0,
-    more: Sequence[Block] = (),
 ) -> Section:
     """For complete rows only. `rows` are their positions in the table.
 
@@ -40,7 +39,7 @@ def how_it_was_computed(
 
     xx, yy, xy = summed(sweep(n, 4, visit))
     if n < 3 + controls or not (0 < xx < math.inf and 0 < yy < math.inf):
-        return Section(_TITLE, [Text("This takes at least three rows, and columns that vary.")])
+        return Section(TITLE, [Text("This takes at least three rows, and columns that vary.")])
     sd_x, sd_y = math.sqrt(xx / (n - 1)), math.sqrt(yy / (n - 1))
     r = min(max(xy / (n - 1) / sd_x / sd_y, -1), 1)
     slope, df = r * sd_y / sd_x, n - 2 - controls
@@ -88,18 +87,19 @@ def how_it_was_computed(
         ),
     ]
     return Section(
-        _TITLE,
+        TITLE,
         [
             Text(f"Here x is {x_name}, y is {y_name}, n is {n:,} and Σ adds over all rows."),
             by_row,
             _steps("worked_steps", "Step by step", steps),
             Text(_regression_to_the_mean(x_name, y_name, r)),
-            *more,
         ],
     )
 
 
-def worked_ranks(x_ranks: Floats, y_ranks: Floats, rows: Ints | None = None) -> list[Block]:
+def worked_ranks(
+    x_ranks: Floats, y_ranks: Floats, x_name: str, y_name: str, rows: Ints | None = None
+) -> list[Block]:
     """Spearman's rho from the squared differences between ranks, which count from 1."""
     n = len(x_ranks)
     differences = x_ranks - y_ranks
@@ -112,8 +112,8 @@ def worked_ranks(x_ranks: Floats, y_ranks: Floats, rows: Ints | None = None) -> 
         n,
         rows,
         [
-            ("x_rank", "Rank of x", x_ranks, None),
-            ("y_rank", "Rank of y", y_ranks, None),
+            ("x_rank", x_name, x_ranks, None),
+            ("y_rank", y_name, y_ranks, None),
             ("difference", "Difference, d", shown, None),
             ("difference_squared", "d²", shown * shown, total),
         ],
@@ -132,6 +132,21 @@ def worked_ranks(x_ranks: Floats, y_ranks: Floats, rows: Ints | None = None) -> 
         )
     rho = (a + b - total) / (2 * math.sqrt(a * b))
     return [by_row, _steps("worked_rho", "", [("Spearman’s rho", formula, numbers, rho)], notes)]
+
+
+def worked_tau(x: Floats, y: Floats, tau: float) -> list[Block]:
+    """Kendall's tau-b in terms of pairs of rows."""
+    pairs = math.comb(len(x), 2)
+    ties = (np.unique_counts(values).counts for values in (x, y))
+    a, b = (pairs - int(np.dot(counts, counts - 1)) // 2 for counts in ties)
+    excess = round(tau * math.sqrt(a * b))
+    step = ("Kendall’s tau-b", "S / √(A × B)", _filled("{} / √({} × {})", excess, a, b), tau)
+    explanation = (
+        f"Each of the {pairs:,} pairs of rows is compared. S counts the pairs in which the two "
+        "columns move the same way, less those in which they move opposite ways. A and B count "
+        "the pairs that are not tied in each column."
+    )
+    return [Text(explanation), _steps("worked_tau", "", [step])]
 
 
 def _by_row(
@@ -157,9 +172,14 @@ def _steps(name: str, title: str, steps: Sequence[Step], notes: Sequence[str] = 
         Field("step", "Step", found, Format.TEXT),
         Field("formula", "Formula", formulas, Format.TEXT),
         Field("numbers", "With these data", numbers, Format.TEXT),
-        Field("value", "Result", results, absent="The points lie exactly on a line."),
+        Field("result", "Result", [_result(value) for value in results], Format.TEXT),
+        Field("value", "Value", results, shown=False),
     ]
     return Table(name, title, fields, notes)
+
+
+def _result(value: float) -> Cell:
+    return Absent("The points lie exactly on a line.") if math.isnan(value) else number(value, 5)
 
 
 def _filled(formula: str, *values: float) -> str:

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from core.explain.worked import how_it_was_computed, worked_ranks
+from core.explain.worked import how_it_was_computed, worked_ranks, worked_tau
 from core.report.blocks import Report, Table
 
 
@@ -24,7 +24,7 @@ def test_every_step_agrees_with_scipy():
 @pytest.mark.parametrize(("y", "shortcut"), [([2, 1, 5, 3, 6, 4], 1), ([1, 1, 5, 3, 5, 4], 0)])
 def test_ranks_use_the_shortcut_only_without_ties(y, shortcut):
     x = np.arange(1.0, 7)
-    table = Report("", worked_ranks(x, stats.rankdata(y))).table("worked_rho")
+    table = Report("", worked_ranks(x, stats.rankdata(y), "a", "b")).table("worked_rho")
     assert table["value"][0] == pytest.approx(stats.spearmanr(x, y).statistic)
     assert table["formula"][0].count("6 × Σd²") == shortcut
 
@@ -32,3 +32,10 @@ def test_ranks_use_the_shortcut_only_without_ties(y, shortcut):
 def test_a_constant_column_has_nothing_to_work_through():
     section = how_it_was_computed(np.ones(5), np.arange(5.0), "a", "b")
     assert not Report("", [section]).find(Table)
+
+
+def test_tau_is_spelt_out_in_pairs_of_rows():
+    # Of the 6 pairs, 4 agree, 1 disagrees and 1 is tied in x.
+    x, y = np.array([1.0, 1, 2, 3]), np.array([1.0, 2, 4, 3])
+    table = Report("", worked_tau(x, y, stats.kendalltau(x, y).statistic)).table("worked_tau")
+    assert table["numbers"][0] == "3 / √(5 × 6)"

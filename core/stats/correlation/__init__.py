@@ -1,0 +1,1 @@
+"""Correlation coefficients, their tests and limits, and the ways in which they mislead."""

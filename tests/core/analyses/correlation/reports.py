@@ -1,0 +1,29 @@
+"""Correlation reports from a few columns."""
+
+import pandas as pd
+
+from core.data.dataset import Dataset
+from core.data.source import Source
+from core.engine import Engine, Request
+from core.options import Correlation
+from core.project.document import Recipe
+from core.report.blocks import Notice
+from core.report.controls import Controls
+from core.views import VIEWS
+
+
+def report_of(columns, analysis=None, /, *, steps=(), **options):
+    data = Dataset.from_frame(pd.DataFrame(columns))
+    analysis = analysis or Correlation(**{"columns": data.names[:2], **options})
+    recipe = Recipe(Source(data, "Test"), steps)
+    return Engine().report(Request(recipe, analysis, VIEWS[Correlation][0]))
+
+
+def notices(report):
+    return {notice.code: notice for notice in report.find(Notice)}
+
+
+def control(report, label):
+    rows = [row.controls for row in report.find(Controls)]
+    rows += [notice.remedies for notice in report.find(Notice)]
+    return next(one for row in rows for one in row if one.label == label)
