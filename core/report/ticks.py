@@ -1,0 +1,95 @@
+"""Where an axis is ticked, and how values along it are written."""
+
+import math
+from datetime import datetime, timedelta
+
+import numpy as np
+
+from core.report.figures import Axis
+from core.report.formatting import FieldFormat, Format, number
+from core.report.scene import natural
+
+Tick = tuple[float, str]
+_EPOCH = datetime(1970, 1, 1)
+_DAYS = (-719_000, 2_932_000)  # the years 1 to 9999, which is all that dates can be written for
+_MINUTES = 24 * 60
+_CLOCK_STEPS = (1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720, *(_MINUTES * n for n in (1, 2, 7, 14)))
+
+
+def ticks(axis: Axis, low: float, high: float, most: int) -> list[Tick]:
+    """At most about `most` round values between two positions on a scene's axis."""
+    most = max(most, 2)
+    if axis.categories:
+        first, last = max(math.ceil(low), 0), min(math.floor(high), len(axis.categories) - 1)
+        step = max(math.ceil((last - first + 1) / most), 1)
+        return [(at, axis.categories[at]) for at in range(first, last + 1, step)]
+    if axis.scale == "date" and _DAYS[0] < low < high < _DAYS[1]:
+        found = _date_ticks(low, high, most)
+    elif axis.scale == "log":
+        found = _log_ticks(max(low, -300), min(high, 300), most)
+    else:
+        found = _linear_ticks(low, high, most)
+    return [(at, text) for at, text in found if low <= at <= high]
+
+
+def value_text(axis: Axis, position: float) -> str:
+    if axis.categories and 0 <= round(position) < len(axis.categories):
+        return axis.categories[round(position)]
+    if axis.scale == "date" and _DAYS[0] < position < _DAYS[1]:
+        return _moment(position).isoformat(" ", "minutes").removesuffix(" 00:00")
+    return number(natural(position, axis))
+
+
+def _round_step(least: float) -> float:
+    power = 10.0 ** math.floor(math.log10(least))
+    return next(power * factor for factor in (1, 2, 5, 10, 20) if power * factor >= least * 0.999)
+
+
+def _multiples(step: float, low: float, high: float) -> list[float]:
+    return [step * index for index in range(math.ceil(low / step), math.floor(high / step) + 1)]
+
+
+def _linear_ticks(low: float, high: float, most: int) -> list[Tick]:
+    step = _round_step((high - low) / most)
+    if len(values := _multiples(step, low, high)) < 2:
+        step = _round_step(step / 2.5)
+        values = _multiples(step, low, high)
+    decimals = max(-math.floor(math.log10(step) + 1e-9), 0)
+    text = FieldFormat(Format.STATISTIC, decimals).text
+    return [(value, text(value) if decimals <= 6 else _fine(value, step)) for value in values]
+
+
+def _fine(value: float, step: float) -> str:
+    return number(value, 1 + math.floor(math.log10(abs(value) / step + 1e-9)) if value else 1)
+
+
+def _log_ticks(low: float, high: float, most: int) -> list[Tick]:
+    if high <= low:
+        return []
+    if high - low < 0.7:
+        return [(math.log10(at), text) for at, text in _linear_ticks(10**low, 10**high, most)]
+    per_decade = most / (high - low)
+    factors = (1, 2, 5) if per_decade >= 2.5 or high - low < 1.3 else (1,)
+    if factors == (1,) and (per_decade >= 2 or high - low < 2):
+        factors = (1, 3)
+    powers = _multiples(math.ceil(1 / per_decade), math.floor(low), high)
+    values = [factor * 10.0**power for power in powers for factor in factors]
+    return [(math.log10(value), number(value)) for value in values]
+
+
+def _moment(days: float) -> datetime:
+    return _EPOCH + timedelta(seconds=round(days * _MINUTES * 60))
+
+
+def _date_ticks(low: float, high: float, most: int) -> list[Tick]:
+    days = (high - low) / most
+    if minutes := next((step for step in _CLOCK_STEPS if step >= days * _MINUTES), None):
+        moments = _multiples(minutes / _MINUTES, low, high)
+        pattern = "%d %b %Y" if minutes >= _MINUTES else "%d %b %H:%M"
+        return [(at, _moment(at).strftime(pattern).lstrip("0")) for at in moments]
+    months = next((step for step in (1, 2, 3, 6, 12) if step * 30.5 >= days), None)
+    months = months or 12 * round(_round_step(days / 365.25))
+    first, last = (12 * moment.year + moment.month - 1 for moment in map(_moment, (low, high)))
+    counts = np.array(_multiples(months, first, last), dtype=np.int64) - 12 * 1970
+    starts = counts.astype("datetime64[M]").astype("datetime64[D]").astype(np.float64).tolist()
+    return [(at, _moment(at).strftime("%Y" if months >= 12 else "%b %Y")) for at in starts]

@@ -1,0 +1,1 @@
+"""Figures on screen: drawn, zoomed, and linked to the selection."""

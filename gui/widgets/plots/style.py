@@ -1,0 +1,68 @@
+"""Colours, pens and text as every plot uses them."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from core.report.figures import Colour
+from core.report.scene import SERIES
+from gui.theme import theme
+
+CENTRE = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
+
+
+def tint(name: str | QColor, opacity: float = 1.0) -> QColor:
+    colour = QColor(name)
+    colour.setAlphaF(opacity)
+    return colour
+
+
+def colour_of(colour: Colour, opacity: float = 1.0) -> QColor:
+    colours = theme.colours
+    if isinstance(colour, str):
+        named = {
+            "data": colours.points,
+            "fit": colours.text,
+            "guide": colours.muted,
+            "alert": colours.error,
+        }
+        return tint(named[colour], opacity)
+    return tint(colours.series[min(colour, SERIES - 1)], opacity)
+
+
+def pen(colour: QColor, width: float = 1.0, *, dashed: bool = False) -> QPen:
+    made = QPen(colour, width, c=Qt.PenCapStyle.FlatCap)
+    if dashed:
+        made.setDashPattern([4, 3])
+    return made
+
+
+def text_box(painter: QPainter, text: str) -> QRectF:
+    metrics = painter.fontMetrics()
+    return QRectF(0, 0, metrics.horizontalAdvance(text) + 4, metrics.height())
+
+
+def write(painter: QPainter, box: QRectF, text: str, align: int = CENTRE) -> None:
+    """Cut short where the box is too narrow."""
+    cut = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, int(box.width()))
+    painter.drawText(box, align, cut)
+
+
+def write_turned(
+    painter: QPainter, origin: QPointF, degrees: float, box: QRectF, text: str, align: int = CENTRE
+) -> None:
+    painter.save()
+    painter.translate(origin)
+    painter.rotate(-degrees)
+    write(painter, box, text, align)
+    painter.restore()
+
+
+def write_over(painter: QPainter, box: QRectF, text: str, colour: QColor) -> None:
+    """Readable on top of points and lines."""
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(tint(theme.colours.surface, 0.7))
+    painter.drawRoundedRect(box.adjusted(0, 1, 0, -1), 3, 3)
+    painter.setPen(colour)
+    write(painter, box, text)

@@ -1,0 +1,1 @@
+"""Puts any report on screen, block by block."""

@@ -1,0 +1,144 @@
+"""A column of blocks. Each keeps its widget from one report to the next, and with it its state."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import groupby
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QPushButton, QWidget
+
+from core.report.blocks import Block, Notice, Section, Table, Text
+from core.report.controls import Controls
+from core.report.figures import Figure
+from gui.icons import icon
+from gui.theme import GAP, MARGIN
+from gui.widgets.plain import plain_caption
+from gui.widgets.report.context import Context
+from gui.widgets.report.controls import ControlsView
+from gui.widgets.report.notices import NoticeView, PassedChecks
+from gui.widgets.report.parts import arrange, column, numbered
+from gui.widgets.report.table import TableView
+
+Item = Block | list[Any]
+"""A block, or a run of figures or of good notices."""
+
+
+class TextView(QLabel):
+    def __init__(self, style: str) -> None:
+        super().__init__()
+        self.setProperty("role", style)
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setWordWrap(True)
+        self.setMinimumWidth(1)
+
+    def display(self, block: Text) -> None:
+        self.setText(block.text)
+
+
+class SectionView(QWidget):
+    """What it holds is built, and kept up to date, only while it is open."""
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._blocks: Sequence[Block] = ()
+        self.header = QPushButton()
+        self.header.setProperty("role", "fold")
+        self.header.setMinimumWidth(1)
+        self.header.setCheckable(True)
+        self.header.toggled.connect(self._unfold)
+        self._body = BlockColumn(context)
+        self._body.setContentsMargins(0, 0, 0, GAP)
+        layout = column(self)
+        layout.addWidget(self.header)
+        layout.addWidget(self._body)
+
+    def display(self, section: Section) -> None:
+        self._blocks = section.blocks
+        self.header.setText(plain_caption(section.title))
+        self._unfold()
+
+    def _unfold(self) -> None:
+        is_open = self.header.isChecked()
+        self.header.setIcon(icon("chevron-down" if is_open else "chevron-right", "muted"))
+        if is_open:
+            self._body.display(self._blocks)
+        self._body.setVisible(is_open)
+
+
+class BlockColumn(QWidget):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context = context
+        self._views: dict[Hashable, Any] = {}
+        self._items: dict[Hashable, Item] = {}
+        self._layout = column(self, MARGIN)
+
+    def display(self, blocks: Sequence[Block], *, complete: bool = True) -> QWidget | None:
+        """While more is to come, the old blocks after these stay. Returns the first of those."""
+        items = list(_runs(blocks))
+        keys: list[Hashable] = list(numbered(map(_identity, items)))
+        old = list(self._views)
+        last_kept = max((old.index(key) for key in keys if key in self._views), default=-1)
+        outdated = [] if complete else old[last_kept + 1 :]
+        views = {}
+        for key, item in zip(keys, items, strict=True):
+            views[key] = self._views.get(key) or self._make(item)
+        self._views = views | {key: self._views[key] for key in outdated}
+        arrange(self._layout, list(self._views.values()))
+        shown, self._items = self._items, dict(zip(keys, items, strict=True))
+        for key, item in self._items.items():
+            if shown.get(key) != item:
+                views[key].display(item)
+        return self._views[outdated[0]] if outdated else None
+
+    def _make(self, item: Item) -> QWidget:
+        match item:
+            case Table():
+                return TableView(self._context, item)
+            case Text():
+                return TextView(item.style)
+            case Notice():
+                return NoticeView(item, self._context.perform)
+            case Section():
+                return SectionView(self._context)
+            case Controls():
+                return ControlsView(self._context)
+            case [Notice(), *_]:
+                return PassedChecks(self._context.perform)
+        from gui.widgets.plots.grid import FigureGrid  # pyqtgraph loads with the first figure
+
+        return FigureGrid(self._context)
+
+
+def _run_of(block: Block) -> type | None:
+    is_tick = isinstance(block, Notice) and block.severity == "good" and bool(block.title)
+    return type(block) if is_tick or isinstance(block, Figure) else None
+
+
+def _runs(blocks: Sequence[Block]) -> Iterator[Item]:
+    for kind, group in groupby(blocks, _run_of):
+        run = list(group)
+        if kind is Figure or (kind is Notice and len(run) > 1):
+            yield run
+        else:
+            yield from run
+
+
+def _identity(item: Item) -> Hashable:
+    match item:
+        case Table():
+            return Table, item.name, item.record
+        case Text():
+            return Text, item.style
+        case Notice():
+            return Notice, item.code
+        case Section():
+            return Section, item.title
+        case Controls():
+            return Controls, item.name
+        case [first, *_]:
+            return list, type(first)
+    raise TypeError(item)

@@ -1,0 +1,263 @@
+"""The widgets behind a report's controls. Each is kept, and so keeps focus, across reports."""
+
+from collections.abc import Callable, Hashable
+from typing import Any
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QFileDialog,
+    QHBoxLayout,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QMenu,
+    QPushButton,
+    QWidget,
+    QWidgetAction,
+)
+
+from core.errors import UserError
+from core.report.controls import Button, Choice, Choices, Controls, FileInput, TextInput, Toggle
+from core.report.formatting import listed
+from gui.icons import icon
+from gui.theme import GAP, MARGIN, TIGHT, set_role
+from gui.widgets.flow_layout import FlowLayout
+from gui.widgets.plain import plain_caption, plain_label, plain_tooltip
+from gui.widgets.report.context import Context
+from gui.widgets.report.parts import arrange, column, numbered, paragraph
+
+_WIDEST = 240
+_MOST_LISTED = 12
+
+
+class _ControlView(QWidget):
+    """A control's field, after its label where the field does not show that itself."""
+
+    def __init__(self, context: Context, field: QWidget, label: str = "") -> None:
+        super().__init__()
+        self.context = context
+        self.control: Any = None
+        self.row = QHBoxLayout(self)
+        self.row.setContentsMargins(0, 0, 0, 0)
+        self.row.setSpacing(TIGHT + 2)
+        if label:
+            self.row.addWidget(plain_label(label, "muted"))
+            field.setAccessibleName(label)
+        self.row.addWidget(field)
+
+    def display(self, control: Any) -> None:
+        self.control = control
+        self.setToolTip(plain_tooltip(getattr(control, "help", "")))
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Makes the field show the control's value, if it has one."""
+
+    def change(self, action_for: Callable[[Any], Any], value: object) -> None:
+        try:
+            action = action_for(value)
+        except UserError as error:
+            self.refuse(error)
+        else:
+            self.context.perform(f"Change “{self.control.label}”", action)
+
+    def refuse(self, error: UserError) -> None:
+        self.context.state.jobs.failed.emit(error)
+        self.refresh()
+
+
+class ButtonView(_ControlView):
+    def __init__(self, context: Context, label: str) -> None:
+        self.field = QPushButton(plain_caption(label))
+        super().__init__(context, self.field)
+        self.field.clicked.connect(self._act)
+
+    def _act(self) -> None:
+        self.context.perform(self.control.label, self.control.action)
+
+
+class FileInputView(ButtonView):
+    def refresh(self) -> None:
+        self.field.setIcon(icon("open"))
+
+    def _act(self) -> None:
+        from core.data.reading import SUFFIXES
+
+        kinds = f"Data files ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
+        if path := QFileDialog.getOpenFileName(self, self.control.label, "", kinds)[0]:
+            self.change(self.control.chosen, path)
+
+
+class ToggleView(_ControlView):
+    def __init__(self, context: Context, label: str) -> None:
+        self.field = QCheckBox(plain_caption(label))
+        super().__init__(context, self.field)
+        self.field.clicked.connect(self._act)
+
+    def refresh(self) -> None:
+        self.field.setChecked(self.control.value)
+
+    def _act(self) -> None:
+        self.change(self.control.toggled, self.field.isChecked())
+
+
+class ChoiceView(_ControlView):
+    def __init__(self, context: Context, label: str) -> None:
+        self.field = QComboBox()
+        super().__init__(context, self.field, label)
+        self._options: list[tuple[str, str]] = []
+        self.field.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.field.setMaximumWidth(_WIDEST)
+        self.field.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.field.installEventFilter(self)
+        self.field.activated.connect(self._act)
+
+    def refresh(self) -> None:
+        if (options := list(self.control.options.items())) != self._options:
+            self._options = options
+            self.field.clear()
+            for value, text in options:
+                self.field.addItem(text, value)
+        self.field.setCurrentIndex(self.field.findData(self.control.value))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Wheel:  # scrolling past must not change a result
+            event.ignore()
+            return True
+        return False
+
+    def _act(self, index: int) -> None:
+        self.change(self.control.chosen, self._options[index][0])
+
+
+class ChoicesView(_ControlView):
+    """A button that sums up the choice, and drops down a list to tick."""
+
+    def __init__(self, context: Context, label: str) -> None:
+        self.field = QPushButton()
+        super().__init__(context, self.field, label)
+        self._options: list[tuple[str, str]] = []
+        self._values: list[str] = []
+        self.list = QListWidget()
+        self.list.setFrameShape(QListWidget.Shape.NoFrame)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.itemClicked.connect(self._act)
+        self.list.installEventFilter(self)
+        self._menu = QMenu(self)
+        holder = QWidgetAction(self._menu)
+        holder.setDefaultWidget(self.list)
+        self._menu.addAction(holder)
+        self.field.setIcon(icon("chevron-down", "muted"))
+        self.field.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # the arrow comes last
+        self.field.clicked.connect(self._drop_down)
+
+    def refresh(self) -> None:
+        self._values = list(self.control.values)
+        if (options := list(self.control.options.items())) != self._options:
+            self._options = options
+            self.list.clear()
+            self.list.addItems([text for _, text in options])
+        self._show_values()
+
+    def eventFilter(self, watched: QObject, event: Any) -> bool:
+        ticks = event.type() == QEvent.Type.KeyPress and event.key() == Qt.Key.Key_Space
+        if ticks and self.list.currentItem():
+            self._act(self.list.currentItem())
+        return bool(ticks)
+
+    def _show_values(self) -> None:
+        for row, (value, _) in enumerate(self._options):
+            item = self.list.item(row)
+            item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
+            ticked = value in self._values
+            item.setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
+        text = listed((self.control.options.get(value, value) for value in self._values), 3)
+        text = self.fontMetrics().elidedText(text or "None", Qt.TextElideMode.ElideRight, _WIDEST)
+        self.field.setText(plain_caption(text))
+
+    def _drop_down(self) -> None:
+        rows = min(self.list.count(), _MOST_LISTED)
+        self.list.setFixedSize(_WIDEST, rows * self.list.sizeHintForRow(0) + TIGHT)
+        self._menu.popup(self.field.mapToGlobal(self.field.rect().bottomLeft()))
+        self.list.setFocus()
+
+    def _act(self, item: QListWidgetItem) -> None:
+        value = self._options[self.list.row(item)][0]
+        (self._values.remove if value in self._values else self._values.append)(value)
+        self._show_values()
+        self.change(self.control.chosen, tuple(self._values))
+
+
+class TextInputView(_ControlView):
+    def __init__(self, context: Context, label: str) -> None:
+        self.field = QLineEdit()
+        super().__init__(context, self.field, label)
+        self.field.setFixedWidth(110)
+        self.field.editingFinished.connect(self._act)
+        self.problem = paragraph(role="error")
+        self.problem.hide()
+        self._shown: str | None = None
+
+    def refresh(self) -> None:
+        """What is being typed, or was refused, stays until the value itself changes."""
+        typing = self.field.hasFocus() and self.field.isModified()
+        refused = not self.problem.isHidden() and self.control.value == self._shown
+        if not typing and not refused:
+            self._shown = self.control.value
+            self._complain("")
+            if self.field.text() != self.control.value:
+                self.field.setText(self.control.value)
+
+    def refuse(self, error: UserError) -> None:
+        self._complain(error.message)
+
+    def _complain(self, message: str) -> None:
+        if message != self.problem.text():
+            self.problem.setText(message)
+            self.problem.setVisible(bool(message))
+            set_role(self.field, "error" if message else "")
+
+    def _act(self) -> None:
+        if self.field.isModified():
+            self.field.setModified(False)
+            self._complain("")
+            self.change(self.control.entered, self.field.text())
+
+
+_VIEWS: dict[type, Callable[[Context, str], _ControlView]] = {
+    Button: ButtonView,
+    FileInput: FileInputView,
+    Toggle: ToggleView,
+    Choice: ChoiceView,
+    Choices: ChoicesView,
+    TextInput: TextInputView,
+}
+
+
+class ControlsView(QWidget):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context = context
+        self._views: dict[Hashable, _ControlView] = {}
+        row = QWidget()
+        self._flow = FlowLayout(row, MARGIN + TIGHT, GAP)
+        self._column = column(self, TIGHT)
+        self._column.addWidget(row)
+
+    def display(self, block: Controls) -> None:
+        kept, self._views = self._views, {}
+        keys = numbered((type(control), control.label) for control in block.controls)
+        for key, control in zip(keys, block.controls, strict=True):
+            view = kept.pop(key, None) or self._make(control)
+            view.display(control)
+            self._views[key] = view
+        arrange(self._flow, list(self._views.values()))
+
+    def _make(self, control: Any) -> _ControlView:
+        view = _VIEWS[type(control)](self._context, control.label)
+        if isinstance(view, TextInputView):
+            self._column.addWidget(view.problem)  # under the row, where a long message can wrap
+            view.destroyed.connect(view.problem.deleteLater)
+        return view

@@ -1,0 +1,47 @@
+"""What stands in a report's place when there is none: what to do next, or what went wrong."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+
+from gui.theme import MARGIN, WIDE
+from gui.widgets.plain import plain_caption
+from gui.widgets.report.parts import Glyph, arrange, column, paragraph
+
+Offer = tuple[str, Callable[[], object]]
+
+
+class MessageView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._glyph = Glyph("info", "muted", 32)
+        self.text = paragraph()
+        self.text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.text.setMaximumWidth(460)
+        offers = QWidget()
+        self._offers = column(offers)
+        line = QHBoxLayout()
+        line.addStretch(1)
+        line.addWidget(self.text, 100)
+        line.addStretch(1)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(WIDE, WIDE, WIDE, WIDE)
+        layout.setSpacing(MARGIN)
+        layout.addStretch(2)
+        layout.addWidget(self._glyph, alignment=Qt.AlignmentFlag.AlignHCenter)
+        layout.addLayout(line)
+        layout.addWidget(offers, alignment=Qt.AlignmentFlag.AlignHCenter)
+        layout.addStretch(3)
+
+    def display(self, text: str, offers: Sequence[Offer] = (), *, error: bool = False) -> None:
+        self._glyph.display(*(("error", "error") if error else ("plot", "muted")))
+        self.text.setText(text)
+        arrange(self._offers, [_button(*offer) for offer in offers])
+
+
+def _button(label: str, act: Callable[[], object]) -> QPushButton:
+    button = QPushButton(plain_caption(label))
+    button.setMaximumWidth(440)
+    button.clicked.connect(lambda: act())
+    return button

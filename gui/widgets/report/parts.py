@@ -1,0 +1,100 @@
+"""Small pieces that several kinds of block are made of."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QFont, QPainter, QPaintEvent
+from PySide6.QtWidgets import QLabel, QLayout, QToolButton, QVBoxLayout, QWidget
+
+from gui.icons import icon
+from gui.theme import GAP
+from gui.widgets.plain import plain_label, plain_tooltip
+
+ICON_SIZE = QSize(16, 16)
+Kind = TypeVar("Kind", bound=Hashable)
+
+
+class Glyph(QWidget):
+    """An icon that is not a button."""
+
+    def __init__(self, name: str, colour: str, side: int = 16) -> None:
+        super().__init__()
+        self.setFixedSize(side, side)
+        self.display(name, colour)
+
+    def display(self, name: str, colour: str) -> None:
+        self._icon = icon(name, colour)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self._icon.paint(painter, self.rect())
+
+
+def paragraph(text: str = "", role: str = "") -> QLabel:
+    """Wraps, can be copied, and never makes the page wider."""
+    label = plain_label(text, role, wrap=True)
+    label.setMinimumWidth(1)
+    label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return label
+
+
+def tool_button(name: str, tip: str, clicked: Callable[[], object]) -> QToolButton:
+    button = QToolButton()
+    button.setIcon(icon(name, "muted"))
+    button.setIconSize(ICON_SIZE)
+    button.setToolTip(plain_tooltip(tip))
+    button.setAccessibleName(tip)
+    button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    button.clicked.connect(lambda: clicked())
+    return button
+
+
+def column(parent: QWidget, spacing: int = GAP) -> QVBoxLayout:
+    layout = QVBoxLayout(parent)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(spacing)
+    return layout
+
+
+def figure_font(font: QFont, step: int = 0, *, strong: bool = False) -> QFont:
+    """The font with digits of equal width, `step` pixels larger."""
+    font = QFont(font)
+    font.setFeature(QFont.Tag.fromString("tnum"), 1)  # type: ignore[arg-type]
+    font.setPixelSize(max(font.pixelSize(), 12) + step)
+    if strong:
+        font.setWeight(QFont.Weight.DemiBold)
+    return font
+
+
+def numbered(kinds: Iterable[Kind]) -> list[tuple[Kind, int]]:
+    """Tells equal keys apart by how many came before."""
+    seen: dict[Kind, int] = {}
+    keys = []
+    for kind in kinds:
+        seen[kind] = seen.get(kind, -1) + 1
+        keys.append((kind, seen[kind]))
+    return keys
+
+
+def discard(widget: QWidget) -> None:
+    widget.hide()
+    widget.setParent(None)
+    widget.deleteLater()
+
+
+def arrange(layout: QLayout, widgets: Sequence[Any]) -> None:
+    """Makes these the layout's widgets, in order, and deletes any others that it held."""
+    held = [item.widget() for index in range(layout.count()) if (item := layout.itemAt(index))]
+    if held == list(widgets):
+        return
+    while layout.takeAt(0):
+        pass
+    for widget in held:
+        if widget and widget not in widgets:
+            discard(widget)
+    for widget in widgets:
+        layout.addWidget(widget)
+        widget.show()
+    layout.invalidate()
