@@ -52,6 +52,9 @@ def start(path: Path | None) -> tuple[QApplication, Window]:
     window = Window(jobs)
     window.painted.connect(lambda: _after_first_paint(window, path))
     window.show()
+    collector = QTimer(application, interval=_COLLECT_EVERY_MS)
+    collector.timeout.connect(_collect_garbage)
+    collector.start()
     return application, window
 
 
@@ -103,7 +106,8 @@ def _start_log() -> None:
 
 def _after_first_paint(window: Window, path: Path | None) -> None:
     def warm_the_analyses(_: object) -> None:
-        window.jobs.submit("warm analyses", "", _import_analyses, lambda _: _collect_from(window))
+        gc.freeze()  # the libraries' objects live for ever, and would slow every collection
+        window.jobs.submit("warm analyses", "", _import_analyses, lambda _: gc.freeze())
 
     # On the lane that opens files, so that two threads never race through one library's imports.
     window.jobs.submit(
@@ -121,13 +125,6 @@ def _import_analyses() -> None:
     import_module("core.models.fitting")
     for view in VIEWS[Model]:
         view.parts()
-
-
-def _collect_from(window: Window) -> None:
-    gc.freeze()  # the libraries' objects live for ever, and would slow every collection
-    timer = QTimer(window, interval=_COLLECT_EVERY_MS)
-    timer.timeout.connect(_collect_garbage)
-    timer.start()
 
 
 def _collect_garbage() -> None:

@@ -144,6 +144,9 @@ class Files(QObject):
                 self._follow_changes()
                 if then:
                     self.once_safe(then)  # asks again only about edits made while saving
+            elif path == self.project:  # it was read back just before this save changed it
+                self._kept = None
+                self._follow_changes()
 
         def failed(error: UserError) -> None:
             offers = {"Save As…": partial(self.save_as, then)}

@@ -5,6 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 import numpy as np
+from msgspec import structs
 from PySide6.QtCore import QObject, Signal
 
 from core.arrays import Mask
@@ -14,7 +15,8 @@ from core.data.source import ImportOptions, Source
 from core.data.steps import Prepared
 from core.engine import Engine
 from core.errors import UserError
-from core.options import Analysis
+from core.models.spec import ModelSpec
+from core.options import Analysis, Model
 from core.project.document import Document, Entry, Recipe
 from core.project.history import History
 from core.project.preparing import add_step
@@ -32,6 +34,7 @@ class State(QObject):
     selection_changed = Signal()
     predictors_requested = Signal(object)  # column names to put into the current analysis
     outcome_requested = Signal(str)
+    rows_pointed_out = Signal()  # a button selected rows in order to show them
     announced = Signal(str)  # a passing word for the status bar
     source_missing = Signal(object)  # the import options that cannot be applied without the file
 
@@ -77,9 +80,13 @@ class State(QObject):
 
     def perform(self, label: str, action: Action, *, amend: bool = False) -> None:
         """Carries out what a control or a remedy stands for."""
-        document = self.document
+        document, entry = self.document, self.current
         if isinstance(action, SelectRows):
             self.select(action.rows)
+            self.rows_pointed_out.emit()
+        elif isinstance(action, ModelSpec):
+            if entry and isinstance(entry.analysis, Model):
+                self.perform(label, structs.replace(entry.analysis, spec=action), amend=amend)
         elif isinstance(action, ImportOptions):
             self._reread(label, action)
         elif isinstance(action, NewAnalysis):
@@ -91,8 +98,8 @@ class State(QObject):
                 self.edit(label, add_step(document, action))
             except UserError as error:
                 self.jobs.failed.emit(error)
-        elif self.current:
-            self.edit(label, document.with_analysis(self.current, action), amend=amend)
+        elif entry:
+            self.edit(label, document.with_analysis(entry, action), amend=amend)
 
     def announce(self, message: str) -> None:
         self.announced.emit(message)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent, QPaintEvent
-from PySide6.QtWidgets import QMainWindow, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from core.errors import UserError
 from gui import home
@@ -17,6 +17,7 @@ from gui.jobs import Jobs
 from gui.panes.status import StatusPane
 from gui.panes.welcome import WelcomePane
 from gui.widgets.banners import Banners
+from gui.widgets.layouts import column
 
 if TYPE_CHECKING:
     from gui.state import State
@@ -28,7 +29,8 @@ class Window(QMainWindow):
     painted = Signal()  # for the first time
 
     def __init__(self, jobs: Jobs) -> None:
-        super().__init__(acceptDrops=True)
+        super().__init__()
+        self.setAcceptDrops(True)
         self.jobs = jobs
         self.banners = Banners()
         self.files = Files(jobs, self.banners, self)
@@ -40,11 +42,7 @@ class Window(QMainWindow):
         self._has_painted = self._may_close = False
 
         self.setCentralWidget(QWidget())
-        column = QVBoxLayout(self.centralWidget(), spacing=0)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addWidget(self.banners)
-        column.addWidget(self._pages, 1)
-        column.addWidget(self.status)
+        column(self.centralWidget(), self.banners, self._pages, self.status).setStretch(1, 1)
         geometry = home.settings().value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             self.resize(_DESIGNED_SIZE.boundedTo(self.screen().availableSize()))

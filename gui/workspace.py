@@ -1,8 +1,10 @@
 """The panes around an open table, and how they share the room."""
 
+from typing import cast
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QSplitter, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QSplitter, QTabWidget, QWidget
 
 from core.data.reading import origin_of
 from gui.icons import icon
@@ -14,6 +16,8 @@ from gui.panes.notes import NotesPane
 from gui.panes.steps import StepsPane
 from gui.panes.variables import VariablesPane
 from gui.state import State
+from gui.widgets.fold_button import FoldButton
+from gui.widgets.layouts import column
 
 _VARIABLES_WIDTH, _BUILDER_WIDTH = 230, 280
 _DATA_SHARE, _TYPING_SHARE = 0.27, 0.5
@@ -34,19 +38,24 @@ class Workspace(QSplitter):
         self.side.addTab(self.variables, "Variables")
         self.side.addTab(self.steps, "Steps")
         self._across = QSplitter(childrenCollapsible=False, handleWidth=1)
-        for pane in (self.side, _stacked(self.builder, self.notes, growing=0), self.analyses):
+        middle = QWidget()
+        column(middle, self.builder, self.notes).setStretch(0, 1)
+        for pane in (self.side, middle, self.analyses):
             self._across.addWidget(pane)
         self._across.setStretchFactor(2, 1)
 
-        self.fold = self.data.bar.fold
+        self.fold = FoldButton("Data")
         self.fold.setChecked(True)
         self.fold.toggled.connect(self._show_data)
-        self._about_the_file = _stacked(self.import_bar, growing=0)
-        self.data.column.insertWidget(1, self._about_the_file)
+        self._about_the_file = QWidget()  # around the import bar, which hides and shows itself
+        column(self._about_the_file, self.import_bar)
+        cast(QBoxLayout, self.data.bar.layout()).insertWidget(0, self.fold)
+        cast(QBoxLayout, self.data.layout()).insertWidget(1, self._about_the_file)
         self.addWidget(self._across)
         self.addWidget(self.data)
         self.setStretchFactor(0, 1)
 
+        state.rows_pointed_out.connect(lambda: self.fold.setChecked(True))
         state.loaded.connect(self._greet_data)
         state.changed.connect(self._count_steps)
         state.data_changed.connect(self._count_steps)
@@ -97,12 +106,3 @@ class Workspace(QSplitter):
         self.side.setTabIcon(
             1, icon("warning", "warning") if self._state.prepared.problems else QIcon()
         )
-
-
-def _stacked(*panes: QWidget, growing: int) -> QWidget:
-    stack = QWidget()
-    column = QVBoxLayout(stack, spacing=0)
-    column.setContentsMargins(0, 0, 0, 0)
-    for position, pane in enumerate(panes):
-        column.addWidget(pane, position == growing)
-    return stack

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from core.data.dataset import Column, Dataset, Kind
+from core.data.reading.limits import check_shape
 from core.progress import checkpoint
 from core.project.manifest import StoredColumn
 
@@ -42,6 +43,7 @@ def read_cells(content: bytes, described: Sequence[StoredColumn]) -> Dataset:
     file = pq.ParquetFile(pa.BufferReader(content))
     if file.schema_arrow.names != [stored.name for stored in described]:
         raise ValueError("its data does not have the columns that it lists")
+    check_shape(file.metadata.num_rows, len(described))
     columns = []
     for position, stored in enumerate(described):
         checkpoint(position / len(described))

@@ -7,6 +7,7 @@ from zipfile import BadZipFile, ZipFile
 import msgspec
 import pyarrow as pa
 
+from core.data.reading.limits import Unreadable
 from core.errors import UserError
 from core.files import replacing
 from core.project.document import Document
@@ -37,6 +38,8 @@ def load_project(path: Path) -> Document:
             data = read_cells(_unpacked(archive, CELLS), manifest.source.columns)
     except MemoryError:  # pyarrow's is an ArrowException too, but the file is not to blame
         raise
+    except Unreadable as error:
+        raise UserError(f"“{path.name}” {error.message}") from error
     except OSError as error:
         raise UserError(f"“{path.name}” could not be opened: {error.strerror or error}.") from error
     except _DAMAGE as error:

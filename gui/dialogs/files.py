@@ -46,10 +46,11 @@ def ask_where_to_save(parent: QWidget, suggestion: Path, chosen: Callable[[Path]
 
 
 def ask_about_changes(
-    parent: QWidget, name: str, save: Callable[[], None], discard: Callable[[], None]
+    parent: QWidget, name: str, save: Callable[[], object], discard: Callable[[], object]
 ) -> None:
     button = QMessageBox.StandardButton
-    box = QMessageBox(parent, textFormat=Qt.TextFormat.PlainText, windowTitle="Unsaved Changes")
+    box = QMessageBox(parent, textFormat=Qt.TextFormat.PlainText)
+    box.setWindowTitle("Unsaved Changes")
     box.setText(f"Save your work on “{name}”?\nOtherwise your changes will be lost.")
     box.setStandardButtons(button.Save | button.Discard | button.Cancel)
     box.setDefaultButton(button.Save)

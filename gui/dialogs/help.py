@@ -2,23 +2,19 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextCursor
-from PySide6.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
-    QMessageBox,
-    QPlainTextEdit,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMessageBox, QPlainTextEdit, QWidget
 
 from core.version import VERSION
 from gui import home
+from gui.theme import GAP, MARGIN
+from gui.widgets.layouts import column
 from gui.widgets.plain import plain_label
 
 
 def show_log(parent: QWidget) -> None:
     path = home.log_path()
-    dialog = QDialog(parent, windowTitle="Log")
+    dialog = QDialog(parent)
+    dialog.setWindowTitle("Log")
     dialog.resize(820, 480)
     log = QPlainTextEdit(readOnly=True, placeholderText="Nothing has gone wrong so far.")
     log.setPlainText(path.read_text("utf-8", "replace") if path.exists() else "")
@@ -27,9 +23,7 @@ def show_log(parent: QWidget) -> None:
     place.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
     buttons.rejected.connect(dialog.reject)
-    column = QVBoxLayout(dialog)
-    for widget in (place, log, buttons):
-        column.addWidget(widget)
+    column(dialog, place, log, buttons, spacing=GAP, margins=(MARGIN,) * 4)
     dialog.finished.connect(dialog.deleteLater)
     dialog.open()
 

@@ -2,27 +2,27 @@
 
 from msgspec import structs
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QFrame, QPlainTextEdit, QVBoxLayout
+from PySide6.QtWidgets import QFrame, QPlainTextEdit
 
 from gui.state import State
 from gui.theme import MARGIN
 from gui.widgets.fold_button import FoldButton
+from gui.widgets.layouts import column
 
 
 class NotesPane(QFrame):
     def __init__(self, state: State) -> None:
-        super().__init__(objectName="notes")
+        super().__init__()
+        self.setObjectName("notes")
         self._state = state
         self._entry_id: int | None = None
         self.fold = FoldButton("Notes")
-        self.editor = QPlainTextEdit(tabChangesFocus=True, accessibleName="Notes")
+        self.editor = QPlainTextEdit(tabChangesFocus=True)
+        self.editor.setAccessibleName("Notes")
         self.editor.setPlaceholderText("Why this analysis, and what you make of it")
         self.editor.setFixedHeight(84)
         self.editor.hide()
-        column = QVBoxLayout(self, spacing=0)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addWidget(self.fold)
-        column.addWidget(self.editor)
+        column(self, self.fold, self.editor)
         self.editor.document().setDocumentMargin(MARGIN / 2)
         self.fold.toggled.connect(self.editor.setVisible)
         self.fold.clicked.connect(lambda unfolded: unfolded and self.editor.setFocus())

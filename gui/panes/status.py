@@ -5,10 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar, QPushButton
+from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton
 
 from gui.jobs import Jobs
-from gui.theme import MARGIN, WIDE
+from gui.theme import GAP, MARGIN, WIDE
+from gui.widgets.layouts import row
 from gui.widgets.plain import ElidedLabel, plain_label
 
 if TYPE_CHECKING:
@@ -23,7 +24,8 @@ _MESSAGE_MS = 4000
 
 class StatusPane(QFrame):
     def __init__(self, jobs: Jobs) -> None:
-        super().__init__(objectName="status")
+        super().__init__()
+        self.setObjectName("status")
         self.summary = ElidedLabel(role="muted")
         self.omissions = ElidedLabel(role="warning")
         self.selected = plain_label(role="muted")
@@ -36,16 +38,9 @@ class StatusPane(QFrame):
         self._summary_timer.timeout.connect(self.summary.clear)
         self.setFixedHeight(28)
         self._about_the_data = QFrame()
-        left = QHBoxLayout(self._about_the_data, spacing=WIDE)
-        left.setContentsMargins(0, 0, 0, 0)
-        for label in (self.summary, self.omissions, self.selected):
-            left.addWidget(label)
-        row = QHBoxLayout(self, spacing=WIDE)
-        row.setContentsMargins(MARGIN, 0, MARGIN, 0)
-        row.addWidget(self._about_the_data)
-        row.addStretch(1)
-        for widget in (self.message, self.progress, self.saved):
-            row.addWidget(widget)
+        row(self._about_the_data, self.summary, self.omissions, self.selected, spacing=WIDE)
+        parts = (self._about_the_data, self.message, self.progress, self.saved)
+        row(self, *parts, spacing=WIDE, margins=(MARGIN, 0, MARGIN, 0)).insertStretch(1, 1)
 
     def follow(self, state: State) -> None:
         self._state = state
@@ -90,13 +85,11 @@ class _Progress(QFrame):
         self.label = ElidedLabel(role="muted")
         self.bar = QProgressBar(textVisible=False)
         self.bar.setFixedWidth(140)
-        self.cancel = QPushButton("Cancel", focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.cancel = QPushButton("Cancel")
+        self.cancel.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.cancel.setProperty("role", "link")
         self.cancel.clicked.connect(jobs.cancel)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        for widget in (self.label, self.bar, self.cancel):
-            row.addWidget(widget)
+        row(self, self.label, self.bar, self.cancel, spacing=GAP)
         self.hide()
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._show_progress)

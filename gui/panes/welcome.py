@@ -5,20 +5,13 @@ from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import (
-    QFrame,
-    QGridLayout,
-    QHBoxLayout,
-    QLabel,
-    QPushButton,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QLabel, QPushButton, QWidget
 
 from gui import home
 from gui.files import Files
 from gui.icons import icon
 from gui.theme import GAP, MARGIN, WIDE, set_role
+from gui.widgets.layouts import column, row
 from gui.widgets.plain import ElidedLabel, plain_label
 from resources.examples import EXAMPLES
 
@@ -30,15 +23,17 @@ class WelcomePane(QWidget):
     def __init__(self, files: Files) -> None:
         super().__init__()
         self._files = files
-        self._recent = QVBoxLayout(spacing=0)
-        examples = QVBoxLayout(spacing=0)
+        self._recent = column(None)
+        examples = column(None)
         for example in EXAMPLES:
             act = partial(files.open_example, example)
             examples.addWidget(Item("describe", example.title, example.description, act))
 
         page = QWidget()
         page.setMaximumWidth(_WIDTH)
-        grid = QGridLayout(page, horizontalSpacing=WIDE, verticalSpacing=GAP)
+        grid = QGridLayout(page)
+        grid.setHorizontalSpacing(WIDE)
+        grid.setVerticalSpacing(GAP)
         grid.addLayout(_masthead(), 0, 0, 1, 2)
         grid.addWidget(self._drop_zone(), 2, 0, 1, 2)
         for place, (title, items) in enumerate((("Recent", self._recent), ("Examples", examples))):
@@ -46,7 +41,7 @@ class WelcomePane(QWidget):
             grid.addLayout(items, 5, place, Qt.AlignmentFlag.AlignTop)
             grid.setColumnStretch(place, (2, 3)[place])
         for spacer in (1, 3):
-            grid.setRowMinimumHeight(spacer, GAP)
+            grid.setRowMinimumHeight(spacer, WIDE)
 
         around = QGridLayout(self)
         around.addWidget(page, 1, 1)
@@ -73,26 +68,23 @@ class WelcomePane(QWidget):
         set_role(self._zone, "hovered" if hovering else "")
 
     def _drop_zone(self) -> QFrame:
-        self.open_button = QPushButton(icon("open", "on_accent"), " Open a File…")
-        self.open_button.setProperty("role", "primary")
-        self.paste_button = QPushButton(icon("paste"), " Paste a Table")
-        self.new_button = QPushButton(icon("table"), " New Empty Table")
-        self.open_button.clicked.connect(self._files.choose)
-        self.paste_button.clicked.connect(self._files.paste)
-        self.new_button.clicked.connect(self._files.new_table)
-        buttons = QHBoxLayout(spacing=GAP)
-        buttons.addStretch()
-        for button in (self.open_button, self.paste_button, self.new_button):
-            buttons.addWidget(button)
-        buttons.addStretch()
-        self._zone = QFrame(objectName="drop")
-        column = QVBoxLayout(self._zone, spacing=GAP)
-        column.setContentsMargins(WIDE, WIDE + GAP, WIDE, WIDE + GAP)
+        choose = QPushButton(icon("open", "on_accent"), " Open a File…")
+        choose.setProperty("role", "primary")
+        paste = QPushButton(icon("paste"), " Paste a Table")
+        start = QPushButton(icon("table"), " New Empty Table")
+        choose.clicked.connect(self._files.choose)
+        paste.clicked.connect(self._files.paste)
+        start.clicked.connect(self._files.new_table)
+        buttons = row(None, choose, paste, start, spacing=GAP)
+        buttons.setAlignment(Qt.AlignmentFlag.AlignHCenter)
+        self._zone = QFrame()
+        self._zone.setObjectName("drop")
+        lines = column(self._zone, spacing=GAP, margins=(WIDE + GAP,) * 4)
         kinds = "Excel, CSV, OpenDocument, SPSS, Stata, SAS, Parquet or a Fitbench project"
         for label in (plain_label("Drop your data here", "heading"), plain_label(kinds, "muted")):
-            column.addWidget(label, 0, Qt.AlignmentFlag.AlignHCenter)
-        column.addSpacing(GAP)
-        column.addLayout(buttons)
+            lines.addWidget(label, 0, Qt.AlignmentFlag.AlignHCenter)
+        lines.addSpacing(GAP)
+        lines.addLayout(buttons)
         return self._zone
 
 
@@ -100,24 +92,21 @@ class Item(QPushButton):
     """A file to open: its name, and a quieter line below."""
 
     def __init__(self, picture: str, title: str, detail: str, act: Callable[[], None]) -> None:
-        super().__init__(accessibleName=title, objectName="item")
+        super().__init__()
+        self.setObjectName("item")
+        self.setAccessibleName(title)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.clicked.connect(lambda: act())
-        grid = QGridLayout(self, horizontalSpacing=MARGIN, verticalSpacing=1)
-        grid.setContentsMargins(GAP, GAP - 2, GAP, GAP - 2)
-        grid.addWidget(QLabel(pixmap=icon(picture, "accent").pixmap(20)), 0, 0, 2, 1)
-        grid.addWidget(ElidedLabel(title), 0, 1)
-        grid.addWidget(ElidedLabel(detail, "caption"), 1, 1)
-        grid.setColumnStretch(1, 1)
+        mark = QLabel(pixmap=icon(picture, "accent").pixmap(20))
+        words = column(None, ElidedLabel(title), ElidedLabel(detail, "caption"))
+        row(self, mark, spacing=MARGIN, margins=(GAP, GAP - 2, GAP, GAP - 2)).addLayout(words, 1)
 
     def sizeHint(self) -> QSize:
         return QSize(0, 48)
 
 
-def _masthead() -> QGridLayout:
-    grid = QGridLayout(horizontalSpacing=MARGIN, verticalSpacing=0)
-    grid.addWidget(QLabel(pixmap=icon("app").pixmap(56)), 0, 0, 2, 1)
-    grid.addWidget(plain_label("Fitbench", "title"), 0, 1)
-    grid.addWidget(plain_label("Correlation and regression, by pointing.", "muted"), 1, 1)
-    grid.setColumnStretch(1, 1)
-    return grid
+def _masthead() -> QHBoxLayout:
+    purpose = plain_label("Correlation and regression, by pointing.", "muted")
+    masthead = row(None, QLabel(pixmap=icon("app").pixmap(56)), spacing=MARGIN)
+    masthead.addLayout(column(None, plain_label("Fitbench", "title"), purpose), 1)
+    return masthead

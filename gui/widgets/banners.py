@@ -4,10 +4,11 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QToolButton, QVBoxLayout
+from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QToolButton
 
 from gui.icons import icon
 from gui.theme import GAP, MARGIN
+from gui.widgets.layouts import column, row
 from gui.widgets.plain import plain_caption, plain_label
 
 Offers = Mapping[str, Callable[[], object]]
@@ -20,8 +21,7 @@ class Banners(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self._shown: dict[str, tuple[str, QFrame]] = {}
-        self._column = QVBoxLayout(self, spacing=0)
-        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column = column(self)
 
     def message(self, topic: str) -> str:
         return self._shown[topic][0] if topic in self._shown else ""
@@ -31,23 +31,26 @@ class Banners(QFrame):
         if message == self.message(topic) and not offers:
             return  # a fault in painting would otherwise set itself off for ever
         self.dismiss(topic)
-        banner = QFrame(objectName="banner")
+        banner = QFrame()
+        banner.setObjectName("banner")
         banner.setProperty("role", severity)
-        row = QHBoxLayout(banner, spacing=GAP)
-        row.setContentsMargins(MARGIN, GAP, GAP, GAP)
-        mark = QLabel(pixmap=icon(severity, _colour(severity)).pixmap(18))
+        mark = QLabel(
+            pixmap=icon(severity, "accent" if severity == "info" else severity).pixmap(18)
+        )
         cut = message[:_MOST_CHARACTERS] + "…" * (len(message) > _MOST_CHARACTERS)
         text = plain_label(cut, wrap=True)
         text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        row.addWidget(mark)
-        row.addWidget(text, 1)
+        line = row(banner, mark, text, spacing=GAP, margins=(MARGIN, GAP, GAP, GAP))
+        line.setStretchFactor(text, 1)
         for caption, act in (offers or {}).items():
             button = QPushButton(plain_caption(caption))
             button.clicked.connect(partial(self._accept, topic, act))
-            row.addWidget(button)
-        close = QToolButton(icon=icon("close", "muted"), toolTip="Dismiss")
+            line.addWidget(button)
+        close = QToolButton()
+        close.setIcon(icon("close", "muted"))
+        close.setToolTip("Dismiss")
         close.clicked.connect(lambda: self.dismiss(topic))
-        row.addWidget(close)
+        line.addWidget(close)
         self._shown[topic] = (message, banner)
         self._column.addWidget(banner)
 
@@ -59,7 +62,3 @@ class Banners(QFrame):
     def _accept(self, topic: str, act: Callable[[], object]) -> None:
         self.dismiss(topic)
         act()
-
-
-def _colour(severity: str) -> str:
-    return "accent" if severity == "info" else severity

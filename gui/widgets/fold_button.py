@@ -9,7 +9,8 @@ class FoldButton(QPushButton):
     """Checked while what it heads is shown."""
 
     def __init__(self, title: str) -> None:
-        super().__init__(title, checkable=True)
+        super().__init__(title)
+        self.setCheckable(True)
         self.setProperty("role", "fold")
         self.toggled.connect(self._point)
         self._point(False)
