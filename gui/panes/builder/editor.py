@@ -6,11 +6,12 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from core.data.dataset import Dataset
-from core.formula.syntax import column_names
+from core.formula.syntax import Name, column_names
 from core.formula.terms import parse_formula
 from core.models import editing
+from core.models.family_choice import suited_to_outcome, without_untaken
 from core.models.spec import ModelSpec
-from core.options import Model
+from core.options.model import Model
 from core.report.controls import NewAnalysis
 from core.report.formatting import listed
 from gui.state import State
@@ -47,10 +48,12 @@ class Editor(QObject):
 
     def apply(self, label: str, change: Model | ModelSpec) -> None:
         model = change if isinstance(change, Model) else replace(self.model, spec=change)
+        model = without_untaken(model)
         self.state.perform(label, model if self.has_model else NewAnalysis(model))
 
     def set_outcome(self, name: str | None) -> None:
-        if name not in self.outcome_columns or len(self.outcome_columns) > 1:
+        outcome = self.spec.outcome
+        if name is None or outcome is None or editing.outcome_base(outcome) != Name(name):
             label = "Remove the outcome" if name is None else f"Make {name} the outcome"
             self.apply(label, self._with_outcome(name))
 
@@ -58,7 +61,11 @@ class Editor(QObject):
         """Raises UserError, and changes nothing, if the text has a mistake."""
         outcome, part = parse_formula(text, self.data.names)
         spec = editing.with_part(replace(self.spec, outcome=outcome), part)
-        self.apply("Edit the formula", spec)
+        model = replace(self.model, spec=spec)
+        before, after = (x and editing.outcome_base(x) for x in (self.spec.outcome, outcome))
+        self.apply(
+            "Edit the formula", model if before == after else suited_to_outcome(model, self.data)
+        )
 
     def add_columns(self, names: Sequence[str]) -> None:
         """The first column becomes the outcome when there is none."""
@@ -86,4 +93,5 @@ class Editor(QObject):
         return [name for name in names if name not in present]
 
     def _with_outcome(self, name: str | None) -> Model:
-        return replace(self.model, spec=editing.set_outcome(self.spec, name))
+        model = replace(self.model, spec=editing.set_outcome(self.spec, name))
+        return suited_to_outcome(model, self.data)

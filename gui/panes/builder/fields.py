@@ -37,7 +37,7 @@ def gone(name: str) -> str:
 
 
 def stacked(parent: QWidget | None = None, spacing: int = TIGHT) -> QVBoxLayout:
-    layout = QVBoxLayout(parent)
+    layout = QVBoxLayout(parent) if parent else QVBoxLayout()
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setSpacing(spacing)
     return layout

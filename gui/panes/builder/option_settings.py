@@ -5,14 +5,15 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from core.data.dataset import Kind
+from core.data.dataset import Dataset, Kind
+from core.formula.syntax import Name, column_names, spoken
 from core.models import editing
 from core.models.spec import Errors, ModelSpec
-from core.options import Model
+from core.options.model import Model
 from core.report.formatting import counted, number
-from gui.panes.builder.settings import Amount, OneColumn, OneOf, Setting, Tick
+from gui.panes.builder.family_settings import family_options
+from gui.panes.builder.settings import NUMBERS, Amount, OneColumn, OneOf, Setting, Tick
 
-NUMBERS = (Kind.NUMERIC,)
 _AUTOMATIC = -1
 _ROBUST = "Valid when the spread is uneven. "
 _METHODS: dict[str, tuple[str, str]] = {
@@ -27,8 +28,26 @@ _METHODS: dict[str, tuple[str, str]] = {
 }
 
 
-def option_settings(model: Model) -> Iterator[Setting]:
+def option_settings(model: Model, data: Dataset) -> Iterator[Setting]:
     spec = model.spec
+    yield Setting(
+        "Intercept",
+        Tick(),
+        spec.main.intercept,
+        lambda kept: editing.set_intercept(spec, kept),
+        "Leaving it out forces the fit through zero, which is seldom right.",
+        "" if spec.main.intercept else "no intercept",
+    )
+    yield Setting(
+        "Confidence",
+        Amount(50, 99.99, decimals=2, suffix="%"),
+        round(100 * model.level, 2),
+        lambda percent: replace(model, level=round(percent / 100, 4)),
+        "The level of every interval and band.",
+        f"{number(100 * model.level)}% limits" if model.level != Model().level else "",
+        subject="the confidence level",
+    )
+    yield from family_options(model, data)
     yield from _error_settings(model)
     yield Setting(
         "Time order",
@@ -46,27 +65,19 @@ def option_settings(model: Model) -> Iterator[Setting]:
         "A row with twice the weight is taken to have half the variance. Not survey weights.",
         f"weighted by {spec.weights}" if spec.weights else "",
     )
+    offsets = " + ".join(map(spoken, spec.main.offsets))
     yield Setting(
-        "Confidence",
-        Amount(50, 99.99, decimals=2, suffix="%"),
-        round(100 * model.level, 2),
-        lambda percent: replace(model, level=round(percent / 100, 4)),
-        "The level of every interval and band.",
-        f"{number(100 * model.level)}% limits" if model.level != Model().level else "",
-    )
-    yield Setting(
-        "Intercept",
-        Tick(),
-        spec.main.intercept,
-        lambda kept: editing.set_intercept(spec, kept),
-        "Without it the fit is forced through zero, which is seldom right.",
-        "" if spec.main.intercept else "no intercept",
+        "Offset",
+        OneColumn("None", NUMBERS, wording=offsets),
+        next(iter(column_names(*spec.main.offsets)), None),
+        lambda name: editing.set_offsets(spec, *([Name(name)] if name else [])),
+        "A column added as it is, with its coefficient fixed at 1.",
+        offsets and f"offset {offsets}",
     )
 
 
 def _error_settings(model: Model) -> Iterator[Setting]:
     spec, errors = model.spec, model.spec.errors
-    _, explanation = _METHODS[errors.method]
     summaries = {
         "classical": "",
         "cluster": f"clustered by {errors.cluster or '…'}",
@@ -82,8 +93,9 @@ def _error_settings(model: Model) -> Iterator[Setting]:
         OneOf(_METHODS),
         errors.method,
         lambda method: replace(spec, errors=Errors(method)),
-        explanation,
+        _METHODS[errors.method][1],
         summaries.get(errors.method, f"{errors.method} errors"),
+        subject="the standard errors",
     )
     yield Setting(
         "Clusters",

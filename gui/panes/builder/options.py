@@ -1,14 +1,14 @@
 """The folded Options, whose header sums up whatever is not the default."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from gui.icons import icon
 from gui.panes.builder.editor import Editor
 from gui.panes.builder.fields import note, say, shortened, stacked
 from gui.panes.builder.option_settings import option_settings
 from gui.panes.builder.settings import SettingsForm
 from gui.theme import GAP, TIGHT, set_role
+from gui.widgets.fold_button import FoldButton
 from gui.widgets.plain import plain_tooltip
 
 
@@ -16,13 +16,8 @@ class Options(QWidget):
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         self._editor = editor
-        self.header = QToolButton()
-        self.header.setObjectName("fold")
-        self.header.setText("Options")
-        self.header.setCheckable(True)
-        self.header.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.header = FoldButton("Options")
         self.header.setToolTip(plain_tooltip("Standard errors, weights, confidence level and more"))
-        self.header.toggled.connect(self._unfold)
         self.summary = note()
         self.form = SettingsForm(editor, explained=True)
         self.form.setContentsMargins(0, 0, 0, GAP)
@@ -34,10 +29,11 @@ class Options(QWidget):
         layout = stacked(self)
         layout.addLayout(line)
         layout.addWidget(self.form)
-        self._unfold(False)
+        self.form.hide()
+        self.header.toggled.connect(self.form.setVisible)
 
     def refresh(self) -> None:
-        settings = list(option_settings(self._editor.model))
+        settings = list(option_settings(self._editor.model, self._editor.data))
         self.form.show_settings(settings)
         shown = [setting for setting in settings if setting.shown]
         data = self._editor.data
@@ -45,7 +41,3 @@ class Options(QWidget):
         parts = [f"{name} is not in the data" for name in lost] or [s.summary for s in shown]
         say(self.summary, ", ".join(shortened(part) for part in parts if part))
         set_role(self.summary, "error" if lost else "caption")
-
-    def _unfold(self, unfolded: bool) -> None:
-        self.header.setIcon(icon("chevron-down" if unfolded else "chevron-right", "muted"))
-        self.form.setVisible(unfolded)

@@ -2,11 +2,13 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QInputDialog, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QInputDialog, QWidget
 
 from core.formula.syntax import Name, spoken
 from core.models import editing
+from core.models.family_choice import family_of, set_family, suggested_family, two_values
 from gui.panes.builder.editor import Editor
+from gui.panes.builder.family_settings import outcome_settings
 from gui.panes.builder.fields import (
     ColumnField,
     add_item,
@@ -14,9 +16,13 @@ from gui.panes.builder.fields import (
     heading,
     link,
     new_menu,
+    note,
     open_below,
+    say,
     stacked,
 )
+from gui.panes.builder.settings import SettingsForm
+from gui.widgets.plain import plain_tooltip
 
 _MOST_POWER = 5
 _POWERS = {
@@ -38,10 +44,18 @@ class Outcome(QWidget):
         policy = self.transform_button.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.transform_button.setSizePolicy(policy)
+        self.form = SettingsForm(editor, explained=False)
+        self.advice = note()
+        self.suggestion = link("", "", self._take_suggestion)
+        advice = QHBoxLayout()
+        advice.addWidget(self.advice, 1)
+        advice.addWidget(self.suggestion)
 
         layout = stacked(self)
         layout.addLayout(heading("Outcome", self.transform_button))
         layout.addWidget(self.field)
+        layout.addWidget(self.form)
+        layout.addLayout(advice)
 
     def refresh(self) -> None:
         data, outcome = self._editor.data, self._editor.spec.outcome
@@ -55,7 +69,28 @@ class Outcome(QWidget):
         else:
             self.field.show_value(spoken(outcome))
         words = isinstance(outcome, Name) and not absent and data[outcome.name].has_levels
-        self.transform_button.setVisible(bool(names) and not absent and not words)
+        takes_one = family_of(self._editor.spec).least_squares and not words
+        self.transform_button.setVisible(
+            outcome is not None and (takes_one or outcome != editing.outcome_base(outcome))
+        )
+        self.form.show_settings(list(outcome_settings(self._editor.model, data)))
+        self._advise()
+
+    def _advise(self) -> None:
+        spec, data = self._editor.spec, self._editor.data
+        better = suggested_family(spec, data)
+        self.suggestion.setVisible(better is not None)
+        if better:
+            self.suggestion.setText(f"Use {better.title.split()[0]}")
+            self.suggestion.setToolTip(plain_tooltip(better.help))
+            say(self.advice, "Are these counts?" if better.for_counts else "It has two values.")
+        else:
+            binary = family_of(spec).takes_event and not spec.trials and two_values(spec, data)
+            say(self.advice, "Chosen because it has two values." if binary else "")
+
+    def _take_suggestion(self) -> None:
+        if better := suggested_family(self._editor.spec, self._editor.data):
+            self._editor.apply(self.suggestion.text(), set_family(self._editor.model, better.name))
 
     def _open_menu(self) -> None:
         if (outcome := self._editor.spec.outcome) is None:

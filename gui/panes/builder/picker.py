@@ -1,6 +1,7 @@
 """A searchable list that drops down from a button."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
+from typing import Any
 
 from PySide6.QtCore import QPoint, QSortFilterProxyModel, Qt
 from PySide6.QtGui import QIcon, QKeyEvent, QStandardItem, QStandardItemModel
@@ -30,7 +31,7 @@ class Picker(QFrame):
         self,
         parent: QWidget,
         names: Mapping[str, QIcon | None],
-        picked: Callable[[str | None], None],
+        picked: Callable[[Any], None],
         *,
         current: str | None = None,
         nothing: str = "",

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QHBoxLayout, QSizePolic
 
 from core.data.dataset import Kind
 from core.models.spec import ModelSpec
-from core.options import Model
+from core.options.model import Model
 from gui.panes.builder.editor import Editor
 from gui.panes.builder.fields import (
     ColumnField,
@@ -27,6 +27,7 @@ from gui.panes.builder.fields import (
 from gui.theme import GAP, TIGHT
 from gui.widgets.plain import plain_label, plain_tooltip
 
+NUMBERS = (Kind.NUMERIC,)
 _LABEL_SAMPLE = "Confidence"
 
 
@@ -47,6 +48,7 @@ class OneColumn:
     nothing: str  # what having no column means
     kinds: Sequence[Kind] = tuple(Kind)
     required: bool = False
+    wording: str = ""  # shown in place of the column's name
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,7 @@ class Setting:
     help: str
     summary: str = ""  # what to say of it while it is folded away; nothing for its default
     shown: bool = True
+    subject: str = ""  # in the undo label, where the label would not do
 
     @property
     def names_column(self) -> bool:
@@ -102,9 +105,11 @@ class SettingsForm(QWidget):
         if value == setting.value:
             return
         wanting = {label for label, row in self._rows.items() if row.wants_column}
-        self._editor.apply(f"Change {setting.label.lower()}", setting.changed(value))
+        wanting.add(setting.label)
+        subject = setting.subject or f"the {setting.label.lower()}"
+        self._editor.apply(f"Change {subject}", setting.changed(value))
         for label, row in self._rows.items():
-            if row.wants_column and label not in wanting and label != setting.label:
+            if row.wants_column and label not in wanting and isinstance(row.field, ColumnField):
                 QTimer.singleShot(0, row, row.field.click)  # once it has been laid out
 
 
@@ -162,7 +167,7 @@ class _Row(QWidget):
         elif name is None:
             field.show_value(control.nothing, "muted", tip)
         elif name in self._editor.data:
-            field.show_value(name)
+            field.show_value(control.wording or name)
         else:
             field.show_value(f"{name} (not in the data)", "error", gone(name))
 

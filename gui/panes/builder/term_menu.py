@@ -6,9 +6,10 @@ from functools import partial
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMenu, QWidget
 
-from core.data.dataset import Column, Kind
+from core.data.dataset import Column
 from core.formula.syntax import Expr, Name, Number, column_names, spoken
 from core.models import editing
+from core.models.blueprint import categories
 from core.models.editing import Form, Scale, Shape
 from gui.jobs import Lane
 from gui.panes.builder.editor import Editor
@@ -93,10 +94,10 @@ class VariableMenu:
             add_item(submenu, level, partial(self._refer, level), level == current)
 
     def _pick_reference(self, column: Column) -> None:
-        def find_levels() -> tuple[str, ...]:
-            from core.data.reading.convert import converted
+        data = self._editor.data
 
-            return converted(column, Kind.CATEGORICAL).level_names
+        def find_levels() -> tuple[str, ...]:
+            return categories(self._form.base, data).level_names
 
         if column.has_levels:
             self._offer_levels(column.level_names)

@@ -1,0 +1,75 @@
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QDoubleSpinBox, QInputDialog
+
+from core.models.spec import Errors
+
+
+def choose_errors(user, title):
+    user.click(user.option("Std. errors"))
+    user.choose(title)
+
+
+@pytest.mark.parametrize(
+    ("item", "outcome"),
+    [("Log", "log(cost)"), ("Square root", "sqrt(cost)"), ("Inverse", "I(cost^(-1))")],
+)
+def test_a_transformed_outcome(builder, item, outcome):
+    user = builder("cost ~ age")
+    for chosen, expected in ((item, outcome), ("As it is", "cost")):
+        user.click(user.page.outcome.transform_button)
+        user.choose(chosen)
+        assert user.formula == f"{expected} ~ age"
+
+
+def test_a_box_cox_power(builder):
+    user = builder("log(cost) ~ age")
+    user.click(user.page.outcome.transform_button)
+    user.choose("Box-Cox power…")
+    user.type(user.pane.findChild(QInputDialog).findChild(QDoubleSpinBox), "0.3")
+    assert user.formula == "I(cost^0.3) ~ age"
+
+
+def test_the_header_sums_up_what_is_not_default(builder):
+    user = builder("cost ~ age")
+    assert not user.page.options.summary.isVisible()
+    choose_errors(user, "Robust (HC3)")
+    user.click(user.option("Weights"))
+    assert "ward" not in user.offered()
+    user.pick("stay")
+    user.type(user.option("Confidence"), "97.5")
+    user.click(user.option("Intercept"), QPoint(6, 8))
+    assert (user.spec.errors, user.spec.weights, user.model.level) == (Errors("HC3"), "stay", 0.975)
+    assert user.formula == "cost ~ 0 + age"
+    summary = "no intercept, 97.5% limits, HC3 errors, weighted by stay"
+    assert user.page.options.summary.text() == summary
+    for _ in range(4):
+        user.state.undo()
+    assert not user.page.options.summary.isVisible()
+    assert user.option("Confidence").text() == "95%"
+    assert user.state.history.undo_label is None
+
+
+def test_clustering_asks_for_its_column_at_once(builder):
+    user = builder("cost ~ age")
+    choose_errors(user, "Clustered")
+    user.pick("ward")
+    assert user.spec.errors == Errors("cluster", cluster="ward")
+    QTest.keyClick(user.option("Clusters"), Qt.Key.Key_Delete)
+    assert user.spec.errors == Errors()
+    assert not user.option("Clusters").isVisible()
+
+
+def test_newey_west_and_the_bootstrap_have_settings_of_their_own(builder):
+    user = builder("cost ~ age")
+    choose_errors(user, "Newey-West")
+    assert user.option("Lags").text() == "Automatic"
+    user.type(user.option("Lags"), "4")
+    user.drop(user.option("Time order"), "stay")
+    assert (user.spec.errors, user.spec.time) == (Errors("hac", lags=4), "stay")
+    choose_errors(user, "Bootstrap")
+    assert not user.option("Lags").isVisible()
+    user.type(user.option("Resamples"), "2000")
+    user.type(user.option("Seed"), "7")
+    assert user.spec.errors == Errors("bootstrap", resamples=2000, seed=7)
