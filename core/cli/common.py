@@ -72,7 +72,7 @@ def analyse(
     arguments: Namespace, document: Document, analysis: Analysis, engine: Engine | None = None
 ) -> Report:
     """All the views of one analysis as one report. Saves the project if that was asked for."""
-    from core.engine import Engine
+    from core.engine import Engine, Request
     from core.report.blocks import Report
     from core.views import VIEWS
 
@@ -86,7 +86,7 @@ def analyse(
     report = Report(
         f"{document.recipe.source.name}: {view.title}",
         [*data_notices(engine, document.recipe), *blocks],
-        view.status(analysis, engine.study(document.recipe)),
+        view.status(analysis, engine.study(Request(document.recipe, analysis, view))),
     )
     if getattr(arguments, "save", None):
         from core.project.storage import save_project
@@ -105,7 +105,7 @@ def entry_blocks(engine: Engine, document: Document, entry: Entry) -> list[Block
     for view in VIEWS[type(entry.analysis)]:
         if blocks:
             blocks.append(Text(view.title, "heading"))
-        blocks.extend(engine.report(Request.of(document, entry, view)).blocks)
+        blocks.extend(engine.report(Request.of(document, entry, view, figures=False)).blocks)
     return blocks
 
 

@@ -183,9 +183,18 @@ def _assignment(text: str) -> str:
 
 
 def _reference(text: str, data: Dataset, main: Part) -> tuple[str, str]:
-    """Both the column's name and the level may hold an equals sign."""
+    """The window passes over a reference that does not apply; a typed one is a mistake."""
+    from core.formula.syntax import Name
+    from core.report.formatting import quoted
+
+    # Both the column's name and the level may hold an equals sign.
     splits = [(text[:at], text[at + 1 :]) for at, sign in enumerate(text) if sign == "="]
     name, level = next((split for split in splits if split[0] in data), splits[0])
-    if data[name].name not in main.predictors:
+    column = data[name]
+    if name not in main.predictors:
         raise UserError(f"--reference names “{name}”, which is not a predictor in the formula.")
+    if column.has_levels and level not in column.levels:
+        raise UserError(f"“{name}” has no level “{level}”. It has {quoted(column.level_names)}.")
+    if not column.has_levels and Name(name) in main.variables:
+        raise UserError(f"“{name}” has no levels to compare. Add --categorical for it.")
     return name, level
