@@ -34,10 +34,11 @@ class Request:
     analysis: Analysis
     view: View
     related: tuple[Entry, ...] = ()
+    figures: bool = True
 
     @classmethod
-    def of(cls, document: Document, entry: Entry, view: View) -> Request:
-        return cls(document.recipe, entry.analysis, view)
+    def of(cls, document: Document, entry: Entry, view: View, *, figures: bool = True) -> Request:
+        return cls(document.recipe, entry.analysis, view, figures=figures)
 
 
 class Engine:
@@ -58,9 +59,10 @@ class Engine:
         key = (spec, tuple(data[name] for name in spec.columns), data.omissions)
         return self._fits.get(key) or self._fits.put(key, fit_model(data, spec), _weight(data))
 
-    def study(self, recipe: Recipe, related: tuple[Entry, ...] = ()) -> Study:
-        data = self.prepared(recipe).data
-        return Study(data, partial(self.fit, data), related)
+    def study(self, request: Request) -> Study:
+        prepared = self.prepared(request.recipe)
+        fit = partial(self.fit, prepared.data)
+        return Study(request.recipe.source, prepared, fit, request.related, request.figures)
 
     def known_report(self, request: Request) -> Report | None:
         return self._reports.get(request)
@@ -70,7 +72,7 @@ class Engine:
         if (known := self.known_report(request)) is not None:
             yield known
             return
-        study = self.study(request.recipe, request.related)
+        study = self.study(request)
         parts = request.view.parts()
         blocks: list[Block] = []
         for done, part in enumerate(parts, start=1):

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from core.data.dataset import Dataset
+    from core.data.source import Source
+    from core.data.steps import Prepared
     from core.models.fit import Fit
     from core.models.spec import ModelSpec
     from core.project.document import Entry
@@ -15,6 +17,12 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Study:
-    data: Dataset
+    source: Source
+    prepared: Prepared
     fit: Callable[[ModelSpec], Fit]  # cached, so that all tabs share one fit
     related: tuple[Entry, ...] = ()  # the other entries that the analysis draws on
+    figures: bool = True  # False when the output has no place for them, so none need be made
+
+    @property
+    def data(self) -> Dataset:
+        return self.prepared.data

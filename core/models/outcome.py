@@ -1,11 +1,22 @@
-"""Reading a column as an outcome of two values."""
+"""Reading a column as the outcome that a family needs, or saying why it is not one."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
+from msgspec import structs
 
-from core.arrays import Rows
+from core.arrays import Floats, Rows
 from core.cache import remembered
-from core.data.dataset import Column, Kind
-from core.formula.syntax import Number, written
+from core.data.dataset import Column, Dataset, Kind
+from core.errors import UserError
+from core.formula.evaluate import evaluate, learn
+from core.formula.syntax import Expr, Name, Number, spoken, written
+from core.models.blueprint import defined_numbers
+from core.models.sample import Sample
+from core.models.spec import ModelSpec
+from core.report.controls import Button
+from core.report.formatting import number, quoted
 
 _EVENT_WORDS = ("1", "true", "yes")
 
@@ -33,3 +44,99 @@ def outcome_values(column: Column, rows: Rows) -> list[str]:
 def default_event(levels: tuple[str, str]) -> str:
     """The level that is 1, true or yes, else the second."""
     return next((level for level in levels if level.lower() in _EVENT_WORDS), levels[1])
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    values: Floats  # in the rows in use; for events out of trials, their share
+    learnt: Expr
+    event: str | None = None  # the level that counts as 1
+    other: str | None = None
+    trials: Floats | None = None
+
+
+OutcomeReader = Callable[[Expr, ModelSpec, Dataset, Sample], Outcome]
+
+
+def numeric_outcome(expr: Expr, spec: ModelSpec, data: Dataset, sample: Sample) -> Outcome:
+    learnt = learn(expr, data, sample.index)
+    if evaluate(learnt, data, slice(0, 1)).has_levels:
+        raise _not_numeric(expr, spec, evaluate(learnt, data, sample.index))
+    values = defined_numbers(expr, learnt, data, sample)
+    if len(values) > 1 and not (spec.trials or spec.exposure) and values.min() == values.max():
+        raise UserError(
+            f"“{spoken(expr)}” is {number(values[0])} in every row in use, so there is nothing to "
+            "explain. Choose another outcome."
+        )
+    return Outcome(values, learnt)
+
+
+def positive_outcome(expr: Expr, spec: ModelSpec, data: Dataset, sample: Sample) -> Outcome:
+    outcome = numeric_outcome(expr, spec, data, sample)
+    message = f"This model needs values above zero, and “{spoken(expr)}” is zero or less in <rows>."
+    sample.refuse(outcome.values <= 0, message)
+    return outcome
+
+
+def non_negative_outcome(expr: Expr, spec: ModelSpec, data: Dataset, sample: Sample) -> Outcome:
+    outcome = numeric_outcome(expr, spec, data, sample)
+    sample.refuse(outcome.values < 0, f"“{spoken(expr)}” is negative in <rows>, so it is no count.")
+    if not outcome.values.any():
+        raise UserError(f"“{spoken(expr)}” is 0 in every row in use: there is nothing to explain.")
+    return outcome
+
+
+def count_outcome(expr: Expr, spec: ModelSpec, data: Dataset, sample: Sample) -> Outcome:
+    outcome = non_negative_outcome(expr, spec, data, sample)
+    message = f"“{spoken(expr)}” is not a whole number in <rows>, so it is no count."
+    sample.refuse(outcome.values != np.rint(outcome.values), message)
+    return outcome
+
+
+def binomial_outcome(expr: Expr, spec: ModelSpec, data: Dataset, sample: Sample) -> Outcome:
+    if spec.trials:
+        return _events_of_trials(count_outcome(expr, spec, data, sample), spec.trials, data, sample)
+    learnt, name = learn(expr, data, sample.index), spoken(expr)
+    column = evaluate(learnt, data, sample.index)
+    sample.refuse(column.missing(), f"{name} has no value in <rows>.")
+    levels = outcome_values(column, slice(None))
+    if len(levels) == 1:
+        raise UserError(
+            f"“{name}” is “{levels[0]}” in every row in use. This model needs both values."
+        )
+    if len(levels) != 2:
+        found = f"has {len(levels):,} ({quoted(levels)})" if column.has_levels else "has more"
+        advice = "Merge levels or filter" if column.has_levels else "Set its trials, or cut it"
+        raise UserError(
+            f"This model needs an outcome with two values, and “{name}” {found}. {advice}."
+        )
+    event = default_event((levels[0], levels[1])) if spec.event is None else spec.event
+    if event not in levels:
+        raise UserError(
+            f"The event “{event}” is not a value of “{name}”, which has {quoted(levels)}.",
+            remedies=tuple(Button(f"Use “{x}”", structs.replace(spec, event=x)) for x in levels),
+        )
+    code = column.level_names.index(event) if column.has_levels else float(event)
+    other = levels[1 - levels.index(event)]
+    return Outcome((column.values == code).astype(np.float64), learnt, event, other)
+
+
+def _events_of_trials(events: Outcome, name: str, data: Dataset, sample: Sample) -> Outcome:
+    trials = defined_numbers(Name(name), Name(name), data, sample)
+    sample.refuse(trials != np.rint(trials), f"The trials “{name}” are no whole number in <rows>.")
+    message = f"“{spoken(events.learnt)}” is above its trials “{name}” in <rows>."
+    sample.refuse(events.values > trials, message)
+    return Outcome(events.values / trials, events.learnt, trials=trials)
+
+
+def _not_numeric(expr: Expr, spec: ModelSpec, column: Column) -> UserError:
+    problem = (
+        f"The outcome “{spoken(expr)}” holds words or categories, and this model needs numbers."
+    )
+    if len(outcome_values(column, slice(None))) != 2:
+        return UserError(f"{problem} Choose another outcome, or change the column's kind.")
+    logistic = structs.replace(spec, family="binomial", link=None, exposure=None)
+    return UserError(
+        f"{problem} With two values it suits logistic regression (the binomial family).",
+        remedies=(Button("Use logistic regression", logistic),),
+    )

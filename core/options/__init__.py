@@ -4,4 +4,6 @@ from core.options.correlation import Correlation
 from core.options.description import Description
 from core.options.model import Model
 
+__all__ = ["Analysis", "Correlation", "Description", "Model"]
+
 Analysis = Model | Correlation | Description

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from core.arrays import Mask
     from core.data.source import ImportOptions
     from core.data.steps import Step
+    from core.models.spec import ModelSpec
     from core.options import Analysis
 
 
@@ -26,8 +27,8 @@ class SelectRows:
     rows: Mask
 
 
-Action: TypeAlias = "Analysis | NewAnalysis | Step | ImportOptions | SelectRows"
-"""An analysis replaces the one that is shown, a step is added, import options reread the file."""
+Action: TypeAlias = "Analysis | ModelSpec | NewAnalysis | Step | ImportOptions | SelectRows"
+"""An analysis or a spec replaces the one that is shown; a step is added; import options reread."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,40 @@
+"""One test for each term, however many coefficients it has."""
+
+import math
+
+from core.explain.degenerate import PERFECT_FIT
+from core.formula.terms import term_label, term_name
+from core.models.covariance import covariance
+from core.models.fit import Fit
+from core.models.inference import Test, term_tests
+from core.report.blocks import Absent, Cell, Field, Format, Table
+
+
+def term_table(fit: Fit) -> Table:
+    tests, terms, errors = term_tests(fit), fit.spec.main.terms, covariance(fit)
+
+    def cell(test: Test, value: float) -> Cell:
+        if not math.isnan(value):
+            return value
+        if fit.is_perfect:
+            return Absent(PERFECT_FIT)
+        if test.df < 1:
+            return Absent("The other terms already hold all that this one does.")
+        return Absent("These standard errors rest on too few clusters or rows for this test.")
+
+    fields = [
+        Field("term", "Term", [term_name(term) for term in terms], Format.TEXT, shown=False),
+        Field("label", "Term", [term_label(term) for term in terms], Format.TEXT),
+        Field("df", "df", [test.df for test in tests], Format.COUNT, "Coefficients tested."),
+        Field(
+            "statistic",
+            "χ²" if math.isinf(errors.df) else "F",
+            [cell(test, test.statistic) for test in tests],
+            Format.STATISTIC,
+        ),
+        Field("p_value", "p", [cell(test, test.p_value) for test in tests], Format.P_VALUE),
+    ]
+    note = "Type II: each term is tested after all others, except interactions that contain it."
+    if errors.robust:
+        note += " These are Wald tests on the chosen standard errors."
+    return Table("terms", "Tests of terms", fields, [note])

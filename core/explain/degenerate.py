@@ -1,0 +1,57 @@
+"""Notices for models that the data cannot fully support: redundant terms and perfect fits."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from core.formula.terms import term_label
+from core.models.editing import remove_terms
+from core.models.fit import Fit
+from core.models.inference import dependencies
+from core.report.blocks import Notice
+from core.report.controls import Button
+from core.report.formatting import quoted
+
+NOT_ESTIMABLE = "Cannot be estimated: it adds nothing to the terms before it."
+PERFECT_FIT = "Does not exist for a perfect fit."
+_MOST_NOTICES = 4
+
+
+def why_no_test(fit: Fit) -> str:
+    return PERFECT_FIT if fit.is_perfect else NOT_ESTIMABLE
+
+
+def degeneracies(fit: Fit) -> Iterator[Notice]:
+    if fit.is_perfect:
+        yield Notice(
+            "perfect_fit",
+            f"The model reproduces “{fit.design.outcome_name}” exactly, so there is no error from "
+            "which to make tests. Check whether the outcome was calculated from "
+            f"{quoted(fit.spec.main.predictors) or 'the offset'}.",
+        )
+    by_term: dict[int, list[int]] = {}
+    aliased = np.flatnonzero(fit.solution.aliased).tolist()
+    for place, column in enumerate(aliased):
+        by_term.setdefault(fit.parameters[column].term or 0, []).append(place)
+    terms = fit.spec.main.terms
+    for term, places in list(by_term.items())[:_MOST_NOTICES]:
+        names = quoted(fit.parameters[aliased[place]].label for place in places)
+        outcome = "It has no estimate." if len(places) == 1 else "They have no estimates."
+        removal = Button(f"Remove {term_label(terms[term])}", remove_terms(fit.spec, terms[term]))
+        yield Notice("aliased", f"{names}: {_cause(fit, places)}. {outcome}", remedies=[removal])
+    if others := [terms[term] for term in list(by_term)[_MOST_NOTICES:]]:
+        removal = Button("Remove them", remove_terms(fit.spec, *others))
+        message = f"{quoted(map(term_label, others))} cannot be fully estimated either."
+        yield Notice("aliased", message, remedies=[removal])
+
+
+def _cause(fit: Fit, places: list[int]) -> str:
+    involved = np.flatnonzero(dependencies(fit)[:, places].any(axis=1))
+    terms = dict.fromkeys(fit.parameters[column].term for column in involved)
+    names = [term_label(fit.spec.main.terms[term]) for term in terms if term is not None]
+    if names:
+        return f"perfectly collinear with {quoted(names)}"
+    parameter = fit.parameters[np.flatnonzero(fit.solution.aliased)[places[0]]]
+    if not terms and len(parameter.labels) > 1:
+        return "no row in use has this combination"
+    return "the same in every row in use"

@@ -1,0 +1,140 @@
+"""The covariance of the coefficients. Every test, limit and band takes it from here."""
+
+import math
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+from msgspec import structs
+
+from core.arrays import Floats
+from core.cache import remembered
+from core.errors import UserError
+from core.models.fit import Fit
+from core.models.residuals import dispersion, leverage, score_factors
+from core.models.spec import Errors
+from core.progress import stage
+from core.report.controls import Button
+from core.report.formatting import counted
+from core.stats import sandwich
+from core.stats.irls import NotConverged
+
+MOST_RESAMPLES = 100_000
+_LEAST_USABLE_RESAMPLES = 0.8
+
+
+@dataclass(frozen=True, eq=False)
+class Covariance:
+    root: Floats  # root @ root.T, for the coefficients of the centred columns
+    df: float  # of t and F tests; infinite for z and chi-square
+    description: str  # completes "Standard errors are ..."
+    robust: bool = True  # then all joint tests are Wald tests
+    clusters: int | None = None
+
+
+@remembered
+def covariance(fit: Fit) -> Covariance:
+    if fit.spec.errors.method == "classical" or fit.is_perfect:
+        return model_covariance(fit)
+    return _ROBUST[fit.spec.errors.method](fit)
+
+
+def model_covariance(fit: Fit) -> Covariance:
+    df = fit.df_residual if fit.family.free_dispersion else math.inf
+    return Covariance(fit.solution.root * math.sqrt(dispersion(fit)), df, "classical", robust=False)
+
+
+def _robust_df(fit: Fit, df: int) -> float:
+    if fit.df_residual < 1:
+        raise UserError("The model has a coefficient for every row, so robust errors do not exist.")
+    return df if fit.family.least_squares else math.inf
+
+
+def _heteroscedastic(fit: Fit) -> Covariance:
+    method, scores, df = (
+        fit.spec.errors.method,
+        score_factors(fit),
+        _robust_df(fit, fit.df_residual),
+    )
+    if method == "HC1":
+        scores *= math.sqrt(fit.n / fit.df_residual)
+    elif method != "HC0":
+        fit.design.sample.refuse(
+            leverage(fit) == 1,
+            f"{method} errors do not exist for this model, which must pass exactly through "
+            "<rows> (leverage 1), as for a level with a single row. HC1 errors do.",
+            Button("Use HC1 errors", structs.replace(fit.spec, errors=Errors("HC1"))),
+        )
+        scores /= (1 - leverage(fit)) ** (1.0 if method == "HC3" else 0.5)
+    root = sandwich.independent(fit.design.matrix, fit.solution.root, scores)
+    return Covariance(root, df, f"robust to unequal spread ({method})")
+
+
+def _clustered(fit: Fit) -> Covariance:
+    if (name := fit.spec.errors.cluster) is None:
+        raise UserError("Choose the column that names each row's cluster.", severity="info")
+    values = fit.design.in_rows(name)
+    codes = values if fit.design.data[name].has_levels else np.unique_inverse(values)[1]
+    if (count := int(np.count_nonzero(np.bincount(codes)))) < 2:
+        raise UserError(f"“{name}” has a single cluster in the rows in use. Choose another column.")
+    df, factor = _robust_df(fit, count - 1), count / (count - 1)
+    if fit.family.least_squares:
+        factor *= (fit.n - 1) / fit.df_residual
+    root = sandwich.clustered(fit.design.matrix, fit.solution.root, score_factors(fit), codes)
+    description = f"clustered by “{name}” ({counted(count, 'cluster')})"
+    return Covariance(root * math.sqrt(factor), df, description, clusters=count)
+
+
+def _newey_west(fit: Fit) -> Covariance:
+    matrix, scores, lags = fit.design.matrix, score_factors(fit), fit.spec.errors.lags
+    df = _robust_df(fit, fit.df_residual)
+    if lags is None:
+        lags = int(4 * (fit.n / 100) ** (2 / 9))
+    if not 0 <= lags < fit.n:
+        raise UserError(
+            f"{counted(fit.n, 'row')} allow from 0 to {fit.n - 1:,} lags, not {lags:,}."
+        )
+    if (order := fit.design.time_order()) is not None:
+        matrix, scores = matrix.subset(order), scores[order]
+    root = sandwich.newey_west(matrix, fit.solution.root, scores, lags)
+    ordering = f"“{fit.spec.time}”" if fit.spec.time else "the rows"
+    description = f"Newey-West, with {counted(lags, 'lag')} in the order of {ordering}"
+    return Covariance(root * math.sqrt(fit.n / fit.df_residual), df, description)
+
+
+def _bootstrap(fit: Fit) -> Covariance:
+    """Drawing rows with replacement is weighting each by the number of times it is drawn."""
+    errors, design = fit.spec.errors, fit.design
+    if not 50 <= errors.resamples <= MOST_RESAMPLES:
+        raise UserError(f"The bootstrap takes from 50 to {MOST_RESAMPLES:,} resamples.")
+    random, found = np.random.default_rng(errors.seed), []
+    for done in range(errors.resamples):
+        drawn = np.bincount(random.integers(fit.n, size=fit.n), minlength=fit.n)
+        weights = drawn * (1.0 if design.weights is None else design.weights)
+        with stage(done / errors.resamples, (done + 1) / errors.resamples), suppress(NotConverged):
+            again = fit.family.estimate(
+                replace(design, weights=weights), fit.family, fit.link, quick=True
+            )
+            if again.solution.rank == fit.solution.rank:
+                found.append(again.solution.coefficients)
+    if len(found) < _LEAST_USABLE_RESAMPLES * errors.resamples:
+        raise UserError(
+            f"Only {len(found):,} of {errors.resamples:,} resamples gave every coefficient, as "
+            "happens when a level or an outcome is rare. Merge rare levels, or use robust errors.",
+            remedies=(Button("Use HC1 errors", structs.replace(fit.spec, errors=Errors("HC1"))),),
+        )
+    root = (found - np.mean(found, axis=0)).T / math.sqrt(len(found) - 1)
+    usable = "" if len(found) == errors.resamples else f"{len(found):,} usable of "
+    description = (
+        f"from a bootstrap of rows ({usable}{errors.resamples:,} resamples, seed {errors.seed})"
+    )
+    return Covariance(root, _robust_df(fit, fit.df_residual), description)
+
+
+_ROBUST: dict[str, Callable[[Fit], Covariance]] = {
+    **dict.fromkeys(("HC0", "HC1", "HC2", "HC3"), _heteroscedastic),
+    "cluster": _clustered,
+    "hac": _newey_west,
+    "bootstrap": _bootstrap,
+}

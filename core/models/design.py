@@ -1,0 +1,100 @@
+"""From a spec and a table to the numbers that are fitted. Every model gets its rows here."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.data.dataset import Dataset
+from core.errors import UserError
+from core.formula.syntax import Expr, Name, column_names, spoken
+from core.models.blueprint import Blueprint, Quantity, defined_numbers, learn_blueprint
+from core.models.outcome import Outcome, OutcomeReader
+from core.models.replay import term_columns
+from core.models.sample import Sample, select_rows
+from core.models.spec import ModelSpec
+from core.report.formatting import quoted
+from core.stats.least_squares import NotFinite
+from core.stats.matrix import Matrix
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    spec: ModelSpec
+    data: Dataset  # only the model's own columns
+    sample: Sample
+    blueprint: Blueprint
+    matrix: Matrix
+    outcome: Outcome
+    weights: Floats | None  # the user's weights times the trials
+    offset: Floats | None
+
+    @property
+    def y(self) -> Floats:
+        return self.outcome.values
+
+    @property
+    def outcome_name(self) -> str:
+        assert self.spec.outcome is not None
+        return spoken(self.spec.outcome)
+
+    def in_rows(self, name: str) -> np.ndarray[Any, Any]:
+        """A column's values in the rows in use."""
+        return self.data[name].values[self.sample.index]
+
+    def time_order(self) -> Ints | None:
+        """Positions among the rows in use, earliest first; None for the order of the file."""
+        time = self.spec.time
+        return None if time is None else np.argsort(self.in_rows(time), kind="stable")
+
+
+def build_design(data: Dataset, spec: ModelSpec, read_outcome: OutcomeReader) -> Design:
+    if spec.outcome is None:
+        raise UserError(
+            "Choose an outcome: double-click a variable, or drag it to the model.", severity="info"
+        )
+    if not (spec.main.terms or spec.main.intercept):
+        raise UserError("Add a predictor, or put the intercept back.", severity="info")
+    data = Dataset(tuple(data[name] for name in spec.columns), data.omissions)
+    sample = select_rows(data, spec)
+    outcome = read_outcome(spec.outcome, spec, data, sample)
+    blueprint = learn_blueprint(spec, data, sample)
+    with np.errstate(all="ignore"):
+        terms = term_columns(blueprint, data)
+        matrix = Matrix.near_its_mean(terms, blueprint.intercept, sample.rows)
+
+    def role(name: str, title: str) -> Floats:
+        values = defined_numbers(Name(name), Name(name), data, sample)
+        sample.refuse(values <= 0, f"{title} “{name}” must be above zero, unlike in <rows>.")
+        return values
+
+    weights = outcome.trials
+    if spec.weights:
+        weights = role(spec.weights, "The weights") * (1.0 if weights is None else weights)
+    pairs = zip(spec.main.offsets, blueprint.offsets, strict=True)
+    offsets = [defined_numbers(expr, learnt, data, sample) for expr, learnt in pairs]
+    if spec.exposure:
+        offsets.append(np.log(role(spec.exposure, "The exposure")))
+    offset = sum(offsets[1:], offsets[0]) if offsets else None
+    return Design(spec, data, sample, blueprint, matrix, outcome, weights, offset)
+
+
+@contextmanager
+def naming_bad_values(design: Design) -> Iterator[None]:
+    """Looks for the column at fault only once a fit has failed, which spares good data a pass."""
+    try:
+        with np.errstate(all="ignore"):
+            yield
+    except NotFinite:
+        sizes: dict[Expr, float] = {design.outcome.learnt: abs(design.y).max()}
+        for variable in design.blueprint.variables:
+            if isinstance(variable, Quantity):
+                values = defined_numbers(variable.expr, variable.learnt, design.data, design.sample)
+                sizes[variable.expr] = abs(values).max()
+        largest = column_names(max(sizes, key=sizes.__getitem__))
+        raise UserError(
+            f"The values from {quoted(largest)} are too large to compute with. Rescale them."
+        ) from None

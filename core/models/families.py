@@ -1,0 +1,109 @@
+"""The families of model. Nothing outside these records asks for one by name."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Protocol
+
+from core.models import generalised, linear, outcome
+from core.models.design import Design
+from core.models.fit import Fit
+from core.stats import distributions
+from core.stats.links import Link
+
+
+class Estimator(Protocol):
+    def __call__(self, design: Design, family: Family, link: Link, *, quick: bool = False) -> Fit:
+        """`quick` gives up the last digits, for fits that are repeated many times."""
+
+
+@dataclass(frozen=True)
+class Family:
+    name: str
+    title: str
+    help: str
+    links: tuple[str, ...]  # the default first
+    read_outcome: outcome.OutcomeReader
+    estimate: Estimator
+    log_likelihood: Callable[[Fit], float] | None  # quasi families have none
+    free_dispersion: bool = False  # it is estimated, so tests are t and F
+    extra_parameters: int = 0  # counted in AIC beside the coefficients
+    least_squares: bool = False  # sums of squares, R² and the exact theory of residuals apply
+    takes_event: bool = False
+    takes_trials: bool = False
+    takes_exposure: bool = False
+    takes_firth: bool = False
+    takes_profile: bool = False
+    for_counts: bool = False
+
+
+_GAUSSIAN = Family(
+    "gaussian",
+    "Linear",
+    "For a measured amount.",
+    ("identity",),
+    outcome.numeric_outcome,
+    linear.fit_linear,
+    linear.normal_log_likelihood,
+    free_dispersion=True,
+    extra_parameters=1,
+    least_squares=True,
+)
+_BINOMIAL = Family(
+    "binomial",
+    "Logistic (binomial)",
+    "For an outcome with two values, or events out of trials.",
+    ("logit", "probit", "cloglog"),
+    outcome.binomial_outcome,
+    partial(generalised.fit_generalised, distributions.BINOMIAL),
+    generalised.binomial_log_likelihood,
+    takes_event=True,
+    takes_trials=True,
+    takes_firth=True,
+    takes_profile=True,
+)
+_POISSON = Family(
+    "poisson",
+    "Poisson",
+    "For counts, or rates when an exposure is given.",
+    ("log", "identity"),
+    outcome.count_outcome,
+    partial(generalised.fit_generalised, distributions.POISSON),
+    generalised.poisson_log_likelihood,
+    takes_exposure=True,
+    takes_firth=True,
+    takes_profile=True,
+    for_counts=True,
+)
+_GAMMA = Family(
+    "gamma",
+    "Gamma",
+    "For positive, skewed amounts such as costs and durations.",
+    ("log", "inverse", "identity"),
+    outcome.positive_outcome,
+    partial(generalised.fit_generalised, distributions.GAMMA),
+    generalised.gamma_log_likelihood,
+    free_dispersion=True,
+    extra_parameters=1,
+    takes_profile=True,
+)
+
+
+def _quasi(family: Family, title: str, help: str) -> Family:
+    changed = replace(family, log_likelihood=None, free_dispersion=True, takes_firth=False)
+    return replace(changed, name=f"quasi{family.name}", title=title, help=help)
+
+
+FAMILIES = {
+    family.name: family
+    for family in (
+        _GAUSSIAN,
+        _BINOMIAL,
+        _quasi(_BINOMIAL, "Quasi-binomial", "For shares that vary more than a binomial allows."),
+        _POISSON,
+        _quasi(_POISSON, "Quasi-Poisson", "For counts that vary more than a Poisson allows."),
+        _GAMMA,
+    )
+}

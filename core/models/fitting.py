@@ -1,0 +1,65 @@
+"""A spec and a table in; a fit out, or the reason that there is none."""
+
+from core.data.dataset import Dataset
+from core.errors import UserError
+from core.models.blueprint import Factor
+from core.models.design import Design, build_design, naming_bad_values
+from core.models.families import FAMILIES, Family
+from core.models.fit import Fit
+from core.models.spec import ModelSpec
+from core.report.formatting import counted, listed, quoted
+from core.stats.irls import NotConverged
+from core.stats.links import LINKS
+
+
+def fit_model(data: Dataset, spec: ModelSpec) -> Fit:
+    family = _family(spec)
+    design = build_design(data, spec, family.read_outcome)
+    if not any(sum(isinstance(v, Factor) for v in term) > 1 for term in design.blueprint.terms):
+        _require_rows(design, family, design.matrix.width)  # else some columns may be empty
+    try:
+        with naming_bad_values(design):
+            fit = family.estimate(design, family, LINKS[spec.link or family.links[0]])
+    except NotConverged:
+        raise UserError(
+            f"The fit of “{design.outcome_name}” did not converge, so there is no result. "
+            "Try fewer terms, or the family's usual link."
+        ) from None
+    _require_rows(design, family, fit.solution.rank)
+    if spec.main.terms and fit.solution.rank == spec.main.intercept:
+        raise UserError(
+            f"{quoted(spec.main.predictors)} cannot explain anything: every row in use has the "
+            "same value. Choose another predictor."
+        )
+    return fit
+
+
+def _family(spec: ModelSpec) -> Family:
+    if (family := FAMILIES.get(spec.family)) is None:
+        raise UserError(f"There is no family “{spec.family}”. There are {listed(FAMILIES, 20)}.")
+    if spec.link not in (None, *family.links):
+        raise UserError(
+            f"The {family.name} family has no {spec.link} link, only {listed(family.links)}."
+        )
+    for option, given, taken in (
+        ("event", spec.event, family.takes_event),
+        ("trials", spec.trials, family.takes_trials),
+        ("exposure", spec.exposure, family.takes_exposure),
+        ("Firth correction", spec.firth, family.takes_firth),
+    ):
+        if given and not taken:
+            raise UserError(f"The {family.name} family takes no {option}.")
+    return family
+
+
+def _require_rows(design: Design, family: Family, coefficients: int) -> None:
+    sample = design.sample
+    if len(sample) < (needed := coefficients + family.free_dispersion):
+        gaps = f" Values are missing in {quoted(sample.missing)}." if sample.missing else ""
+        raise UserError(
+            f"The model has {counted(coefficients, 'coefficient')} and only "
+            f"{counted(len(sample), 'row')} to use; it needs at least {needed:,}.{gaps} "
+            f"Take out some of {quoted(design.spec.main.predictors)}, or add rows."
+            if design.spec.main.terms
+            else f"“{design.outcome_name}” has only one row to use, and a model needs more."
+        )

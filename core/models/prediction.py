@@ -1,0 +1,142 @@
+"""Predictions for new rows. A row that cannot be predicted costs only itself."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Floats, Mask
+from core.cache import remembered
+from core.data.dataset import Dataset, Kind
+from core.data.reading.convert import converted
+from core.errors import UserError
+from core.formula.evaluate import as_numbers, evaluate
+from core.formula.syntax import column_names, spoken
+from core.models.blueprint import Factor, Quantity, categories
+from core.models.covariance import covariance
+from core.models.fit import Fit
+from core.models.inference import Estimates, dependencies
+from core.models.replay import term_columns
+from core.models.residuals import dispersion
+from core.report.formatting import quoted
+from core.stats.matrix import Matrix, quadratic_form
+
+
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    linear: Estimates  # on the scale of the link
+    new_row: Estimates | None  # for one more observation, where the family has such limits
+    faults: dict[str, Mask]  # why rows have no prediction
+    outside: dict[str, Mask]  # by column, the rows beyond the range that was fitted
+
+
+def needed_columns(fit: Fit) -> tuple[str, ...]:
+    part, exposure = fit.spec.main, fit.spec.exposure
+    names = column_names(*part.variables, *part.offsets)
+    return names if exposure is None or exposure in names else (*names, exposure)
+
+
+def conformed(fit: Fit, data: Dataset) -> Dataset:
+    """The new table, with the model's columns of the kinds that they were fitted as."""
+    if absent := [name for name in needed_columns(fit) if name not in data]:
+        raise UserError(f"The new data have no column {quoted(absent)}, which the model needs.")
+    for column in fit.design.data.columns:
+        if column.name in data and data[column.name].kind is not column.kind:
+            data = data.with_column(converted(data[column.name], column.kind))
+    return data
+
+
+def new_matrix(fit: Fit, data: Dataset) -> Matrix:
+    """The design of conformed rows, to which the fit's coefficients and covariance apply."""
+    own = fit.design.matrix
+    terms = term_columns(fit.design.blueprint, data)
+    return Matrix(terms, own.intercept, range(data.row_count), own.origin)
+
+
+def new_offset(fit: Fit, data: Dataset) -> Floats:
+    total = np.zeros(data.row_count)
+    for learnt in fit.design.blueprint.offsets:
+        total += as_numbers(evaluate(learnt, data, slice(None)))
+    if fit.spec.exposure:
+        total += np.log(as_numbers(data[fit.spec.exposure]))
+    return total
+
+
+def predict(fit: Fit, data: Dataset) -> Prediction:
+    data, errors = conformed(fit, data), covariance(fit)
+    matrix = new_matrix(fit, data)
+    with np.errstate(all="ignore"):
+        values = matrix.times(fit.solution.coefficients) + new_offset(fit, data)
+        variances = np.concatenate(list(matrix.sweep(quadratic_form(matrix, errors.root))))
+        faults = _faults(fit, data, matrix, ~np.isfinite(values))
+        for rows in faults.values():
+            values[rows] = variances[rows] = np.nan
+        linear = Estimates(values, np.sqrt(np.maximum(variances, 0)), errors.df)
+        new_row = None
+        if fit.family.least_squares:
+            total = linear.errors**2 + dispersion(fit) / _new_weights(fit, data)
+            new_row = Estimates(values, np.sqrt(total), errors.df)
+    outside = {}
+    for name, (low, high) in fitted_ranges(fit).items():
+        x = as_numbers(data[name])
+        if (beyond := ((x < low) | (x > high)) & np.isfinite(values)).any():
+            outside[name] = beyond
+    return Prediction(linear, new_row, faults, outside)
+
+
+@remembered
+def fitted_ranges(fit: Fit) -> dict[str, tuple[float, float]]:
+    design, ranges = fit.design, {}
+    quantities = (v.expr for v in design.blueprint.variables if isinstance(v, Quantity))
+    for name in column_names(*quantities):
+        if design.data[name].kind in (Kind.NUMERIC, Kind.DATE):
+            values = as_numbers(design.data[name])[design.sample.index]
+            ranges[name] = (float(values.min()), float(values.max()))
+    return ranges
+
+
+def inestimable(fit: Fit, matrix: Matrix) -> Mask:
+    """Rows that break a dependence among the fitted columns: the data say nothing of them."""
+    aliased = fit.solution.aliased
+    if not aliased.any():
+        return np.zeros(matrix.row_count, dtype=np.bool_)
+    null = dependencies(fit) - np.eye(len(aliased))[:, aliased]
+    sizes = np.sqrt(fit.solution.gram.diagonal() / fit.solution.gram[0, 0]) + 1e-6 * abs(
+        matrix.origin
+    )
+    tolerance = 1e-5 * np.dot(sizes, abs(null))[:, None]
+    parts = matrix.sweep(
+        lambda block: (abs(block.times(null)) > tolerance).any(axis=0), len(null.T)
+    )
+    return np.concatenate(list(parts))
+
+
+def _new_weights(fit: Fit, data: Dataset) -> Floats | float:
+    if (name := fit.spec.weights) is None:
+        return 1.0
+    if name not in data:
+        return math.nan
+    weights = as_numbers(data[name])
+    return np.where(weights > 0, weights, np.nan)
+
+
+def _faults(fit: Fit, data: Dataset, matrix: Matrix, failed: Mask) -> dict[str, Mask]:
+    found = {f"“{name}” has no usable value": data[name].missing() for name in needed_columns(fit)}
+    for variable in fit.design.blueprint.variables if failed.any() else ():
+        if isinstance(variable, Factor):
+            column = categories(variable.learnt, data)
+            unseen = np.append(~column.levels.isin(variable.levels), False)
+            levels = quoted(column.levels[unseen[:-1]])
+            reason = f"“{spoken(variable.expr)}” has a level that the model never saw ({levels})"
+            found[reason] = unseen[column.values]
+        else:
+            values = as_numbers(evaluate(variable.learnt, data, slice(None)))
+            found[f"{spoken(variable.expr)} cannot be computed"] = ~np.isfinite(values)
+    found["its offset or exposure cannot be computed"] = failed
+    found["no fitted row had this combination of values"] = inestimable(fit, matrix)
+    faults, explained = {}, np.zeros(data.row_count, dtype=np.bool_)
+    for reason, rows in found.items():
+        if (rows & ~explained).any():
+            faults[reason] = rows & ~explained
+            explained |= rows
+    return faults

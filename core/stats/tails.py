@@ -1,0 +1,30 @@
+"""Tail areas and quantiles. Infinite degrees of freedom turn t into z, and F into chi-square."""
+
+import math
+
+import numpy as np
+import scipy
+
+from core.arrays import Floats
+
+
+def two_sided_p(statistics: Floats, df: float) -> Floats:
+    lower: Floats = scipy.special.stdtr(df, -np.abs(statistics))
+    return 2 * lower
+
+
+def critical_value(level: float, df: float) -> float:
+    return -float(scipy.special.stdtrit(df, (1 - level) / 2))
+
+
+def chi_square_p(statistic: float, df: float) -> float:
+    return float(scipy.special.chdtrc(df, statistic))
+
+
+def joint_test(chi_square: float, df: int, residual_df: float) -> tuple[float, float]:
+    """The statistic as it is reported, chi-square or F, and its p-value."""
+    if df < 1:
+        return math.nan, math.nan
+    if math.isinf(residual_df):
+        return chi_square, chi_square_p(chi_square, df)
+    return chi_square / df, float(scipy.special.fdtrc(df, residual_df, chi_square / df))
