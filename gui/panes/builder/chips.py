@@ -22,10 +22,10 @@ from PySide6.QtWidgets import (
     QStyleOptionViewItem,
 )
 
-from gui.theme import GAP, MARGIN, TIGHT, theme
+from gui.theme import GAP, MARGIN, theme
 from gui.widgets.plain import plain_tooltip
 
-_BUTTON_WIDTH = 18
+_BUTTON_WIDTH = 16
 _SPACING = 2
 _Index = QModelIndex | QPersistentModelIndex
 
@@ -60,7 +60,7 @@ class ChipList(QListWidget):
         self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
-        self.setMinimumHeight(4 * self.fontMetrics().height() + 3 * MARGIN)
+        self.setMinimumHeight(2 * self.fontMetrics().height() + 3 * MARGIN)
         theme.changed.connect(self.viewport().update)
 
     def show_chips(self, chips: Sequence[Chip]) -> None:
@@ -161,10 +161,10 @@ class _ChipDelegate(QStyledItemDelegate):
         view, chip = self._view, self._view.chips[index.row()]
         metrics = view.fontMetrics()
         text = metrics.horizontalAdvance(f"{chip.text}  {chip.detail}".rstrip())
-        wanted = GAP + max(text, _BUTTON_WIDTH) + TIGHT + _BUTTON_WIDTH * (1 + view.menus)
+        wanted = GAP + max(text, _BUTTON_WIDTH) + _SPACING + _BUTTON_WIDTH * (1 + view.menus)
         bar = view.verticalScrollBar().sizeHint().width()
         room = view.maximumViewportSize().width() - bar - 3 * _SPACING
-        return QSize(min(wanted, room), metrics.height() + GAP + 2)
+        return QSize(min(wanted, room), metrics.height() + GAP)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
         colours, chip = theme.colours, self._view.chips[index.row()]
@@ -189,7 +189,7 @@ class _ChipDelegate(QStyledItemDelegate):
         arrow, cross = self._view.buttons(option.rect)
         area = QRect(option.rect)
         area.setLeft(area.left() + GAP)
-        area.setRight(arrow.left())
+        area.setRight(arrow.left() + 1)
         metrics = self._view.fontMetrics()
         for text, colour in ((chip.text, ink), (chip.detail, faint)):
             shown = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, area.width())

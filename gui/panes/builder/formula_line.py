@@ -13,7 +13,6 @@ from gui.panes.builder.fields import note, say, stacked
 from gui.theme import set_role, theme
 from gui.widgets.plain import plain_tooltip
 
-_MOST_LINES = 3
 _LEAVING = (
     Qt.FocusReason.MouseFocusReason,
     Qt.FocusReason.TabFocusReason,
@@ -104,6 +103,7 @@ class _Field(QTextEdit):
     def __init__(self, line: FormulaLine) -> None:
         super().__init__()
         self._line = line
+        self._most_lines = 3
         self.setObjectName("formula")
         self.setAccessibleName("Formula")
         self.setPlaceholderText("Or type a formula: y ~ a + b")
@@ -117,6 +117,10 @@ class _Field(QTextEdit):
     def text(self) -> str:
         """Unlike `toPlainText`, this keeps the no-break spaces that a column's name may hold."""
         return self.document().toRawText().replace("\u2029", "\n")
+
+    def limit_lines(self, most: int) -> None:
+        self._most_lines = most
+        self._fit_height()
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
@@ -140,6 +144,6 @@ class _Field(QTextEdit):
 
     def _fit_height(self) -> None:
         line = self.fontMetrics().lineSpacing() + 1
-        text = min(max(self.document().size().height(), line + 1), _MOST_LINES * line + 2)
+        text = min(max(self.document().size().height(), line + 1), self._most_lines * line + 2)
         margins = self.contentsMargins()
         self.setFixedHeight(round(text) + margins.top() + margins.bottom())

@@ -17,6 +17,7 @@ class Options(QWidget):
         super().__init__()
         self._editor = editor
         self.header = FoldButton("Options")
+        self.header.setObjectName("builder-options")
         self.header.setToolTip(plain_tooltip("Standard errors, weights, confidence level and more"))
         self.summary = note()
         self.form = SettingsForm(editor, explained=True)
@@ -29,6 +30,7 @@ class Options(QWidget):
         layout = stacked(self)
         layout.addLayout(line)
         layout.addWidget(self.form)
+        self.refresh()  # its fields must exist now to take their place in the tab order
         self.form.hide()
         self.header.toggled.connect(self.form.setVisible)
 

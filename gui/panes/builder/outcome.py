@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QHBoxLayout, QInputDialog, QWidget
 
 from core.formula.syntax import Name, spoken
 from core.models import editing
+from core.models.families import Family
 from core.models.family_choice import family_of, set_family, suggested_family, two_values
 from gui.panes.builder.editor import Editor
 from gui.panes.builder.family_settings import outcome_settings
@@ -45,6 +46,7 @@ class Outcome(QWidget):
         policy.setRetainSizeWhenHidden(True)
         self.transform_button.setSizePolicy(policy)
         self.form = SettingsForm(editor, explained=False)
+        self.form.show_settings(list(outcome_settings(editor.model, editor.data)))
         self.advice = note()
         self.suggestion = link("", "", self._take_suggestion)
         advice = QHBoxLayout()
@@ -78,15 +80,16 @@ class Outcome(QWidget):
 
     def _advise(self) -> None:
         spec, data = self._editor.spec, self._editor.data
-        better = suggested_family(spec, data)
+        family, better = family_of(spec), suggested_family(spec, data)
         self.suggestion.setVisible(better is not None)
+        advice = ""
         if better:
-            self.suggestion.setText(f"Use {better.title.split()[0]}")
+            self.suggestion.setText(f"Use {_short_title(better)}")
             self.suggestion.setToolTip(plain_tooltip(better.help))
-            say(self.advice, "Are these counts?" if better.for_counts else "It has two values.")
-        else:
-            binary = family_of(spec).takes_event and not spec.trials and two_values(spec, data)
-            say(self.advice, "Chosen because it has two values." if binary else "")
+            advice = "Are these counts?" if better.for_counts else "It has two values."
+        elif family.takes_event and not (spec.trials or spec.link) and two_values(spec, data):
+            advice = f"Two values, so the model is {_short_title(family).lower()}."
+        say(self.advice, advice)
 
     def _take_suggestion(self) -> None:
         if better := suggested_family(self._editor.spec, self._editor.data):
@@ -119,3 +122,7 @@ class Outcome(QWidget):
         spec = editing.transform_outcome(self._editor.spec, exponent)
         if spec.outcome is not None:
             self._editor.apply(f"Make {spoken(spec.outcome)} the outcome", spec)
+
+
+def _short_title(family: Family) -> str:
+    return family.title.partition(" (")[0]

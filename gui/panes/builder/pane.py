@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
 
 from gui.panes.builder.columns import ColumnsPage, chosen_columns
@@ -16,6 +17,8 @@ from gui.panes.builder.predictors import Predictors
 from gui.state import State
 from gui.theme import GAP, MARGIN
 from gui.widgets.plain import plain_label
+
+_HEIGHT_PER_FORMULA_LINE = 140  # in a short pane the chips need the room more
 
 
 class BuilderPane(QStackedWidget):
@@ -77,7 +80,7 @@ class ModelPage(QWidget):
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.scroller.setWidget(content)
-        self.formula.setContentsMargins(MARGIN, 0, MARGIN, MARGIN)
+        self.formula.setContentsMargins(MARGIN, 0, MARGIN, GAP)
 
         layout = stacked(self)
         layout.addWidget(self.scroller, 1)
@@ -88,6 +91,9 @@ class ModelPage(QWidget):
     def refresh(self) -> None:
         for section in (self.outcome, self.predictors, self.options, self.formula):
             section.refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.formula.field.limit_lines(max(2, self.height() // _HEIGHT_PER_FORMULA_LINE))
 
     def _reveal_options(self) -> None:
         bar = self.scroller.verticalScrollBar()

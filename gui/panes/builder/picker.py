@@ -3,8 +3,8 @@
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
-from PySide6.QtCore import QPoint, QSortFilterProxyModel, Qt
-from PySide6.QtGui import QIcon, QKeyEvent, QStandardItem, QStandardItemModel
+from PySide6.QtCore import QPoint, QSize, QSortFilterProxyModel, Qt
+from PySide6.QtGui import QIcon, QKeyEvent, QMouseEvent, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QFrame, QLineEdit, QListView, QVBoxLayout, QWidget
 
 from core.data.dataset import Column
@@ -41,6 +41,7 @@ class Picker(QFrame):
         self.setObjectName("picker")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._picked = picked
+        self._anchor: QWidget | None = None
         self._stays_open = ticked is not None
         self._values: list[str | None] = [*([None] if nothing else []), *names]
 
@@ -63,6 +64,7 @@ class Picker(QFrame):
         self.list = QListView()
         self.list.setModel(self._matches)
         self.list.setUniformItemSizes(True)
+        self.list.setIconSize(QSize(16, 16))
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -78,6 +80,7 @@ class Picker(QFrame):
             layout.addWidget(widget)
 
     def open_below(self, anchor: QWidget) -> None:
+        self._anchor = anchor
         self.open_at(anchor.mapToGlobal(anchor.rect().bottomLeft() + QPoint(0, 2)), anchor.width())
 
     def open_at(self, corner: QPoint, width: int = 0) -> None:
@@ -91,6 +94,13 @@ class Picker(QFrame):
         self.show()
         self.list.scrollTo(self.list.currentIndex())
         self.search.setFocus()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """A click on the button that opened the list closes it, and must not open it again."""
+        if anchor := self._anchor:
+            on_it = anchor.rect().contains(anchor.mapFromGlobal(event.globalPosition().toPoint()))
+            self.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay, on_it)
+        super().mousePressEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

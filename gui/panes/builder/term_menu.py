@@ -1,12 +1,11 @@
 """What can be done to one predictor."""
 
-from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMenu, QWidget
 
-from core.data.dataset import Column
+from core.data.dataset import Column, Kind
 from core.formula.syntax import Expr, Name, Number, column_names, spoken
 from core.models import editing
 from core.models.blueprint import categories
@@ -17,6 +16,7 @@ from gui.panes.builder.fields import add_item
 from gui.panes.builder.picker import Picker
 
 _MOST_LEVELS_IN_MENU = 12
+_MOST_LEVELS_IN_LIST = 20_000
 _FIRST_LEVEL = "First level in use"
 
 _SCALES: dict[Scale, tuple[str, str]] = {
@@ -49,15 +49,15 @@ class VariableMenu:
             return
         column = data[form.base.name] if isinstance(form.base, Name) else None
         if column is None or not column.has_levels:
-            self._add_transformations(menu)
+            self._add_transformations(menu, dates=column is not None and column.kind is Kind.DATE)
         elif form != Form(form.base):  # the column held numbers when it was transformed
             add_item(menu, "Undo the transformation", self._restore)
         if column and (column.has_levels or (form.shape == "factor" and not form.scale)):
             self._add_references(menu, column)
 
-    def _add_transformations(self, menu: QMenu) -> None:
+    def _add_transformations(self, menu: QMenu, *, dates: bool) -> None:
         form = self._form
-        if form.shape != "factor":
+        if form.scale or not (dates or form.shape == "factor"):
             for scale, (title, tip) in _SCALES.items():
                 add_item(menu, title, partial(self._rescale, scale), form.scale == scale, tip)
             menu.addSeparator()
@@ -96,20 +96,26 @@ class VariableMenu:
     def _pick_reference(self, column: Column) -> None:
         data = self._editor.data
 
-        def find_levels() -> tuple[str, ...]:
-            return categories(self._form.base, data).level_names
+        def find_levels() -> Column:
+            return categories(self._form.base, data)
 
         if column.has_levels:
-            self._offer_levels(column.level_names)
+            self._offer_levels(column)
         else:
             jobs = self._editor.state.jobs
             jobs.submit(
                 "levels", "Finding levels", find_levels, self._offer_levels, lane=Lane.VIEWS
             )
 
-    def _offer_levels(self, names: Sequence[str]) -> None:
+    def _offer_levels(self, column: Column) -> None:
+        if len(column.levels) > _MOST_LEVELS_IN_LIST:
+            self._editor.declined.emit(
+                f"“{self._name}” has {len(column.levels):,} levels, and at most "
+                f"{_MOST_LEVELS_IN_LIST:,} can be listed. Merge some of them first."
+            )
+            return
         current = dict(self._editor.spec.references).get(self._name)
-        levels = dict.fromkeys(names)
+        levels = dict.fromkeys(column.level_names)
         picker = Picker(self._owner, levels, self._refer, current=current, nothing=_FIRST_LEVEL)
         picker.open_at(self._corner)
 

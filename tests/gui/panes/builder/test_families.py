@@ -27,7 +27,7 @@ def test_a_logistic_model_with_six_predictors_and_an_interaction_takes_ten_gestu
         "~ age + stay + ward + visits + cost + `blood pressure` + age:stay"
     )
     assert user.spec.family == "binomial"
-    assert "two values" in user.page.outcome.advice.text()
+    assert user.page.outcome.advice.text() == "Two values, so the model is logistic."
 
 
 @pytest.mark.parametrize(

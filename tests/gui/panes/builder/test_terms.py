@@ -181,3 +181,23 @@ def test_an_outcome_asked_for_beside_a_correlation_starts_a_model(builder):
     user.state.outcome_requested.emit("cost")
     assert user.formula == "cost ~ 1"
     assert user.state.document.entries[0].analysis == Correlation(("age", "stay"))
+
+
+def test_too_many_levels_to_list_are_refused(builder):
+    frame = pd.DataFrame({"y": np.arange(20_001.0), "id": [f"s{i}" for i in range(20_001)]})
+    user = builder("y ~ id", frame=frame)
+    user.change_term("id", "Reference level…")
+    assert user.popup is None
+    assert "“id” has 20,001 levels" in user.page.predictors.message.text()
+
+
+def test_tab_goes_down_the_pane(builder):
+    user = builder("visits ~ age + stay")
+    user.option("Weights")
+    user.page.outcome.transform_button.setFocus()
+    tops = []
+    while (widget := user.pane.focusWidget()) is not user.page.formula.field:
+        tops.append(widget.mapTo(user.page.scroller.widget(), widget.rect().topLeft()).y())
+        QTest.keyClick(widget, Key.Key_Tab)
+    assert len(tops) == 14
+    assert min(np.diff(tops)) >= -2  # buttons side by side differ by a pixel
