@@ -39,7 +39,9 @@ def how_it_was_computed(
 
     xx, yy, xy = summed(sweep(n, 4, visit))
     if n < 3 + controls or not (0 < xx < math.inf and 0 < yy < math.inf):
-        return Section(TITLE, [Text("This takes at least three rows, and columns that vary.")])
+        return Section(
+            TITLE, [Text("This takes at least three rows, and columns of ordinary spread.")]
+        )
     sd_x, sd_y = math.sqrt(xx / (n - 1)), math.sqrt(yy / (n - 1))
     r = min(max(xy / (n - 1) / sd_x / sd_y, -1), 1)
     slope, df = r * sd_y / sd_x, n - 2 - controls

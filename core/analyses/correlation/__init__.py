@@ -19,11 +19,12 @@ def answer(analysis: Correlation, study: Study) -> Iterator[Block]:
     yield settings.for_all_pairs(pair, study.data)
     if several:
         yield plots.heat_map(pair)
-    yield plots.scatter(pair)
+    found = list(notices.about(pair))
+    yield plots.scatter(pair, warned=any(notice.severity == "warning" for notice in found))
     yield settings.for_the_pair(pair, study.data)
+    yield from found
     if pair.exists:
         yield Text(wording.reading(pair))
-    yield from notices.about(pair)
     yield from notices.about_all_pairs(pair)
     yield tables.journal(pair) if several else tables.every_pair(pair)
     if pair.groups:

@@ -18,7 +18,6 @@ from core.report.controls import Button, SelectRows
 from core.report.figures import Groups
 from core.report.formatting import listed, number
 from core.stats.correlation import checks
-from core.stats.correlation.matrix import bounded
 from core.stats.correlation.pearson import standardised
 
 # The share of variance that a bend must add. Ranks and two-valued outcomes always bend a little,
@@ -32,8 +31,7 @@ def about(pair: Pair, chance: float = checks.CHANCE) -> Iterator[Notice]:
     """A lone row or a curve explains the milder symptoms, which then go unmentioned."""
     if not pair.exists:
         return
-    (x, _), (y, _) = map(standardised, pair.ranks if pair.by_ranks else pair.values)
-    r = float(bounded(np.dot(x, y) / len(x)))
+    x, y, r = pair.scores
     causes = [*_lone_row(pair, checks.lone_row(x, y, r, chance)), *_curve(pair, x, y, chance)]
     yield from causes
     if pair.groups:
@@ -110,6 +108,7 @@ def _curve(pair: Pair, x: Floats, y: Floats, chance: float) -> Iterator[Notice]:
     if found is None:
         return
     (x_name, y_name), remedies = pair.analysis.pair, []
+    left = "remaining " * pair.controlled
     numeric = pair.sample.columns[pair.at[0]].kind is Kind.NUMERIC
     if numeric and (model := regression(pair, found.degree)):
         remedies.append(Button("Fit a curve", model))
@@ -117,7 +116,7 @@ def _curve(pair: Pair, x: Floats, y: Floats, chance: float) -> Iterator[Notice]:
         remedies += _use_spearman(pair)
     yield Notice(
         "curvature",
-        f"A curve in {x_name} accounts for {share(found.curve_share)} of the variance of "
+        f"A curve in {x_name} accounts for {share(found.curve_share)} of the {left}variance of "
         f"{'the ranks of ' * pair.by_ranks}{y_name} and a straight line for "
         f"{share(found.line_share)}, so {wording.coefficient(pair)} understates the link.",
         remedies=remedies,

@@ -17,7 +17,8 @@ from core.data.dataset import Column, Dataset, Kind
 from core.options.correlation import Correlation, Method
 from core.report.figures import Groups
 from core.stats.correlation.inference import Inference, inferred
-from core.stats.correlation.matrix import Matrix
+from core.stats.correlation.matrix import Matrix, bounded
+from core.stats.correlation.pearson import standardised
 
 
 @dataclass(frozen=True)
@@ -105,6 +106,12 @@ class Pair:
     def ranks(self) -> Sequence[Floats]:
         """The ranks of x and y, less the controls."""
         return self.sample.variables.adjusted(self.at, ranks=True)[0]
+
+    @cached_property
+    def scores(self) -> tuple[Floats, Floats, float]:
+        """What the checks look at: x and y, or their ranks, as z-scores, and their r."""
+        (x, _), (y, _) = map(standardised, self.ranks if self.by_ranks else self.values)
+        return x, y, float(bounded(np.dot(x, y) / len(x)))
 
     @cached_property
     def groups(self) -> Groups | None:

@@ -14,10 +14,12 @@ from core.data.dataset import Kind
 from core.report.blocks import Block, Format, Section, Text
 from core.report.figures import Axis, Bars, Colour, Figure, Line, Mark, Points, Tiles
 from core.report.formatting import fixed
+from core.report.scene import SERIES
+from core.stats.correlation import checks
 from core.stats.correlation.pearson import standardised
 from core.stats.smoother import smooth
 
-_MOST_BESIDE = 10  # columns in a heat map that shares its row with the scatter plot
+_MOST_BESIDE = 12  # columns in a heat map that shares its row with the scatter plot
 _MOST_WRITTEN = 20
 _MOST_IN_MATRIX = 6
 _JITTER = 0.15
@@ -51,8 +53,12 @@ class Scale:
 def heat_map(pair: Pair) -> Figure:
     names, values = pair.sample.names, pair.matrix.estimate.copy()
     np.fill_diagonal(values, np.nan)
+    zero = "0." if len(names) <= _MOST_IN_MATRIX else "."  # as in journals, where space is short
     texts = [
-        ["" if i == j else fixed(r, Format.STATISTIC) for j, r in enumerate(line)]
+        [
+            "" if i == j else fixed(r, Format.STATISTIC).replace("0.", zero)
+            for j, r in enumerate(line)
+        ]
         for i, line in enumerate(values.tolist() if len(names) <= _MOST_WRITTEN else [])
     ]
     x, y = pair.at
@@ -68,7 +74,7 @@ def heat_map(pair: Pair) -> Figure:
     )
 
 
-def scatter(pair: Pair) -> Figure:
+def scatter(pair: Pair, *, warned: bool) -> Figure:
     x_name, y_name = pair.analysis.pair
     name, title = f"scatter: {y_name} against {x_name}", f"{y_name} against {x_name}"
     if not pair.exists:
@@ -85,11 +91,15 @@ def scatter(pair: Pair) -> Figure:
         x, y = pair.values
         across = Scale.of(pair.sample, pair.at[0], upright=False)
         up = Scale.of(pair.sample, pair.at[1], upright=True)
+    lone = checks.lone_row(*pair.scores, checks.CHANCE)
+    labelled = [] if lone is None else [lone]
     marks: list[Mark] = [
-        Points(across.scattered(x), up.scattered(y), pair.rows, groups=pair.groups),
+        Points(
+            across.scattered(x), up.scattered(y), pair.rows, groups=pair.groups, labelled=labelled
+        ),
         *_line(x, up.exact(y), "fit", "Straight line"),
     ]
-    if pair.groups:
+    if pair.groups and len(pair.groups.names) <= SERIES:
         for code in range(len(pair.groups.names)):
             members = pair.groups.codes == code
             marks += _line(x[members], up.exact(y[members]), code)
@@ -97,6 +107,7 @@ def scatter(pair: Pair) -> Figure:
     if len(grid) > 2:
         marks.append(Line(grid, heights, "alert", dashed=True, name="Smoother"))
     title += f", {wording.SYMBOLS[pair.analysis.method]} = {wording.r_text(pair.r)}"
+    title += " (see warning)" * warned  # which a small window may leave out of sight
     return Figure(name, title, across.axis, up.axis, marks, help, size=_size(pair))
 
 
@@ -118,7 +129,7 @@ def scatter_matrix(pair: Pair) -> Iterator[Section]:
         elif not pair.controlled:
             title = f"{wording.SYMBOLS[pair.analysis.method]} = "
             title += wording.r_text(float(pair.matrix.estimate[i, j]))
-        y_axis = Axis(sample.names[i]) if i == j else up[i].axis
+        y_axis = Axis("Rows") if i == j else up[i].axis
         blocks.append(Figure(name, title, across[j].axis, y_axis, marks, size="small"))
     if pair.controlled:
         blocks.append(Text("These plots show the columns with the controls left in.", "caption"))
@@ -137,7 +148,7 @@ def _line(x: Floats, y: Floats, colour: Colour, name: str = "") -> list[Mark]:
     if sd == 0:
         return []
     ends, level = np.array([x.min(), x.max()]), y.mean()
-    heights = level + np.dot(scores, y - level) / len(x) * (ends - x.mean()) / sd
+    heights = level + np.dot(scores, y - level) / len(x) * ((ends - x.mean()) / sd)
     return [Line(ends, heights, colour, name=name)]
 
 

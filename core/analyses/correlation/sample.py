@@ -17,10 +17,25 @@ from core.report.formatting import counted
 from core.stats.correlation.matrix import Matrix
 from core.stats.correlation.pearson import standardised
 from core.stats.correlation.variables import Variables
+from core.stats.sweep import in_parallel
 
 MOST_COLUMNS = 500
 MOST_GROUPS = 12
 _MOST_CONTROL_COLUMNS = {"pearson": 200, "spearman": 200, "kendall": 20}
+
+
+@dataclass(frozen=True)
+class Moments:
+    n: int
+    mean: float = np.nan
+    sd: float = np.nan
+
+    @classmethod
+    def of(cls, values: Floats) -> "Moments":
+        known = values[np.isfinite(values)]
+        if (n := len(known)) < 2:
+            return cls(n)
+        return cls(n, float(known.mean()), standardised(known)[1] * (n / (n - 1)) ** 0.5)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,17 +63,8 @@ class Sample:
         return self.columns[position].kind is Kind.NUMERIC or len(self.levels[position]) == 2
 
     @cached_property
-    def moments(self) -> list[tuple[float | None, float | None]]:
-        """Each column's mean and SD."""
-
-        def of(values: Floats) -> tuple[float, float]:
-            known = values[np.isfinite(values)]
-            if (n := len(known)) < 2:
-                return np.nan, np.nan
-            return float(known.mean()), standardised(known)[1] * (n / (n - 1)) ** 0.5
-
-        columns = enumerate(self.variables.columns)
-        return [of(values) if self.is_quantity(i) else (None, None) for i, values in columns]
+    def moments(self) -> list[Moments]:
+        return list(in_parallel(Moments.of, self.variables.columns))
 
 
 def correlated(analysis: Correlation) -> list[str]:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from core.analyses.correlation import wording
 from core.analyses.correlation.pair import Pair, grouping_columns
 from core.data.dataset import Dataset, Kind
+from core.explain.method import percent
 from core.formula.syntax import Name
 from core.models import editing
 from core.models.spec import ModelSpec
@@ -30,11 +31,12 @@ def too_few_columns(analysis: Correlation) -> Iterator[Block]:
 
 def for_all_pairs(pair: Pair, data: Dataset) -> Controls:
     analysis = pair.analysis
+    several = len(pair.sample.columns) > 2
     candidates = [
         column.name
         for column in data.columns
         if column.name in analysis.controls
-        or (column.kind is not Kind.TEXT and column.name not in analysis.pair)
+        or (column.kind is not Kind.TEXT and (several or column.name not in analysis.pair))
     ]
     controls: list[Control] = [
         Choice(
@@ -54,12 +56,11 @@ def for_all_pairs(pair: Pair, data: Dataset) -> Controls:
         ),
         Choice(
             "Limits",
-            {f"{level}": wording.level_text(level) for level in sorted({*_LEVELS, analysis.level})},
+            {f"{level}": percent(level) for level in sorted({*_LEVELS, analysis.level})},
             f"{analysis.level}",
             lambda level: replace(analysis, level=float(level)),
         ),
     ]
-    several = len(pair.sample.columns) > 2
     if several or analysis.holm:
         controls.append(
             Toggle(

@@ -5,6 +5,7 @@ import numpy as np
 from core.analyses.correlation import wording
 from core.analyses.correlation.pair import Pair
 from core.arrays import Floats
+from core.explain.method import percent
 from core.options.correlation import Correlation
 from core.report.blocks import Absent, Cell, Field, Format, Table
 from core.report.figures import Groups
@@ -28,13 +29,15 @@ def journal(pair: Pair) -> Table:
         column = int(key) - 1 if key.isdecimal() else row
         return pair.showing(column, row) if column < row else None
 
-    means, sds = zip(*pair.sample.moments, strict=True)
+    moments = [
+        one if pair.sample.is_quantity(i) else None for i, one in enumerate(pair.sample.moments)
+    ]
     labels = [f"{position}. {name}" for position, name in enumerate(names, start=1)]
     few = "There are too few values."
     fields = [
         Field("column", "Column", labels, Format.TEXT),
-        Field("mean", "Mean", means, absent=few),
-        Field("sd", "SD", sds, absent=few),
+        Field("mean", "Mean", [one.mean if one else None for one in moments], absent=few),
+        Field("sd", "SD", [one.sd if one else None for one in moments], absent=few),
     ]
     for column, name in enumerate(names[:-1]):
         cells = [cell(row, column) for row in range(len(names))]
@@ -114,7 +117,7 @@ def by_group(pair: Pair, groups: Groups) -> Table:
 
 
 def _limits(pair: Pair, low: list[Cell], high: list[Cell]) -> list[Field]:
-    level = wording.level_text(pair.analysis.level)
+    level = percent(pair.analysis.level)
     reason = "There are no limits with so few rows, or for a perfect correlation."
     absent = reason if pair.tested else wording.NO_TEST
     return [

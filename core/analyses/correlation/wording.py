@@ -6,10 +6,11 @@ import numpy as np
 
 from core.analyses.correlation.pair import Pair
 from core.data.dataset import Dataset, Kind
+from core.explain.method import percent
 from core.explain.worked import TITLE, how_it_was_computed, worked_ranks, worked_tau
 from core.options.correlation import Method
 from core.report.blocks import Format, Section, Text
-from core.report.formatting import counted, fixed, listed, number, p_value
+from core.report.formatting import counted, fixed, listed, p_value
 from core.stats.correlation.matrix import LEAST_ROWS, Matrix
 
 METHODS: dict[Method, str] = {"pearson": "Pearson", "spearman": "Spearman", "kendall": "Kendall"}
@@ -50,22 +51,20 @@ def share(fraction: float) -> str:
     return fixed(fraction, Format.PERCENT)
 
 
-def level_text(level: float) -> str:
-    return f"{number(100 * level, 6)}%"
-
-
 def reading(pair: Pair) -> str:
     analysis, r, p = pair.analysis, pair.r, pair.p_values[pair.at]
     x, y = analysis.pair
     low, high = pair.inference.low[pair.at], pair.inference.high[pair.at]
     facts = [f"{SYMBOLS[analysis.method]} = {r_text(r)}"]
     if not np.isnan(low):
-        facts.append(f"{level_text(analysis.level)} limits {r_text(low)} to {r_text(high)}")
+        facts.append(f"{percent(analysis.level)} limits {r_text(low)} to {r_text(high)}")
     if not np.isnan(p):
         facts.append(p_value(p) + " after Holm’s adjustment" * analysis.holm)
     facts.append(f"n = {pair.matrix.n[pair.at]:,}")
     evidence = f"({', '.join(facts)})"
-    if p >= 1 - analysis.level or r == 0:
+    if not pair.tested:
+        sentence = f"the correlation of {x} and {y} is {_strength(pair)} in these rows {evidence}."
+    elif p >= 1 - analysis.level:
         shape = "rising or falling" if pair.by_ranks else "straight-line"
         sentence = f"there is no clear {shape} association between {x} and {y} {evidence}."
         sentence += " That does not show that there is none."
@@ -77,6 +76,11 @@ def reading(pair: Pair) -> str:
         if not pair.by_ranks:
             left = "remaining " * pair.controlled
             sentence += f" A straight line accounts for {share(r * r)} of the {left}variance."
+        if (adjusted := pair.inference.p_holm[pair.at]) >= 1 - analysis.level:
+            sentence += (
+                f" Among {len(pair.matrix.pairs):,} pairs, though, one like this could well turn "
+                f"up by chance (Holm’s {p_value(adjusted)})."
+            )
         sentence += " This is an association, and does not show that either causes the other."
     if pair.controlled:
         return f"Allowing for {controls(pair)}, {sentence}"
@@ -85,7 +89,9 @@ def reading(pair: Pair) -> str:
 
 def why_none(pair: Pair, i: int, j: int) -> str:
     """Why columns i and j have no correlation."""
-    matrix, columns = pair.matrix, pair.sample.columns
+    matrix, columns, moments = pair.matrix, pair.sample.columns, pair.sample.moments
+    if empty := [columns[k].name for k in sorted((i, j)) if moments[k].n == 0]:
+        return f"“{empty[0]}” has no values in the rows used, so it has no correlation."
     n, taken = int(matrix.n[i, j]), int(matrix.controls[i, j])
     if n - taken < LEAST_ROWS:
         needed = f"With these controls it takes {taken + LEAST_ROWS:,}" if taken else "It takes 3"
@@ -97,7 +103,7 @@ def why_none(pair: Pair, i: int, j: int) -> str:
     name = f"“{columns[flat].name}”"
     if pair.controlled:
         return f"{name} does not vary once the controls are removed, so it has no correlation."
-    if np.isnan(np.delete(matrix.estimate[flat], flat)).all():
+    if moments[flat].sd == 0:
         return f"{name} has the same value in every row used, so it has no correlation."
     return (
         f"{name} has the same value in every row that it shares with “{columns[other].name}”, "
@@ -148,6 +154,7 @@ def rows_left_out(pair: Pair, data: Dataset) -> str:
         if pair.analysis.complete_rows:
             used = "All pairs use the rows that have every value"
         sentences.append(f"Values are missing in {listed(gaps)}. {used}.")
+        sentences.append("Results can be biased if the other rows differ from those.")
     return " ".join(sentences)
 
 

@@ -3,6 +3,7 @@ import pytest
 from scipy import stats
 
 from core.formula.syntax import Name, Number, call
+from core.report.figures import Figure
 from tests.core.analyses.correlation.reports import control, notices, report_of
 
 # F. J. Anscombe, "Graphs in statistical analysis", The American Statistician 27 (1973).
@@ -26,6 +27,9 @@ def test_anscombes_sets_share_a_number_and_nothing_else():
     assert codes == [[], ["curvature"], ["row_masks"], ["row_carries"]]
     assert "Without row 3, r goes from 0.816 to 1.000" in notices(reports[2])["row_masks"].message
     assert np.flatnonzero(control(reports[3], "Select row 8").action.rows).tolist() == [7]
+    plots = [report.find(Figure)[0] for report in reports]
+    assert [plot.marks[0].labelled for plot in plots] == [[], [], [2], [7]]
+    assert ["see warning" in plot.title for plot in plots] == [False, True, True, True]
     spec = control(reports[1], "Fit a curve").action.analysis.spec
     assert spec.outcome == Name("y")
     assert spec.main.terms == ((call("poly", Name("x"), Number(2)),),)

@@ -125,6 +125,11 @@ def test_gaps_give_their_reasons():
     assert constant.reason in notices(report)["no_correlation"].message
 
 
+def test_a_column_that_varies_only_outside_a_pairs_rows_is_not_called_constant():
+    report = report_of({"a": [1, 1, 1, 2], "b": [1, 2, 3, None]})
+    assert "in every row that it shares with “b”" in notices(report)["no_correlation"].message
+
+
 def test_the_reading_gives_the_direction_and_claims_no_cause(frame):
     reading = report_of(frame, columns=("b", "c")).find(Text)[0].text
     assert reading.startswith("Rows with higher b tend to have lower c")
@@ -142,6 +147,20 @@ def test_holm_is_applied_to_the_stars_too():
         p_values = report.table("correlations")["p_holm" if holm else "p_value"]
         assert starred == sum(p < 0.05 for p in p_values)
         assert bool(starred) != holm
+
+
+def test_the_strongest_of_many_noise_pairs_is_not_read_as_a_finding():
+    frame = pd.DataFrame(np.random.default_rng(2).normal(size=(30, 10)), columns=[*"abcdefghij"])
+    assert "Among 45 pairs, though" in report_of(frame, columns=tuple(frame)).find(Text)[0].text
+
+
+@pytest.mark.parametrize("scale", [1e-200, 1e200])
+def test_the_line_survives_any_units(frame, scale):
+    rows = frame.dropna()
+    line = scatter(report_of(rows[["b", "c"]] * scale))[0].marks[1]
+    assert line.y / scale == pytest.approx(
+        np.polyval(np.polyfit(rows.b, rows.c, 1), line.x / scale)
+    )
 
 
 numbers = st.sampled_from([np.nan, 0, 1, 1, 2.5, -3, 1e9])
