@@ -57,4 +57,6 @@ def _condition(expr: Expr) -> Condition | None:
             (Name(name), Number() | String() as value),
         ):
             return Condition(name, test, (value,))
+        case Call(test, (Name() as column, Call("-", (Number(size),)))):
+            return _condition(call(test, column, Number(-size)))
     return None

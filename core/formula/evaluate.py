@@ -212,7 +212,7 @@ def _contains(column: Column, text: str) -> Floats:
     if not column.has_levels:
         raise UserError(f"contains() looks in text or categories, and “{column.name}” is neither.")
     found = column.levels.str.contains(text, case=False, regex=False)
-    return np.append(found, np.nan)[column.values]
+    return np.append(found, np.nan).take(column.values)
 
 
 def _choose(condition: Floats, yes: Column, no: Column) -> Column:

@@ -24,7 +24,7 @@ from core.data.steps import (
     Step,
     origin_of,
 )
-from core.data.steps.rows import empty_column
+from core.data.steps.entries import empty_column, stand_alone
 from core.errors import UserError
 from core.project.document import Document
 from core.project.preparing import add_step, column_names, mending_places, unused_name
@@ -51,22 +51,6 @@ def correct_cells(document: Document, cells: Mapping[str, Mapping[int, str]]) ->
         if texts:
             document = _correct_column(document, name, texts)
     return document
-
-
-def paste_block(
-    document: Document, top: int, names: Sequence[str], block: Sequence[Sequence[str]]
-) -> Document:
-    """`names` are the columns from the block's left edge on. More are added if it is wider."""
-    targets = list(names)
-    width = max(map(len, block), default=0)
-    while len(targets) < width:
-        document = add_column(document)
-        targets.append(column_names(document)[-1])
-    cells = {
-        name: {top + down: line[across] for down, line in enumerate(block) if across < len(line)}
-        for across, name in enumerate(targets[:width])
-    }
-    return correct_cells(document, cells)
 
 
 def restore_cells(document: Document, names: Collection[str], rows: ArrayLike) -> Document:
@@ -165,8 +149,9 @@ def _correct_column(document: Document, name: str, texts: Mapping[int, str]) -> 
 
 
 def _joined(corrections: tuple[Correction, ...], new: Correction) -> CorrectCells:
-    for index, old in enumerate(corrections):
-        if (old.column, old.records.basis) == (new.column, new.records.basis):
+    for index, old in enumerate(corrections if stand_alone(new.texts) else ()):
+        alike = (old.column, old.records.basis) == (new.column, new.records.basis)
+        if alike and stand_alone(old.texts):
             both = Correction(old.column, old.records.joined(new.records), old.texts + new.texts)
             return CorrectCells((*corrections[:index], both, *corrections[index + 1 :]))
     return CorrectCells((*corrections, new))

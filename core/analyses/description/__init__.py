@@ -60,7 +60,7 @@ def _controls(description: Description, study: Study) -> Iterator[Block]:
 
 def _distributions(description: Description, study: Study) -> Iterator[Block]:
     data = study.data
-    grouping = Grouping.of(data, description.by)
+    grouping = Grouping.of(data, description)
     if not grouping.row_count:
         yield Notice("no_rows", "No rows are in use. Look at the filters and exclusions in Steps.")
     columns = _chosen(description, data)

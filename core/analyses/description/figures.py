@@ -22,12 +22,14 @@ def distribution(summary: Summary, grouping: Grouping) -> Figure:
     edges = summary.edges / unit
     middles = edges[:-1] / 2 + edges[1:] / 2
     if not grouping.names:
-        bars = Bars(middles, summary.overall.counts * 1.0, width=0.94 * (edges[-1] - edges[-2]))
+        bars = Bars(
+            middles, summary.overall.counts.astype(float), width=0.94 * (edges[-1] - edges[-2])
+        )
         return Figure(key, name, x, Axis("Rows"), [bars], "How many rows fall in each range.")
     title = f"{name}, by {grouping.by}"
     if len(grouping.names) > _MOST_SERIES:
         _, low, median, high, _ = np.array([group.five for group in summary.groups]).T / unit
-        mark = Intervals(np.arange(len(median)) * 1.0, median, low, high, along="y")
+        mark = Intervals(np.arange(len(median), dtype=float), median, low, high, along="y")
         y = Axis(grouping.by, grouping.names)
         return Figure(key, title, x, y, [mark], "Each group's median, and its middle half.")
     outlines = [
@@ -47,7 +49,7 @@ def distribution(summary: Summary, grouping: Grouping) -> Figure:
 def _level_bars(summary: Summary, grouping: Grouping) -> Figure:
     column, counts = summary.column, summary.overall.counts
     shown = np.sort(np.argsort(-counts, kind="stable")[:MOST_BARS])
-    places = np.arange(len(shown)) * 1.0
+    places = np.arange(len(shown), dtype=float)
     title = column.name
     marks: list[Mark]
     if 0 < len(grouping.names) <= _MOST_SERIES:
@@ -67,7 +69,7 @@ def _level_bars(summary: Summary, grouping: Grouping) -> Figure:
     else:
         x = Axis("Rows")
         texts = [f"{count:,}" for count in counts[shown]]
-        marks = [Bars(places, counts[shown] * 1.0, along="y", texts=texts)]
+        marks = [Bars(places, counts[shown].astype(float), along="y", texts=texts)]
     if len(counts) > len(shown):
         title += f" ({len(shown)} commonest of {len(counts):,} levels)"
     y = Axis(categories=tuple(column.levels[shown]))

@@ -1,6 +1,7 @@
 """Which columns lack values, and which lack them together."""
 
 from collections.abc import Iterator, Sequence
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -60,7 +61,7 @@ def _patterns_table(columns: Sequence[Column], patterns: Ints, total: int) -> Ta
     common = np.argsort(-sizes, kind="stable")[: min(kinds, MOST_PATTERNS)]
     examples = [int(np.argmax(patterns == code)) for code in common]
     gaps = np.array([column.missing()[examples] for column in columns]).T
-    names = [listed(columns[at].name for at in np.flatnonzero(row)) or "(nothing)" for row in gaps]
+    names = [listed(c.name for c in compress(columns, row)) or "(nothing)" for row in gaps]
     notes = []
     if kinds > len(common):
         rest = total - int(sizes[common].sum())
@@ -83,6 +84,6 @@ def _patterns_table(columns: Sequence[Column], patterns: Ints, total: int) -> Ta
 def _shares_figure(counts: dict[str, int], total: int) -> Figure:
     shares = 100 * np.array(list(counts.values())) / total
     texts = [f"{count:,}" for count in counts.values()]
-    bars = Bars(np.arange(len(counts)) * 1.0, shares, along="y", texts=texts)
+    bars = Bars(np.arange(len(counts), dtype=float), shares, along="y", texts=texts)
     y = Axis(categories=tuple(counts))
     return Figure("missing", "Most often missing", Axis("% of rows"), y, [bars], size="full")

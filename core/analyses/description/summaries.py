@@ -32,11 +32,11 @@ class Grouping:
     bounds: tuple[int, ...] = ()  # where each group begins, and then where the last ends
 
     @classmethod
-    def of(cls, data: Dataset, by: str | None) -> Grouping:
-        rows = np.flatnonzero(data.in_use())
+    def of(cls, data: Dataset, description: Description) -> Grouping:
+        rows, by = np.flatnonzero(data.in_use()), description.by
         if by is None:
             return cls(rows if data.omissions else slice(None), len(rows))
-        _check_groups(data[by], rows)
+        _check_groups(data[by], rows, description)
         column = ChangeKind(by, Kind.CATEGORICAL).apply(None, data).columns[by]
         codes = column.values[rows] % (len(column.levels) + 1)  # missing comes last
         sizes = np.bincount(codes)
@@ -97,12 +97,12 @@ def summarise(column: Column, grouping: Grouping) -> Summary:
         return Summary(column, _of_numbers(ordered, len(values), edges), tuple(groups), edges)
 
 
-def _check_groups(column: Column, rows: Ints) -> None:
+def _check_groups(column: Column, rows: Ints, description: Description) -> None:
     if (count := len(pd.unique(column.values[rows]))) > MOST_GROUPS + 1:
         raise UserError(
             f"“{column.name}” has {count:,} different values, and at most {MOST_GROUPS} groups "
             "can be compared. Cut it into groups or merge its levels first.",
-            remedies=(Button("Describe without groups", Description()),),
+            remedies=(Button("Describe without groups", Description(description.columns)),),
         )
 
 
@@ -142,7 +142,7 @@ def _bin_edges(ordered: Floats) -> Floats:
     whole = (sample == np.rint(sample)).all()
     rough = span / min(_MOST_BINS, max(6, 2.5 * len(ordered) ** (1 / 3)))
     if whole and span <= _MOST_BINS and (rough <= 2 or span <= _FEW_NUMBERS):
-        return low - 0.5 + np.arange(span + 2)
+        return np.linspace(low - 0.5, high + 0.5, int(span) + 2)
     rough = max(rough, 4 * np.spacing(max(abs(low), abs(high)))) if span else abs(low) / 10
     power = 10.0 ** np.floor(np.log10(rough))
     width = next((step * power for step in (1, 2, 5) if step * power >= rough), 10 * power)

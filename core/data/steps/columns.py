@@ -2,25 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from core.data.cells import number_text
-from core.data.dataset import Column, Dataset, Kind
+from core.data.dataset import Dataset, Kind
 from core.data.steps.base import BaseStep, Change, altered
+from core.data.steps.entries import KIND_WORDS, as_kind, blank, entered
 from core.errors import UserError
 from core.names import ColumnName
 from core.report.formatting import counted, listed, quoted
-
-KIND_WORDS = {
-    Kind.NUMERIC: "numbers",
-    Kind.CATEGORICAL: "categories",
-    Kind.DATE: "dates",
-    Kind.TEXT: "text",
-}
 
 
 class ColumnStep(BaseStep, frozen=True):
@@ -59,7 +52,7 @@ class ChangeKind(ColumnStep, frozen=True, tag="change_kind"):
 
     def apply(self, state: None, data: Dataset) -> Change:
         before = data[self.column]
-        after = before if before.kind is self.kind else _converted(before, self.kind)
+        after = as_kind(before, self.kind)
         if after.missing_count == data.row_count > before.missing_count:
             raise UserError(f"Nothing in “{self.column}” can be read as {KIND_WORDS[self.kind]}.")
         lost = after.missing_count - before.missing_count
@@ -88,7 +81,7 @@ class MissingCodes(ColumnStep, frozen=True, tag="missing_codes"):
             return Change({self.column: column.recoded(codes, column.levels[kept])})
         coded = np.zeros(data.row_count, dtype=np.bool_)
         for code in self.codes:
-            coded |= column.values == entered([code], column.kind).values[0]
+            coded |= column.values == entered((code,), column.kind).values[0]
         if self.below is not None:
             coded |= column.values < self.below
         if self.above is not None:
@@ -140,26 +133,3 @@ class EditLevels(ColumnStep, frozen=True, tag="edit_levels"):
             problem = f"“{self.column}” has none of the levels {quoted(new_names)}."
         edited = replace(edited, kind=Kind.CATEGORICAL, ordered=ordered)
         return Change({self.column: edited}, problem=problem)
-
-
-def entered(texts: Sequence[str], kind: Kind) -> Column:
-    """Typed text, read as a file's would be. What cannot be read is missing, and kept as stray."""
-    column = Column.of_labels("", [text.strip() or None for text in texts])
-    return (
-        replace(column, kind=kind)
-        if kind in (Kind.CATEGORICAL, Kind.TEXT)
-        else (_converted(column, kind))
-    )
-
-
-def blank(column: Column) -> np.generic:
-    """What a missing cell of this column holds."""
-    if column.has_levels:
-        return np.int32(-1)
-    return np.datetime64("NaT", "us") if column.kind is Kind.DATE else np.float64(np.nan)
-
-
-def _converted(column: Column, kind: Kind) -> Column:
-    from core.data.reading.convert import converted  # the readers propose steps in their turn
-
-    return converted(column, kind)

@@ -12,7 +12,8 @@ from core.arrays import Floats, Mask
 from core.data.cells import number_text
 from core.data.dataset import Column, Dataset, Kind, Omission
 from core.data.steps.base import BaseStep, Change, added
-from core.data.steps.columns import KIND_WORDS, ColumnStep
+from core.data.steps.columns import ColumnStep
+from core.data.steps.entries import KIND_WORDS
 from core.errors import UserError
 from core.formula.evaluate import as_dates, as_numbers, evaluate, gives_dates, learn, needs_learning
 from core.formula.syntax import Call, Expr, Name, String, column_names, spoken, walk

@@ -183,7 +183,7 @@ def _scramble(state: Hashes) -> None:
 
 def _cell_hashes(column: Column) -> Hashes:
     if column.has_levels:
-        return np.append(_text_hashes(column.levels), _MISSING)[column.values]
+        return np.append(_text_hashes(column.levels), _MISSING).take(column.values)
     values = column.values + 0.0 if column.kind is Kind.NUMERIC else column.values.copy()
     cells: Hashes = values.view(np.uint64)
     cells[column.missing()] = _MISSING

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from core.data import steps
 from core.data.dataset import Dataset, Kind
 from core.data.steps import Step
-from core.data.steps.columns import KIND_WORDS
+from core.data.steps.entries import KIND_WORDS
 from core.formula.syntax import Expr, Name, call
 from core.options import Description
 from core.project import correcting
@@ -114,7 +114,8 @@ def column_actions(state: State, names: Sequence[str], parent: QWidget) -> list[
     if earlier := parent.findChild(QMenu, "column_actions"):
         earlier.setObjectName("")
         earlier.deleteLater()
-    menu = QMenu(parent, objectName="column_actions")
+    menu = QMenu(parent)
+    menu.setObjectName("column_actions")
     if not names:
         return []
     kinds = {state.data[name].kind for name in names}

@@ -90,9 +90,10 @@ class StepDialog(QDialog):
         self.message = plain_label(wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.message.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
-        self.sample = QTreeWidget(
-            rootIsDecorated=False, uniformRowHeights=True, objectName="sample"
-        )
+        self.sample = QTreeWidget()
+        self.sample.setRootIsDecorated(False)
+        self.sample.setUniformRowHeights(True)
+        self.sample.setObjectName("sample")
         self.sample.setAccessibleName("Preview")
         self.sample.setHeaderLabels(["Preview"])
         self.sample.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
@@ -106,7 +107,8 @@ class StepDialog(QDialog):
         buttons.rejected.connect(self.reject)
         self.ok = buttons.button(QDialogButtonBox.StandardButton.Ok)
 
-        layout = QVBoxLayout(self, spacing=MARGIN)
+        layout = QVBoxLayout(self)
+        layout.setSpacing(MARGIN)
         layout.setContentsMargins(WIDE, WIDE, WIDE, WIDE)
         layout.addWidget(self.form, 1)
         for widget in (self.message, self.sample, buttons):

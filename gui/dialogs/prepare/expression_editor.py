@@ -26,10 +26,10 @@ from gui.widgets.plain import plain_tooltip
 
 _VALUE = Qt.ItemDataRole.UserRole
 _SIGNS = {
-    **{"+": "+", "−": "-", "×": "*", "÷": "/", "xⁿ": "^", "( )": "(", ",": ","},
-    **{"=": "==", "≠": "!=", "<": "<", "≤": "<=", ">": ">", "≥": ">="},
-    **{"and": "&", "or": "|", "not": "!("},
-}
+    "+": " + ", "−": " - ", "×": " * ", "÷": " / ", "xⁿ": "^", "( )": "(", ",": ", ",
+    "=": " == ", "≠": " != ", "<": " < ", "≤": " <= ", ">": " > ", "≥": " >= ",
+    "and": " & ", "or": " | ", "not": "!(",
+}  # fmt: skip
 _FORMULAS_ONLY = ("I", "c")
 
 
@@ -54,11 +54,14 @@ class ExpressionEditor(QWidget):
         self.setFocusProxy(self.field)
 
         self.signs: dict[str, QToolButton] = {}
-        signs = QHBoxLayout(spacing=2)
+        signs = QHBoxLayout()
+        signs.setSpacing(2)
         for shown, sign in _SIGNS.items():
-            self.signs[shown] = button = QToolButton(text=shown, objectName="sign")
+            self.signs[shown] = button = QToolButton()
+            button.setText(shown)
+            button.setObjectName("sign")
             button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            button.clicked.connect(lambda _=False, sign=sign: self._put_sign(sign))
+            button.clicked.connect(lambda _=False, sign=sign: self._put(sign))
             signs.addWidget(button)
         signs.addStretch()
 
@@ -78,7 +81,9 @@ class ExpressionEditor(QWidget):
         )
         self.search.textChanged.connect(self._narrow)
 
-        grid = QGridLayout(self, horizontalSpacing=GAP, verticalSpacing=GAP)
+        grid = QGridLayout(self)
+        grid.setHorizontalSpacing(GAP)
+        grid.setVerticalSpacing(GAP)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.addWidget(self.field, 0, 0, 1, 2)
         grid.addLayout(signs, 1, 0, 1, 2)
@@ -119,10 +124,6 @@ class ExpressionEditor(QWidget):
         selection = QTextEdit.ExtraSelection()
         selection.cursor, selection.format = cursor, style
         return self.field.setExtraSelections([selection])
-
-    def _put_sign(self, sign: str) -> None:
-        spaced = {"^": "^", ",": ", "}.get(sign, f" {sign} ")
-        self._put(sign if sign.endswith("(") else spaced)
 
     def _put(self, text: str) -> None:
         """A function goes around what is selected, and else waits for what is clicked next."""

@@ -72,7 +72,7 @@ class Form(QWidget):
         field = QCheckBox(text)
         field.setChecked(value)
         field.toggled.connect(self.changed)
-        self.rows.addRow("", field)
+        self.rows.addRow(field)
         return field
 
     def add_column(self, name: str, kinds: Collection[Kind] = tuple(Kind)) -> QComboBox:

@@ -41,7 +41,9 @@ class LevelsForm(Form):
         self._start = step
         self._unavailable: UserError | None = None
         self.column = self.add_column(step.column, [Kind.CATEGORICAL, Kind.TEXT])
-        self.levels = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True)
+        self.levels = QTreeWidget()
+        self.levels.setRootIsDecorated(False)
+        self.levels.setUniformRowHeights(True)
         self.levels.setHeaderLabels(["Level", "Rows", "New name"])
         self.levels.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.levels.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
@@ -54,7 +56,8 @@ class LevelsForm(Form):
         self.levels.model().rowsMoved.connect(self.changed)
 
         self.buttons: dict[str, QPushButton] = {}
-        side = QVBoxLayout(spacing=TIGHT)
+        side = QVBoxLayout()
+        side.setSpacing(TIGHT)
         commands: dict[str, Callable[[], None]] = {
             "Move up": partial(self._move, -1),
             "Move down": partial(self._move, 1),
@@ -68,14 +71,14 @@ class LevelsForm(Form):
             button.clicked.connect(lambda _=False, run=command: run())
             side.addWidget(button)
         side.addStretch()
-        both = QHBoxLayout(spacing=GAP)
+        both = QHBoxLayout()
+        both.setSpacing(GAP)
         both.addWidget(self.levels)
         both.addLayout(side)
         self.rows.addRow(both)
         hint = "The first level is the default reference. Levels with one name are merged."
         self.rows.addRow(plain_label(hint, "caption", wrap=True))
         self.ranked = self.add_toggle("The order is a ranking, from low to high", False)
-        self.rows.addRow(self.rows.takeRow(self.ranked).fieldItem.widget())
         self.levels.itemSelectionChanged.connect(self._enable)
         self.column.currentIndexChanged.connect(self._ask)
         self._ask()
@@ -100,7 +103,7 @@ class LevelsForm(Form):
 
     def _items(self) -> list[QTreeWidgetItem]:
         root = self.levels.invisibleRootItem()
-        return [root.child(index) for index in range(root.childCount())]
+        return [item for index in range(root.childCount()) if (item := root.child(index))]
 
     def _ask(self) -> None:
         self._unavailable = Incomplete("Counting the levels…")

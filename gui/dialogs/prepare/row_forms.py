@@ -67,7 +67,9 @@ class CorrectionsForm(Form):
 
     def build(self, step: CorrectCells) -> None:
         self._start = step
-        self.cells = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True)
+        self.cells = QTreeWidget()
+        self.cells.setRootIsDecorated(False)
+        self.cells.setUniformRowHeights(True)
         self.cells.setHeaderLabels(["Row when entered", "Column", "Entry"])
         self.cells.setColumnWidth(0, 140)
         self.cells.setMinimumHeight(240)

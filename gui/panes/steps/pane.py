@@ -8,14 +8,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QToolButton, QVBoxLayout, QWidget
 
-from core.data.dataset import Dataset
-from core.data.steps.records import row_index
 from core.errors import UserError
 from core.project.document import Document, Recipe
 from core.project.preparing import move_step, remove_step
 from gui.dialogs.prepare import data_actions, edit_step
 from gui.icons import icon
-from gui.jobs import Lane
 from gui.panes.steps.step_list import StepList
 from gui.state import State
 from gui.theme import GAP, MARGIN, TIGHT
@@ -26,7 +23,6 @@ _EMPTY = (
     "Add a step, right-click a variable, or type in the grid. Each change is listed here, "
     "where you can edit or remove it. Your file is never changed."
 )
-_QUICK_TO_INDEX = 200_000  # cells
 
 
 class StepsPane(QWidget):
@@ -35,7 +31,6 @@ class StepsPane(QWidget):
         self._state = state
         self._prepared_from: Recipe | None = state.document.recipe
         self._shown: object = None
-        self._indexed: Dataset | None = None
 
         self.list = StepList()
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
@@ -46,12 +41,14 @@ class StepsPane(QWidget):
         self.empty.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.empty.setContentsMargins(MARGIN, TIGHT, MARGIN, 0)
 
-        self.add = QPushButton(icon("plus"), "Add", objectName="add_step")
+        self.add = QPushButton(icon("plus"), "Add")
+        self.add.setObjectName("add_step")
         self.add.setAccessibleName("Add a step")
         menu = QMenu(self)
         menu.addActions(data_actions(state, self))
         self.add.setMenu(menu)
-        self._bar = QHBoxLayout(spacing=0)
+        self._bar = QHBoxLayout()
+        self._bar.setSpacing(0)
         self._bar.setContentsMargins(GAP, GAP, GAP, GAP)
         self._bar.addWidget(self.add)
         self._bar.addStretch()
@@ -60,7 +57,8 @@ class StepsPane(QWidget):
         self.down = self._command("Move Down", "chevron-down", ["Alt+Down"], lambda: self._shift(1))
         self.remove = self._command("Remove Step", "close", ["Del", "Backspace"], self._remove)
 
-        layout = QVBoxLayout(self, spacing=0)
+        layout = QVBoxLayout(self)
+        layout.setSpacing(0)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addLayout(self._bar)
         layout.addWidget(self.list, 1)
@@ -86,17 +84,6 @@ class StepsPane(QWidget):
     def _caught_up(self) -> None:
         self._prepared_from = self._state.document.recipe
         self._refresh()
-        self._index_rows()
-
-    def _index_rows(self) -> None:
-        """Ahead of need, so that the first correction or exclusion does not hold up the window."""
-        source = self._state.document.recipe.source.data
-        large = source.row_count * len(source.columns) > _QUICK_TO_INDEX
-        if large and source is not self._indexed:
-            self._state.jobs.submit(
-                "row index", "", lambda: row_index(source), lambda _: None, lane=Lane.FILES
-            )
-        self._indexed = source
 
     def _refresh(self) -> None:
         recipe, prepared = self._state.document.recipe, self._state.prepared

@@ -28,7 +28,9 @@ class StepList(QListWidget):
     dragged = Signal(int, int)  # a step's position, and where it is to go
 
     def __init__(self) -> None:
-        super().__init__(objectName="steps", accessibleName="Preparation steps")
+        super().__init__()
+        self.setObjectName("steps")
+        self.setAccessibleName("Preparation steps")
         self.setItemDelegate(_StepPainter(self))
         self.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.setWordWrap(True)  # so that a new width lays the items out again
