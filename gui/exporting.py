@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 
 from core.export import EXPORTERS, export
 from core.files import legal_name, same_file
+from gui.dialogs.files import usual_folder
 from gui.jobs import Lane
 from resources.examples import FOLDER as EXAMPLES_FOLDER
 
@@ -47,7 +48,7 @@ def copy_table(table: Table) -> None:
 
 def _ask_for_path(title: str, data_file: Path, parent: QWidget) -> Path | None:
     beside_data = data_file.is_file() and data_file.parent != EXAMPLES_FOLDER
-    suggestion = (data_file.parent if beside_data else Path.home()) / legal_name(title)
+    suggestion = (data_file.parent if beside_data else usual_folder()) / legal_name(title)
     name, chosen = QFileDialog.getSaveFileName(
         parent, "Export", f"{suggestion}{EXPORTERS[0].suffix}", ";;".join(_FILTERS)
     )

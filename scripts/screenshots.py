@@ -7,6 +7,7 @@ from collections.abc import Callable
 from tempfile import TemporaryDirectory
 
 from environment import ROOT
+from PySide6.QtGui import QCursor
 from PySide6.QtTest import QTest
 
 from gui.app import start
@@ -30,9 +31,14 @@ def main() -> None:
     try:
         theme.apply("light")
         window.resize(1440, 900)
+        QCursor.setPos(
+            window.mapToGlobal(window.rect().bottomRight())
+        )  # so that nothing is hovered
         window.files.open_example(EXAMPLES[0])
         wait_until(lambda: window.files.is_open and window.workspace.analyses.report)
+        window.workspace.analyses.view_tabs.setCurrentIndex(1)  # Diagnostics
         wait_until(lambda: window.jobs.idle)
+        window.state.select(window.state.data["tv"].values > 270)
         QTest.qWait(1000)  # for fading and passing messages
         if not window.grab().save(str(PICTURE)):
             sys.exit(f"{PICTURE} could not be written.")

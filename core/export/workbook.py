@@ -162,8 +162,7 @@ class _Page:
         """Across the table's width."""
         look = self._format(font_color=colour, text_wrap=True)
         self._cells.set_row(row, _height(_line_count(text, sum(self._widths))))
-        if len(self._widths) > 1:
-            self._cells.merge_range(row, 0, row, len(self._widths) - 1, "", look)
+        self._cells.merge_range(row, 0, row, len(self._widths) - 1, "", look)
         self._text(row, 0, text, look)
 
     def _text(self, row: int, column: int, text: str, look: Any) -> None:
@@ -192,7 +191,7 @@ def _widths(sheet: Sheet) -> list[int]:
     headings = [display_width(column.heading) for column in sheet.columns]
     cells = [column.width for column in sheet.columns]
     if not sheet.columns:
-        return [_LEAST_PAGE_WIDTH]
+        return [_LEAST_PAGE_WIDTH // 2] * 2  # LibreOffice prints a lone column past the margin
     needed = [max(headings), max(cells)] if sheet.record else map(max, headings, cells)
     widths = [min(_WIDEST_COLUMN, max(width, 6) + 3) for width in needed]
     spare = _LEAST_PAGE_WIDTH - sum(widths)
