@@ -1,5 +1,6 @@
 """A column at a glance, small enough to stand beside its name."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +12,7 @@ from core.data.dataset import Column, Kind
 from core.report.formatting import counted, listed, number
 
 BARS = 12
+_FEW_WHOLE_NUMBERS = 50
 _LEVELS_NAMED = 5
 _LONGEST_LEVEL = 40
 
@@ -54,8 +56,8 @@ def _histogram(values: Floats) -> tuple[int, ...]:
     half_span = high / 2 - low / 2  # the whole span can overflow
     if half_span == 0:
         return (len(values),)
-    bars = BARS
-    if half_span < BARS and (values == np.rint(values)).all():
-        bars = int(high - low) + 1  # a bar for each whole number, or a rating would show gaps
-    places = (values / 2 - low / 2) / half_span * bars
-    return tuple(np.bincount(np.minimum(places.astype(np.intp), bars - 1)).tolist())
+    if half_span < _FEW_WHOLE_NUMBERS and (values == np.rint(values)).all():
+        places = (values - low) // math.ceil((high - low + 1) / BARS)  # or the bars make a comb
+    else:
+        places = np.minimum((values / 2 - low / 2) / half_span * BARS, BARS - 1)
+    return tuple(np.bincount(places.astype(np.intp)).tolist())

@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QToolButton
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton
 
 from core.report.formatting import counted
 from gui.icons import icon
@@ -11,10 +11,11 @@ from gui.panes.data.commands import Commands
 from gui.panes.data.selection import Selection
 from gui.panes.data.sheet import Sheet
 from gui.theme import GAP, MARGIN, set_role
-from gui.widgets.plain import plain_label, plain_tooltip
+from gui.widgets.plain import ElidedLabel, plain_tooltip
 
 _HEIGHT = 30
 _LONGEST_NAME = 30
+_INVITATION = "Type or paste your data. Double-click a heading to name its column."
 
 
 class Bar(QFrame):
@@ -23,9 +24,8 @@ class Bar(QFrame):
         self._sheet, self._selection = sheet, selection
         set_role(self, "bar")
         self.setFixedHeight(_HEIGHT)
-        self.summary = plain_label(role="caption")
-        self.remark = plain_label()
-        self.remark.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.summary = ElidedLabel(role="caption")
+        self.remark = ElidedLabel()
         layout = QHBoxLayout(self)
         layout.setContentsMargins(MARGIN, 0, GAP, 0)
         layout.setSpacing(GAP)
@@ -58,7 +58,8 @@ class Bar(QFrame):
         self._remark()
 
     def _remark(self) -> None:
-        self.remark.setText(" ".join(self._sheet.remark(self._selection.cursor).splitlines()))
+        sheet = self._sheet
+        self.remark.setText(_INVITATION if sheet.blank else sheet.remark(self._selection.cursor))
 
 
 def _button(action: QAction, text: str, picture: str) -> QToolButton:

@@ -81,7 +81,7 @@ class Commands(QObject):
         self.unsort.setEnabled(sheet.sorting is not None)
 
     def _columns(self, positions: range) -> list[Column]:
-        return list(self._sheet.data.columns[positions.start : positions.stop])
+        return [column for position in positions if (column := self._sheet.column(position))]
 
     def _offer_menu(self, place: QPoint, for_columns: bool) -> None:
         rows, positions = self._selection.cells()
@@ -109,22 +109,26 @@ class Commands(QObject):
 
     def _copy(self, *, named: bool = False) -> None:
         rows, positions = self._selection.cells()
-        columns, state = self._columns(positions), self._state
-        rows = rows[rows < self._sheet.data.row_count]
-        if not columns or not len(rows):
+        state, sheet = self._state, self._sheet
+        names = [sheet.names[position] for position in positions]
+        if not names or not len(rows):
             return
+        shown, engine, recipe = sheet.data, state.engine, state.document.recipe
+        lagging = sheet.lagging
         whole_table = self._selection.whole_rows and self._selection.whole_columns
 
         def put(text: bytes) -> None:
             mime = QMimeData()
             mime.setData("text/plain", text)
             QGuiApplication.clipboard().setMimeData(mime)
-            state.announce(f"Copied {counted(len(rows) * len(columns), 'cell')}")
+            state.announce(f"Copied {counted(len(rows) * len(names), 'cell')}")
 
         def write() -> bytes:
+            data = engine.prepared(recipe).data if lagging else shown
+            columns = [data[name] for name in names]
             return block_text(columns, rows, named=named or whole_table).encode()
 
-        if len(rows) * len(columns) > _COPIED_AT_ONCE:
+        if lagging or len(rows) * len(names) > _COPIED_AT_ONCE:
             state.jobs.submit("copy", "Copying", write, put, lane=Lane.FILES)
         else:  # a paste may follow at once
             state.jobs.drop("copy")

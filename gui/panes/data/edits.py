@@ -15,13 +15,10 @@ from core.export.block import check_edit_size, read_block
 from core.project import correcting
 from core.project.document import Document, Recipe
 from core.project.preparing import add_step, column_names
-from core.report.formatting import counted
 from gui.jobs import Lane
 from gui.panes.data.selection import Selection
-from gui.panes.data.sheet import Place, Sheet
+from gui.panes.data.sheet import Cells, Place, Sheet
 from gui.state import State
-
-Cells = Mapping[int, Mapping[int, str]]  # by the column's position, then by row
 
 
 class Edits(QObject):
@@ -42,7 +39,7 @@ class Edits(QObject):
         self._enter("Clear cells", lambda: self._filled(""))
 
     def paste(self, text: str) -> None:
-        if self._is_blank() and "\n" in text.strip() and self._selection.cursor == (0, 0):
+        if self._sheet.blank and "\n" in text.strip() and self._selection.cursor == (0, 0):
             self._paste_table(text)
         elif text:
             self._enter("Paste", lambda: self._pasted(read_block(text)))
@@ -53,52 +50,46 @@ class Edits(QObject):
         self._edit("Restore cells", lambda old: correcting.restore_cells(old, names, rows))
 
     def include(self) -> None:
-        rows, _ = self._selection.cells()
-        label = f"Include {counted(len(rows), 'row')} again"
-        self._edit(label, lambda old: correcting.include_rows(old, rows))
+        self._edit("Include rows", lambda old: correcting.include_rows(old, self._selection.mask))
 
     def add_row(self) -> None:
-        sheet = self._sheet
-        if self._edit("Add row", lambda old: correcting.add_rows(old, 1)):
-            sheet.anticipate(sheet.names, {0: {sheet.row_count: ""}})
-            self._selection.start(Place(sheet.line_count - 1, 0))
+        self._edit("Add row", lambda old: correcting.add_rows(old, 1))
+        self._selection.start(Place(self._sheet.line_count - 1, 0))
 
     def name_column(self, column: int, name: str) -> None:
         """Naming the spare column adds it."""
         names = self._sheet.names
-        if not name or names[column : column + 1] == [name]:
-            return
-        if column < len(names):
+        if name and column >= len(names):
+            self._edit(f"Add column {name}", lambda old: correcting.add_column(old, name))
+        elif name and name != names[column]:
             step = Rename(names[column], name)
-            done = self._edit(step.description, lambda old: add_step(old, step))
-        else:
-            done = self._edit(f"Add column {name}", lambda old: correcting.add_column(old, name))
-        if done:
-            self._sheet.anticipate([*names[:column], name, *names[column + 1 :]], {})
+            self._edit(step.description, lambda old: add_step(old, step))
 
-    def _edit(self, label: str, change: Callable[[Document], Document]) -> bool:
-        """Whether the data changed."""
-        before = self._state.document
+    def _edit(
+        self, label: str, change: Callable[[Document], Document], entered: Cells | None = None
+    ) -> None:
         try:
-            self._state.edit(label, change(before))
+            document = change(self._state.document)
         except UserError as error:
             self._state.jobs.failed.emit(error)
-        return self._state.document.recipe != before.recipe
+            return
+        if document != self._state.document:
+            self._sheet.anticipate(document, entered or {})
+            self._state.edit(label, document)
 
     def _enter(self, label: str, find: Callable[[], Cells]) -> None:
-        names = list(self._sheet.names)
         cells: dict[int, Mapping[int, str]] = {}
 
         def change(document: Document) -> Document:
             cells.update((column, texts) for column, texts in find().items() if texts)
+            names = list(self._sheet.names)
             while len(names) <= max(cells, default=-1):
                 document = correcting.add_column(document)
                 names.append(column_names(document)[-1])
             named = {names[column]: texts for column, texts in cells.items()}
             return correcting.correct_cells(document, named) if named else document
 
-        if self._edit(label, change):
-            self._sheet.anticipate(names, cells)
+        self._edit(label, change, cells)
 
     def _filled(self, text: str) -> Cells:
         rows, columns = self._selection.cells()
@@ -118,17 +109,12 @@ class Edits(QObject):
             for across, texts in enumerate(zip(*block, strict=True))
         }
 
-    def _is_blank(self) -> bool:
-        recipe = self._state.document.recipe
-        columns = recipe.source.data.columns
-        return not recipe.steps and all(c.missing_count == len(c.values) for c in columns)
-
     def _paste_table(self, text: str) -> None:
         """Into an empty grid a table is read as a file would be, with its header and its kinds."""
         from core.data.reading import read_pasted
 
         def adopt(source: Source) -> None:
-            if self._is_blank():
+            if self._sheet.blank:
                 self._edit("Paste table", lambda old: replace(old, recipe=Recipe(source)))
 
         self._state.jobs.submit(

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QEvent, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
+    QFocusEvent,
     QHelpEvent,
     QMouseEvent,
     QPainter,
@@ -17,6 +18,7 @@ from gui.panes.data.selection import Selection
 from gui.panes.data.sheet import HEADING, Place, Sheet, Sorting
 from gui.theme import theme
 from gui.widgets.plain import plain_tooltip
+from gui.widgets.report.parts import figure_font
 
 Modifier = Qt.KeyboardModifier
 _LONGEST_TOOLTIP = 1000
@@ -30,6 +32,7 @@ class Grid(QAbstractScrollArea):
         super().__init__()
         self.setObjectName("grid")
         self.setAccessibleName("Data")
+        self.setFont(figure_font(self.font()))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.viewport().setMouseTracking(True)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -65,6 +68,12 @@ class Grid(QAbstractScrollArea):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_scroll_bars()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.viewport().update()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.viewport().update()
 
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Leave:
@@ -156,7 +165,7 @@ class Grid(QAbstractScrollArea):
         selection = self._selection
         if place.column != ROW_NUMBERS and place.column not in selection.columns:
             return False
-        if place.line == HEADING:
+        if place.line == HEADING or selection.whole_columns:
             return selection.whole_columns
         row = self._sheet.row(place.line)
         return row < len(selection.mask) and bool(selection.mask[row])
@@ -199,9 +208,13 @@ class Grid(QAbstractScrollArea):
         self.viewport().update()
 
     def _follow_cursor(self, place: Place) -> None:
-        if not self._selection.whole_columns:
+        """A cell that is half in view must not slide away from under the pointer."""
+        point, view = self._dragged_to, self.viewport()
+        over_line = point is not None and self.places.heading_height <= point.y() < view.height()
+        over_column = point is not None and self.places.gutter <= point.x() < view.width()
+        if not (self._selection.whole_columns or over_line):
             self._reveal_line(place.line)
-        if not self._selection.whole_rows:
+        if not (self._selection.whole_rows or over_column):
             self._reveal_column(place.column)
 
     def _reveal_line(self, line: int) -> None:

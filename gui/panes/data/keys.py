@@ -80,7 +80,10 @@ class Keys(QObject):
         shift = bool(event.modifiers() & Modifier.ShiftModifier)
         far = bool(event.modifiers() & Modifier.ControlModifier)
         if key in (Key.Key_Tab, Key.Key_Backtab):
-            return not far and self._tab(backwards=shift or key == Key.Key_Backtab)
+            backwards = shift or key == Key.Key_Backtab
+            if far:
+                return self._grid.focusNextPrevChild(not backwards)
+            return self._tab(backwards=backwards)
         if key in _ENTER:
             line, column = selection.cursor
             column = column if shift else self._row_start(selection.cursor)

@@ -87,11 +87,11 @@ class Picture:
             if cause:
                 fill(0, y, width, self._height, QColor(colours.raised))
             if selected:
-                if not self._selection.whole_columns:
-                    fill(0, y, self._right, self._height, faint)
+                fill(0, y, self._right, self._height, faint)
                 fill(0, y, self._gutter, self._height, wash)
-                fill(left, y, run, self._height, wash)
                 fill(0, y, 2, self._height, QColor(colours.selected))
+            if selected or self._selection.whole_columns:
+                fill(left, y, run, self._height, wash)
 
     def _rules(self, width: int) -> None:
         fill, bottom = self._painter.fillRect, self._y(self._line_count)

@@ -53,7 +53,9 @@ class Selection(QObject):
     def cells(self) -> tuple[Ints, range]:
         """The rows, in the grid's order, and columns that a command acts on."""
         sheet = self._sheet
-        rows = sheet.rows(0, sheet.line_count)[sheet.lines_of(self.mask)]
+        rows = sheet.rows(0, sheet.line_count)
+        if not self._down:
+            rows = rows[sheet.lines_of(self.mask)]
         if len(rows):
             return rows, self.columns
         line, column = self.cursor
@@ -75,14 +77,20 @@ class Selection(QObject):
 
     def extend(self, place: Place) -> None:
         self.reach = self._inside(place)
+        if self._down and not self._across:  # picking a column is no reason to light every point
+            self.changed.emit()
+        else:
+            self._publish(self._reached_rows())
+        self.moved.emit(self.reach)
+
+    def _reached_rows(self) -> Mask:
         top, bottom = sorted((self.cursor.line, self.reach.line))
         lines = (0, self._sheet.line_count) if self._down else (top, bottom + 1)
-        mask = np.zeros(self._sheet.row_count, dtype=np.bool_)
+        mask = np.zeros(max(self._sheet.row_count, len(self.mask)), dtype=np.bool_)
         if self._kept is not None:
             mask[: len(self._kept)] = self._kept[: len(mask)]
         mask[self._sheet.rows(*lines)] = not self._removing
-        self._publish(mask[: len(self.mask)])
-        self.moved.emit(self.reach)
+        return mask[: len(self.mask)]
 
     def clear(self) -> None:
         self.place_cursor(self.cursor)

@@ -13,10 +13,14 @@ from core.arrays import Ints, Mask
 from core.data.cells import cell_text
 from core.data.dataset import Column, Dataset
 from core.data.ordering import row_order
+from core.data.steps import origin_of
+from core.project.document import Document
+from core.project.preparing import column_names
 from gui.jobs import Lane
 from gui.state import State
 
 HEADING = -1  # the line of the column names
+Cells = Mapping[int, Mapping[int, str]]  # by the column's position, then by row
 
 
 class Place(NamedTuple):
@@ -39,9 +43,14 @@ class Sheet(QObject):
         super().__init__(parent)
         self._state = state
         self._only: Mask | None = None
+        self._recipe = state.document.recipe
+        self.names: list[str] = []
+        self._unmade: set[str] = set()
         state.loaded.connect(self._reset)
         state.data_changed.connect(self._catch_up)
+        state.changed.connect(self._follow_document)
         self._reset()
+        self._catch_up()
 
     @property
     def line_count(self) -> int:
@@ -50,6 +59,12 @@ class Sheet(QObject):
     @property
     def narrowed(self) -> bool:
         return self._only is not None
+
+    @property
+    def blank(self) -> bool:
+        """Whether the table is new, with nothing typed into it yet."""
+        columns = self._recipe.source.data.columns
+        return not self._recipe.steps and all(c.missing_count == len(c.values) for c in columns)
 
     @property
     def last(self) -> Place:
@@ -74,8 +89,12 @@ class Sheet(QObject):
 
     def column(self, position: int) -> Column | None:
         """None for the spare column, and for one that is still being made."""
-        columns = self.data.columns
-        return columns[position] if position < len(columns) else None
+        if position >= len(self.names):
+            return None
+        if (name := self.names[position]) in self.data:
+            return self.data[name]
+        in_its_place = self.data.columns[position : position + 1]
+        return next((old for old in in_its_place if old.name not in self.names), None)  # renamed
 
     def text(self, place: Place) -> str:
         if place.column >= len(self.names):
@@ -103,13 +122,14 @@ class Sheet(QObject):
             remarks.append(f"Corrected from “{original}”." if original else "Was missing.")
         return " ".join(remarks)
 
-    def anticipate(self, names: list[str], cells: Mapping[int, Mapping[int, str]]) -> None:
-        """Shows an edit that the document already holds. `cells` are by column, then by row."""
-        self.names = names
+    def anticipate(self, document: Document, cells: Cells) -> None:
+        """Takes this document's rows and columns, and shows the cells that were entered in it."""
+        recipe = self._recipe = document.recipe
+        self.lagging = True
+        self.names = [name for name in column_names(document) if name not in self._unmade]
         for position, texts in cells.items():
             self.typed.setdefault(position, {}).update(texts)
-            self._grow(max(texts) + 1)
-        self.changed.emit()
+        self._resize(origin_of(recipe.source.data, recipe.steps).row_count)
 
     def sort(self, sorting: Sorting | None) -> None:
         self._sort(sorting, asked=True)
@@ -122,7 +142,7 @@ class Sheet(QObject):
     def _reset(self) -> None:
         self._state.jobs.drop("sort")
         self.data = self._state.data
-        self.names = list(self.data.names)
+        self.names = []
         self.row_count = self.data.row_count
         self.typed: dict[int, dict[int, str]] = {}
         self.sorting: Sorting | None = None
@@ -130,17 +150,20 @@ class Sheet(QObject):
         self._only = None
         self._order: Ints | None = None
 
+    def _follow_document(self) -> None:
+        """After an undo, say, nobody may type into a column that has gone."""
+        if self._state.document.recipe != self._recipe:
+            self.typed = {}
+            self.anticipate(self._state.document, {})
+
     def _catch_up(self) -> None:
-        before, was_typing = self.data, bool(self.typed)
-        self.data = self._state.data
-        self.names, self.typed = list(self.data.names), {}
-        if self.data.row_count < self.row_count:
-            self.row_count, self._only = self.data.row_count, None
-            self._arrange()
-        self._grow(self.data.row_count)
+        before, was_typing, document = self.data, bool(self.typed), self._state.document
+        self.data, self._recipe = self._state.data, document.recipe
+        self.names, self.typed, self.lagging = list(self.data.names), {}, False
+        self._unmade = set(column_names(document)) - set(self.names)  # their steps failed
         if self.sorting:
             self._follow_sorted_column(self.sorting, before, was_typing)
-        self.changed.emit()
+        self._resize(self.data.row_count)
 
     def _follow_sorted_column(self, sorting: Sorting, before: Dataset, was_typing: bool) -> None:
         values = before[sorting.name].values
@@ -177,10 +200,14 @@ class Sheet(QObject):
             lane=Lane.VIEWS,
         )
 
-    def _grow(self, row_count: int) -> None:
-        if row_count > self.row_count:
-            self.row_count = row_count
-            self._arrange()
+    def _resize(self, row_count: int) -> None:
+        if row_count == self.row_count:
+            self.changed.emit()
+            return
+        if row_count < self.row_count:
+            self._only = None
+        self.row_count = row_count
+        self._arrange()
 
     def _padded(self, rows: Mask, fill: bool = False) -> Mask:
         lacking = self.row_count - len(rows)

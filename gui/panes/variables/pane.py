@@ -4,8 +4,9 @@ from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QObject,
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QLineEdit, QListView, QMenu, QVBoxLayout, QWidget
 
-from core.data.dataset import Column, Kind
+from core.data.dataset import Column
 from core.data.steps import ChangeKind
+from core.data.steps.columns import KIND_WORDS
 from core.options import Analysis
 from core.options.correlation import Correlation
 from core.options.description import Description
@@ -177,9 +178,9 @@ class VariablesPane(QWidget):
         if not self.selected:
             return
         menu, column = self._menu(), self.selected[0]
-        for kind in Kind:
-            action = menu.addAction(icon(f"kind-{kind}"), kind.capitalize())
-            step, label = ChangeKind(column.name, kind), f"Make {column.name} {kind}"
+        for kind, words in KIND_WORDS.items():
+            action = menu.addAction(icon(f"kind-{kind}"), words.capitalize())
+            step, label = ChangeKind(column.name, kind), f"Treat as {words}"
             action.setEnabled(kind is not column.kind)
             action.triggered.connect(lambda _, s=step, t=label: self._state.perform(t, s))
         menu.popup(place)

@@ -21,6 +21,13 @@ def test_every_finite_value_is_in_a_bar(values):
     assert sum(sketch(Column.of_numbers("x", values)).bars) == np.isfinite(values).sum()
 
 
+@given(st.integers(1, 100))
+def test_evenly_spread_whole_numbers_give_even_bars_that_fit(count):
+    bars = sketch(Column.of_numbers("x", np.arange(count))).bars
+    assert len(bars) <= BARS
+    assert len(set(bars[:-1])) <= 1
+
+
 def test_only_levels_with_rows_are_counted():
     found = sketch(Column.of_codes("g", [0, 2, -1], ["a", "b", "c"]))
     assert (found.level_count, found.extent) == (2, "2 levels: a and c")

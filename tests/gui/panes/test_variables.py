@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -90,7 +91,7 @@ def test_the_icon_switches_the_kind_and_the_selection_stays(shown, settle):
     pane, state, asked = shown()
     QTest.mouseClick(pane.list.viewport(), LEFT, pos=QPoint(14, centre(pane, 0).y()))
     menu = QApplication.activePopupWidget()
-    action = next(action for action in menu.actions() if action.text() == "Categorical")
+    action = next(action for action in menu.actions() if action.text() == "Categories")
     QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
     settle()
     assert state.data["wage"].level_names == ("1", "2")
@@ -116,3 +117,16 @@ def test_only_the_columns_in_view_are_sketched(shown):
 def test_a_share_is_none_or_all_only_when_it_is():
     shares = [missing_share(missing, 1000) for missing in (0, 1, 250, 999, 1000)]
     assert shares == ["", "<1%", "25%", ">99%", "100%"]
+
+
+def test_the_menu_sets_the_outcome_and_offers_the_preparation_steps(shown):
+    pane, _, asked = shown()
+    click(pane, 1)
+    point = centre(pane, 1)
+    event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, point, point)
+    QApplication.sendEvent(pane.list.viewport(), event)
+    menu = QApplication.activePopupWidget()
+    actions = {action.text(): action for action in menu.actions()}
+    assert "Rename Column…" in actions
+    QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(actions["Use as Outcome"]).center())
+    assert asked == ["age"]
