@@ -162,7 +162,7 @@ class Picture:
         width = advance(text)
         slack = room - max(width, advance(whole) + look.fraction_width)
         if width > room:  # decimals may go, but never a digit that says how large the number is
-            keeps_size = "e" not in fraction and whole[-1] != "0" and advance(f"{whole}.…") <= room
+            keeps_size = "e" not in fraction and abs(value) >= 1 and advance(f"{whole}.…") <= room
             text = self._fitted(text, room) if keeps_size else "#" * max(1, room // advance("#"))
         self._write(span.left + GAP + max(slack, 0), y, text, ink)
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLineEdit, QListView, QMenu, QVBoxLayout, QWidget
 
 from core.data.dataset import Column
 from core.data.steps import ChangeKind
-from core.data.steps.columns import KIND_WORDS
+from core.data.steps.entries import KIND_WORDS
 from core.options import Analysis
 from core.options.correlation import Correlation
 from core.options.description import Description

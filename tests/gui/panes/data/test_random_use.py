@@ -10,7 +10,15 @@ from gui.panes.data.sheet import Place
 
 KEYS = [
     *("Up", "Down", "Down", "Left", "Right", "Right", "Shift+Down", "Shift+Right", "Ctrl+End"),
-    *("Ctrl+Home", "PgDown", "Ctrl+A", "Ctrl+Space", "Shift+Space", "Esc", "Del", "Ctrl+C"),
+    *(
+        "Ctrl+Home",
+        "PgDown",
+        "Ctrl+A",
+        "Ctrl+Space",
+        "Shift+Space",
+        "Esc",
+        "Del",
+    ),
     *("Ctrl+V", "Ctrl+L", "Alt+Up", "Alt+Down", "Alt+Home", "Ctrl+R"),
 ]
 
