@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from core.cache import RecentCache
 from core.data.dataset import Dataset
 from core.data.steps import Prepared, prepare
-from core.options import Analysis
+from core.options import Analysis, Comparison, Model
 from core.progress import stage
 from core.project.document import Document, Entry, Recipe
 from core.report.blocks import Block, Report
@@ -38,7 +38,10 @@ class Request:
 
     @classmethod
     def of(cls, document: Document, entry: Entry, view: View, *, figures: bool = True) -> Request:
-        return cls(document.recipe, entry.analysis, view, figures=figures)
+        related: tuple[Entry, ...] = ()
+        if isinstance(entry.analysis, Comparison):
+            related = tuple(e for e in document.entries if isinstance(e.analysis, Model))
+        return cls(document.recipe, entry.analysis, view, related, figures)
 
 
 class Engine:

@@ -20,6 +20,8 @@ class View:
 
     name: str
     title: str
+    applies: Callable[[Any], bool] = lambda analysis: True
+    asked_for: Callable[[Any], bool] = lambda analysis: True  # so it goes into a whole report
 
     def parts(self) -> tuple[Part, ...]:
         parts: tuple[Part, ...] = import_module(f"core.analyses.{self.name}").PARTS
@@ -34,3 +36,7 @@ VIEWS: dict[type[Analysis], tuple[View, ...]] = {
     Correlation: (View("correlation", "Correlations"),),
     Description: (View("description", "Description"),),
 }
+
+
+def views_of(analysis: Analysis) -> list[View]:
+    return [view for view in VIEWS[type(analysis)] if view.applies(analysis)]

@@ -16,11 +16,11 @@ from core.report.formatting import number, row_list
 def predictions(fit: Fit, data: Dataset, level: float) -> Iterator[Block]:
     found = predict(fit, data)
     for name, rows in found.outside.items():
-        low, high = fitted_ranges(fit)[name]
+        least, most = fitted_ranges(fit)[name]
         yield Notice(
             "extrapolation",
             f"In new {_rows(rows)}, “{name}” lies outside the range that was fitted "
-            f"({number(low)} to {number(high)}). The model may not hold there.",
+            f"({number(least)} to {number(most)}). The model may not hold there.",
         )
     for reason, rows in found.faults.items():
         yield Notice("not_predicted", f"No prediction for new {_rows(rows)}: {reason}.")

@@ -56,7 +56,7 @@ class Column:
     def of_codes(
         cls, name: str, codes: ArrayLike, levels: Iterable[str], kind: Kind = Kind.CATEGORICAL
     ) -> Column:
-        return cls(name, kind, np.asarray(codes, dtype=np.int32), pd.Index(levels, dtype="str"))
+        return cls(name, kind, np.asarray(codes, dtype=np.int32), _index(levels))
 
     @classmethod
     def of_labels(cls, name: str, labels: Sequence[str | None] | pd.Series[Any]) -> Column:
@@ -82,7 +82,7 @@ class Column:
     def recoded(self, new_codes: Ints, levels: Iterable[str]) -> Column:
         """Level i becomes level `new_codes[i]` of `levels`, or missing where that is -1."""
         table = np.append(new_codes, -1).astype(np.int32)
-        return replace(self, values=table[self.values], levels=pd.Index(levels, dtype="str"))
+        return replace(self, values=table[self.values], levels=_index(levels))
 
     def with_sorted_levels(self) -> Column:
         """Sorted ignoring case; of two levels that differ only in case, the lower comes first."""
@@ -144,6 +144,10 @@ def no_such_column(name: str, names: Iterable[str]) -> str:
     similar = get_close_matches(name.lower(), spellings, n=1)
     hint = f" Did you mean “{spellings[similar[0]]}”?" if similar else ""
     return f"There is no column named “{name}”.{hint}"
+
+
+def _index(levels: Any) -> pd.Index[str]:
+    return pd.Index(levels, dtype="str")
 
 
 def _from_series(name: str, series: pd.Series[Any]) -> Column:

@@ -111,7 +111,7 @@ def _bootstrap(fit: Fit) -> Covariance:
     random, found = np.random.default_rng(errors.seed), []
     for done in range(errors.resamples):
         drawn = np.bincount(random.integers(fit.n, size=fit.n), minlength=fit.n)
-        weights = drawn * (1.0 if design.weights is None else design.weights)
+        weights = drawn.astype(np.float64) * (1.0 if design.weights is None else design.weights)
         with stage(done / errors.resamples, (done + 1) / errors.resamples), suppress(NotConverged):
             again = fit.family.estimate(
                 replace(design, weights=weights), fit.family, fit.link, quick=True

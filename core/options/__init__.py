@@ -1,9 +1,10 @@
 """The choices behind each kind of analysis. With the data, they decide every number it shows."""
 
+from core.options.comparison import Comparison
 from core.options.correlation import Correlation
 from core.options.description import Description
 from core.options.model import Model
 
-__all__ = ["Analysis", "Correlation", "Description", "Model"]
+__all__ = ["Analysis", "Comparison", "Correlation", "Description", "Model"]
 
-Analysis = Model | Correlation | Description
+Analysis = Model | Comparison | Correlation | Description

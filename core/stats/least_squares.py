@@ -43,7 +43,7 @@ class Solution:
 
     @cached_property
     def gram(self) -> Floats:
-        return self._products[np.ix_(self._places, self._places)]
+        return self._products.take(self._places, axis=0).take(self._places, axis=1)
 
 
 def fixed_target(values: Floats, weights: Floats | None = None) -> Target:

@@ -69,7 +69,7 @@ def _below_zero(weights: Floats) -> float:
 @lru_cache(maxsize=4)
 def _shapiro_weights(n: int) -> Floats:
     if n == 3:
-        return np.array([-1, 0, 1]) / math.sqrt(2)
+        return np.array([-(0.5**0.5), 0.0, 0.5**0.5])
     scores: Floats = scipy.special.ndtri((np.arange(1, n + 1) - 0.375) / (n + 0.25))
     corrections = [
         _polynomial(n**-0.5, 0, 0.042981, -0.293762, -1.752461, 5.682633, -3.582633),

@@ -9,8 +9,7 @@ from core.arrays import Floats
 
 
 def two_sided_p(statistics: Floats, df: float) -> Floats:
-    lower: Floats = scipy.special.stdtr(df, -np.abs(statistics))
-    return 2 * lower
+    return 2 * np.asarray(scipy.special.stdtr(df, -np.abs(statistics)), dtype=np.float64)
 
 
 def critical_value(level: float, df: float) -> float:

@@ -15,7 +15,7 @@ from core.models.residuals import (
     pearson_residuals,
     standardised_residuals,
 )
-from core.report.figures import Axis, Band, Bars, Figure, Line, Mark, Points, Rule
+from core.report.figures import Axis, Band, Bars, Colour, Figure, Line, Mark, Points, Rule
 from core.report.formatting import number
 from core.stats.smoother import extremes, smooth
 
@@ -71,7 +71,9 @@ def qq_plot(fit: Fit) -> Figure:
 def cooks_plot(fit: Fit) -> Figure:
     distances, rows = cooks_distance(fit), fit.design.sample.positions
     largest = extremes(distances, _LABELLED).tolist()
-    marks: list[Mark] = [Points(rows + 1.0, distances, rows, shape="stem", labelled=largest)]
+    marks: list[Mark] = [
+        Points(rows.astype(np.float64) + 1, distances, rows, shape="stem", labelled=largest)
+    ]
     if largest and distances[largest[0]] > LARGE_COOKS_DISTANCE / 2:
         marks.append(Rule("y", LARGE_COOKS_DISTANCE, "influential"))
     return Figure(
@@ -97,7 +99,7 @@ def inflation_plot(fit: Fit) -> Figure:
         chosen = np.flatnonzero((values >= HIGH_INFLATION) == high)
         texts = [number(v, 3) if v < _LONGEST_BAR else "> 1,000" for v in values[chosen]]
         ends = np.minimum(values[chosen], _LONGEST_BAR)
-        colour = "alert" if high else "data"
+        colour: Colour = "alert" if high else "data"
         marks.append(Bars(chosen.astype(float), ends, along="y", colour=colour, texts=texts))
     widest = min(values.max(initial=HIGH_INFLATION), _LONGEST_BAR)
     return Figure(
