@@ -18,3 +18,4 @@ class Correlation(Struct, frozen=True, omit_defaults=True, tag="correlation"):
     level: float = 0.95
     pair: tuple[ColumnName, ...] = ()  # x and y of the scatter plot; by default the strongest
     group: ColumnName | None = None  # colours the scatter plot
+    large_scatter_matrix: bool = False  # draw it even with very many rows

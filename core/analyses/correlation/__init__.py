@@ -17,10 +17,11 @@ def answer(analysis: Correlation, study: Study) -> Iterator[Block]:
     pair = Pair.chosen(analysis, study.data)
     several = len(pair.sample.columns) > 2
     yield settings.for_all_pairs(pair, study.data)
-    if several:
+    if several and study.figures:
         yield plots.heat_map(pair)
     found = list(notices.about(pair))
-    yield plots.scatter(pair, warned=any(notice.severity == "warning" for notice in found))
+    if study.figures:
+        yield plots.scatter(pair, warned=any(notice.severity == "warning" for notice in found))
     yield settings.for_the_pair(pair, study.data)
     yield from found
     if pair.exists:
@@ -40,7 +41,8 @@ def detail(analysis: Correlation, study: Study) -> Iterator[Block]:
         yield Notice("rows_dropped", left_out, "info")
     if len(pair.sample.columns) > 2:
         yield Section("Every pair, with limits and tests", [tables.every_pair(pair)])
-        yield from plots.scatter_matrix(pair)
+        if study.figures:
+            yield from plots.scatter_matrix(pair)
     if pair.exists:
         yield wording.worked(pair)
 

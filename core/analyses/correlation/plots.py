@@ -1,17 +1,20 @@
 """The heat map, the chosen pair's scatter plot and the scatter matrix."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
+from msgspec import structs
 
 from core.analyses.correlation import wording
 from core.analyses.correlation.pair import Pair
 from core.analyses.correlation.sample import Sample
 from core.arrays import Floats
+from core.cache import RecentCache, remembered
 from core.data.dataset import Kind
 from core.report.blocks import Block, Format, Section, Text
+from core.report.controls import Controls, Toggle
 from core.report.figures import Axis, Bars, Colour, Figure, Line, Mark, Points, Tiles
 from core.report.formatting import fixed
 from core.report.scene import SERIES
@@ -22,6 +25,7 @@ from core.stats.smoother import smooth
 _MOST_BESIDE = 12  # columns in a heat map that shares its row with the scatter plot
 _MOST_WRITTEN = 20
 _MOST_IN_MATRIX = 6
+_MOST_ROWS_UNASKED = 100_000
 _JITTER = 0.15
 
 
@@ -112,28 +116,51 @@ def scatter(pair: Pair, *, warned: bool) -> Figure:
 
 
 def scatter_matrix(pair: Pair) -> Iterator[Section]:
-    sample = pair.sample
+    analysis, sample = pair.analysis, pair.sample
     if len(sample.columns) > _MOST_IN_MATRIX:
         return
+    blocks: list[Block] = []
+    if large := len(sample.rows) > _MOST_ROWS_UNASKED:
+        toggle = Toggle(
+            f"Draw all {len(sample.rows):,} rows",
+            analysis.large_scatter_matrix,
+            lambda wanted: structs.replace(analysis, large_scatter_matrix=wanted),
+            "So many plots of so many rows take a moment, and a good deal of memory.",
+        )
+        blocks.append(Controls([toggle], "scatter_matrix"))
+    if analysis.large_scatter_matrix or not large:
+        key, drawn = (analysis.method, pair.group), _drawn(sample)
+        blocks += drawn.get(key) or drawn.put(key, list(_panels(pair)))
+        if pair.controlled:
+            blocks.append(Text("These show the columns with the controls left in.", "caption"))
+    yield Section("Scatter matrix", blocks)
+
+
+@remembered
+def _drawn(sample: Sample) -> RecentCache[list[Figure]]:
+    """The panels do not depend on the chosen pair, so the reports of all pairs share them."""
+    return RecentCache(1)
+
+
+def _panels(pair: Pair) -> Iterator[Figure]:
+    """The diagonal names each row and column, which leaves the room of axis labels to points."""
+    sample, symbol = pair.sample, wording.SYMBOLS[pair.analysis.method]
     values, positions = sample.variables.columns, range(len(sample.columns))
     across = [Scale.of(sample, i, upright=False) for i in positions]
     up = [Scale.of(sample, i, upright=True) for i in positions]
     xs, ys = ([s.scattered(v) for s, v in zip(side, values, strict=True)] for side in (across, up))
     groups = pair.groups_in(sample.rows)
-    blocks: list[Block] = []
     for i, j in np.ndindex(len(positions), len(positions)):
-        name, title = f"matrix: {sample.names[i]} against {sample.names[j]}", ""
-        marks: list[Mark] = [Points(xs[j], ys[i], sample.rows, groups=groups)]
+        name = f"matrix: {sample.names[i]} against {sample.names[j]}"
+        x_axis, y_axis = (replace(s.axis, label="") for s in (across[j], up[i]))
         if i == j:
-            marks, title = _histogram(values[i], len(sample.levels[i])), sample.names[i]
-        elif not pair.controlled:
-            title = f"{wording.SYMBOLS[pair.analysis.method]} = "
-            title += wording.r_text(float(pair.matrix.estimate[i, j]))
-        y_axis = Axis("Rows") if i == j else up[i].axis
-        blocks.append(Figure(name, title, across[j].axis, y_axis, marks, size="small"))
-    if pair.controlled:
-        blocks.append(Text("These plots show the columns with the controls left in.", "caption"))
-    yield Section("Scatter matrix", blocks)
+            bars = _histogram(values[i], len(sample.levels[i]))
+            yield Figure(name, sample.names[i], x_axis, Axis(), bars, size="small")
+            continue
+        r = wording.r_text(float(pair.matrix.estimate[i, j]))
+        points = Points(xs[j], ys[i], sample.rows, groups=groups)
+        title = "" if pair.controlled else f"{symbol} = {r}"
+        yield Figure(name, title, x_axis, y_axis, [points], size="small")
 
 
 def _size(pair: Pair) -> Literal["half", "full"]:

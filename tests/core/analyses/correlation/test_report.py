@@ -130,6 +130,16 @@ def test_a_column_that_varies_only_outside_a_pairs_rows_is_not_called_constant()
     assert "in every row that it shares with “b”" in notices(report)["no_correlation"].message
 
 
+def test_the_scatter_matrix_of_many_rows_waits_to_be_asked_for():
+    columns = dict(zip(ABC, np.random.default_rng(3).normal(size=(3, 100_001)), strict=True))
+    report = report_of(columns, columns=ABC)
+    assert len(report.find(Figure)) == 2
+    panels = report_of(columns, control(report, "Draw all 100,001 rows").toggled(True)).find(Figure)
+    assert len(panels) == 2 + 9
+    points = panels[2 + 3].marks[0]  # second row, first column
+    np.testing.assert_array_equal([points.x, points.y], [columns["a"], columns["b"]])
+
+
 def test_the_reading_gives_the_direction_and_claims_no_cause(frame):
     reading = report_of(frame, columns=("b", "c")).find(Text)[0].text
     assert reading.startswith("Rows with higher b tend to have lower c")
