@@ -5,10 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from core.formula.syntax import Call, Expr, Name, Number, String, call
+from core.formula.syntax import Call, Expr, Name, Number, String, call, spoken
 
 Value = Number | String
 MISSING_TESTS = ("is.na", "!is.na")
+_WORDS = {
+    "==": "is",
+    "!=": "is not",
+    ">=": "≥",
+    "<=": "≤",
+    "is.na": "is missing",
+    "!is.na": "is not missing",
+}
 
 
 @dataclass(frozen=True)
@@ -16,6 +24,17 @@ class Condition:
     column: str
     test: str  # a comparison, "contains", or one of MISSING_TESTS
     values: tuple[Value, ...] = ()  # "==" and "!=" may have several
+
+    @property
+    def texts(self) -> list[str]:
+        return [v.value if isinstance(v, String) else spoken(v) for v in self.values]
+
+    @property
+    def words(self) -> str:
+        values = ", ".join(self.texts)
+        if len(self.values) > 1:
+            values = f"one of {values}"
+        return f"{self.column} {_WORDS.get(self.test, self.test)} {values}".rstrip()
 
     @property
     def expression(self) -> Expr:
@@ -41,6 +60,14 @@ def separated(expr: Expr) -> tuple[list[Condition], str] | None:
         parts, joiner = expr.arguments, expr.function  # type: ignore[assignment]
     conditions = [condition for part in parts if (condition := _condition(part))]
     return (conditions, joiner) if len(conditions) == len(parts) else None
+
+
+def in_words(expr: Expr) -> str:
+    """As in "age ≥ 18 and region is not North"."""
+    if (parts := separated(expr)) is None:
+        return spoken(expr)
+    conditions, joiner = parts
+    return (" and " if joiner == "&" else " or ").join(each.words for each in conditions)
 
 
 def _condition(expr: Expr) -> Condition | None:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import chain, repeat
 from types import UnionType
 from typing import Any, TypeVar, Union, get_args, get_origin, get_type_hints
 
 from msgspec import Struct, structs
 
-from core.data.steps import Correction, EditLevels, MissingCodes, Rename, Step
+from core.data.steps import Correction, Cut, EditLevels, MissingCodes, Rename, Step
 from core.errors import UserError
 from core.formula.syntax import Call, Expr, Name, Number, String, written
 from core.models.spec import ModelSpec
@@ -22,6 +22,9 @@ Stored = TypeVar("Stored")
 Relevel = Callable[[str, str], str]  # a column's name and one of its levels -> the level's new name
 Identity = str | int  # a column's name in the source, or the place of the step that made it
 
+_UNNAMED = "\0"
+_DEFAULT_EVENTS = ("1", "true", "True", "TRUE", "yes", "Yes", "YES")
+
 Placed = tuple[int | None, Step]
 """A step with the position that it had, whose names it uses. None is a new step, in final names."""
 
@@ -29,19 +32,22 @@ Placed = tuple[int | None, Step]
 class Naming:
     """What the columns and their levels are called at one point in a list of steps."""
 
-    def __init__(self, columns: Mapping[str, Identity], edits: Sequence[Any] = ()) -> None:
+    def __init__(
+        self, columns: Mapping[str, Identity], edits: Sequence[tuple[Identity, EditLevels]] = ()
+    ) -> None:
         self.columns = dict(columns)
-        self.edits: tuple[tuple[Identity, EditLevels], ...] = tuple(edits)
+        self.edits = tuple(edits)
 
     def after(self, step: Step, identity: int) -> Naming:
         if isinstance(step, EditLevels) and step.column in self.columns:
             return Naming(self.columns, (*self.edits, (self.columns[step.column], step)))
         if step.new_name is None or step.new_name in self.columns:
             return self
-        if not isinstance(step, Rename):
-            return Naming({**self.columns, step.new_name: identity}, self.edits)
-        renamed = {step.to if n == step.column else n: i for n, i in self.columns.items()}
-        return Naming(renamed, self.edits)
+        if isinstance(step, Rename):
+            columns = {step.to if n == step.column else n: i for n, i in self.columns.items()}
+            return Naming(columns, self.edits)
+        named = [(identity, _group_names(step))] if isinstance(step, Cut) else []
+        return Naming({**self.columns, step.new_name: identity}, (*self.edits, *named))
 
     def translated(self, value: Stored, new: Naming) -> Stored:
         """A value that uses this naming, put into the new one."""
@@ -121,8 +127,8 @@ def _with_levels(record: Struct, relevel: Relevel) -> Struct:
 
     match record:
         case ModelSpec(outcome=outcome, references=references, event=event):
-            if event is not None and isinstance(outcome, Name):
-                event = relevel(outcome.name, event)
+            if isinstance(outcome, Name):
+                event = _followed_event(record, partial(relevel, outcome.name))
             references = tuple((name, relevel(name, level)) for name, level in references)
             return structs.replace(record, references=references, event=event)
         case Call(
@@ -143,6 +149,24 @@ def _with_levels(record: Struct, relevel: Relevel) -> Struct:
     return record
 
 
+def _followed_event(spec: ModelSpec, relevel: Callable[[str], str]) -> str | None:
+    """An event that went without saying has to be said once it is no longer called "yes"."""
+    from core.models.families import FAMILIES  # scipy loads with the first model, not the window
+
+    if spec.event is not None:
+        return relevel(spec.event)
+    if spec.trials or not (spec.family in FAMILIES and FAMILIES[spec.family].takes_event):
+        return None
+    return next((new for old in _DEFAULT_EVENTS if (new := relevel(old)) != old), None)
+
+
+def _group_names(cut: Cut) -> EditLevels:
+    """A cut names its groups, which stay the same groups for as long as there are as many."""
+    names = cut.level_names
+    places = (f"{_UNNAMED}{place} of {len(names)}" for place in range(len(names)))
+    return EditLevels(cut.name, tuple((n, (p,)) for n, p in zip(names, places, strict=True)))
+
+
 def _followed(level: str, old: list[EditLevels], new: list[EditLevels]) -> str:
     """Back through the old edits to the source's levels, and forward through the new ones.
 
@@ -157,7 +181,8 @@ def _followed(level: str, old: list[EditLevels], new: list[EditLevels]) -> str:
     for step in new:
         new_names = step.new_names
         levels = {new_names.get(name, name) for name in levels}
-    return levels.pop() if len(levels) == 1 else level
+    followed = levels.pop()
+    return level if levels or followed.startswith(_UNNAMED) else followed
 
 
 @cache

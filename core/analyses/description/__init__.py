@@ -14,8 +14,8 @@ from core.errors import UserError
 from core.options import Description
 from core.progress import checkpoint
 from core.report.blocks import Block, Notice, Section, Text
-from core.report.controls import Button, Choice, Choices, Controls
-from core.report.formatting import counted
+from core.report.controls import Button, Choice, Controls
+from core.report.formatting import counted, listed
 from core.study import Study
 
 MOST_FIGURES = 12
@@ -24,38 +24,22 @@ _LONGEST_OPEN_TABLE = 40
 
 def status(description: Description, study: Study) -> str:
     data = study.data
-    used = np.ones(data.row_count, dtype=np.bool_)
-    causes = []
-    for omission in data.omissions:
-        if count := np.count_nonzero(used & omission.rows):
-            causes.append(f"{count:,} {omission.cause}")
-        used &= ~omission.rows
-    rows = counted(data.row_count, "row")
-    return " · ".join([f"{np.count_nonzero(used):,} of {rows} used" if causes else rows, *causes])
+    return f"{np.count_nonzero(data.in_use()):,} of {counted(data.row_count, 'row')} used"
 
 
 def _controls(description: Description, study: Study) -> Iterator[Block]:
     data = study.data
     _check_names(description, data)
     groups = {c.name: c.name for c in data.columns if c.name == description.by or can_group(c)}
-    yield Controls(
-        [
-            Choices(
-                "Columns",
-                {name: name for name in data.names},
-                description.columns,
-                lambda names: structs.replace(description, columns=names),
-                help="With none chosen, every column is described.",
-            ),
-            Choice(
-                "By group",
-                {"": "No groups", **groups},
-                description.by or "",
-                lambda name: structs.replace(description, by=name or None),
-            ),
-        ],
-        "description",
+    by = Choice(
+        "By group",
+        {"": "No groups", **groups},
+        description.by or "",
+        lambda name: structs.replace(description, by=name or None),
     )
+    yield Controls([by], "description")
+    if causes := [omission.cause for omission in data.omissions if omission.rows.any()]:
+        yield Text(f"{status(description, study)}; the others are {listed(causes)}.", "caption")
 
 
 def _distributions(description: Description, study: Study) -> Iterator[Block]:
@@ -74,8 +58,9 @@ def _distributions(description: Description, study: Study) -> Iterator[Block]:
             folded = table is levels_table and shown.row_count > _LONGEST_OPEN_TABLE
             yield Section(f"Level counts ({shown.row_count:,})", [shown]) if folded else shown
     drawn = [s for s in compared if s.column.kind is not Kind.TEXT and s.overall.count]
-    yield from (distribution(summary, grouping) for summary in drawn[:MOST_FIGURES])
-    if len(drawn) > MOST_FIGURES:
+    if study.figures:
+        yield from (distribution(summary, grouping) for summary in drawn[:MOST_FIGURES])
+    if study.figures and len(drawn) > MOST_FIGURES:
         yield Text(
             f"The first {MOST_FIGURES} of {len(drawn):,} columns are drawn. "
             "Choose columns to see the others.",

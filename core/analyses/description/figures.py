@@ -2,20 +2,19 @@
 
 import numpy as np
 
-from core.analyses.description.summaries import Grouping, Summary
+from core.analyses.description.summaries import MICROSECONDS_A_DAY, Grouping, Summary
 from core.data.dataset import Kind
 from core.report.figures import Axis, Bars, Figure, Intervals, Line, Mark
 
 MOST_BARS = 12
 _MOST_SERIES = 6
-_MICROSECONDS_A_DAY = 86_400e6
 
 
 def distribution(summary: Summary, grouping: Grouping) -> Figure:
     if summary.column.has_levels:
         return _level_bars(summary, grouping)
     name, dated = summary.column.name, summary.column.kind is Kind.DATE
-    unit = _MICROSECONDS_A_DAY if dated else 1.0
+    unit = MICROSECONDS_A_DAY if dated else 1.0
     key, x = f"distribution:{name}", Axis(name, scale="date" if dated else "linear")
     if not np.isfinite(summary.edges).all():
         return Figure(key, name, x, Axis(), [], absent="The values are too far apart to draw.")

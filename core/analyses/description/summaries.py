@@ -17,6 +17,7 @@ from core.options import Description
 from core.report.controls import Button
 
 MOST_GROUPS = 100
+MICROSECONDS_A_DAY = 86_400e6
 _FEW_NUMBERS = 12
 _MOST_BINS = 40
 

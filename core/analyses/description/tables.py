@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.analyses.description.summaries import Grouping, Spread, Summary
+from core.analyses.description.summaries import MICROSECONDS_A_DAY, Grouping, Spread, Summary
 from core.data.cells import date_text
 from core.data.dataset import Kind
 from core.report.blocks import Absent, Cell, Field, Format, Table
@@ -60,8 +60,11 @@ def numbers_table(summaries: Sequence[Summary], grouping: Grouping) -> Table | N
 def dates_table(summaries: Sequence[Summary], grouping: Grouping) -> Table | None:
     if not (lines := _lines(summaries, Kind.DATE, grouping)):
         return None
+    fives = np.array([line[2].five for line in lines])
+    timeless = ~(fives[:, [0, 4]] % MICROSECONDS_A_DAY).any(axis=1)
+    fives[timeless, 2] -= fives[timeless, 2] % MICROSECONDS_A_DAY  # not noon, between two days
     dates = [
-        Field(key, key.capitalize(), [_date(line[2].five[at]) for line in lines], Format.TEXT)
+        Field(key, key.capitalize(), [_date(moment) for moment in fives[:, at]], Format.TEXT)
         for key, at in (("earliest", 0), ("median", 2), ("latest", 4))
     ]
     return Table("dates", _title("Dates", grouping), [*_leading_fields(lines, grouping), *dates])
@@ -142,7 +145,9 @@ def _count_fields(spreads: Sequence[Spread]) -> list[Field]:
 
 def _number_fields(spreads: Sequence[Spread]) -> list[Field]:
     def numbers(key: str, heading: str, cells: Sequence[float], help: str = "") -> Field:
-        return Field(key, heading, [float(cell) for cell in cells], help=help, absent=_TOO_FEW)
+        values = [float(cell) for cell in cells]
+        whole = key in _FIVE and all(np.isnan(value) or value.is_integer() for value in values)
+        return Field(key, heading, values, Format.COUNT if whole else Format.NUMBER, help, _TOO_FEW)
 
     return [
         numbers("mean", "Mean", [spread.mean for spread in spreads]),

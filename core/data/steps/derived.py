@@ -15,6 +15,7 @@ from core.data.steps.base import BaseStep, Change, added
 from core.data.steps.columns import ColumnStep
 from core.data.steps.entries import KIND_WORDS
 from core.errors import UserError
+from core.formula.conditions import in_words
 from core.formula.evaluate import as_dates, as_numbers, evaluate, gives_dates, learn, needs_learning
 from core.formula.syntax import Call, Expr, Name, String, column_names, spoken, walk
 from core.report.formatting import listed, number, quoted, row_list
@@ -58,6 +59,15 @@ class Cut(ColumnStep, frozen=True, tag="cut"):
     def learns(self) -> bool:
         return self.method != "points"
 
+    @property
+    def level_names(self) -> tuple[str, ...]:
+        if self.labels or not (self.learns or self.points):
+            return self.labels
+        if self.learns:
+            prefix = "Q" if self.method == "quantile" else "Band "
+            return tuple(f"{prefix}{group + 1}" for group in range(min(self.groups, MOST_GROUPS)))
+        return range_labels(list(map(number_text, sorted(set(self.points)))), self.upper_included)
+
     def learn(self, data: Dataset, rows: Mask) -> tuple[float, ...]:
         groups = self.groups if self.learns else len(set(self.points)) + 1
         if not 2 <= groups <= MOST_GROUPS:
@@ -74,7 +84,7 @@ class Cut(ColumnStep, frozen=True, tag="cut"):
 
     def apply(self, state: tuple[float, ...], data: Dataset) -> Change:
         values = self._numbers(data)
-        labels = self.labels or self.default_labels(state)
+        labels = self.level_names
         if len(labels) != len(state) + 1 or len(set(labels)) < len(labels):
             raise UserError(f"Give {len(state) + 1} different names, one for each group.")
         top_included = self.learns or self.upper_included
@@ -84,12 +94,6 @@ class Cut(ColumnStep, frozen=True, tag="cut"):
         tied = len(set(state)) < len(state)
         problem = f"So many rows share one value of “{self.column}” that some groups are empty."
         return added(replace(column, ordered=True, label=label), problem if tied else "")
-
-    def default_labels(self, points: tuple[float, ...]) -> tuple[str, ...]:
-        if self.learns:
-            prefix = "Q" if self.method == "quantile" else "Band "
-            return tuple(f"{prefix}{group + 1}" for group in range(len(points) + 1))
-        return range_labels([number_text(point) for point in points], self.upper_included)
 
     def _numbers(self, data: Dataset) -> Floats:
         return _of_kind(data[self.column], Kind.NUMERIC).values
@@ -170,7 +174,7 @@ class Filter(ExpressionStep, frozen=True, tag="filter"):
 
     @property
     def description(self) -> str:
-        return f"Keep rows where {spoken(self.expression)}"
+        return f"Keep rows where {in_words(self.expression)}"
 
     def apply(self, state: Expr, data: Dataset) -> Change:
         column = evaluate(state, data, slice(None))
@@ -180,7 +184,7 @@ class Filter(ExpressionStep, frozen=True, tag="filter"):
                 f"A filter needs a condition that is true or false, such as a comparison "
                 f"with > or ==. “{spoken(self.expression)}” is not one."
             )
-        omission = Omission(f"filtered out by {spoken(self.expression)}", values != 1)
+        omission = Omission(f"filtered out by {in_words(self.expression)}", values != 1)
         none_kept = "No row meets this condition." if omission.rows.all() else ""
         return Change(omission=omission, problem=_unknown_levels(state, data) or none_kept)
 

@@ -134,7 +134,9 @@ def _basis(source: Dataset) -> tuple[str, ...]:
 
 def _find(records: NDArray[Any], source: Dataset, basis: tuple[str, ...]) -> Ints:
     index = row_index(source, basis)
-    groups = np.searchsorted(index.fingerprints[:-1], records["fingerprint"])
+    groups = index.groups.take(records["row"], mode="clip")  # most have not moved
+    moved = index.fingerprints[groups] != records["fingerprint"]
+    groups[moved] = np.searchsorted(index.fingerprints[:-1], records["fingerprint"][moved])
     twins = index.starts[groups + 1] - index.starts[groups]
     found = (index.fingerprints[groups] == records["fingerprint"]) & (twins == records["twins"])
     found &= (records["rank"] >= 0) & (records["rank"] < twins)

@@ -54,7 +54,7 @@ class MissingForm(Form):
     def build(self, step: MissingCodes) -> None:
         self.column = self.add_column(step.column)
         self.values = QListWidget()
-        self.values.setFixedHeight(150)
+        self.values.setFixedHeight(186)
         self.values.itemChanged.connect(self.changed)
         self.rows.addRow("Means missing", self.values)
         self.others = self.add_text("Other values", "; ".join(step.codes), "-99; -98")

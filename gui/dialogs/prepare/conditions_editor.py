@@ -19,8 +19,7 @@ from PySide6.QtWidgets import (
 
 from core.data.dataset import Column, Dataset, Kind
 from core.formula.conditions import MISSING_TESTS, Condition, Value, combined
-from core.formula.syntax import Expr, Number, String, written
-from core.report.formatting import listed
+from core.formula.syntax import Expr, Number, String
 from gui.dialogs.prepare.form import Incomplete, choice, column_choice, offer, typed_number
 from gui.icons import icon
 from gui.theme import GAP
@@ -97,7 +96,7 @@ class ConditionLine(QWidget):
 
     def _fill(self, condition: Condition) -> None:
         column = self._column
-        texts = [v.value if isinstance(v, String) else written(v) for v in condition.values]
+        texts = condition.texts
         with QSignalBlocker(self.test):
             offer(self.test, tests_for(column), condition.test)
         self.menu.clear()
@@ -117,9 +116,7 @@ class ConditionLine(QWidget):
             for action in self.menu.actions():
                 action.setChecked(action.data() == ticked[-1])
         pointed = self._pointed and test not in MISSING_TESTS
-        self.levels.setText(
-            plain_caption(listed(self._ticked(), 2).replace(" and ", " or ")) or "Choose"
-        )
+        self.levels.setText(plain_caption(", ".join(self._ticked())) or "Choose")
         self.levels.setVisible(pointed)
         self.value.setVisible(not pointed)
         self.value.setEnabled(test not in MISSING_TESTS)
@@ -166,6 +163,14 @@ class ConditionsEditor(QWidget):
             for condition in conditions:
                 self._add(condition)
             self.joiner.setCurrentIndex(self.joiner.findData(joiner))
+
+    def holds(self, conditions: Sequence[Condition]) -> bool:
+        """Whether the lines could show these as they are, with no test or level left out."""
+        shown = (line.condition() for line in self.lines)
+        return all(
+            (ours.test, set(ours.values)) == (theirs.test, set(theirs.values))
+            for ours, theirs in zip(shown, conditions, strict=True)
+        )
 
     def expression(self) -> Expr:
         if not self.lines:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import (
+    QAbstractItemView,
     QDialog,
     QDialogButtonBox,
     QHeaderView,
@@ -100,6 +101,7 @@ class StepDialog(QDialog):
         self.sample.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.sample.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.sample.setFixedHeight(150)
+        self.sample.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         buttons = QDialogButtonBox(
             QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
         )
@@ -115,6 +117,9 @@ class StepDialog(QDialog):
             layout.addWidget(widget)
         self.sample.setVisible(self.form.previewed)
         self.setMinimumWidth(self.form.wanted_width)
+        for view in self.form.findChildren(QAbstractItemView):
+            view.ensurePolished()  # its lines were measured before the dialog's style reached it
+            view.doItemsLayout()
 
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._check)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import (
     QGridLayout,
@@ -89,7 +89,8 @@ class ExpressionEditor(QWidget):
         grid.addLayout(signs, 1, 0, 1, 2)
         grid.addWidget(self.search, 2, 0, 1, 2)
         for place, palette in enumerate((self.columns, self.functions)):
-            palette.setFixedHeight(132)
+            palette.setFixedHeight(140)
+            palette.setIconSize(QSize(16, 16))
             palette.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             palette.setSelectionMode(QListWidget.SelectionMode.NoSelection)
             palette.setFocusPolicy(Qt.FocusPolicy.NoFocus)

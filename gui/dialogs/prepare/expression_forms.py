@@ -89,7 +89,7 @@ class FilterForm(ExpressionForm):
             expression = self.typed()
             if parts := separated(expression):
                 self.conditions.show_conditions(*parts)
-                shown = separated(self.conditions.expression()) == parts
+                shown = self.conditions.holds(parts[0])
         self.tabs.setTabEnabled(_CONDITIONS, shown)
         self.tabs.setTabToolTip(_CONDITIONS, "" if shown else "The formula is more than a list.")
         self.changed.emit()

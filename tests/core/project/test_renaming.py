@@ -3,7 +3,7 @@ import pytest
 
 from core.data.dataset import Dataset
 from core.data.source import Source
-from core.data.steps import Compute, EditLevels, Filter, Rename, prepare
+from core.data.steps import Compute, Cut, EditLevels, Filter, Rename, prepare
 from core.errors import UserError
 from core.formula.parser import parse_expression
 from core.formula.syntax import Name
@@ -86,3 +86,22 @@ def test_references_events_and_filters_follow_their_levels():
 def test_a_reference_that_is_split_again_is_not_given_to_one_half():
     document = add_step(start(), EditLevels("g", (("both", ("g", "m")),)))
     assert held(remove_step(document, 0)) == analyses(reference="both")
+
+
+def test_the_default_event_stays_the_event_under_another_name():
+    document = Document(Recipe(SOURCE)).adding(Model(ModelSpec(Name("y"), family="binomial")))
+    document = add_step(document, EditLevels("y", (("back", ("yes",)),), ("back", "no")))
+    assert held(document)[0].spec.event == "back"
+
+
+def test_a_reference_follows_its_group_when_a_cut_is_renamed():
+    document = Document(Recipe(SOURCE, (Cut("x", "band", groups=2),)))
+    document = document.adding(analyses("band", "Q2")[0])
+    named = replace_step(document, 0, Cut("x", "size", groups=2, labels=("low", "high")))
+    assert held(named) == analyses("size", "high")[:1]
+    assert held(replace_step(document, 0, Cut("x", "band", groups=3))) == held(document)
+
+
+def test_a_model_without_an_event_is_not_given_one():
+    document = Document(Recipe(SOURCE)).adding(Model(ModelSpec(Name("y"))))
+    assert held(add_step(document, EditLevels("y", (("back", ("yes",)),)))) == held(document)
