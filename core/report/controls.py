@@ -27,7 +27,16 @@ class SelectRows:
     rows: Mask
 
 
-Action: TypeAlias = "Analysis | ModelSpec | NewAnalysis | Step | ImportOptions | SelectRows"
+@dataclass(frozen=True)
+class Deferred:
+    """An action that takes work to make. It is made on the worker, and only if it is chosen."""
+
+    make: Callable[[], Action]
+
+
+Action: TypeAlias = (
+    "Analysis | ModelSpec | NewAnalysis | Step | ImportOptions | SelectRows | Deferred"
+)
 """An analysis or a spec replaces the one that is shown; a step is added; import options reread."""
 
 
