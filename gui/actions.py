@@ -132,7 +132,7 @@ class Actions(QObject):
     def _fill_toolbar(self) -> None:
         self.toolbar = toolbar = self._window.addToolBar("Toolbar")
         toolbar.setMovable(False)
-        toolbar.setIconSize(QSize(18, 18))
+        toolbar.setIconSize(QSize(24, 18))  # the spare width parts icon from caption
         toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         toolbar.toggleViewAction().setVisible(False)
         toolbar.addActions([self.open, self.save])

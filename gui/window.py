@@ -18,6 +18,7 @@ from gui.panes.status import StatusPane
 from gui.panes.welcome import WelcomePane
 from gui.widgets.banners import Banners
 from gui.widgets.layouts import column
+from gui.window_keys import WindowKeys
 
 if TYPE_CHECKING:
     from gui.state import State
@@ -107,6 +108,7 @@ class Window(QMainWindow):
         self.commands.show_data.toggled.connect(self.workspace.fold.setChecked)
         self.commands.data_menu.addActions(data_actions(state, self))
         self.status.follow(state)
+        WindowKeys(self.commands, self.workspace, self.workspace.variables.search)
         self._refresh()
         self.workspace.share_out()
 

@@ -97,8 +97,7 @@ class Workspace(QSplitter):
         self._about_the_file.setVisible(shown)
         self.data.grid.setVisible(shown)
         self.data.setMaximumHeight(_UNLIMITED if shown else self.data.bar.height())
-        if shown:
-            self.setSizes(self._unfolded_sizes)
+        self.setSizes(self._unfolded_sizes if shown else [self.height(), self.data.bar.height()])
 
     def _count_steps(self) -> None:
         count = len(self._state.document.recipe.steps)

@@ -10,7 +10,7 @@ from core.engine import Engine, Request
 from core.errors import UserError
 from core.progress import stage
 from core.project.document import Document
-from core.views import VIEWS
+from core.views import views_of
 
 
 def read_like(earlier: Source, path: Path) -> Source:
@@ -52,7 +52,7 @@ def misfits(engine: Engine, earlier: Source, document: Document) -> list[str]:
     for done, entry in enumerate(document.entries):
         try:
             with stage(done / len(document.entries), (done + 1) / len(document.entries)):
-                engine.report(Request.of(document, entry, VIEWS[type(entry.analysis)][0]))
+                engine.report(Request.of(document, entry, views_of(entry.analysis)[0]))
         except UserError as error:
             if error.severity == "error":
                 found.append(f"{entry.name}: {error.message}")

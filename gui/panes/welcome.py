@@ -5,7 +5,15 @@ from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QLabel, QPushButton, QWidget
+from PySide6.QtWidgets import (
+    QFrame,
+    QGridLayout,
+    QHBoxLayout,
+    QLabel,
+    QPushButton,
+    QScrollArea,
+    QWidget,
+)
 
 from gui import home
 from gui.files import Files
@@ -19,7 +27,7 @@ _WIDTH = 920
 _MOST_RECENT = 6
 
 
-class WelcomePane(QWidget):
+class WelcomePane(QScrollArea):
     def __init__(self, files: Files) -> None:
         super().__init__()
         self._files = files
@@ -41,9 +49,11 @@ class WelcomePane(QWidget):
             grid.addLayout(items, 5, place, Qt.AlignmentFlag.AlignTop)
             grid.setColumnStretch(place, (2, 3)[place])
         for spacer in (1, 3):
-            grid.setRowMinimumHeight(spacer, WIDE)
+            grid.setRowMinimumHeight(spacer, MARGIN)
 
-        around = QGridLayout(self)
+        self.setWidgetResizable(True)
+        self.setWidget(QWidget())
+        around = QGridLayout(self.widget())
         around.addWidget(page, 1, 1)
         for line, (across, down) in enumerate(((1, 2), (100, 0), (1, 3))):
             around.setColumnStretch(line, across)

@@ -3,7 +3,7 @@
 import gc
 
 import pytest
-from PySide6.QtCore import QCoreApplication, QEvent
+from PySide6.QtCore import QCoreApplication, QEvent, QSettings
 
 from core.data.dataset import Dataset
 from core.data.source import Source
@@ -14,7 +14,9 @@ from gui.theme import theme
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _themed(qapp):
+def _themed(qapp, tmp_path_factory):
+    folder = str(tmp_path_factory.mktemp("qt"))  # where the file dialog notes its history
+    QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, folder)
     theme.install("light")
 
 

@@ -1,0 +1,34 @@
+"""Keeps text fields from swallowing the window's shortcuts when they have no use for them."""
+
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
+
+from gui.actions import Actions
+
+
+class WindowKeys(QObject):
+    """A field undoes its own typing first. `search` never does: the last edit matters more."""
+
+    def __init__(self, actions: Actions, panes: QWidget, search: QLineEdit) -> None:
+        super().__init__(panes)
+        self._actions, self._search = actions, search
+        for field in (*panes.findChildren(QLineEdit), *panes.findChildren(QPlainTextEdit)):
+            field.installEventFilter(self)
+
+    def eventFilter(self, field: QObject, event: QEvent) -> bool:
+        if not (isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride):
+            return False
+        assert isinstance(field, QLineEdit | QPlainTextEdit)
+        keys = QKeySequence(event.keyCombination())
+        return any(keys in action.shortcuts() for action in self._wanted_from(field))
+
+    def _wanted_from(self, field: QLineEdit | QPlainTextEdit) -> list[QAction]:
+        actions = self._actions
+        wanted = [actions.export]  # on X11 a field takes Ctrl+E for the end of the line
+        text = field.document() if isinstance(field, QPlainTextEdit) else field
+        if field is self._search or not text.isUndoAvailable():
+            wanted.append(actions.undo)
+        if field is self._search or not text.isRedoAvailable():
+            wanted.append(actions.redo)
+        return wanted

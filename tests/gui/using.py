@@ -1,0 +1,48 @@
+"""What a user does to the window, by mouse and keys."""
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog
+
+
+def click(parent, text):
+    """Clicks the one visible button with this text."""
+    QApplication.processEvents()
+    (button,) = (
+        button
+        for button in parent.findChildren(QAbstractButton)
+        if button.isVisible()
+        and text in (button.text().replace("&", "").strip(), button.accessibleName())
+    )
+    QTest.mouseClick(button, Qt.MouseButton.LeftButton)
+
+
+def dialog():
+    return QApplication.activeModalWidget()
+
+
+def pick_file(path):
+    """Pastes the path into the file dialog that is open."""
+    picker = dialog()
+    assert isinstance(picker, QFileDialog)
+    try:
+        QApplication.clipboard().setText(str(path))
+        press(picker, "Ctrl+A")
+        press(picker, "Ctrl+V")
+        click(picker, "Save" if picker.acceptMode() == picker.AcceptMode.AcceptSave else "Open")
+        assert picker.isHidden()
+    except BaseException:
+        picker.reject()  # or a dialog with its own event loop would hang the tests
+        raise
+
+
+def press(window, keys):
+    window.activateWindow()
+    QApplication.processEvents()
+    assert QTest.qWaitForWindowActive(window)
+    QTest.keySequence(QApplication.focusWidget() or window, keys)
+
+
+def when_a_dialog_opens(act):
+    """For a dialog that holds up the click that opens it."""
+    QTimer.singleShot(10, lambda: act() if dialog() else when_a_dialog_opens(act))
