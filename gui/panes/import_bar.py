@@ -1,6 +1,7 @@
 """The bar above the grid: how the file was read, and what deserves a second look."""
 
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QToolButton, QVBoxLayout, QWidget
@@ -20,7 +21,7 @@ from gui.widgets.report.notices import SEVERITY_COLOURS
 from gui.widgets.report.parts import Glyph
 
 _MOST_REMEDIES = 2
-_LINE_HEIGHT = 28
+_LINE_HEIGHT = 25
 _LIST_WIDTH, _LIST_HEIGHT = 680, 340
 
 
@@ -65,7 +66,10 @@ class ImportBar(QFrame):
 
     def edit_options(self) -> None:
         source = self._state.document.recipe.source
-        if origin := origin_of(source):
+        origin = origin_of(source)
+        if isinstance(origin, Path) and not origin.is_file():
+            self._state.source_missing.emit(source.options)
+        elif origin:
             apply = partial(self._state.perform, "Import options")
             ask_import_options(self._state.jobs, origin, source.options, self, apply)
 

@@ -1,7 +1,8 @@
 """What a careful reader would point out about a table, each with its remedy."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import compress, islice
 
 import numpy as np
 import pyarrow as pa
@@ -9,7 +10,8 @@ import pyarrow.compute as pc
 
 from core.arrays import Ints
 from core.data.dataset import Column, Kind
-from core.data.reading.cells import matches
+from core.data.reading.cells import matches, texts_of
+from core.data.reading.columns import folded
 from core.data.reading.convert import doubtful_word
 from core.data.reading.layout import Layout
 from core.data.reading.numbers import CURRENCY
@@ -17,6 +19,7 @@ from core.data.reading.survey import Survey
 from core.data.source import DATE_ORDERS, DECIMAL_MARKS, ImportOptions
 from core.report.blocks import Notice
 from core.report.controls import Button
+from core.report.formatting import listed, quoted, row_list
 
 _TOTAL = (
     r"(?i:(?:grand |sub-?|overall )?totals?|sum|summe|gesamt(?:summe|ergebnis)?|insgesamt"
@@ -27,17 +30,17 @@ _CODES = frozenset(
 ) | {-1, -9, -77, -88, -777, -888, -8888, 888, 8888, -99.9, -99.99, -999.9, 999.9, -999.99}
 
 
-def listed(items: Iterable[str], count: int, shown: int = 4) -> str:
-    more = f" and {count - shown:,} more" if count > shown else ""
-    return ", ".join(islice(items, shown)) + more
+_EXAMPLES = 5
+_DATE_NAME = re.compile(r"dat[eu]|fecha|day\b|\bdob\b", re.IGNORECASE)
 
 
-def quoted(text: str) -> str:
-    return f"“{text}”" if len(text) <= 60 else f"“{text[:57]}…”"
+def _some(items: Iterable[str], count: int, shown: int = _EXAMPLES) -> str:
+    more = [f"{count - shown:,} more"] if count > shown else []
+    return listed([*islice(items, shown), *more], most=shown + 1)
 
 
-def _names(names: Sequence[str]) -> str:
-    return listed(map(quoted, names), len(names))
+def _excerpt(text: str) -> str:
+    return quoted([text if len(text) <= 60 else f"{text[:57]}…"])
 
 
 def layout_notices(layout: Layout, options: ImportOptions) -> Iterator[Notice]:
@@ -45,21 +48,22 @@ def layout_notices(layout: Layout, options: ImportOptions) -> Iterator[Notice]:
         yield Notice(
             "ragged_rows",
             f"Row {layout.overflow:,} of the file has more cells than the header has names. The "
-            f"extra cells are in {quoted(layout.names[-1])}. If a separator stands inside a value "
+            f"extra cells are in {quoted(layout.names[-1:])}. If a separator stands inside a value "
             "there, the cells after it are in the wrong columns.",
         )
     if layout.header_row == 0 and options.header_row is None:
-        first = int(layout.rows[0])
+        first = int(layout.rows[0]) + 1
         yield Notice(
             "no_header",
             f"Row {first} looks like data, so the columns were given numbers for names.",
             remedies=[Button(f"Use row {first} as the header", options.but(header_row=first))],
         )
-    if layout.notes:
-        rows = (f"row {row:,} {quoted(text)}" for row, text in layout.notes)
-        below = any(row > (layout.header_row or layout.rows[0]) for row, _ in layout.notes)
+    if len(layout.notes):
+        texts = zip(layout.notes, layout.note_texts, strict=False)
+        rows = (f"row {row + 1:,} {_excerpt(text)}" for row, text in texts)
+        below = layout.notes[-1] >= (layout.header_row or layout.rows[0])
         keep = Button("Keep those below the header", options.but(keep_notes=True))
-        message = f"Skipped as notes: {listed(rows, len(layout.notes), shown=10)}."
+        message = f"Skipped as notes: {_some(rows, len(layout.notes), len(layout.note_texts))}."
         yield Notice("notes_skipped", message, "info", [keep] if below else [])
 
 
@@ -69,7 +73,7 @@ def ambiguity_notice(names: Sequence[str], found: Survey, options: ImportOptions
     option, habits = ("date_order", DATE_ORDERS) if dates else ("decimal", DECIMAL_MARKS)
     return Notice(
         "ambiguous_dates" if dates else "ambiguous_numbers",
-        f"{_names(names)} can be read in two ways: {word} is {' or '.join(meanings)}. "
+        f"{quoted(names)} can be read in two ways: {word} is {' or '.join(meanings)}. "
         "It stays text until you choose.",
         remedies=[
             Button(f"{meaning} ({habits[key]})", options.but(**{option: key}))
@@ -84,25 +88,25 @@ def word_notice(word: str, names: Sequence[str], missing: bool, options: ImportO
         change = {"kept": (*own.kept, word)} if missing else {"missing": (*own.missing, word)}
         options = options.with_column(name, **change)
     if missing:
-        message = f"{word} in {_names(names)} counts as missing, as it does elsewhere in the file."
+        message = f"{word} in {quoted(names)} counts as missing, as it does elsewhere in the file."
         return Notice("read_as_missing", message, "info", [Button("Keep as a category", options)])
-    message = f"{word} in {_names(names)} is kept as a category."
+    message = f"{word} in {quoted(names)} is kept as a category."
     return Notice("kept_as_category", message, "info", [Button("Count as missing", options)])
 
 
 def column_notices(column: Column, found: Survey, options: ImportOptions) -> Iterator[Notice]:
-    name, own = quoted(column.name), options.column(column.name)
+    name, own = quoted([column.name]), options.column(column.name)
 
     def remedy(label: str, **changes: object) -> list[Button]:
         return [Button(label, options.with_column(column.name, **changes))]
 
     if count := len(column.stray):
-        cells = (f"{quoted(text)} in row {row + 1:,}" for row, text in column.stray.items())
+        cells = (f"{_excerpt(text)} in row {row + 1:,}" for row, text in column.stray.items())
         what = "date" if column.kind is Kind.DATE else "number"
         fault = f"1 cell that is not a {what} and counts"
         if count > 1:
             fault = f"{count:,} cells that are not {what}s and count"
-        message = f"{name} has {fault} as missing: {listed(cells, count)}."
+        message = f"{name} has {fault} as missing: {_some(cells, count)}."
         yield Notice(
             "stray_cells", message, remedies=remedy("Read as categories", kind="categorical")
         )
@@ -114,20 +118,36 @@ def column_notices(column: Column, found: Survey, options: ImportOptions) -> Ite
             message = f"{code} lies far outside the other values of {name}, and may mean missing."
             counted = remedy("Count as missing", missing=(*own.missing, code))
             yield Notice("missing_code", message, remedies=counted)
+        if not own.kind and _may_count_days(column):
+            message = f"{name} holds numbers that may be a spreadsheet's count of days."
+            yield Notice("date_numbers", message, "info", remedy("Read as dates", kind="date"))
         if len(units := _units(found)) > 1:
             message = f"{name} mixes {' and '.join(units)}. Its numbers were read as they stand."
             yield Notice("mixed_units", message)
     if column.kind is Kind.CATEGORICAL:
-        folded = column.levels.str.casefold()
-        if len(twins := column.levels[folded.duplicated(keep=False)]):
-            message = f"{name} has levels that differ only in letter case: {_names(list(twins))}."
+        twins = column.levels[folded(column.levels).duplicated(keep=False)]
+        if len(twins):
+            how = "letter case" if twins.str.lower().has_duplicates else "a detail"
+            message = f"{name} has levels that differ only in {how}: {quoted(twins)}."
             yield Notice("case_variants", message, remedies=remedy("Merge them", merge_case=True))
 
 
+def _may_count_days(column: Column) -> bool:
+    """From 1927 to 2050 if its name speaks of dates, and otherwise from 2015 to 2031."""
+    low, high = (10_000, 55_000) if _DATE_NAME.search(column.name) else (42_000, 48_000)
+    first = column.values[:1000]
+    first = first[~np.isnan(first)]
+    return len(first) >= 5 and bool(
+        ((first > low) & (first < high) & (first == np.trunc(first))).all()
+    )
+
+
 def _units(found: Survey) -> list[str]:
-    pattern = f"(?P<unit>{CURRENCY}|%)"
-    marked = found.words.filter(matches(found.words, rf"[^\pL]*{pattern}[^\pL]*"))
-    return sorted(pc.unique(pc.extract_regex(marked, pattern).field("unit")).to_pylist())
+
+    if not found.readings:
+        return []
+    bare = pc.unique(pc.utf8_trim(found.words, "0123456789.,+-−()' \u202f"))
+    return sorted(bare.filter(matches(bare, f"{CURRENCY}|%")).to_pylist())
 
 
 def _missing_codes(column: Column) -> Iterator[str]:
@@ -153,8 +173,7 @@ def total_rows(columns: Sequence[Column]) -> Ints:
                 np.flatnonzero(np.isin(column.values, called)).tolist() if len(called) else []
             )
         elif column.stray:
-            called = matches(pa.array(list(column.stray.values())), _TOTAL)
-            found.update(np.array(list(column.stray))[called].tolist())
+            found.update(compress(column.stray, matches(texts_of(column.stray.values()), _TOTAL)))
     numeric = [column.values for column in columns if column.kind is Kind.NUMERIC]
     ending = [values for values in numeric if np.isfinite(values[-1]) and values[-1]]
     if ending and len(ending[0]) > 3:
@@ -169,18 +188,13 @@ def _ends_in_sum(values: np.ndarray) -> bool:
     above = values[:-1]
     with np.errstate(all="ignore"):
         total = above.sum(where=~np.isnan(above))
-        return (
-            bool(abs(total - values[-1]) <= 1e-4 * abs(values[-1])) and np.count_nonzero(above) > 2
-        )
+        close = abs(total - values[-1]) <= 1e-4 * abs(values[-1])
+    return bool(close and np.count_nonzero(above) > 2)
 
 
 def totals_notice(rows: Ints, options: ImportOptions) -> Notice:
-    numbers = listed((f"{row + 1:,}" for row in rows), len(rows))
-    subject = (
-        f"Row {numbers} looks like a total"
-        if len(rows) == 1
-        else f"Rows {numbers} look like totals"
-    )
+    verb = "looks like a total" if len(rows) == 1 else "look like totals"
+    subject = f"{row_list(rows, len(rows)).capitalize()} {verb}"
     return Notice(
         "totals_row",
         f"{subject}, which would distort every analysis.",

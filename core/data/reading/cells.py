@@ -2,24 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from core.arrays import Floats, Mask, Rows
 
 Texts: TypeAlias = Any
 """An Arrow array of strings, whole or in chunks."""
 
+Readings: TypeAlias = Mapping[str, NDArray[Any]]
+"""The same words as numbers or dates, under each decimal mark or date order."""
+
+# Arrow compiles a pattern at every call, and Unicode's own classes take it milliseconds.
+LETTER = "[A-Za-zÀ-ӿ]"
+SPACES = r"\p{Zs}{2,}|[^\P{Zs} ]"
 PADDING = " \t\r\n\x00\x1a\xa0\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
 
 
 def texts_of(strings: Iterable[str | None]) -> Texts:
-    return pa.array(strings, pa.string())
+    return pa.array(list(strings), pa.string())
 
 
 def trimmed(texts: Texts) -> Texts:
@@ -32,11 +39,25 @@ def mask_of(flags: Any) -> Mask:
 
 def matches(texts: Texts, pattern: str) -> Mask:
     """Which texts the pattern matches whole."""
+    if not len(texts):
+        return np.zeros(0, np.bool_)
     return mask_of(pc.match_substring_regex(texts, f"^(?:{pattern})$"))
+
+
+def replaced(texts: Texts, pattern: str, replacement: str) -> Texts:
+    """Looking is many times quicker than replacing, and mostly there is nothing to replace."""
+    if len(texts) > 1000 and not pc.any(pc.match_substring_regex(texts, pattern)).as_py():
+        return texts
+    return pc.replace_substring_regex(texts, pattern, replacement)
 
 
 def among(texts: Texts, wanted: Iterable[str]) -> Mask:
     return mask_of(pc.is_in(texts, texts_of(list(wanted))))
+
+
+def readable(readings: Readings) -> Mask:
+    """Which words at least one of the readings can read."""
+    return np.asarray(~np.all([np.isnan(values) for values in readings.values()], axis=0))
 
 
 def spelled(numbers: Floats) -> Texts:

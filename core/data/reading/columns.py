@@ -7,14 +7,14 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-import pyarrow.compute as pc
+import pyarrow as pa
 
 from core.arrays import Floats, Mask
 from core.data.dataset import Column, Kind
 from core.data.reading.cells import Cells, among, matches, spelled, texts_of
 from core.data.reading.dates import dates_of_numbers
-from core.data.reading.marks import missing_categories, missing_values
-from core.data.reading.numbers import number_readings
+from core.data.reading.marks import missing_categories, missing_values, telling_marks
+from core.data.reading.numbers import cast_numbers, number_readings
 from core.data.reading.survey import Survey
 
 _FEW_LEVELS = 12
@@ -51,7 +51,9 @@ def value_column(name: str, found: Survey, reading: str | None, missing: Sequenc
             read = _as_shares_if_stored_so(read, matches(found.words, ".*%"), values)
         declared = among(found.words, missing)
         blank = np.full(1, np.nan).astype(read.dtype)
-        unread = np.isnan(read) & ~declared & ~missing_values(found.words)
+        unread = (
+            np.isnan(read) & ~declared & (~missing_values(found.words) | telling_marks(found.words))
+        )
         rows = np.flatnonzero(np.append(unread, False)[found.codes])
         stray = dict(
             zip(rows.tolist(), found.words.take(found.codes[rows]).to_pylist(), strict=True)
@@ -88,12 +90,10 @@ def level_column(
     absent = missing_categories(words) & ~among(words, [*kept, *signs, *cells.levels])
     absent |= among(words, missing)
     codes = np.append(np.where(absent, -1, np.cumsum(~absent) - 1), -1)[found.codes]
-    levels = pd.Index(pc.utf8_normalize(words.filter(~absent), "NFC").to_pandas(), dtype="str")
+    levels = pd.Index(words.filter(~absent).to_pandas(), dtype="str")
     repeats = len(levels) <= max(_FEW_LEVELS, min(np.count_nonzero(codes >= 0) / 2, _MOST_LEVELS))
     kind = found.kind or (Kind.CATEGORICAL if repeats else Kind.TEXT)
     column = Column(name, kind, codes.astype(np.int32), levels)
-    if not pc.all(pc.string_is_ascii(words)).as_py():  # é may have been written in two ways
-        column = column.recoded(*pd.factorize(levels))
     if kind is Kind.TEXT:
         return column
     if not cells.levels:
@@ -103,16 +103,21 @@ def level_column(
 
 
 def _in_natural_order(column: Column) -> Column:
-    numbers = number_readings(texts_of(column.level_names))["."]
-    if np.isnan(numbers).any():
+    names = pa.array(column.levels)
+    if not matches(names, r"-?\d+(?:\.\d+)?").all():
         return column.with_sorted_levels()
-    order = np.argsort(numbers, kind="stable")
+    order = np.argsort(cast_numbers(names, "."), kind="stable")
     return column.recoded(np.argsort(order), column.levels[order])
+
+
+def folded(levels: pd.Index[str]) -> pd.Index[str]:
+    """Without what tells "Yes" from "yes" and "YES."."""
+    return levels.str.normalize("NFKC").str.lower().str.removesuffix(".")
 
 
 def case_merged(column: Column) -> Column:
     """Levels that differ only in case take their commonest spelling."""
     counts = np.bincount(column.values + 1, minlength=len(column.levels) + 1)[1:]
-    groups, _ = pd.factorize(column.levels.str.casefold())
+    groups, _ = pd.factorize(folded(column.levels))
     commonest = pd.Series(counts).groupby(groups).idxmax().to_numpy()
     return column.recoded(groups, column.levels[commonest])

@@ -1,5 +1,6 @@
 """Dates as people spell them, whatever the computer's own language is."""
 
+from contextlib import suppress
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -9,13 +10,13 @@ from numpy.typing import NDArray
 
 from core.arrays import Floats, Ints, Mask
 from core.data.dataset import DATE_TYPE
-from core.data.reading.cells import Texts, mask_of, matches, texts_of
+from core.data.reading.cells import LETTER, SPACES, Texts, mask_of, matches, replaced, texts_of
 
 Dates: TypeAlias = NDArray[np.datetime64]
 
 NO_DATE = np.datetime64("NaT", "us")
 FIRST_SHORT_YEAR = 1950
-SHORT_YEAR = r"\d\d?[-/. ]+(?:\d\d?|\pL+)[-/. ]+\d\d(?: .*)?"
+SHORT_YEAR = rf"\d\d?[-/. ]+(?:\d\d?|{LETTER}+)[-/. ]+\d\d(?: .*)?"
 
 _MONTH_NAMES = (
     "january januar jänner janvier enero gennaio januari janeiro",
@@ -38,19 +39,21 @@ _MONTHS = {
     for spelling in (name, name[:3], name[:4], name[:5], str(month), f"{month:02}")
     if spelling != "jui"  # both juin and juillet
 }
-_WEEKDAY = r"(?:\pL+\.?,? )??"
+_WEEKDAY = rf"(?:{LETTER}+\.?,? )??"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er)?"
 _YEAR = r"(?P<year>\d{4}|\d\d)"
-_NAMED = r"(?P<month>\pL{3,})"
+_NAMED = rf"(?P<month>{LETTER}{{3,}})"
 _GAP = r"(?:[-/.] ?|\.?,? (?:de |of )?)"
 _MARK = r"(?:[-/]|\. ?)"
+_BEFORE_TIME = r"(?:t|,? |:| at )"
 _TIME = (
-    r"(?:(?:t|,? |:| at )(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))?"
+    rf"{_BEFORE_TIME}(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))?"
     r" ?(?P<half>[ap])?(?:\.?m\.?)? ?(?:z|utc|gmt)?"
-    r"(?:(?P<zone_hour>[-+]\d\d):?(?P<zone_minute>\d\d)?)?)?"
+    r"(?:(?P<zone_hour>[-+]\d\d):?(?P<zone_minute>\d\d)?)?"
 )
+_ISO = r"[12]\d{3}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?)?|"
 _CERTAIN = (
-    rf"(?P<year>\d{{4}})(?:{_GAP}|年)(?P<month>\d\d?|\pL{{3,}})(?:{_GAP}|月){_DAY}[.日]?",
+    rf"(?P<year>\d{{4}})(?:{_GAP}|年)(?P<month>\d\d?|{LETTER}{{3,}})(?:{_GAP}|月){_DAY}[.日]?",
     rf"{_WEEKDAY}{_DAY}{_GAP}?{_NAMED}{_GAP}?{_YEAR}",
     rf"{_WEEKDAY}{_NAMED}{_GAP}{_DAY}{_GAP}{_YEAR}",
     rf"{_NAMED}{_GAP}(?P<year>\d{{4}})",
@@ -65,12 +68,20 @@ _ORDERS = {
 
 def date_readings(words: Texts) -> dict[str, Dates]:
     """The words as dates under each order of day, month and year, with NaT for the rest."""
-    words = pc.replace_substring_regex(pc.utf8_lower(words), r"\p{Zs}+", " ")
-    certain = np.full(len(words), NO_DATE)
-    months_only = (_MONTH_ONLY,) if _are_months(words) else ()
-    for pattern in (*_CERTAIN, *months_only):
-        certain = _adding(certain, words, pattern)
-    return {order: _adding(certain, words, pattern) for order, pattern in _ORDERS.items()}
+    if matches(words, _ISO).all() or not matches(words, r".*\d\d.*").any():
+        with suppress(pa.ArrowInvalid):  # one 30 February sends them all the slow way
+            iso = pc.if_else(matches(words, r".*\d\d.*"), words, None).cast(pa.timestamp("us"))
+            return dict.fromkeys(_ORDERS, np.asarray(iso))
+    # However many moments there are, they share few days and few times of day.
+    days, times = map(pc.dictionary_encode, _split(replaced(pc.utf8_lower(words), SPACES, " ")))
+    time = _times(times.dictionary)[np.asarray(times.indices)]
+    certain: Dates = np.full(len(days.dictionary), NO_DATE)
+    for pattern in (*_CERTAIN, *([_MONTH_ONLY] if _are_months(days.dictionary) else [])):
+        certain = _adding(certain, days.dictionary, pattern)
+    return {
+        order: _adding(certain, days.dictionary, pattern)[np.asarray(days.indices)] + time
+        for order, pattern in _ORDERS.items()
+    }
 
 
 def dates_of_numbers(numbers: Floats) -> Dates:
@@ -91,37 +102,54 @@ def _are_months(words: Texts) -> bool:
     return any((int(word[:4]) + 1) % 100 != int(word[5:]) for word in found)
 
 
+def _split(words: Texts) -> tuple[Texts, Texts]:
+    """Each word up to its time of day, and from there on."""
+    _, offsets, letters = words.buffers()
+    bounds = np.frombuffer(offsets, np.int32, len(words) + 1, 4 * words.offset)
+    found = np.asarray(pc.find_substring_regex(words, rf"{_BEFORE_TIME}\d\d?:\d\d"))
+    cuts = np.repeat(bounds, 2)[:-1]
+    cuts[1::2] = np.where(found < 0, bounds[1:], bounds[:-1] + found)
+    halves = pa.Array.from_buffers(pa.string(), len(cuts) - 1, [None, pa.py_buffer(cuts), letters])
+    return halves[::2], halves[1::2]
+
+
 def _adding(known: Dates, words: Texts, pattern: str) -> Dates:
     fits: Mask = np.isnat(known)
-    fits[fits] = matches(words.filter(fits), pattern + _TIME)
+    fits[fits] = matches(words.filter(fits), pattern)
     if not fits.any():
         return known
-    dates = known.copy()
-    dates[fits] = _assembled(pc.extract_regex(words.filter(fits), f"^{pattern}{_TIME}$"))
-    return dates
-
-
-def _assembled(parts: Any) -> Dates:
-    def number(name: str) -> Floats:
-        text = pc.replace_substring(parts.field(name), ",", ".")
-        return np.asarray(pc.if_else(pc.equal(text, ""), "0", text).cast(pa.float64()))
-
-    year = number("year").astype(np.int64)
+    parts = pc.extract_regex(words.filter(fits), f"^{pattern}$")
+    year = _field(parts, "year").astype(np.int64)
     short = np.asarray(pc.utf8_length(parts.field("year"))) == 2
     year = np.where(short, FIRST_SHORT_YEAR + (year - FIRST_SHORT_YEAR) % 100, year)
     spelling = pc.index_in(parts.field("month"), texts_of(list(_MONTHS))).fill_null(-1)
     month = np.array([*_MONTHS.values(), 0])[np.asarray(spelling)]
-    day = number("day") if "day" in parts.type.names else np.ones(len(year))
+    day = _field(parts, "day") if "day" in parts.type.names else np.ones(len(year))
+    dates = known.copy()
+    dates[fits] = _calendar(year, month, day.astype(np.int64))
+    return dates
 
-    hour, minute, second = number("hour"), number("minute"), number("second")
-    valid = (hour <= 24) & (minute < 60) & (second < 61)
-    morning, evening = (mask_of(pc.equal(parts.field("half"), half)) for half in "ap")
-    hour = np.where(morning | evening, hour % 12 + 12 * evening, hour)
-    zone = number("zone_hour") * 60 + np.copysign(number("zone_minute"), number("zone_hour"))
-    if np.ptp(zone):  # clocks of several zones can only be compared in UTC
-        minute = minute - zone
-    time = np.round(((hour * 60 + minute) * 60 + second) * 1e6).astype("timedelta64[us]")
-    return np.where(valid, _calendar(year, month, day.astype(np.int64)) + time, NO_DATE)
+
+def _times(words: Texts) -> NDArray[np.timedelta64]:
+    """Since midnight, which is also what an empty word means."""
+    seconds = np.where(matches(words, ""), 0, np.nan)
+    if (fits := matches(words, _TIME)).any():
+        parts = pc.extract_regex(words.filter(fits), f"^{_TIME}$")
+        hour, minute, second = (_field(parts, name) for name in ("hour", "minute", "second"))
+        valid = (hour <= 24) & (minute < 60) & (second < 61)
+        morning, evening = (mask_of(pc.equal(parts.field("half"), half)) for half in "ap")
+        hour = np.where(morning | evening, hour % 12 + 12 * evening, hour)
+        zone = _field(parts, "zone_hour") * 60
+        zone += np.copysign(_field(parts, "zone_minute"), zone)
+        if np.ptp(zone):  # clocks of several zones can only be compared in UTC
+            minute = minute - zone
+        seconds[fits] = np.where(valid, (hour * 60 + minute) * 60 + second, np.nan)
+    return np.round(seconds * 1e6).astype("timedelta64[us]")
+
+
+def _field(parts: Any, name: str) -> Floats:
+    text = pc.replace_substring(parts.field(name), ",", ".")
+    return np.asarray(pc.if_else(pc.equal(text, ""), "0", text).cast(pa.float64()))
 
 
 def _calendar(year: Ints, month: Ints, day: Ints) -> Dates:

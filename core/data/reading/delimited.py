@@ -15,8 +15,8 @@ import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from core.data.reading.cells import Cells, Grid
-from core.data.reading.limits import MAX_CELL_BYTES, Unreadable, check_limit, check_shape
-from core.data.reading.parallel import cancellable, in_parallel
+from core.data.reading.limits import Unreadable, check_shape
+from core.data.reading.parallel import cancellable
 from core.data.source import SEPARATORS, ImportOptions
 from core.progress import checkpoint
 from core.report.controls import Button
@@ -27,12 +27,10 @@ _HEAD_ROWS = 200
 _COMMA_NUMBER = re.compile(r"[-+−]?\D{0,3}\d[\d. ]*(,\d+)+(\.\d+)?\W{0,3}")
 
 
-def read_delimited(data: bytes, options: ImportOptions) -> Grid:
+def read_delimited(data: memoryview, options: ImportOptions) -> Grid:
     data, encoding = _as_utf8(data, options.encoding)
-    head = data[:_HEAD_BYTES].decode(errors="ignore")
-    if not head.strip():
-        raise Unreadable("is empty.")
-    if re.search("[\x00-\x08]", head.rstrip("\0")):
+    head = _head(data)
+    if len(re.findall("[\x00-\x08]", head.rstrip("\0"))) > max(len(head) / 50, 1):
         raise Unreadable(
             "is not a kind of file that Fitbench reads, or it is damaged. If it is text, "
             "choose its encoding in the import options."
@@ -40,6 +38,8 @@ def read_delimited(data: bytes, options: ImportOptions) -> Grid:
     declared = re.match(r'"?sep=(.)"?[,;\t]*(\r\n?|\n)', head, re.IGNORECASE)
     if declared:  # a spreadsheet does not show this line, so it is not counted as a row
         data, head = data[len(declared[0].encode()) :], head[declared.end() :]
+    if not head.strip():
+        raise Unreadable("is empty.")
     separator = options.separator or (declared[1] if declared else _separator(head))
     if len(separator.encode()) != 1 or separator in '"\r\n\0':
         raise Unreadable(f"cannot be split at “{separator}”. Choose one plain character.")
@@ -48,35 +48,45 @@ def read_delimited(data: bytes, options: ImportOptions) -> Grid:
         decisions.append(f"{SEPARATORS.get(separator, f'“{separator}”')}-separated")
     if separator == " ":
         data = _single_spaced(data)
-        head = data[:_HEAD_BYTES].decode(errors="ignore")
+        head = _head(data)
     width = _usual_width(head, separator)[0]
     columns = [Cells(texts) for texts in _columns(data, separator, width, options)]
     short_header = [len(row) for row in _head_rows(head, separator)[:1]] == [width - 1]
     return Grid(columns, (), separator, tuple(decisions), short_header)
 
 
-def _as_utf8(data: bytes, chosen: str | None) -> tuple[bytes, str]:
+def _head(data: memoryview) -> str:
+    return str(data[:_HEAD_BYTES], "utf-8", "ignore")
+
+
+def _pieces(data: memoryview) -> list[memoryview]:
+    return [data[at : at + _PIECE] for at in range(0, len(data), _PIECE)]
+
+
+def _ended(data: memoryview) -> memoryview:
+    return data if bytes(data[-1:]) == b"\n" else np.append(data, np.uint8(ord("\n"))).data
+
+
+def _as_utf8(data: memoryview, chosen: str | None) -> tuple[memoryview, str]:
     """A large file is judged by its first piece that is not ASCII, to keep the window alive."""
-    starts = range(0, len(data), _PIECE)
-    letters = np.frombuffer(data, np.uint8)
     encoding = chosen or "utf-8"
-    at = next((at for at in starts if letters[at : at + _PIECE].max() > 127), None)
-    if at is not None and not chosen:
+    telling = next((piece for piece in _pieces(data) if np.max(piece) > 127), None)
+    if telling is not None and not chosen:
         from bs4 import UnicodeDammit
 
-        piece = data[at : at + _PIECE + 4]
-        if len(piece) > _PIECE:
-            piece = piece.rstrip(bytes(range(128, 256))) if b"\0" not in piece else piece
+        piece = bytes(telling)
+        if len(piece) == _PIECE and b"\0" not in piece:  # it may end in the middle of a letter
+            piece = piece.rstrip(bytes(range(128, 256)))
         guesses = ["utf-8", locale.getencoding(), "windows-1252"]
         encoding = UnicodeDammit(piece, user_encodings=guesses).original_encoding or encoding
     try:
         if codecs.lookup(encoding).name != "utf-8":
             "".encode(encoding)  # refuses codecs that are not for text
-            pieces = codecs.iterdecode((data[at : at + _PIECE] for at in starts), encoding)
-            data = b"".join([_utf8_piece(piece) for piece in pieces])
+            pieces = codecs.iterdecode(map(bytes, _pieces(data)), encoding)
+            data = memoryview(b"".join([_utf8_piece(piece) for piece in pieces]))
     except (LookupError, UnicodeError) as error:
         raise _wrong_encoding(encoding) from error
-    return data.removeprefix(codecs.BOM_UTF8), encoding.lower()
+    return data[3:] if bytes(data[:3]) == codecs.BOM_UTF8 else data, encoding.lower()
 
 
 def _utf8_piece(text: str) -> bytes:
@@ -117,10 +127,10 @@ def _separator(head: str) -> str:
         with_commas = [line for line in lines if "," in line]
         if with_commas and all(_COMMA_NUMBER.fullmatch(line) for line in with_commas):
             return "\x1f"
-    if sum(len(row) > 1 for row in _head_rows(head, best)) >= max(len(lines) / 5, 1):
-        if best != "," or not _is_spaced(lines) or "," in lines[0]:
-            return best
-    return " " if _is_spaced(lines) else best if _usual_width(head, best)[1] > 1 else ","
+    split = sum(len(row) > 1 for row in _head_rows(head, best))
+    if _is_spaced(lines) and (not split or (best == "," and "," not in lines[0])):
+        return " "
+    return best if split else ","
 
 
 def _is_spaced(lines: list[str]) -> bool:
@@ -134,28 +144,28 @@ def _is_spaced(lines: list[str]) -> bool:
     )
 
 
-def _whole(data: bytes) -> Any:
+def _whole(data: memoryview) -> Any:
     ends = pa.py_buffer(np.array([0, len(data)], np.int64))
     return pa.Array.from_buffers(pa.large_binary(), 1, [None, ends, pa.py_buffer(data)])
 
 
-def _replaced(data: bytes, pattern: str, replacement: str) -> bytes:
+def _replaced(data: memoryview, pattern: str, replacement: str) -> memoryview:
     found = cancellable(lambda: pc.replace_substring_regex(_whole(data), pattern, replacement))
-    return bytes(found[0].as_py())
+    return memoryview(found[0].as_buffer()).cast("B")
 
 
-def _single_spaced(data: bytes) -> bytes:
+def _single_spaced(data: memoryview) -> memoryview:
     return _replaced(_replaced(data, r'("[^"\n]*")|( ) *', r"\1\2"), r"(?m)^ | (\r?)$", r"\1")
 
 
-def _columns(data: bytes, separator: str, width: int, options: ImportOptions) -> list[Any]:
+def _columns(data: memoryview, separator: str, width: int, options: ImportOptions) -> list[Any]:
     check_shape(1, width)
-    quoted = not options.plain_quotes and b'"' in data
-    if quoted and f'{separator} "'.encode() in data[:_HEAD_BYTES]:
+    quoted = not options.plain_quotes and any(ord('"') in bytes(piece) for piece in _pieces(data))
+    if quoted and f'{separator} "' in _head(data):
         gap = rf"\x{ord(separator):02x}"  # a, "b, c": the quote counts although a space leads it
         data = _replaced(data, rf'({gap}) +("[^"]*")|("[^"]*")', r"\1\2\3")
-    if not data.endswith((b"\n", b"\r")) and len(data) < _PIECE:
-        data += b"\n"
+    if len(data) < _PIECE:  # Arrow finds no rows in a lone line without an end
+        data = _ended(data)
     try:
         columns = cancellable(lambda: _parsed(data, separator, width, quoted))
     except pa.ArrowInvalid as error:
@@ -167,13 +177,11 @@ def _columns(data: bytes, separator: str, width: int, options: ImportOptions) ->
     check_shape(len(columns[0]), len(columns))
     if quoted and _has_open_lines(data, len(columns[0])):
         _check_quotes(data, separator, options)
-    longest = in_parallel(lambda texts: pc.max(pc.binary_length(texts)).as_py() or 0, columns)
-    check_limit(max(longest), MAX_CELL_BYTES, "bytes in one cell")
     return columns
 
 
-def _parsed(data: bytes, separator: str, width: int, quoted: bool) -> list[Any]:
-    def parse(text: bytes, width: int, ragged: list[Any] | None = None) -> Any:
+def _parsed(data: memoryview, separator: str, width: int, quoted: bool) -> list[Any]:
+    def parse(text: bytes | memoryview, width: int, ragged: list[Any] | None = None) -> Any:
         def set_aside(row: Any) -> str:
             assert ragged is not None
             ragged.append(row)
@@ -181,7 +189,7 @@ def _parsed(data: bytes, separator: str, width: int, quoted: bool) -> list[Any]:
 
         names = [str(position) for position in range(width)]
         return arrow_csv.read_csv(
-            pa.BufferReader(text),
+            pa.BufferReader(pa.py_buffer(text)),
             # Only a single thread knows the numbers of the rows that it sets aside.
             arrow_csv.ReadOptions(
                 column_names=names, block_size=_PIECE, use_threads=ragged is None
@@ -215,22 +223,21 @@ def _parsed(data: bytes, separator: str, width: int, quoted: bool) -> list[Any]:
     return list(table.take(order).columns)
 
 
-def _has_open_lines(data: bytes, row_count: int) -> bool:
+def _has_open_lines(data: memoryview, row_count: int) -> bool:
     """Whether some line ends inside quotes, as it does in a long note or after a lost quote."""
-    letters = np.frombuffer(data, np.uint8)
-    pieces = (letters[at : at + _PIECE] for at in range(0, len(data), _PIECE))
-    ends = sum(np.count_nonzero(piece == ord("\n")) for piece in pieces)
-    last_line = data[-_HEAD_BYTES:].rstrip().rpartition(b"\n")[2]
-    return ends + (not data.endswith(b"\n")) != row_count or last_line.count(b'"') % 2 == 1
+    ends = sum(np.count_nonzero(np.asarray(piece) == ord("\n")) for piece in _pieces(data))
+    last_line = bytes(data[-_HEAD_BYTES:]).rstrip().rpartition(b"\n")[2]
+    return ends + (data[-1] != ord("\n")) != row_count or last_line.count(b'"') % 2 == 1
 
 
-def _check_quotes(data: bytes, separator: str, options: ImportOptions) -> None:
+def _check_quotes(data: memoryview, separator: str, options: ImportOptions) -> None:
     """Arrow would take all the rows after an unclosed quote for one cell, and say nothing."""
     ends = rf"\x{ord(separator):02x}\r\n"
     cell = rf'"(?:[^"]|"")*" *|"(?:[^"\r\n]|"")*"[^"{ends}][^{ends}]*|[^"{ends}][^{ends}]*|'
-    rest = _replaced(data + b"\n", rf"\A(?:(?:{cell})[{ends}])*", "")
+    data = _ended(data)
+    rest = _replaced(data, rf"\A(?:(?:{cell})[{ends}])*", "")
     if rest:
-        before = data[: len(data) + 1 - len(rest)]
+        before = bytes(data[: -len(rest)])
         line = max(before.count(b"\n"), before.count(b"\r")) + 1
         raise Unreadable(
             f"has a quotation mark in line {line:,} that is never closed. "

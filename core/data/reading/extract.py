@@ -11,7 +11,6 @@ import re
 import sys
 from array import array
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +22,6 @@ _NOTES = re.compile(
     re.IGNORECASE,
 )
 _RUN = 2048
-_MEMORY = 12 << 30
 
 
 def workbook(path: str, wanted: str) -> Extract:
@@ -103,11 +101,6 @@ def _text(cell: Any) -> str:
 
 
 def main(kind: str, path: str, sheet: str) -> None:
-    if sys.platform == "linux":  # one cell in the far corner of a sheet asks for hundreds of GB
-        import resource
-
-        with suppress(ValueError):
-            resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY, _MEMORY))
     try:
         facts, columns = workbook(path, sheet) if kind == "workbook" else labelled(path, kind)
         parts = [part for cells in columns for part in packed(cells)]

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from core.data.reading import TEXT_SUFFIXES, WORKBOOK_SUFFIXES, Origin, packaged
 from core.data.reading.cells import Grid
 from core.data.reading.delimited import read_delimited
@@ -60,7 +62,9 @@ def format_of(path: Path) -> str:
 
 def read_grid(origin: Origin, options: ImportOptions) -> Grid:
     if isinstance(origin, str):
-        return read_delimited(origin.encode(errors="replace"), options.but(encoding="utf-8"))
+        return read_delimited(
+            memoryview(origin.encode(errors="replace")), options.but(encoding="utf-8")
+        )
     try:
         return _read_file(origin, options)
     except FileNotFoundError as error:
@@ -73,12 +77,19 @@ def read_grid(origin: Origin, options: ImportOptions) -> Grid:
         raise Unreadable(f"could not be read: {error.strerror}.") from error
 
 
+def _content(path: Path) -> memoryview:
+    """Into numpy's memory, whose large pages fill several times faster than those of bytes."""
+    content = np.empty(path.stat().st_size, np.uint8).data
+    with path.open("rb") as file:
+        return content[: file.readinto(content)]
+
+
 def _read_file(path: Path, options: ImportOptions) -> Grid:
     kind, suffix = format_of(path), path.suffix.lower()
     if kind == "workbook":
         grid, misnamed = packaged.read_workbook(path, options), suffix in TEXT_SUFFIXES
     elif kind == "text":
-        grid = read_delimited(cancellable(path.read_bytes), options)
+        grid = read_delimited(cancellable(lambda: _content(path)), options)
         misnamed = suffix in WORKBOOK_SUFFIXES
         if misnamed and len(grid.columns) < 2:
             raise Unreadable("is not a workbook, whatever its name says, or it is damaged.")

@@ -1,11 +1,13 @@
 """The ways in which people and programs write that a value is missing."""
 
 from core.arrays import Mask
-from core.data.reading.cells import Texts, matches
+from core.data.reading.cells import LETTER, Texts, matches
 
+_CAPITALS = "A-ZÀ-ÞĀ-ſΆ-ΫЀ-Я"
 # Spreadsheet errors are capitals after a #, and in all but a few languages end in ! or ?.
 _ERROR = (
-    r"#[¡¿]?\p{Lu}[\p{Lu}/0-9_. ]*[!?]|#\p{Lu}+/[\p{Lu}0-9]+|#{3,}|(?:Err|Fehler):\d{3}"
+    rf"#[¡¿]?[{_CAPITALS}][{_CAPITALS}/0-9_. ]*[!?]|#[{_CAPITALS}]+/[{_CAPITALS}0-9]+"
+    r"|#{3,}|(?:Err|Fehler):\d{3}"
     r"|#(?:NV|YOK|BRAK|HIÁNYZIK|NEDOSTUPNÝ|NENÍ_K_DISPOZICI|GETTING_DATA)"
 )
 _ANYWHERE = (
@@ -13,7 +15,7 @@ _ANYWHERE = (
     r"|(?i:n/a|n\. ?[adv]\.?|k\. ?a\.?)"
 )
 # Among categories these may be meant: sodium, North Dakota, no treatment.
-_AMONG_VALUES = r"(?i:na|nan|nd|n/d|s/d|none|null|nil|missing|#\pL\S*)|:|\.[a-z]|_+"
+_AMONG_VALUES = rf"(?i:na|nan|nd|n/d|s/d|none|null|nil|missing)|#{LETTER}\S*|:|\.[a-z]|_+"
 
 DOUBTFUL = ("NA", "None")
 
@@ -25,3 +27,8 @@ def missing_categories(words: Texts) -> Mask:
 def missing_values(words: Texts) -> Mask:
     """The marks for missing in a column of numbers or dates."""
     return matches(words, f"{_ANYWHERE}|{_AMONG_VALUES}")
+
+
+def telling_marks(words: Texts) -> Mask:
+    """Those that may stand for zero or too little to detect, so that the user should see them."""
+    return matches(words, "(?i:none|nil|nd)")

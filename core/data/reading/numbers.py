@@ -5,19 +5,22 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.arrays import Floats
-from core.data.reading.cells import Texts, matches
+from core.data.reading.cells import SPACES, Texts, matches, replaced
 
 CURRENCY = (
     r"(?:[A-Z]{0,2}\p{Sc}|EUR|USD|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|BRL"
     r"|MXN|ZAR|kr\.?|zł|Kč|Ft|Fr\.|Rs\.?)"
 )
 CODE = r"0\d+|[-+]?\d{16,}"
+_WIDE = "！-～"
 _TIDYING = (
-    (r"[−–—‒‐‑－]", "-"),
-    (r"\p{Zs}+", " "),
+    (r"[−–—‒‐‑]", "-"),
+    (SPACES, " "),
     (r"^'", ""),
-    (rf"^([-+(]?) ?{CURRENCY} ?", r"\1"),
-    (rf" ?(?:{CURRENCY}|%)(\)?)$", r"\1"),
+    (rf"^{CURRENCY} ?", ""),
+    (rf"^([-+(]) ?{CURRENCY} ?", r"\1"),
+    (rf" ?(?:{CURRENCY}|%)$", ""),
+    (rf" ?(?:{CURRENCY}|%)\)$", ")"),
     (r"^\( ?(.*?) ?\)$", r"-\1"),  # accountants' negatives
     (r"^(.*[.,]\d+)-$", r"-\1"),
     (r"[.,]--?$", ""),  # a round price: 12,-
@@ -29,19 +32,24 @@ _TIDYING = (
 def number_readings(words: Texts) -> dict[str, Floats]:
     """The words as numbers under each decimal mark, with NaN for those that then are none."""
     if not matches(words, r"-?[\d.,]*").all():
+        if matches(words, f".*[{_WIDE}].*").any():  # and only these: NFKC would make 5² into 52
+            wide = matches(words, f"[{_WIDE} -~]+")
+            words = pc.if_else(wide, pc.utf8_normalize(words, "NFKC"), words)
         for pattern, replacement in _TIDYING:
-            words = pc.replace_substring_regex(words, pattern, replacement)
+            words = replaced(words, pattern, replacement)
     return {".": _read(words, ".", ","), ",": _read(words, ",", ".")}
 
 
 def _read(words: Texts, decimal: str, thousands: str) -> Floats:
-    gap = f"[{thousands} '’]"
-    whole = rf"\d+|[1-9]\d{{0,2}}(?:{gap}\d{{3}})+"
+    gaps = f"{thousands} '’"
+    whole = rf"\d+|[1-9]\d{{0,2}}(?:[{gaps}]\d{{3}})+"
     if thousands == ",":
         whole += r"|[1-9]\d?(?:,\d\d)+,\d{3}"  # lakhs and crores
     digits = rf"(?:(?:{whole})(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?"
     fits = matches(words, rf"[-+]?(?:{digits}|(?i:inf|infinity))")
-    bare = pc.replace_substring_regex(words.filter(fits), gap, "")
+    bare = words.filter(fits)
+    for gap in gaps:
+        bare = pc.replace_substring(bare, gap, "")
     numbers = np.full(len(words), np.nan)
     numbers[fits] = cast_numbers(bare, decimal)
     return numbers

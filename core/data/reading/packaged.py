@@ -17,7 +17,6 @@ import pyarrow.compute as pc
 from core.data.reading.cells import PADDING, Cells, Grid, spelled, texts_of
 from core.data.reading.limits import (
     MAX_BYTES,
-    MAX_CELL_BYTES,
     Unreadable,
     check_limit,
     check_shape,
@@ -85,7 +84,9 @@ def _labelled(cells: Cells, described: dict[str, Any]) -> Cells:
     covered = sum(value in labels for value in values)
     if cells.numbers is not None and 2 * covered <= len(values):
         return cells
-    plain = list(values) if cells.numbers is None else spelled(np.asarray(values)).to_pylist()
+    plain: list[str] = (
+        list(map(str, values)) if cells.numbers is None else spelled(np.asarray(values)).to_pylist()
+    )
     names = [labels.get(value) or text for value, text in zip(values, plain, strict=True)]
     repeated = pd.Index(names).duplicated(keep=False)
     names = [f"{n} ({t})" if r else n for n, t, r in zip(names, plain, repeated, strict=True)]
@@ -99,23 +100,23 @@ def _extracted(kind: str, path: Path, sheet: str) -> tuple[dict[str, Any], list[
         [sys.executable, "-I", script, kind, path.absolute(), sheet],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     ) as child:
         try:
-            output, complaints = cancellable(child.communicate)
+            output, _ = cancellable(child.communicate)
         finally:
             child.kill()
     if child.returncode:
-        if b"memory allocation" in complaints:
-            raise Unreadable(
-                "has cells spread over too large an area. Delete any stray cells far from the "
-                "table, or save it as CSV."
-            )
         raise Unreadable(_DAMAGED)
     start = output.index(b"\n") + 1
     facts = json.loads(output[:start])
     if error := facts.get("error"):
+        if "Cell limit" in error:
+            raise Unreadable(
+                "has cells spread over too large an area. Delete any stray cells far from the "
+                "table, or save it as CSV."
+            )
         locked = "password" in error.lower() or _is_encrypted(path)
         raise Unreadable(
             "is protected by a password. Save a copy without one." if locked else _DAMAGED
@@ -134,7 +135,6 @@ def _unpacked(parts: tuple[Any, Any]) -> Cells:
     ends = np.flatnonzero(letters == 0)
     offsets = np.append(0, ends - np.arange(len(ends))).astype(np.int32)
     lengths = np.diff(offsets)
-    check_limit(int(lengths.max(initial=0)), MAX_CELL_BYTES, "bytes in one cell")
     buffers = [np.packbits(lengths > 0, bitorder="little"), offsets, letters[letters != 0]]
     texts = pa.Array.from_buffers(pa.string(), len(ends), [pa.py_buffer(b) for b in buffers])
     return Cells(texts, numbers.copy().view(np.float64) if len(numbers) else None)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import re
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -13,13 +13,24 @@ from numpy.typing import NDArray
 
 from core.arrays import Floats, Ints, Mask
 from core.data.dataset import Kind
-from core.data.reading.cells import Cells, Texts, among, matches, texts_of, trimmed
+from core.data.reading.cells import (
+    LETTER,
+    Cells,
+    Readings,
+    Texts,
+    among,
+    matches,
+    readable,
+    texts_of,
+    trimmed,
+)
 from core.data.reading.dates import date_readings
-from core.data.reading.marks import missing_values
+from core.data.reading.limits import MAX_CELL_BYTES, check_limit
+from core.data.reading.marks import missing_values, telling_marks
 from core.data.reading.numbers import CODE, cast_numbers, number_readings
 
-Readings = Mapping[str, NDArray[Any]]
-
+_BARE = re.compile(r"-?[0-9]+(?:[.,][0-9]+)?(?:[eE][-+]?[0-9]+)?")
+_GROUPED = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
 _SAMPLE = 200
 _STRAY_SHARE = 0.25
 _STRAY_CODE_SHARE = 0.02
@@ -54,9 +65,12 @@ def survey(
     stored = np.empty(0) if cells.numbers is None else cells.numbers[~np.isnan(cells.numbers)]
     found = Survey(kind, words, codes, cells.numbers)
 
-    for candidate in [kind] if kind else [Kind.NUMERIC, Kind.DATE]:
+    meant = (counts > 0) | telling_marks(words)
+    digits = matches(words.filter(meant), r"(?s).*[\d０-９].*").any()
+    worded = meant.any() and not digits and not len(stored)
+    for candidate in [kind] if kind else [] if worded else [Kind.NUMERIC, Kind.DATE]:
         read = number_readings if candidate is Kind.NUMERIC else date_readings
-        if not kind and len(words) > _SAMPLE and not _any_read(read(_sample(words))):
+        if not kind and len(words) > _SAMPLE and not readable(read(texts_of(_sample(words)))).any():
             continue
         readings: Readings = read(words)
         best = _best(readings, counts)
@@ -80,8 +94,15 @@ def _encoded(texts: Texts) -> tuple[Texts, Ints]:
     """The distinct words without their padding, and which of them each cell holds."""
     raw = pc.dictionary_encode(texts)
     raw = raw.combine_chunks() if isinstance(raw, pa.ChunkedArray) else raw
-    # ="007" is how exports keep a spreadsheet from dropping the zeros.
-    tidy = pc.replace_substring_regex(trimmed(raw.dictionary), '^="(.*)"$', r"\1")
+    longest = pc.max(pc.binary_length(raw.dictionary)).as_py() or 0
+    check_limit(longest, MAX_CELL_BYTES, "bytes in one cell")
+    tidy = trimmed(raw.dictionary)
+    if pc.any(
+        pc.starts_with(tidy, '="')
+    ).as_py():  # how exports keep a spreadsheet from dropping zeros
+        tidy = pc.replace_substring_regex(tidy, '^="(.*)"$', r"\1")
+    if not pc.all(pc.string_is_ascii(tidy), min_count=0).as_py():  # what looks the same is the same
+        tidy = pc.replace_substring(pc.utf8_normalize(tidy, "NFC"), "\xa0", " ")
     codes = np.asarray(raw.indices.fill_null(-1))
     if tidy.equals(raw.dictionary):
         return tidy, codes
@@ -89,13 +110,11 @@ def _encoded(texts: Texts) -> tuple[Texts, Ints]:
     return merged.dictionary, np.append(np.asarray(merged.indices), np.int32(-1))[codes]
 
 
-def _sample(texts: Texts) -> Texts:
+def _sample(texts: Texts) -> list[str]:
     """From the start, the middle and the end, by slices, which need no copy of the rest."""
-    size = _SAMPLE // 4
-    if len(texts) <= _SAMPLE:
-        return texts_of(texts.drop_null().to_pylist())
-    starts = np.linspace(0, len(texts) - size, 4, dtype=int)
-    return texts_of([text for at in starts for text in texts[at : at + size].to_pylist() if text])
+    size = _SAMPLE // 4 if len(texts) > _SAMPLE else _SAMPLE
+    starts = np.linspace(0, len(texts) - size, 4, dtype=int) if len(texts) > _SAMPLE else [0]
+    return [text for at in starts for text in texts[at : at + size].to_pylist() if text]
 
 
 def _bare_numbers(cells: Cells, trusted: str) -> Survey | None:
@@ -104,27 +123,23 @@ def _bare_numbers(cells: Cells, trusted: str) -> Survey | None:
     if cells.numbers is not None:
         only_stored = texts.null_count == len(texts)
         return Survey(Kind.NUMERIC, texts_of([]), None, cells.numbers) if only_stored else None
-    sample = _sample(texts)
-    absent = missing_values(sample)
-    marks, written = pc.unique(sample.filter(absent)), sample.filter(~absent)
-    decimal = "," if matches(written, ".*,.*").any() else "."
-    if not len(written) or not matches(written, rf"-?\d+(?:[{decimal}]\d+)?(?:[eE].?\d+)?").all():
+    sample = set(_sample(texts))
+    written = set(filter(_BARE.fullmatch, sample))
+    marks = texts_of(list(sample - written))
+    if not written or not (missing_values(marks) & ~telling_marks(marks)).all():
         return None
-    whole = matches(written, r"-?\d+")
-    grouped = matches(written, r"-?[1-9]\d{0,2}[.,]\d{3}")
-    proven = not (whole | grouped).all()
-    if not proven and not whole.all() and decimal != trusted:
-        return None
+    decimal = "," if "," in "".join(written) else "."
+    marked = [text for text in written if decimal in text]
+    proven = not all(map(_GROUPED.fullmatch, marked))
     if len(marks):
         texts = pc.if_else(pc.is_in(texts, marks), None, texts)
-    if whole.all() and not _are_plain_integers(texts):
+    if not (proven or (decimal == trusted if marked else _are_plain_integers(texts))):
         return None
     try:
         numbers = cast_numbers(texts, decimal)
     except pa.ArrowInvalid:
         return None
-    shown = proven and matches(written.filter(~grouped), ".*[.,].*").any()
-    return Survey(Kind.NUMERIC, marks, None, numbers, best=(decimal,) if shown else ())
+    return Survey(Kind.NUMERIC, marks, None, numbers, best=(decimal,) if proven else ())
 
 
 def _are_plain_integers(texts: Texts) -> bool:
@@ -136,18 +151,16 @@ def _are_plain_integers(texts: Texts) -> bool:
     )
 
 
-def _any_read(readings: Readings) -> bool:
-    return not all(np.isnan(values).all() for values in readings.values())
-
-
 def _best(readings: Readings, counts: Ints) -> tuple[str, ...]:
     fits = {key: counts[~np.isnan(values)].sum() for key, values in readings.items()}
-    best = [key for key in readings if fits[key] == max(fits.values())]
+    # Nearly any 23/07/19 could be in 2023, so the year comes first only if little else fits.
+    if "ymd" in fits and max(fits["dmy"], fits["mdy"]) >= (1 - _STRAY_SHARE) * fits["ymd"]:
+        del fits["ymd"]
+    best = [key for key in fits if fits[key] == max(fits.values())]
     first = readings[best[0]]
     if all(np.array_equal(first, values, equal_nan=True) for values in readings.values()):
         return ()
-    # Nearly any 23/07/19 could be in 2023, but hardly anybody means that.
-    return tuple(key for key in best if key != "ymd" or len(best) == 1)
+    return tuple(best)
 
 
 def _are_codes(words: Texts, values: Floats) -> bool:
@@ -161,12 +174,12 @@ def _tolerance(
     """The share of cells that may be strays. "A17" among 16 and 18, or "3+" among 1 and 2, is
     more likely a name like its neighbours."""
     if values.dtype.kind == "M":
-        versions = matches(words, r"\d\d?\.\d\.\d\d|\d\.\d\d?\.\d\d").any() and unread.any()
-        return 0 if versions else _STRAY_SHARE
+        versions = matches(words, r"\d\d?\.\d\.\d\d|\d\.\d\d?\.\d\d").any()  # 1.2.10
+        return -1 if versions else _STRAY_SHARE
     if not unread.any():
         return 0
     numbers = np.concatenate([values[~np.isnan(values)], stored])
     strays = words.filter(unread)
     few = len(np.unique(numbers[:1000])) <= min(10, total / 2)
-    named = matches(strays, r".*\d.*" if few else r"\pL+[-_]?\d\w*|\d+[A-Z]").any()
+    named = matches(strays, r".*\d.*" if few else rf"{LETTER}+[-_]?\d\w*|\d+[A-Z]").any()
     return _STRAY_CODE_SHARE if named and (numbers == np.trunc(numbers)).all() else _STRAY_SHARE

@@ -20,6 +20,7 @@ from core.data.reading.survey import Survey, survey
 from core.data.source import DATE_ORDERS, DECIMAL_MARKS, ImportOptions, Source
 from core.progress import stage
 from core.report.blocks import Notice
+from core.report.formatting import counted
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +47,7 @@ def source_of(grid: Grid, origin: Origin, options: ImportOptions) -> Source:
                 kept = np.delete(np.arange(len(layout.rows)), totals)
                 body = replace(layout, columns=[cells[kept] for cells in layout.columns])
                 typed = _typed(body, grid, options)
-                typed.decisions.append(f"{_counted(len(totals), 'totals row')} left out")
+                typed.decisions.append(f"{counted(len(totals), 'totals row')} left out")
             else:
                 typed.notices.insert(0, advice.totals_notice(totals, options))
     decisions = [*grid.decisions, *_layout_decisions(layout), *typed.decisions]
@@ -60,10 +61,6 @@ def source_of(grid: Grid, origin: Origin, options: ImportOptions) -> Source:
     return replace(source, pasted=origin)
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def _layout_decisions(layout: Layout) -> Iterator[str]:
     if layout.header_row not in (None, 1):
         yield f"header in row {layout.header_row}" if layout.header_row else "no header"
@@ -72,7 +69,7 @@ def _layout_decisions(layout: Layout) -> Iterator[str]:
         "blank row": layout.blank_rows,
         "empty column": layout.empty_columns,
     }
-    yield from (f"{_counted(count, noun)} skipped" for noun, count in skipped.items() if count)
+    yield from (f"{counted(count, noun)} skipped" for noun, count in skipped.items() if count)
 
 
 def _typed(layout: Layout, grid: Grid, options: ImportOptions) -> _Typed:
@@ -170,6 +167,9 @@ def _spelling_decisions(
     grouped = (surveys[name].words for name, reading in readings.items() if reading == ".")
     if any(matches(words[:1000], r".*\d,\d{3}.*").any() for words in grouped):
         yield "commas mark thousands"
+    numeric = (found.words for found in surveys.values() if found.kind is Kind.NUMERIC)
+    if any(matches(words[:1000], r".*\d.?%").any() for words in numeric):
+        yield "percent signs dropped"
     yield from (f"dates {words}" for order, words in DATE_ORDERS.items() if order in used)
     dated = (found.words for found in surveys.values() if found.kind is Kind.DATE)
     if used - {None} and any(matches(words[:1000], SHORT_YEAR).any() for words in dated):
