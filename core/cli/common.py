@@ -74,7 +74,7 @@ def analyse(
     """All the views of one analysis as one report. Saves the project if that was asked for."""
     from core.engine import Engine, Request
     from core.report.blocks import Report
-    from core.views import VIEWS
+    from core.views import views_of
 
     engine = engine or Engine()
     prepared = engine.prepared(document.recipe)
@@ -82,7 +82,7 @@ def analyse(
         raise UserError(prepared.problems[min(prepared.skipped)])
     document = document.adding(analysis)
     blocks = entry_blocks(engine, document, document.entries[-1])
-    view = VIEWS[type(analysis)][0]
+    view = views_of(analysis)[0]
     report = Report(
         f"{document.recipe.source.name}: {view.title}",
         [*data_notices(engine, document.recipe), *blocks],
@@ -99,10 +99,12 @@ def entry_blocks(engine: Engine, document: Document, entry: Entry) -> list[Block
     """What the entry's tabs show, each after the first under its own heading."""
     from core.engine import Request
     from core.report.blocks import Text
-    from core.views import VIEWS
+    from core.views import views_of
 
     blocks: list[Block] = []
-    for view in VIEWS[type(entry.analysis)]:
+    for view in views_of(entry.analysis):
+        if not view.asked_for(entry.analysis):
+            continue
         if blocks:
             blocks.append(Text(view.title, "heading"))
         blocks.extend(engine.report(Request.of(document, entry, view, figures=False)).blocks)

@@ -15,7 +15,7 @@ from core.models.spec import ModelSpec
 from core.options import Correlation, Description, Model
 from core.project.document import Recipe
 from core.report.blocks import Table
-from core.views import VIEWS
+from core.views import views_of
 from resources.examples import EXAMPLES
 from tests.core.export.samples import written
 
@@ -31,7 +31,7 @@ def analyses(example, names):
 def test_every_number_shown_is_in_every_file(example):
     recipe, engine = Recipe(read_table(example.path)), Engine()
     for analysis in analyses(example, recipe.source.data.names):
-        for view in VIEWS[type(analysis)]:
+        for view in views_of(analysis):
             check(engine.report(Request(recipe, analysis, view)))
 
 
