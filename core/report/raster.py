@@ -79,7 +79,9 @@ def coverage(counts: Ints, frame: Frame, *, stems: bool = False) -> NDArray[np.f
     inner[:, 2:-2, 2:-2] = tips[:, 1:-1, 1:-1]
     narrow = inner[:, :, 1:-3] + inner[:, :, 2:-2] + inner[:, :, 3:-1]
     wide = narrow + inner[:, :, :-4] + inner[:, :, 4:]
-    covered = narrow[:, :-4] + wide[:, 1:-3] + wide[:, 2:-2] + wide[:, 3:-1] + narrow[:, 4:]
+    covered: NDArray[np.float32] = (
+        narrow[:, :-4] + wide[:, 1:-3] + wide[:, 2:-2] + wide[:, 3:-1] + narrow[:, 4:]
+    )
     if stems:
         base = int(np.clip(np.floor(frame.down(0.0)), -1, frame.height)) + 1
         np.cumsum(tips[:, : base + 1], axis=1, out=tips[:, : base + 1])
@@ -105,7 +107,8 @@ def shaded(
     if len(covered) == 1:
         blend = np.append(0, np.maximum(steps - 0.4, 0))[:, None]
         table = _premultiplied((1 - blend) * colours[0] + blend * densest, opacity)
-        return table.view(np.uint32).take(shades)[..., None].view(np.uint8)
+        words: NDArray[np.uint32] = table.view(np.uint32).take(shades)
+        return words[..., None].view(np.uint8)
     filled = np.flatnonzero(shades)
     shares = covered.reshape(len(covered), -1)[:, filled] / total.ravel()[filled]
     image = np.zeros((total.size, 4), dtype=np.uint8)

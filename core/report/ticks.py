@@ -5,8 +5,9 @@ from datetime import datetime, timedelta
 
 import numpy as np
 
+from core.report.blocks import Format
 from core.report.figures import Axis
-from core.report.formatting import FieldFormat, Format, number
+from core.report.formatting import MINUS, FieldFormat, number
 from core.report.scene import natural
 
 Tick = tuple[float, str]
@@ -51,16 +52,17 @@ def _multiples(step: float, low: float, high: float) -> list[float]:
 
 def _linear_ticks(low: float, high: float, most: int) -> list[Tick]:
     step = _round_step((high - low) / most)
-    if len(values := _multiples(step, low, high)) < 2:
+    if len(_multiples(step, low, high)) < min(3, most):
         step = _round_step(step / 2.5)
-        values = _multiples(step, low, high)
+    values = _multiples(step, low, high)
     decimals = max(-math.floor(math.log10(step) + 1e-9), 0)
-    text = FieldFormat(Format.STATISTIC, decimals).text
-    return [(value, text(value) if decimals <= 6 else _fine(value, step)) for value in values]
-
-
-def _fine(value: float, step: float) -> str:
-    return number(value, 1 + math.floor(math.log10(abs(value) / step + 1e-9)) if value else 1)
+    texts = list(
+        map(FieldFormat(Format.STATISTIC, decimals).text if decimals <= 6 else number, values)
+    )
+    if len(set(texts)) < len(texts):  # a narrow view of very large or very small values
+        digits = math.floor(math.log10(max(-low, high)) - math.floor(math.log10(step)))
+        texts = [f"{value:.{digits}e}".replace("-", MINUS) for value in values]
+    return list(zip(values, texts, strict=True))
 
 
 def _log_ticks(low: float, high: float, most: int) -> list[Tick]:
@@ -69,9 +71,10 @@ def _log_ticks(low: float, high: float, most: int) -> list[Tick]:
     if high - low < 0.7:
         return [(math.log10(at), text) for at, text in _linear_ticks(10**low, 10**high, most)]
     per_decade = most / (high - low)
-    factors = (1, 2, 5) if per_decade >= 2.5 or high - low < 1.3 else (1,)
-    if factors == (1,) and (per_decade >= 2 or high - low < 2):
-        factors = (1, 3)
+    if per_decade >= 2.5 or high - low < 1.3:
+        factors = [1, 2, 5]
+    else:
+        factors = [1, 3] if per_decade >= 2 or high - low < 2 else [1]
     powers = _multiples(math.ceil(1 / per_decade), math.floor(low), high)
     values = [factor * 10.0**power for power in powers for factor in factors]
     return [(math.log10(value), number(value)) for value in values]

@@ -143,6 +143,11 @@ def pixel(plot, x, y):
     return plot.axes.area.topLeft() + inner.toPoint()
 
 
+def in_full_view(view, widget):
+    place = widget.rect().translated(widget.mapTo(view, QPoint()))
+    return widget.isVisible() and view.rect().contains(place)
+
+
 def drag(plot, *path, button=LEFT, modifier=PLAIN):
     QTest.mousePress(plot.viewport(), button, modifier, path[0])
     for point in path[1:]:

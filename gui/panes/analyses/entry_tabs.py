@@ -5,7 +5,7 @@ from functools import partial
 from itertools import count
 
 from msgspec import structs
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QTabBar
 
@@ -47,6 +47,9 @@ class EntryTabs(QTabBar):
         self.tabMoved.connect(self._reorder)
         state.changed.connect(self._sync)
         self._sync()
+
+    def minimumSizeHint(self) -> QSize:
+        return super().minimumSizeHint().boundedTo(self.sizeHint())
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if (index := self.tabAt(event.pos())) < 0:
@@ -108,7 +111,8 @@ class EntryTabs(QTabBar):
         index = self.addTab("")
         self.setTabData(index, entry.id)
         close = tool_button("close", "Close this analysis", partial(self._close, entry.id))
-        close.setFixedSize(18, 18)
+        close.setObjectName("close")
+        close.setFixedSize(23, 21)
         self.setTabButton(index, QTabBar.ButtonPosition.RightSide, close)
 
     def _show(self, index: int) -> None:

@@ -5,7 +5,6 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import (
     QFrame,
-    QHBoxLayout,
     QMenu,
     QStackedWidget,
     QTabBar,
@@ -18,17 +17,19 @@ from core.options import Analysis
 from core.project.document import Entry
 from core.report.blocks import Report
 from core.report.controls import NewAnalysis
-from core.views import VIEWS, View
+from core.views import VIEWS, View, views_of
 from gui.icons import icon
 from gui.panes.analyses.entry_tabs import EntryTabs
 from gui.state import State
 from gui.theme import GAP, TIGHT
+from gui.widgets.layouts import column, row
 from gui.widgets.plain import plain_caption
 from gui.widgets.report.message import MessageView, Offer
-from gui.widgets.report.parts import column, discard, tool_button
+from gui.widgets.report.parts import discard, tool_button
 from gui.widgets.report.view import ReportView, made_ready
 
 _CHANNEL = "report"
+_MOST_PAGES = 12  # each holds on to its report, along with its scroll position, folds and zoom
 
 
 class AnalysesPane(QWidget):
@@ -40,7 +41,7 @@ class AnalysesPane(QWidget):
         self.report: Report | None = None  # only while it is complete and current
         self._wanted: tuple[ReportView, Request] | None = None
         self._pages: dict[tuple[int, View], ReportView] = {}
-        self._chosen_views: dict[int, int] = {}
+        self._chosen_views: dict[int, View] = {}
 
         self.entry_tabs = EntryTabs(state)
         self.view_tabs = QTabBar()
@@ -53,7 +54,7 @@ class AnalysesPane(QWidget):
         self._stack = QStackedWidget()
         self._stack.setProperty("role", "surface")
         self._stack.addWidget(self._empty)
-        layout = column(self, 0)
+        layout = column(self)
         layout.addWidget(_bar("entries", self.entry_tabs, self._add_button()))
         layout.addWidget(self._view_bar)
         layout.addWidget(self._stack, 1)
@@ -91,21 +92,21 @@ class AnalysesPane(QWidget):
     def _forget(self) -> None:
         self._chosen_views.clear()
         self._wanted = None
-        self._drop_pages(keeping=set())
+        self._drop_pages(list(self._pages))
 
-    def _drop_pages(self, keeping: set[int]) -> None:
-        for key in [key for key in self._pages if key[0] not in keeping]:
+    def _drop_pages(self, keys: list[tuple[int, View]]) -> None:
+        for key in keys:
             self._stack.removeWidget(self._pages[key])
             discard(self._pages.pop(key))
 
     def _choose_view(self, index: int) -> None:
         if entry := self._state.current:
-            self._chosen_views[entry.id] = index
+            self._chosen_views[entry.id] = views_of(entry.analysis)[index]
             self._refresh()
 
     def _refresh(self) -> None:
         document, entry = self._state.document, self._state.current
-        self._drop_pages(keeping={entry.id for entry in document.entries})
+        self._drop_pages([key for key in self._pages if not document.entry(key[0])])
         if entry is None:
             self._wanted = None
             self._state.jobs.drop(_CHANNEL)
@@ -114,15 +115,20 @@ class AnalysesPane(QWidget):
             self._publish(None)
             return
         view = self._show_view_tabs(entry)
-        if (entry.id, view) not in self._pages:
-            self._pages[entry.id, view] = ReportView(self._state)
-            self._stack.addWidget(self._pages[entry.id, view])
-        page, request = self._pages[entry.id, view], Request.of(document, entry, view)
+        page, request = self._page_for(entry, view), Request.of(document, entry, view)
         if (page, request) != self._wanted:
             self._ask(page, request)
 
+    def _page_for(self, entry: Entry, view: View) -> ReportView:
+        page = self._pages.pop((entry.id, view), None) or ReportView(self._state)
+        self._pages[entry.id, view] = page  # the one seen longest ago stays first
+        if self._stack.indexOf(page) < 0:
+            self._stack.addWidget(page)
+        self._drop_pages(list(self._pages)[:-_MOST_PAGES])
+        return page
+
     def _show_view_tabs(self, entry: Entry) -> View:
-        views, tabs = VIEWS[type(entry.analysis)], self.view_tabs
+        views, tabs = views_of(entry.analysis), self.view_tabs
         titles = [plain_caption(view.title) for view in views]
         tabs.blockSignals(True)
         if titles != [tabs.tabText(index) for index in range(tabs.count())]:
@@ -130,8 +136,8 @@ class AnalysesPane(QWidget):
                 tabs.removeTab(0)
             for title in titles:
                 tabs.addTab(title)
-        chosen = self._chosen_views.get(entry.id, 0)
-        tabs.setCurrentIndex(min(chosen, len(views) - 1))
+        chosen = self._chosen_views.get(entry.id)
+        tabs.setCurrentIndex(views.index(chosen) if chosen in views else 0)
         tabs.blockSignals(False)
         self._view_bar.setVisible(len(views) > 1)
         return views[tabs.currentIndex()]
@@ -173,10 +179,5 @@ class AnalysesPane(QWidget):
 def _bar(name: str, *widgets: QWidget) -> QFrame:
     bar = QFrame()
     bar.setObjectName(f"{name}_bar")
-    layout = QHBoxLayout(bar)
-    layout.setContentsMargins(GAP, 0, GAP, 0)
-    layout.setSpacing(TIGHT)
-    for widget in widgets:
-        layout.addWidget(widget)
-    layout.addStretch(1)
+    row(bar, *widgets, spacing=TIGHT, margins=(GAP, 0, GAP, 0)).addStretch(1)
     return bar

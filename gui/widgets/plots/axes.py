@@ -1,5 +1,6 @@
 """All that surrounds the marks: title, legend, ticks, axis titles and grid lines."""
 
+import math
 from typing import Any
 
 import pyqtgraph as pg
@@ -17,6 +18,7 @@ from gui.widgets.report.parts import figure_font
 
 TITLE_HEIGHT = 26
 CATEGORY_HEIGHT = 15
+LARGEST_SMALL = 240
 _SLANT = 40
 _SLANT_RISE, _SLANT_RUN = 0.65, 0.77
 _LONGEST_SLANTED = 110
@@ -57,20 +59,21 @@ class Axes:
         line, advance = self._metrics.height(), self._metrics.horizontalAdvance
         x_span, y_span = self._view.viewRange()
         top = TITLE_HEIGHT if figure.title else GAP
-        self._keys = place_keys(scene.legend, self._metrics, QRectF(0, top, size.width(), 0))
+        shared = figure.size == "small" and size.height() <= LARGEST_SMALL  # the grid has a legend
+        self._keys = place_keys(
+            () if shared else scene.legend, self._metrics, QRectF(0, top, size.width(), 0)
+        )
         top = int(self._keys[-1].bottom()) + TIGHT if self._keys else top
         below = line + TIGHT + 2 + (line + 2) * bool(figure.x.label)
         self._slanted = self._slant(figure.x, x_span, size)
         below += max(int(self._slanted * _SLANT_RISE) - TIGHT, 0)
         height = max(size.height() - top - below, 10)
 
-        spacing = CATEGORY_HEIGHT - 2 if figure.y.categories else 30
-        longest = int(0.35 * size.width())
+        most = height // (CATEGORY_HEIGHT - 2) if figure.y.categories else min(height // 26, 9)
+        longest = int(0.35 * size.width()) if figure.y.categories else size.width()
         self.y_ticks = [
             (at, self._metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, longest))
-            for at, text in ticks(
-                figure.y, *y_span, most=min(height // spacing, 8 if spacing == 30 else 999)
-            )
+            for at, text in ticks(figure.y, y_span[0], y_span[1], most)
         ]
         least = 18 if figure.size == "small" else 26
         left = max([least, *(advance(text) for _, text in self.y_ticks)]) + GAP
@@ -135,8 +138,11 @@ class Axes:
         while True:
             found = ticks(axis, *span, most=most)
             longest = max((self._metrics.horizontalAdvance(text) for _, text in found), default=0)
-            if most <= 2 or (longest + 2 * GAP) * len(found) <= width:
+            room = width * (found[1][0] - found[0][0]) / (span[1] - span[0]) if found[1:] else width
+            if longest + 2 * GAP <= room:
                 return found
+            if most <= 2:
+                return found[:: math.ceil((longest + GAP) / room)]
             most -= 1
 
     def _level_ticks(self, span: Span, size: QSize) -> list[Tick]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPixmap, QResizeEvent
+from PySide6.QtGui import QColor, QFontMetrics, QHideEvent, QPainter, QPixmap, QResizeEvent
 from shiboken6 import isValid
 
 from core.arrays import Mask
@@ -18,7 +18,8 @@ from gui.theme import MARGIN, WIDE, theme
 from gui.widgets.plots import marks
 from gui.widgets.plots.axes import TITLE_HEIGHT, Axes
 from gui.widgets.plots.clouds import Cloud, is_dense
-from gui.widgets.plots.points import paint_labels, paint_points, paint_selected
+from gui.widgets.plots.labels import Label, paint_labels, place_labels
+from gui.widgets.plots.points import paint_points, paint_selected
 from gui.widgets.report.context import Context
 
 _DEEPEST_ZOOM = 1e4
@@ -36,9 +37,12 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self.zoomed = False
         self.held_rule: tuple[int, float] | None = None  # which rule is dragged, and to where
         self._clouds: dict[Points, Cloud] = {}
+        self.labels: list[Label] = []
         self._selection: Mask | None = None
         self._backdrop: tuple[Hashable, QPixmap] | None = None
         self.setCacheMode(self.CacheModeFlag.CacheNone)
+        # Left to itself, each plot's scene has the whole window painted for its own changes.
+        self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
         self.view = pg.ViewBox(enableMenu=False, enableMouse=False)
         self.view.disableAutoRange()
         self.axes = Axes(self.view, context.page.font())
@@ -70,7 +74,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self.setAccessibleDescription(figure.absent or figure.help)
         kept, dense = self._clouds, filter(is_dense, self.content.marks)
         self._clouds = {
-            mark: kept.pop(mark, None) or Cloud(self.context.state.jobs, self._redraw)
+            mark: kept.pop(mark) if mark in kept else Cloud(self.context.state.jobs, self._redraw)
             for mark in dense
             if isinstance(mark, Points)
         }
@@ -113,12 +117,19 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         if hasattr(self, "axes"):  # the base class resizes itself while it is being built
             self._lay_out()
 
+    def hideEvent(self, event: QHideEvent) -> None:
+        """Images are quick to make again, and what they are made from is as large as the data."""
+        self._backdrop = None
+        for cloud in self._clouds.values():
+            cloud.abandon()
+
     def drawBackground(self, painter: QPainter, exposed: QRectF) -> None:
         self._order_clouds()
         editions = tuple(cloud.edition for cloud in self._clouds.values())
         key = (self._selection is None, editions, self.devicePixelRatioF())
         if not self._backdrop or self._backdrop[0] != key:
             self._backdrop = key, self._paint_backdrop()
+            self.labels = self._place_labels(self._backdrop[1])
         painter.drawPixmap(0, 0, self._backdrop[1])
 
     def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
@@ -135,12 +146,12 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
                 paint_selected(painter, mark, frame, self._selection)
         for other in self.content.marks:
             if isinstance(other, Line):
-                marks.paint_line(painter, other, frame)
+                marks.paint_line(painter, other, frame, edged=bool(self._clouds))
             elif isinstance(other, Intervals):
                 marks.paint_intervals(painter, other, frame)
         for rule in self.rules:
             marks.paint_rule(painter, rule, frame)
-        paint_labels(painter, points, frame)
+        paint_labels(painter, self.labels)
         self.paint_gesture(painter)
         painter.restore()
 
@@ -166,10 +177,14 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
                 elif isinstance(mark, Band):
                     marks.paint_band(painter, mark, frame)
                 elif isinstance(mark, Bars):
-                    marks.paint_bars(painter, mark, frame)
+                    marks.paint_bars(painter, mark, frame, slim=bool(self.figure.y.categories))
                 elif isinstance(mark, Points):
                     self._paint_points(painter, mark, frame)
         return pixmap
+
+    def _place_labels(self, backdrop: QPixmap) -> list[Label]:
+        picture = backdrop.toImage().scaled(self.size()).copy(self.axes.area)
+        return place_labels(self.content.marks, self.frame, QFontMetrics(self.axes.font), picture)
 
     def _paint_points(self, painter: QPainter, points: Points, frame: Frame) -> None:
         faded = self._selection is not None and points.rows is not None

@@ -78,7 +78,7 @@ def _develop(order: _Order, last: _Picture | None) -> _Picture:
     stems = points.shape == "stem"
     if last is None or not order.same_cloud(last.order):
         pixels = pixels_of(points.x, points.y, frame)
-        counts = tally(pixels, frame, points.groups and points.groups.codes, len(series))
+        counts = tally(pixels, frame, points.groups.codes if points.groups else None, len(series))
         last = _Picture(
             order, pixels, shaded(coverage(counts, frame, stems=stems), series, densest)
         )
@@ -109,7 +109,11 @@ class Cloud:
 
     def want(self, points: Points, frame: Frame, selection: Mask | None) -> None:
         series = group_colours(points.groups) if points.groups else [points.colour]
-        colours = [*map(colour_of, series), theme.colours.selected, theme.colours.text]
+        colours: list[QColor | str] = [
+            *map(colour_of, series),
+            theme.colours.selected,
+            theme.colours.text,
+        ]
         if self._wanted and self._wanted.points is not points:
             self.abandon()
         self._wanted = _Order(points, frame, tuple(map(rgb, colours)), selection)
@@ -120,9 +124,9 @@ class Cloud:
         self._wanted, self._busy, self._picture = None, False, None
 
     def paint(self, painter: QPainter, frame: Frame, *, selected: bool = False) -> None:
-        picture = self._picture
-        image = picture and (picture.selected if selected else picture.everything)
-        if picture and image is not None:
+        if not (picture := self._picture):
+            return
+        if (image := picture.selected if selected else picture.everything) is not None:
             old = picture.order.frame
             first = QPointF(frame.across(old.left), frame.down(old.top))
             last = QPointF(frame.across(old.right), frame.down(old.bottom))

@@ -6,13 +6,15 @@ import math
 from collections.abc import Hashable, Sequence
 from itertools import groupby
 
-from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from core.report.figures import Figure, Tiles
+from core.report.scene import Key, scene_of
 from gui.theme import GAP, MARGIN, TIGHT, theme
-from gui.widgets.plots.axes import CATEGORY_HEIGHT
+from gui.widgets.plots.axes import CATEGORY_HEIGHT, LARGEST_SMALL
+from gui.widgets.plots.legend import paint_keys, place_keys
 from gui.widgets.plots.plot import Plot
 from gui.widgets.plots.style import LEFT
 from gui.widgets.plots.tools import PlotTools
@@ -21,6 +23,7 @@ from gui.widgets.report.parts import discard, figure_font, numbered
 
 _NARROWEST_HALF = 250
 _SHORTEST = 190
+_PLOTS_A_TURN = 6
 _HINT_HEIGHT = 20
 _HEADROOM = 44  # of the page, left for the margin and a line of controls or notices
 _AXES_HEIGHT = 72
@@ -33,48 +36,50 @@ class FigureGrid(QWidget):
         super().__init__()
         self._context = context
         self._plots: dict[Hashable, Plot] = {}
-        self._spare: dict[Hashable, Plot] = {}
-        self.enlarged: Plot | None = None
+        self._figures: dict[Hashable, Figure] = {}
+        self._enlarged: Hashable | None = None
+        self._next_turn = QTimer(self, singleShot=True, interval=1)
+        self._next_turn.timeout.connect(self._catch_up)
         self.tools: PlotTools | None = None
         context.page_resized.connect(self._rearrange)
 
     @property
     def plots(self) -> list[Plot]:
-        return list(self._plots.values())
+        """Those that show their figure already."""
+        return [self._plots[key] for key in self._figures if self._is_ready(key)]
+
+    @property
+    def enlarged(self) -> Plot | None:
+        return self._plots.get(self._enlarged)
 
     def display(self, figures: Sequence[Figure]) -> None:
-        """Plots keep their names from report to report. One that drops out is kept for a while."""
-        kept, self._plots = self._spare | self._plots, {}
-        for key, figure in zip(numbered(f.name for f in figures), figures, strict=True):
-            plot = self._plots[key] = kept.pop(key) if key in kept else self._make(figure)
-            if plot.figure is not figure:
-                plot.display(figure)
-        for plot in kept.values():
-            plot.hide()
-        if self.enlarged not in self.plots:
-            self.enlarged = None
-        if self.tools and self.tools.plot not in self.plots:
-            self.tools.plot = self.plots[0]
-            self.tools.hide()
-        self._spare = dict(list(kept.items())[-4:])
-        for key in kept.keys() - self._spare.keys():
-            discard(kept[key])
-        self._rearrange()
+        """Each figure goes to the plot that had its name, or else to one that is left over."""
+        subjects = set(map(_subject, self._figures.values()))
+        self._figures = dict(zip(numbered(f.name for f in figures), figures, strict=True))
+        if self._enlarged not in self._figures:
+            self._enlarged = None
+        self.updateGeometry()
+        self._catch_up()
+        changed = [key for key, figure in self._figures.items() if _subject(figure) not in subjects]
+        if changed and self._context.seeks_figure:
+            self._context.seeks_figure = False
+            self._reveal(changed[0])
 
     def enlarge(self, plot: Plot) -> None:
         """Gives the plot the whole page, or takes it back."""
-        self.enlarged = None if self.enlarged else plot
+        key = next(key for key, other in self._plots.items() if other is plot)
+        self._enlarged = None if self._enlarged else key
         self._rearrange()
         self._attach(plot)
         plot.setFocus()
-        QTimer.singleShot(20, self, self._scroll_into_view)
+        self._reveal(key)
 
     def hasHeightForWidth(self) -> bool:
         return True
 
     def heightForWidth(self, width: int) -> int:
         bottom = max((place.bottom() for place in self._places(width).values()), default=0)
-        return bottom + 1 + _HINT_HEIGHT * self._has_hint
+        return bottom + 1 + _HINT_HEIGHT * (self._has_hint + bool(self._shared_legend))
 
     def sizeHint(self) -> QSize:
         return QSize(1, self.heightForWidth(self.width()))
@@ -93,26 +98,62 @@ class FigureGrid(QWidget):
             event.ignore()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        line = QRect(0, self.height() - _HINT_HEIGHT, self.width(), _HINT_HEIGHT)
-        if self._has_hint and event.rect().intersects(line):
-            with QPainter(self) as painter:
-                painter.setFont(figure_font(self.font(), -2))
+        line = QRectF(0, self.height() - _HINT_HEIGHT, self.width(), _HINT_HEIGHT)
+        with QPainter(self) as painter:
+            painter.setFont(figure_font(self.font(), -2))
+            if self._has_hint:
                 painter.setPen(QColor(theme.colours.muted))
                 painter.drawText(line, LEFT, _HINT)
+                line.translate(0, TIGHT - _HINT_HEIGHT)
+            keys = self._shared_legend
+            paint_keys(painter, keys, place_keys(keys, painter.fontMetrics(), line, lines=1))
+
+    @property
+    def _shared_legend(self) -> Sequence[Key]:
+        """Small plots have no room for a legend each."""
+        small = [f for f in self._figures.values() if f.size == "small" and not self._enlarged]
+        return max((scene_of(figure).legend for figure in small), key=len, default=())
 
     @property
     def _has_hint(self) -> bool:
-        return any(plot.content.linked for plot in self._plots.values())
+        return any(scene_of(figure).linked for figure in self._figures.values())
+
+    def _is_ready(self, key: Hashable) -> bool:
+        return key in self._plots and self._plots[key].figure is self._figures.get(key)
+
+    def _catch_up(self) -> None:
+        """A few plots at a time, those in view first, so that hundreds do not stall the window."""
+        places, seen = self._places(self.width()), self.visibleRegion().boundingRect()
+        behind = [key for key in self._figures if not self._is_ready(key)]
+        behind.sort(key=lambda key: key not in places or not seen.intersects(places[key]))
+        spare = [key for key in self._plots if key not in self._figures]
+        for key in behind[:_PLOTS_A_TURN]:
+            if key not in self._plots and spare:
+                self._plots[key] = self._plots.pop(spare.pop())
+                self._plots[key].zoomed = False
+            elif key not in self._plots:
+                self._plots[key] = self._make(self._figures[key])
+            self._plots[key].display(self._figures[key])
+        if len(behind) > _PLOTS_A_TURN:
+            self._next_turn.start()
+        else:
+            for key in spare:
+                discard(self._plots.pop(key))
+        self.update()
+        self._place()
 
     def _make(self, figure: Figure) -> Plot:
         plot = Plot(self._context, figure)
         plot.setParent(self)
-        plot.display(figure)
-        plot.entered.connect(self._attach)
+        plot.pointed_at.connect(self._offer_tools)
         plot.view_changed.connect(self._follow)
         plot.menu_requested.connect(self._show_menu)
         plot.enlarge_requested.connect(self.enlarge)
         return plot
+
+    def _offer_tools(self, plot: Plot) -> None:
+        if not (self.tools and self.tools.isVisible() and self.tools.plot is plot):
+            self._attach(plot)
 
     def _attach(self, plot: Plot) -> PlotTools:
         self.tools = self.tools or PlotTools(self, plot, self.enlarge)
@@ -120,37 +161,46 @@ class FigureGrid(QWidget):
         return self.tools
 
     def _follow(self) -> None:
-        if self.tools and self.tools.isVisible():
+        if self.tools and self.tools.plot not in self.plots:
+            self.tools.hide()
+        elif self.tools and self.tools.isVisible():
             self._attach(self.tools.plot)
 
     def _show_menu(self, plot: Plot, position: QPoint) -> None:
         if not plot.figure.absent:
             self._attach(plot).show_menu(position, enlarged=plot is self.enlarged)
 
-    def _scroll_into_view(self) -> None:
-        page = self._context.page
-        if content := page.widget():
-            top = self.mapTo(content, QPoint()).y()
-            page.verticalScrollBar().setValue(top - MARGIN)
+    def _reveal(self, key: Hashable) -> None:
+        """Scrolls no further than it takes, once the page has been laid out."""
+
+        def scroll() -> None:
+            page, place = self._context.page, self._places(self.width()).get(key, QRect())
+            top = self.mapTo(page.viewport(), place.topLeft()).y() - MARGIN
+            below = top + place.height() + MARGIN + _HINT_HEIGHT - page.viewport().height()
+            bar = page.verticalScrollBar()
+            bar.setValue(bar.value() + min(top, max(below, 0)))
+
+        QTimer.singleShot(20, self, scroll)
 
     def _rearrange(self) -> None:
         self.updateGeometry()
+        self.update()
         self._place()
 
     def _place(self) -> None:
         places = self._places(self.width())
-        for plot in self._plots.values():
-            if plot in places:
-                plot.setGeometry(places[plot])
-            plot.setVisible(plot in places)
+        for key, plot in self._plots.items():
+            if key in places:
+                plot.setGeometry(places[key])
+            plot.setVisible(key in places and self._is_ready(key))
         self._follow()
 
-    def _places(self, width: int) -> dict[Plot, QRect]:
+    def _places(self, width: int) -> dict[Hashable, QRect]:
         page = self._context.page.viewport().height() - _HINT_HEIGHT
-        if self.enlarged:
-            return {self.enlarged: QRect(0, 0, width, max(page - 2 * MARGIN, _SHORTEST))}
+        if self._enlarged:
+            return {self._enlarged: QRect(0, 0, width, max(page - 2 * MARGIN, _SHORTEST))}
         places, top = {}, 0
-        for size, group in groupby(self._plots.values(), lambda plot: plot.figure.size):
+        for size, group in groupby(self._figures, lambda key: self._figures[key].size):
             run = list(group)
             across = _columns(size, len(run), width)
             gap = TIGHT if size == "small" else MARGIN
@@ -159,11 +209,17 @@ class FigureGrid(QWidget):
                 each = min(each, 620)
             for start in range(0, len(run), across):
                 row = run[start : start + across]
-                height = max(_height(plot.figure, each, page, len(run) > across) for plot in row)
-                for column, plot in enumerate(row):
-                    places[plot] = QRect(column * (each + gap), top, each, height)
+                height = max(
+                    _height(self._figures[key], each, page, len(run) > across) for key in row
+                )
+                for column, key in enumerate(row):
+                    places[key] = QRect(column * (each + gap), top, each, height)
                 top += height + min(gap, GAP)
         return places
+
+
+def _subject(figure: Figure) -> Hashable:
+    return figure.title, figure.x.label, figure.y.label
 
 
 def _columns(size: str, count: int, width: int) -> int:
@@ -174,7 +230,7 @@ def _columns(size: str, count: int, width: int) -> int:
 
 def _height(figure: Figure, width: int, page: int, stacked: bool) -> int:
     if figure.size == "small":
-        return min(width, 240)
+        return min(width, LARGEST_SMALL)
     share = (page - _HEADROOM - GAP) // 2 if stacked and figure.size == "half" else 2 * page // 3
     usual = max(min(share, 3 * width // 4, 420), _SHORTEST)
     count = min(len(figure.y.categories), _MOST_CATEGORIES)

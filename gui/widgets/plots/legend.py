@@ -15,17 +15,19 @@ from gui.widgets.plots.style import LEFT, colour_of, pen, write
 
 _SWATCH = 20
 _LONGEST = 200
-MOST_LINES = 3
 
 
-def place_keys(keys: Sequence[Key], metrics: QFontMetrics, area: QRectF) -> list[QRectF]:
-    """Boxes from the area's top left corner on, for as many keys as a few lines hold."""
-    boxes, left, line = [], area.left(), 0
+def place_keys(
+    keys: Sequence[Key], metrics: QFontMetrics, area: QRectF, lines: int = 3
+) -> list[QRectF]:
+    """Boxes from the area's top left corner on, for as many keys as the lines hold."""
+    boxes: list[QRectF] = []
+    left, line = area.left(), 0
     for key in keys:
         width = min(metrics.horizontalAdvance(key.text) + 2, _LONGEST) + _SWATCH * bool(key.mark)
         if boxes and left + width > area.right():
             left, line = area.left(), line + 1
-        if line == MOST_LINES:
+        if line == lines:
             break
         boxes.append(QRectF(left, area.top() + line * metrics.height(), width, metrics.height()))
         left += width + (MARGIN if key.mark else 2)

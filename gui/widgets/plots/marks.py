@@ -13,15 +13,19 @@ from core.report.raster import Frame
 from gui.theme import theme
 from gui.widgets.plots.clouds import as_image, rgb
 from gui.widgets.plots.points import stamp
-from gui.widgets.plots.style import colour_of, pen, text_box, write, write_over
+from gui.widgets.plots.style import colour_of, pen, text_box, tint, write, write_over
 
 _BEYOND = 20  # how far outside the view an endless bar or whisker is cut off
+_THICKEST = 24
 _MOST_TILE_TEXTS = 1000
 
 
-def paint_line(painter: QPainter, line: Line, frame: Frame) -> None:
+def paint_line(painter: QPainter, line: Line, frame: Frame, *, edged: bool) -> None:
+    """An edge in the page's colour sets the line off from a solid cloud."""
     path = pg.arrayToQPath(frame.across(line.x), frame.down(line.y), connect="finite")
     width = 1.0 if line.colour == "guide" or len(line.x) > 1000 else 1.7
+    if edged and not line.dashed:
+        painter.strokePath(path, pen(tint(theme.colours.surface, 0.75), width + 2))
     painter.strokePath(path, pen(colour_of(line.colour), width, dashed=line.dashed))
 
 
@@ -90,9 +94,12 @@ def _segments(mark: Bars | Intervals, frame: Frame, shift: float, values: Any) -
     return [placed, reached] if mark.along == "x" else [reached, placed]
 
 
-def paint_bars(painter: QPainter, bars: Bars, frame: Frame) -> None:
-    corners = _segments(bars, frame, -bars.width / 2, bars.start)
-    corners += _segments(bars, frame, bars.width / 2, bars.end)
+def paint_bars(painter: QPainter, bars: Bars, frame: Frame, *, slim: bool) -> None:
+    """With `slim`, a few bars that lie on their side do not swell to fill the plot."""
+    unit = abs(frame.down(1.0) - frame.down(0.0))
+    width = min(bars.width, _THICKEST / unit) if bars.along == "y" and slim else bars.width
+    corners = _segments(bars, frame, -width / 2, bars.start)
+    corners += _segments(bars, frame, width / 2, bars.end)
     colour = colour_of(bars.colour, 0.8)
     painter.setPen(QColor(theme.colours.text))
     for index, (x0, y0, x1, y1) in enumerate(np.transpose(corners).tolist()):
@@ -107,7 +114,7 @@ def paint_bars(painter: QPainter, bars: Bars, frame: Frame) -> None:
             offset, room = box.height() / 2 + 1, bar.width() / bars.width - box.width()
             box.moveCenter(QPointF(bar.center().x(), y1 + (offset if y1 > y0 else -offset)))
         else:
-            offset, room = box.width() / 2 + 3, bar.height() / bars.width - box.height() + 4
+            offset, room = box.width() / 2 + 3, bar.height() / width - box.height() + 4
             box.moveCenter(QPointF(x1 + (offset if x1 >= x0 else -offset), bar.center().y()))
         if room >= 0:
             write(painter, box, bars.texts[index])
@@ -152,7 +159,7 @@ def paint_tiles(painter: QPainter, tiles: Tiles, frame: Frame) -> None:
     rows = np.flatnonzero(abs((ys[1:] + ys[:-1]) - frame.height) < frame.height + cell.height())
     columns = np.flatnonzero(abs((xs[1:] + xs[:-1]) - frame.width) < frame.width + cell.width())
     if len(tiles.texts) and len(rows) * len(columns) <= _MOST_TILE_TEXTS:
-        texts = {(row, column): tiles.texts[row][column] for row in rows for column in columns}
+        texts = {(i, j): tiles.texts[i][j] for i in rows.tolist() for j in columns.tolist()}
         longest = text_box(painter, max(texts.values(), key=len, default=""))
         if longest.width() <= cell.width() and longest.height() <= cell.height() + 2:
             for (row, column), text in texts.items():

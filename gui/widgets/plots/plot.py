@@ -10,6 +10,7 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
+    QFocusEvent,
     QHelpEvent,
     QKeyEvent,
     QKeySequence,
@@ -53,7 +54,7 @@ class _Drag:
 
 
 class Plot(Canvas):
-    entered = Signal(object)
+    pointed_at = Signal(object)
     menu_requested = Signal(object, QPoint)
     enlarge_requested = Signal(object)
 
@@ -80,8 +81,9 @@ class Plot(Canvas):
             return True
         return bool(super().viewportEvent(event))
 
-    def enterEvent(self, event: QEvent) -> None:
-        self.entered.emit(self)
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            self.pointed_at.emit(self)  # its buttons show which plot the keys go to
 
     def leaveEvent(self, event: QEvent) -> None:
         self._hover(None)
@@ -122,6 +124,7 @@ class Plot(Canvas):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         point, drag = self._inner(event.position()), self._drag
         if drag is None:
+            self.pointed_at.emit(self)
             self._point_at(point, event.globalPosition().toPoint())
             return
         drag.moved |= drag.kind == "rule" or (point - drag.start).manhattanLength() >= _LEAST_DRAG

@@ -1,11 +1,10 @@
-"""Points that are few enough to be drawn one by one, and the labels of extreme rows."""
+"""Points that are few enough to be drawn one by one."""
 
-from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPixmap
 
 from core.arrays import Floats, Mask
@@ -13,11 +12,10 @@ from core.report.figures import Points
 from core.report.raster import Frame
 from core.report.scene import group_colours
 from gui.theme import theme
-from gui.widgets.plots.style import colour_of, pen, text_box, tint, write_over
+from gui.widgets.plots.style import colour_of, pen, tint
 
 _SPRITE = 14
 _FADED = 0.4  # how much of their opacity other points keep while some are selected
-_DIRECTIONS = ((1, 0), (-1, 0), (1, -1), (-1, -1), (0, -1), (1, 1), (-1, 1), (0, 1))
 
 
 def paint_points(painter: QPainter, points: Points, frame: Frame, *, faded: bool = False) -> None:
@@ -55,57 +53,7 @@ def stamp(
     fields[:, 0], fields[:, 1] = np.round(x * ratio) / ratio, np.round(y * ratio) / ratio
     fields[:, 2:] = (0, 0, sprite.width(), sprite.height(), 1 / ratio, 1 / ratio, 0, 1)
     if len(x):
-        painter.drawPixmapFragments(*fragments.drawargs(), sprite)  # type: ignore[call-overload]
-
-
-def paint_labels(painter: QPainter, marks: Sequence[Points], frame: Frame) -> None:
-    view = QRectF(0, 0, frame.width, frame.height)
-    labels = [
-        (QPointF(frame.across(points.x[at]), frame.down(points.y[at])), _row_number(points, at))
-        for points in marks
-        for at in points.labelled
-    ]
-    labels = [(point, text) for point, text in labels if view.contains(point)]
-    boxes = place_labels([(point, text_box(painter, text)) for point, text in labels], view)
-    for (point, text), box in zip(labels, boxes, strict=True):
-        if box is None:
-            continue
-        nearest = QPointF(
-            min(max(point.x(), box.left()), box.right()),
-            min(max(point.y(), box.top()), box.bottom()),
-        )
-        if QLineF(point, nearest).length() > 9:
-            painter.setPen(pen(colour_of("guide", 0.7)))
-            painter.drawLine(point, nearest)
-        write_over(painter, box, text, QColor(theme.colours.text))
-
-
-def place_labels(labels: Sequence[tuple[QPointF, QRectF]], view: QRectF) -> list[QRectF | None]:
-    """Each box as near its point as it can be, in view and clear of the other boxes and points."""
-    taken = [QRectF(point.x() - 3, point.y() - 3, 6, 6) for point, _ in labels]
-    placed: list[QRectF | None] = []
-    for point, size in labels:
-        free = (
-            box
-            for box in _around(point, size)
-            if view.contains(box) and not any(map(box.intersects, taken))
-        )
-        placed.append(box := next(free, None))
-        taken.extend([box] if box else [])
-    return placed
-
-
-def _around(point: QPointF, size: QRectF) -> Iterator[QRectF]:
-    for distance in (4, 14, 28, 44):
-        for right, down in _DIRECTIONS:
-            across, up = size.width() / 2 + distance, size.height() / 2 + distance
-            box = QRectF(size)
-            box.moveCenter(point + QPointF(right * across, down * up))
-            yield box
-
-
-def _row_number(points: Points, at: int) -> str:
-    return str((at if points.rows is None else points.rows[at]) + 1)
+        painter.drawPixmapFragments(*fragments.drawargs(), sprite)  # type: ignore[call-arg]
 
 
 def _paint(

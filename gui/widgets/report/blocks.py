@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QPushButton, QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from core.report.blocks import Block, Notice, Section, Table, Text
 from core.report.controls import Controls
 from core.report.figures import Figure
-from gui.icons import icon
 from gui.theme import GAP, MARGIN
+from gui.widgets.fold_button import FoldButton
+from gui.widgets.layouts import column
 from gui.widgets.plain import plain_caption
 from gui.widgets.report.context import Context
 from gui.widgets.report.controls import ControlsView
 from gui.widgets.report.notices import NoticeView, PassedChecks
-from gui.widgets.report.parts import arrange, column, numbered
+from gui.widgets.report.parts import arrange, numbered
 from gui.widgets.report.table import TableView
 
 Item = Block | list[Any]
@@ -32,10 +34,17 @@ class TextView(QLabel):
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.setWordWrap(True)
+        self.setIndent(0)
         self.setMinimumWidth(1)
 
     def display(self, block: Text) -> None:
-        self.setText(block.text)
+        self.setText(_unbroken_terms(block.text) if block.style == "equation" else block.text)
+
+
+def _unbroken_terms(equation: str) -> str:
+    """Lets a line end only between terms, unless a term might not fit on one."""
+    terms = re.split(" (?=[+−=] )", equation)
+    return " ".join(term.replace(" ", "\N{NBSP}") if len(term) < 50 else term for term in terms)
 
 
 class SectionView(QWidget):
@@ -44,16 +53,12 @@ class SectionView(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._blocks: Sequence[Block] = ()
-        self.header = QPushButton()
-        self.header.setProperty("role", "fold")
+        self.header = FoldButton("")
         self.header.setMinimumWidth(1)
-        self.header.setCheckable(True)
         self.header.toggled.connect(self._unfold)
         self._body = BlockColumn(context)
         self._body.setContentsMargins(0, 0, 0, GAP)
-        layout = column(self)
-        layout.addWidget(self.header)
-        layout.addWidget(self._body)
+        column(self, self.header, self._body, spacing=GAP)
 
     def display(self, section: Section) -> None:
         self._blocks = section.blocks
@@ -62,7 +67,6 @@ class SectionView(QWidget):
 
     def _unfold(self) -> None:
         is_open = self.header.isChecked()
-        self.header.setIcon(icon("chevron-down" if is_open else "chevron-right", "muted"))
         if is_open:
             self._body.display(self._blocks)
         self._body.setVisible(is_open)
@@ -74,16 +78,16 @@ class BlockColumn(QWidget):
         self._context = context
         self._views: dict[Hashable, Any] = {}
         self._items: dict[Hashable, Item] = {}
-        self._layout = column(self, MARGIN)
+        self._layout = column(self, spacing=MARGIN)
 
     def display(self, blocks: Sequence[Block], *, complete: bool = True) -> QWidget | None:
         """While more is to come, the old blocks after these stay. Returns the first of those."""
         items = list(_runs(blocks))
-        keys: list[Hashable] = list(numbered(map(_identity, items)))
+        keys = numbered(map(_identity, items))
         old = list(self._views)
         last_kept = max((old.index(key) for key in keys if key in self._views), default=-1)
         outdated = [] if complete else old[last_kept + 1 :]
-        views = {}
+        views: dict[Hashable, Any] = {}
         for key, item in zip(keys, items, strict=True):
             views[key] = self._views.get(key) or self._make(item)
         self._views = views | {key: self._views[key] for key in outdated}
@@ -127,7 +131,7 @@ def _runs(blocks: Sequence[Block]) -> Iterator[Item]:
             yield from run
 
 
-def _identity(item: Item) -> Hashable:
+def _identity(item: Item) -> object:
     match item:
         case Table():
             return Table, item.name, item.record

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QScrollArea
 from core.models.spec import ModelSpec
 from core.options import Analysis, Model
 from core.project.document import Document
+from core.report.blocks import Table
 from core.report.controls import Action
 from gui.state import State
 
@@ -24,6 +25,7 @@ class Context(QObject):
         self.state = state
         self.page = page
         self.waiting = False  # for a report to replace the one that is shown
+        self.seeks_figure = False  # a table's cell was clicked, perhaps to change a figure
         self._origin: Analysis | None = None
         self._last_actions: dict[str, Analysis] = {}
         self._next_move: tuple[str, Action] | None = None
@@ -35,7 +37,7 @@ class Context(QObject):
         self._last_actions.clear()
 
     def settle(self) -> None:
-        self.waiting = False
+        self.waiting = self.seeks_figure = False
         if self._next_move:
             self.drag(*self._next_move)
         if not self.waiting:
@@ -50,6 +52,11 @@ class Context(QObject):
             self._last_actions[label] = action
             action = _carried_over(before, action, self.state.current.analysis)
         self.state.perform(label, action, amend=amend)
+
+    def choose_cell(self, table: Table, action: Action) -> None:
+        self.seeks_figure = True
+        self.perform(f"Choose in “{table.title}”", action)
+        self.seeks_figure &= self.waiting
 
     def drag(self, label: str, action: Action) -> None:
         """Waits for the last move's report, which would otherwise be cancelled by every move."""

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QFileDialog,
-    QHBoxLayout,
     QLineEdit,
     QListWidget,
     QListWidgetItem,
@@ -24,9 +23,10 @@ from core.report.formatting import listed
 from gui.icons import icon
 from gui.theme import GAP, MARGIN, TIGHT, set_role
 from gui.widgets.flow_layout import FlowLayout
-from gui.widgets.plain import plain_caption, plain_label, plain_tooltip
+from gui.widgets.layouts import column, row
+from gui.widgets.plain import plain_label, plain_tooltip
 from gui.widgets.report.context import Context
-from gui.widgets.report.parts import arrange, column, numbered, paragraph
+from gui.widgets.report.parts import arrange, numbered, paragraph, set_caption
 
 _WIDEST = 240
 _MOST_LISTED = 12
@@ -39,13 +39,10 @@ class _ControlView(QWidget):
         super().__init__()
         self.context = context
         self.control: Any = None
-        self.row = QHBoxLayout(self)
-        self.row.setContentsMargins(0, 0, 0, 0)
-        self.row.setSpacing(TIGHT + 2)
+        layout = row(self, field, spacing=TIGHT + 2)
         if label:
-            self.row.addWidget(plain_label(label, "muted"))
+            layout.insertWidget(0, plain_label(label, "muted"))
             field.setAccessibleName(label)
-        self.row.addWidget(field)
 
     def display(self, control: Any) -> None:
         self.control = control
@@ -70,7 +67,8 @@ class _ControlView(QWidget):
 
 class ButtonView(_ControlView):
     def __init__(self, context: Context, label: str) -> None:
-        self.field = QPushButton(plain_caption(label))
+        self.field = QPushButton()
+        set_caption(self.field, label)
         super().__init__(context, self.field)
         self.field.clicked.connect(self._act)
 
@@ -92,7 +90,8 @@ class FileInputView(ButtonView):
 
 class ToggleView(_ControlView):
     def __init__(self, context: Context, label: str) -> None:
-        self.field = QCheckBox(plain_caption(label))
+        self.field = QCheckBox()
+        set_caption(self.field, label)
         super().__init__(context, self.field)
         self.field.clicked.connect(self._act)
 
@@ -168,14 +167,13 @@ class ChoicesView(_ControlView):
         return bool(ticks)
 
     def _show_values(self) -> None:
-        for row, (value, _) in enumerate(self._options):
-            item = self.list.item(row)
+        for index, (value, _) in enumerate(self._options):
+            item = self.list.item(index)
             item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
             ticked = value in self._values
             item.setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
         text = listed((self.control.options.get(value, value) for value in self._values), 3)
-        text = self.fontMetrics().elidedText(text or "None", Qt.TextElideMode.ElideRight, _WIDEST)
-        self.field.setText(plain_caption(text))
+        set_caption(self.field, text or "Choose…")
 
     def _drop_down(self) -> None:
         rows = min(self.list.count(), _MOST_LISTED)
@@ -241,10 +239,9 @@ class ControlsView(QWidget):
         super().__init__()
         self._context = context
         self._views: dict[Hashable, _ControlView] = {}
-        row = QWidget()
-        self._flow = FlowLayout(row, MARGIN + TIGHT, GAP)
-        self._column = column(self, TIGHT)
-        self._column.addWidget(row)
+        line = QWidget()
+        self._flow = FlowLayout(line, MARGIN + TIGHT, GAP)
+        self._column = column(self, line, spacing=TIGHT)
 
     def display(self, block: Controls) -> None:
         kept, self._views = self._views, {}

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
-from gui.theme import MARGIN, WIDE
-from gui.widgets.plain import plain_caption
-from gui.widgets.report.parts import Glyph, arrange, column, paragraph
+from gui.theme import GAP, MARGIN, WIDE
+from gui.widgets.layouts import column
+from gui.widgets.report.parts import Glyph, arrange, paragraph, set_caption
 
 Offer = tuple[str, Callable[[], object]]
 
@@ -20,7 +20,7 @@ class MessageView(QWidget):
         self.text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.text.setMaximumWidth(460)
         offers = QWidget()
-        self._offers = column(offers)
+        self._offers = column(offers, spacing=GAP)
         line = QHBoxLayout()
         line.addStretch(1)
         line.addWidget(self.text, 100)
@@ -41,7 +41,7 @@ class MessageView(QWidget):
 
 
 def _button(label: str, act: Callable[[], object]) -> QPushButton:
-    button = QPushButton(plain_caption(label))
-    button.setMaximumWidth(440)
+    button = QPushButton()
+    set_caption(button, label)
     button.clicked.connect(lambda: act())
     return button

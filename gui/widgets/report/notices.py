@@ -5,14 +5,15 @@ from functools import partial
 from html import escape
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QSizePolicy, QWidget
 
 from core.report.blocks import Notice
 from core.report.controls import Action, Button
 from gui.theme import GAP, MARGIN, TIGHT, set_role
 from gui.widgets.flow_layout import FlowLayout
-from gui.widgets.plain import plain_caption, plain_label, plain_tooltip
-from gui.widgets.report.parts import Glyph, arrange, column, paragraph
+from gui.widgets.layouts import column, row
+from gui.widgets.plain import plain_label, plain_tooltip
+from gui.widgets.report.parts import Glyph, arrange, paragraph, set_caption
 
 Perform = Callable[[str, Action], object]
 SEVERITY_COLOURS = {"good": "good", "info": "accent", "warning": "warning", "error": "error"}
@@ -34,7 +35,7 @@ class Remedies(QWidget):
             self._buttons.append(QPushButton())
             self._buttons[index].clicked.connect(partial(self._choose, index))
         for button, remedy in zip(self._buttons, remedies, strict=True):
-            button.setText(plain_caption(remedy.label))
+            set_caption(button, remedy.label)
         arrange(self._layout, self._buttons)
         self.setVisible(bool(remedies))
 
@@ -90,10 +91,8 @@ class PassedChecks(QWidget):
         self._toggle.toggled.connect(self._unfold)
         line, self._details = QWidget(), QWidget()
         self._ticks = FlowLayout(line, MARGIN + TIGHT, 0)
-        self._evidence = column(self._details, TIGHT)
-        layout = column(self, TIGHT)
-        layout.addWidget(line)
-        layout.addWidget(self._details)
+        self._evidence = column(self._details, spacing=TIGHT)
+        column(self, line, self._details, spacing=TIGHT)
 
     def display(self, notices: Sequence[Notice]) -> None:
         self._notices = notices
@@ -109,9 +108,5 @@ class PassedChecks(QWidget):
 def _tick(notice: Notice) -> QWidget:
     tick = QWidget()
     tick.setToolTip(plain_tooltip(notice.message))
-    layout = QHBoxLayout(tick)
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(TIGHT + 2)
-    layout.addWidget(Glyph("good", "good"))
-    layout.addWidget(plain_label(notice.title))
+    row(tick, Glyph("good", "good"), plain_label(notice.title), spacing=TIGHT + 2)
     return tick

@@ -1,18 +1,17 @@
 """Small pieces that several kinds of block are made of."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QFont, QPainter, QPaintEvent
-from PySide6.QtWidgets import QLabel, QLayout, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QAbstractButton, QLabel, QLayout, QToolButton, QWidget
 
 from gui.icons import icon
-from gui.theme import GAP
-from gui.widgets.plain import plain_label, plain_tooltip
+from gui.widgets.plain import plain_caption, plain_label, plain_tooltip
 
-ICON_SIZE = QSize(16, 16)
-Kind = TypeVar("Kind", bound=Hashable)
+_ICON_SIZE = QSize(16, 16)
+_WIDEST_CAPTION = 340
 
 
 class Glyph(QWidget):
@@ -43,7 +42,7 @@ def paragraph(text: str = "", role: str = "") -> QLabel:
 def tool_button(name: str, tip: str, clicked: Callable[[], object]) -> QToolButton:
     button = QToolButton()
     button.setIcon(icon(name, "muted"))
-    button.setIconSize(ICON_SIZE)
+    button.setIconSize(_ICON_SIZE)
     button.setToolTip(plain_tooltip(tip))
     button.setAccessibleName(tip)
     button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -51,27 +50,27 @@ def tool_button(name: str, tip: str, clicked: Callable[[], object]) -> QToolButt
     return button
 
 
-def column(parent: QWidget, spacing: int = GAP) -> QVBoxLayout:
-    layout = QVBoxLayout(parent)
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(spacing)
-    return layout
+def set_caption(button: QAbstractButton, text: str) -> None:
+    """A caption can hold a column's name, and that can be a whole question of a survey."""
+    short = button.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, _WIDEST_CAPTION)
+    button.setText(plain_caption(short))
+    button.setToolTip("" if short == text else plain_tooltip(text))
 
 
 def figure_font(font: QFont, step: int = 0, *, strong: bool = False) -> QFont:
     """The font with digits of equal width, `step` pixels larger."""
     font = QFont(font)
-    font.setFeature(QFont.Tag.fromString("tnum"), 1)  # type: ignore[arg-type]
+    font.setFeature(QFont.Tag.fromString("tnum"), 1)
     font.setPixelSize(max(font.pixelSize(), 12) + step)
     if strong:
         font.setWeight(QFont.Weight.DemiBold)
     return font
 
 
-def numbered(kinds: Iterable[Kind]) -> list[tuple[Kind, int]]:
+def numbered(kinds: Iterable[object]) -> list[Hashable]:
     """Tells equal keys apart by how many came before."""
-    seen: dict[Kind, int] = {}
-    keys = []
+    seen: dict[object, int] = {}
+    keys: list[Hashable] = []
     for kind in kinds:
         seen[kind] = seen.get(kind, -1) + 1
         keys.append((kind, seen[kind]))

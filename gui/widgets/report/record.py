@@ -53,7 +53,7 @@ class RecordBody(QWidget):
         if event.button() == Qt.MouseButton.LeftButton and entry and self.table.clicked:
             action = self.table.clicked(0, entry.field.key)
             if action is not None:
-                self._context.perform(f"Choose in “{self.table.title}”", action)
+                self._context.choose_cell(self.table, action)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours = theme.colours

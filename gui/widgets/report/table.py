@@ -2,16 +2,17 @@
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QAction, QEnterEvent, QKeySequence
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from core.errors import UserError
 from core.report.blocks import Table
 from core.report.formatting import counted
 from gui.icons import icon
 from gui.theme import GAP, TIGHT
+from gui.widgets.layouts import column, row
 from gui.widgets.plain import plain_label
 from gui.widgets.report.context import Context
-from gui.widgets.report.parts import column, paragraph, tool_button
+from gui.widgets.report.parts import paragraph, tool_button
 from gui.widgets.report.record import RecordBody
 from gui.widgets.report.table_body import MOST_ROWS_UNSCROLLED, TableBody
 from gui.widgets.report.table_layout import sketch
@@ -39,15 +40,9 @@ class TableView(QWidget):
         self.addAction(copy)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
-        heading = QHBoxLayout()
-        heading.setSpacing(GAP)
-        for widget in (self._title, self._count, self.copy_button):
-            heading.addWidget(widget)
+        heading = row(None, self._title, self._count, self.copy_button, spacing=GAP)
         heading.addStretch()
-        layout = column(self, TIGHT)
-        layout.addLayout(heading)
-        layout.addWidget(self.body)
-        layout.addWidget(self._notes)
+        column(self, self.body, self._notes, spacing=TIGHT).insertLayout(0, heading)
 
     def display(self, table: Table) -> None:
         self._title.setText(table.title)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QEvent, QPoint, QRect, Qt
+from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QFontMetrics,
+    QFontMetricsF,
     QHelpEvent,
     QKeyEvent,
     QMouseEvent,
@@ -22,13 +23,21 @@ from gui.theme import theme
 from gui.widgets.plain import plain_tooltip
 from gui.widgets.report.context import Context
 from gui.widgets.report.parts import figure_font
-from gui.widgets.report.table_layout import PADDING, ColumnPlace, place_columns, whole_part
+from gui.widgets.report.table_layout import (
+    PADDING,
+    ColumnPlace,
+    measure_columns,
+    place_columns,
+    whole_part,
+    widest,
+)
 
 MOST_ROWS_UNSCROLLED = 40
 _SCROLLED_ROWS = 16
 _HEADING = -1
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
+_UNCLIPPED = _LEFT | Qt.TextFlag.TextDontClip
 _ELIDE = Qt.TextElideMode.ElideMiddle  # long names often differ only at the end
 _STEPS = {
     Qt.Key.Key_Up: (-1, 0),
@@ -46,6 +55,7 @@ class TableBody(QAbstractScrollArea):
         self._context = context
         self.table = table
         self.columns: list[ColumnPlace] = []
+        self._measured: list[ColumnPlace] = []
         self._pointed: tuple[int, int] | None = None
         self._font = figure_font(self.font())
         self._heading_font = figure_font(self.font(), -1, strong=True)
@@ -58,6 +68,8 @@ class TableBody(QAbstractScrollArea):
     def display(self, table: Table) -> None:
         self.table = table
         self._pointed = None
+        metrics = QFontMetrics(self._font), QFontMetrics(self._heading_font)
+        self._measured = measure_columns(table, *metrics)
         self._lay_out()
 
     @property
@@ -88,7 +100,8 @@ class TableBody(QAbstractScrollArea):
         return why_absent(column.field, cell) or exact or cut
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._lay_out()
+        if self._measured:
+            self._lay_out()
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
@@ -149,17 +162,16 @@ class TableBody(QAbstractScrollArea):
         heading = painter.fontMetrics().elidedText(column.field.heading, _ELIDE, column.width)
         painter.drawText(self.cell_rect(_HEADING, index), align, heading)
         painter.setFont(self._font)
-        metrics = painter.fontMetrics()
+        metrics = QFontMetricsF(self._font)
         for row in rows:
-            text, rect = self._text(row, column), self.cell_rect(row, index)
+            text, rect = self._text(row, column), QRectF(self.cell_rect(row, index))
             painter.setPen(muted if text == ABSENT else plain)
             if column.is_text:
                 text = metrics.elidedText(text, _ELIDE, column.width)
             else:
-                full = metrics.horizontalAdvance(text)
-                overhang = column.fraction - full + metrics.horizontalAdvance(whole_part(text))
-                rect.adjust(-PADDING, 0, -max(min(overhang, column.width - full), 0), 0)
-            painter.drawText(rect, align, text)
+                whole = metrics.horizontalAdvance(whole_part(text))
+                rect.moveLeft(rect.left() + max(column.width - column.fraction - whole, -PADDING))
+            painter.drawText(rect, _UNCLIPPED, text)
 
     def _paint_pointed(self, painter: QPainter) -> None:
         if self._pointed and self._pointed[0] != _HEADING:
@@ -189,13 +201,14 @@ class TableBody(QAbstractScrollArea):
         across, down = self.horizontalScrollBar(), self.verticalScrollBar()
         down.setRange(0, self.table.row_count - self._shown_rows)
         down.setPageStep(self._shown_rows)
-        room = self.width() - (down.sizeHint().width() if down.maximum() else 0)
-        metrics = QFontMetrics(self._font), QFontMetrics(self._heading_font)
-        self.columns = place_columns(self.table, *metrics, room)
+        beside = down.sizeHint().width() if down.maximum() else 0
+        room = self.width() - beside
+        self.columns = place_columns(self._measured, room)
         across.setRange(0, max(self.columns[-1].right + PADDING - room, 0))
         across.setPageStep(room)
         bar = across.sizeHint().height() if across.maximum() else 0
         self.setFixedHeight((self._shown_rows + 1) * self._row_height + 4 + bar)
+        self.setMaximumWidth(widest(self._measured) + beside)
         self.viewport().update()
 
     def _cell_at(self, point: QPoint) -> tuple[int, int] | None:
@@ -230,4 +243,4 @@ class TableBody(QAbstractScrollArea):
 
     def _activate(self) -> None:
         if (action := self._action()) is not None:
-            self._context.perform(f"Choose in “{self.table.title}”", action)
+            self._context.choose_cell(self.table, action)

@@ -1,7 +1,7 @@
 """Where a table's columns go. Only a sample is measured, so any number of rows costs the same."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 
 import numpy as np
@@ -71,11 +71,18 @@ class ColumnPlace:
         return self.left + self.width
 
 
-def place_columns(
-    table: Table, body: QFontMetrics, heading: QFontMetrics, room: int
-) -> list[ColumnPlace]:
+def measure_columns(table: Table, body: QFontMetrics, heading: QFontMetrics) -> list[ColumnPlace]:
+    return [_measured(field, body, heading) for field in sketch(table).fields]
+
+
+def widest(columns: Sequence[ColumnPlace]) -> int:
+    """The most room that the columns can use."""
+    return sum(column.width + 2 * PADDING + _WIDEST_GAP for column in columns) - _WIDEST_GAP
+
+
+def place_columns(measured: Sequence[ColumnPlace], room: int) -> list[ColumnPlace]:
     """Spreads the columns over `room`. Text is cut short before any number is pushed out."""
-    columns = [_measured(field, body, heading) for field in sketch(table).fields]
+    columns = [replace(column) for column in measured]
     spare = room - sum(column.width + 2 * PADDING for column in columns)
     texts = sorted((column for column in columns if column.is_text), key=lambda c: c.width)
     budget = spare + sum(column.width for column in texts)

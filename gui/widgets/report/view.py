@@ -6,15 +6,16 @@ from importlib import import_module
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QScrollArea, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
 
 from core.errors import UserError
 from core.progress import checkpoint
-from core.report.blocks import Report, Table
+from core.report.blocks import Notice, Report, Table
 from core.report.figures import Figure
 from core.report.scene import scene_of
 from gui.state import State
 from gui.theme import GAP, MARGIN, WIDE, theme
+from gui.widgets.layouts import column
 from gui.widgets.plain import plain_label
 from gui.widgets.report.blocks import BlockColumn
 from gui.widgets.report.context import Context
@@ -32,7 +33,7 @@ def made_ready(report: Report) -> Report:
         checkpoint()
         scene_of(figure)
     if report.find(Figure):
-        import_module("pyqtgraph")
+        import_module("gui.widgets.plots.grid")
     return report
 
 
@@ -62,19 +63,17 @@ class ReportView(QStackedWidget):
         self.context = Context(state, self.page)
         self._blocks = BlockColumn(self.context)
         self._more = plain_label("Working out the rest…", "muted")
-        self._held: Report | None = None
+        self._partial: Report | None = None  # as much of the awaited report as has come
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
         self._patience.timeout.connect(self._admit_delay)
 
         self._content = QWidget()
         self._content.setMinimumWidth(1)
         self._content.setProperty("role", "surface")
-        layout = QVBoxLayout(self._content)
-        layout.setContentsMargins(WIDE, MARGIN, GAP, WIDE)
-        layout.setSpacing(MARGIN)
-        layout.addWidget(self._blocks)
-        layout.addWidget(self._more)
-        layout.addStretch(1)
+        margins = (WIDE, MARGIN, GAP, WIDE)
+        column(self._content, self._blocks, self._more, spacing=MARGIN, margins=margins).addStretch(
+            1
+        )
         self._veil = _Veil(self._content)
         self._content.installEventFilter(self)
         self.page.setWidget(self._content)
@@ -96,18 +95,17 @@ class ReportView(QStackedWidget):
     def await_report(self, *, patient: bool = True) -> None:
         """What is shown is out of date, and will look it unless its successor is quick."""
         self.context.waiting = True
-        self._held = None
+        self._partial = None
         if not patient and self.report:
             self._dim(None)
         if not self._patience.isActive():
             self._patience.start()
 
     def display(self, report: Report) -> None:
-        if not report.complete and self._patience.isActive():
-            self._held = report  # if the rest follows at once, the page is laid out only once
-            return
+        self._partial = None if report.complete else report
+        if self._partial and self._patience.isActive():
+            return  # if the rest follows at once, the page is laid out only once
         self._patience.stop()
-        self._held = None
         self.report = report
         self.context.adopt()
         self.setCurrentWidget(self.page)
@@ -122,6 +120,10 @@ class ReportView(QStackedWidget):
             self.context.settle()
 
     def display_error(self, error: UserError) -> None:
+        if self._partial and self._partial.blocks:  # the parts that came before it are sound
+            notice = Notice("failure", error.message, error.severity, error.remedies)
+            self.display(Report(self._partial.title, [*self._partial.blocks, notice]))
+            return
         perform, state = self.context.perform, self.context.state
         offers: list[Offer] = [
             (remedy.label, partial(perform, remedy.label, remedy.action))
@@ -137,7 +139,7 @@ class ReportView(QStackedWidget):
     ) -> None:
         """The blocks are only hidden, so that the next report finds them as they were left."""
         self._patience.stop()
-        self._held = None
+        self._partial = None
         self.context.adopt()
         self.message.display(text, offers, error=error)
         self.setCurrentWidget(self.message)
@@ -152,8 +154,8 @@ class ReportView(QStackedWidget):
         return False
 
     def _admit_delay(self) -> None:
-        if self._held:
-            self.display(self._held)
+        if self._partial:
+            self.display(self._partial)
         elif self.report and self.currentWidget() is self.page:
             self._dim(None)
         else:
