@@ -33,7 +33,7 @@ from core.project.renaming import namings
 MOST_ENTERED_CELLS = 1_000_000
 
 
-def blank_source(row_count: int = 10, column_count: int = 3) -> Source:
+def blank_source(row_count: int = 1, column_count: int = 3) -> Source:
     columns = (empty_column(f"column_{number + 1}", row_count) for number in range(column_count))
     return Source(Dataset(tuple(columns)), "Untitled")
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from itertools import pairwise
-from math import nan
+from math import ceil, nan
 
 import numpy as np
 import pandas as pd
@@ -20,6 +20,7 @@ MOST_GROUPS = 100
 MICROSECONDS_A_DAY = 86_400e6
 _FEW_NUMBERS = 12
 _MOST_BINS = 40
+_FEW_DAYS = 7
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +94,7 @@ def summarise(column: Column, grouping: Grouping) -> Summary:
         return Summary(column, overall, tuple(groups), np.empty(0))
     with np.errstate(all="ignore"):  # what overflows is shown as absent
         ordered = _sorted_present(values)
-        edges = _bin_edges(ordered)
+        edges = _day_edges(ordered) if column.kind is Kind.DATE else _bin_edges(ordered)
         groups = [_of_numbers(_sorted_present(part), len(part), edges) for part in parts]
         return Summary(column, _of_numbers(ordered, len(values), edges), tuple(groups), edges)
 
@@ -134,6 +135,23 @@ def _of_numbers(ordered: Floats, row_count: int, edges: Floats) -> Spread:
     return Spread(count, row_count - count, distinct, counts, five[2] + shift, sd, five)
 
 
+def _bin_count(ordered: Floats) -> float:
+    return float(min(_MOST_BINS, max(6, 2.5 * len(ordered) ** (1 / 3))))
+
+
+def _day_edges(ordered: Floats) -> Floats:
+    """Bins of whole days, as wide as leaves the last one fullest, lest it look like a decline."""
+    if not len(ordered):
+        return _bin_edges(ordered)
+    first, last = np.floor(ordered[[0, -1]] / MICROSECONDS_A_DAY)
+    if (days := int(last - first) + 1) < _FEW_DAYS and (ordered % MICROSECONDS_A_DAY).any():
+        return _bin_edges(ordered)
+    least = ceil(days / _bin_count(ordered))
+    width = min(range(least, least + least // 2 + 1), key=lambda width: -days % width / width)
+    edges: Floats = first + width * np.arange(ceil(days / width) + 1)
+    return edges * MICROSECONDS_A_DAY
+
+
 def _bin_edges(ordered: Floats) -> Floats:
     """Bins of a round width, each including its lower edge. Whole numbers get whole bins."""
     if not len(ordered) or not np.isfinite(span := ordered[-1] - ordered[0]):
@@ -141,7 +159,7 @@ def _bin_edges(ordered: Floats) -> Floats:
     low, high = ordered[0], ordered[-1]
     sample = ordered[:: max(1, len(ordered) // 1000)]
     whole = (sample == np.rint(sample)).all()
-    rough = span / min(_MOST_BINS, max(6, 2.5 * len(ordered) ** (1 / 3)))
+    rough = span / _bin_count(ordered)
     if whole and span <= _MOST_BINS and (rough <= 2 or span <= _FEW_NUMBERS):
         return np.linspace(low - 0.5, high + 0.5, int(span) + 2)
     rough = max(rough, 4 * np.spacing(max(abs(low), abs(high)))) if span else abs(low) / 10

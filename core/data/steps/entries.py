@@ -23,6 +23,7 @@ KIND_WORDS = {
 }
 _SPELLING = {Kind.NUMERIC: "1250.5", Kind.DATE: "2024-01-31"}
 _OUR_SPELLING = re.compile(r"[-+]?\d*\.?\d+(e[-+]?\d+)?|\d{4}-\d\d-\d\d[ T\d:.]*")
+_CODE = re.compile(r"0\d+|\d{16,}")  # as a number, it would lose digits
 _PUNCTUATED = re.compile(r"\d[,./-]\d")
 _read = RecentCache[Column](100_000)  # each new entry would otherwise read all the others again
 
@@ -105,7 +106,8 @@ def _read_all(batches: Sequence[Batch], kind: Kind) -> Column:
 
 def _of_evident_kind(batches: Sequence[Batch]) -> Column:
     """A slip among numbers or dates, up to one entry in five, does not make them categories."""
-    for kind in _SPELLING:
+    coded = any(_CODE.fullmatch(text.strip()) for batch in batches for text in batch.texts)
+    for kind in () if coded else _SPELLING:
         column = _read_all(batches, kind)
         if 4 * len(column.stray) <= len(column.values) - column.missing_count > 0:
             return column

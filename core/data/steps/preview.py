@@ -27,18 +27,15 @@ class Preview:
     summary: str
     headings: Sequence[str]
     lines: Sequence[Sequence[str]]
-    prepared: Prepared  # while this is held, adding the step need not work it out again
-
-    @property
-    def problem(self) -> str:
-        return self.prepared.problems.get(0, "")
+    problem: str
 
 
 def preview(step: Step, data: Dataset) -> Preview:
     """Raises UserError if the step does not fit."""
     prepared = prepare(data, [step])
+    problem = prepared.problems.get(0, "")
     if prepared.skipped:
-        raise UserError(prepared.problems[0])
+        raise UserError(problem)
     inputs = [data[name] for name in step.reads[:_MOST_INPUTS]]
     rows: Ints = np.arange(min(SAMPLE_ROWS, data.row_count))
     if isinstance(step, Filter):
@@ -53,7 +50,7 @@ def preview(step: Step, data: Dataset) -> Preview:
         result = prepared.data[step.new_name or step.reads[0]]
         summary = sketch(result).extent + "."
         if isinstance(step, Cut):
-            return Preview(summary, *_groups(step, result, prepared), prepared)
+            return Preview(summary, *_groups(step, result, prepared), problem)
         if step.alters and len(lost := np.flatnonzero(result.missing() & ~inputs[0].missing())):
             rows = lost[:SAMPLE_ROWS]
             summary = f"Makes {counted(len(lost), 'cell')} missing. {summary}"
@@ -64,7 +61,7 @@ def preview(step: Step, data: Dataset) -> Preview:
         [str(row + 1), *(_shown(column, row) for column in (*inputs, result))]
         for row in rows.tolist()
     ]
-    return Preview(summary, headings, lines, prepared)
+    return Preview(summary, headings, lines, problem)
 
 
 def value_counts(column: Column) -> dict[str, int]:

@@ -176,4 +176,4 @@ def _compute(data: Dataset, expression: Expr) -> Step:
 
 
 def _filter(name: str) -> Step:
-    return steps.Filter(Name(name))
+    return steps.Filter(call("==", Name(name), NOTHING))

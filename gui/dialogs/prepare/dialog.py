@@ -84,7 +84,6 @@ class StepDialog(QDialog):
         self._state, self._edit = state, edit
         self._checked: Step | None = None
         self._accept_when_checked = False
-        self._preview: Preview | None = None
         self.form = _FORMS[type(start)](start, data, state.jobs)
         self.setWindowTitle(self.form.title)
 
@@ -171,7 +170,7 @@ class StepDialog(QDialog):
         )
 
     def _approve(self, step: Step, shown: Preview | None) -> None:
-        self._checked, self._preview = step, shown
+        self._checked = step
         self.form.mark(None)
         self.ok.setEnabled(True)
         self.sample.clear()

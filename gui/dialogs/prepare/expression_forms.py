@@ -10,14 +10,14 @@ from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 from core.data.steps import Compute, Filter
 from core.errors import UserError
 from core.formula.conditions import Condition, separated
-from core.formula.syntax import Expr, Name, String, written
+from core.formula.syntax import Call, Expr, Name, String, written
 from gui.dialogs.prepare.conditions_editor import ConditionsEditor
 from gui.dialogs.prepare.expression_editor import ExpressionEditor
 from gui.dialogs.prepare.form import Form, Incomplete
 from gui.theme import GAP
 
 NOTHING = String("")
-"""Stands for a formula that is still to be written."""
+"""Stands for a formula or a value that is still to be written."""
 
 _CONDITIONS, _FORMULA = range(2)
 
@@ -62,11 +62,12 @@ class FilterForm(ExpressionForm):
         self.tabs.addTab(_padded(self.conditions), "Conditions")
         self.tabs.addTab(_padded(self.editor), "Formula")
         self.rows.addRow(self.tabs)
-        if isinstance(step.expression, Name):  # only the column has been chosen
-            self.conditions.show_conditions([Condition(step.expression.name, "")], "&")
-        else:
-            self.editor.set_text(written(step.expression))
-            self._follow_formula()
+        match step.expression:
+            case Call("==", (Name(name), value)) if value == NOTHING and name in self.data:
+                self.conditions.show_conditions([Condition(name, "")], "&")
+            case expression:
+                self.editor.set_text(written(expression))
+                self._follow_formula()
         pointed = self.tabs.isTabEnabled(_CONDITIONS)
         self.tabs.setCurrentIndex(_CONDITIONS if pointed else _FORMULA)
         self.setFocusProxy(self.conditions if pointed else self.editor)

@@ -9,6 +9,7 @@ from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QHeaderView,
+    QLineEdit,
     QPushButton,
     QTreeWidget,
     QTreeWidgetItem,
@@ -139,7 +140,9 @@ class LevelsForm(Form):
         self.buttons["Merge"].setEnabled(chosen > 1)
 
     def _rename(self, index: QModelIndex) -> None:
-        self.levels.edit(index.siblingAtColumn(_NAME))
+        self.levels.edit(index := index.siblingAtColumn(_NAME))
+        if isinstance(field := self.levels.indexWidget(index), QLineEdit):
+            field.textEdited.connect(lambda: self.levels.commitData(field))  # so that OK lights up
 
     def _merge(self) -> None:
         chosen = [item for item in self._items() if item.isSelected()]

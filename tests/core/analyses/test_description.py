@@ -115,3 +115,8 @@ def test_the_command_line(tmp_path, capsys):
     assert (columns["g"]["kind"], columns["g"]["mean"]) == ("categorical", None)
     counts = {line["level"]: line["count"] for line in tables["levels"] if line["column"] == "g"}
     assert counts == FRAME.g.value_counts().to_dict()
+
+
+def test_evenly_spread_dates_give_a_level_histogram():
+    report = described(pd.DataFrame({"day": pd.date_range("2023-01-01", periods=720)}))
+    assert len(set(report.find(Figure)[0].marks[0].end)) == 1

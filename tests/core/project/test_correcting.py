@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from core.data.cells import cell_text
 from core.data.dataset import Dataset, Kind
 from core.data.source import Source
-from core.data.steps import Compute, Filter, MissingCodes, Rename, Step, prepare
+from core.data.steps import ChangeKind, Compute, Filter, MissingCodes, Rename, Step, prepare
 from core.formula.parser import parse_expression
 from core.project.correcting import (
     add_column,
@@ -103,6 +103,14 @@ def test_a_typed_table_takes_its_kinds_from_what_is_typed():
     assert not prepared.problems and not any(c.originals for c in prepared.data.columns)
 
 
+def test_typed_codes_keep_their_zeros_unless_the_column_was_given_a_kind():
+    document = add_step(Document(Recipe(blank_source())), ChangeKind("column_2", Kind.NUMERIC))
+    entries = {0: "007", 1: "12"}
+    document = correct_cells(document, {"column_1": entries, "column_2": entries})
+    assert texts(document, "column_1") == ["007", "12"]
+    assert texts(document, "column_2") == ["7", "12"]
+
+
 def test_an_entry_in_a_removed_row_never_passes_to_a_new_one():
     document = correct_cells(document_of(FRAME), {"x": {4: "9"}})
     document = add_rows(remove_step(document, 0), 1)
@@ -165,3 +173,41 @@ def test_edits_follow_their_own_record_or_are_reported(draw):
         assert kept[hit[0]] == chosen or not with_identity
     if old.count(old[chosen]) == 1:
         assert hit == ([kept.index(chosen)] if kept.count(chosen) == 1 else [])
+
+
+_ROW = st.integers(0, 6)
+_EDITS = st.one_of(
+    st.tuples(st.just("enter"), _ROW, st.integers(10, 99)),
+    st.tuples(st.sampled_from(["restore", "exclude", "include", "rename", "compute"]), _ROW, _ROW),
+)
+
+
+@given(st.lists(_EDITS, max_size=14))
+def test_any_run_of_edits_acts_like_a_spreadsheet(edits):
+    document, name, doubles = document_of(FRAME), "x", []
+    cells, excluded, length = dict(FRAME.x), set(), 4
+    for turn, (edit, row, value) in enumerate(edits):
+        if edit == "enter":
+            document = correct_cells(document, {name: {row: str(value)}})
+            cells[row], length = value, max(length, row + 1)
+        elif edit == "rename":
+            document, name = add_step(document, Rename(name, f"x{turn}")), f"x{turn}"
+        elif edit == "compute":
+            doubles.append(f"y{turn}")
+            document = add_step(
+                document, Compute(parse_expression(f"2 * {name}", [name]), doubles[-1])
+            )
+        elif row >= length:
+            continue
+        elif edit == "restore":
+            document, cells[row] = restore_cells(document, [name], [row]), FRAME.x.get(row, np.nan)
+        elif edit == "exclude":
+            document, excluded = exclude_rows(document, [row], str(value % 2)), excluded | {row}
+        else:
+            document, excluded = include_rows(document, [row]), excluded - {row}
+    prepared, expected = run(document), np.array([cells.get(row, np.nan) for row in range(length)])
+    assert not prepared.problems
+    assert set(np.flatnonzero(~prepared.data.in_use())) == excluded
+    np.testing.assert_array_equal(prepared.data[name].values, expected)
+    for double in doubles:
+        np.testing.assert_array_equal(prepared.data[double].values, 2 * expected)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QLineEdit, QMenu
 
 from core.data.dataset import Kind
 from core.data.steps import Compute, Cut, DatePart, EditLevels, Filter, MissingCodes, Rename
@@ -155,6 +155,17 @@ def test_levels_are_merged_and_moved(bench):
     form.buttons["Move up"].click()
     bench.confirm(dialog)
     assert bench.state.data["ward"].level_names == ("north or R&D", "<b>")
+
+
+def test_a_level_name_counts_as_it_is_typed(bench, qtbot):
+    bench = bench()
+    dialog = bench.choose("Edit Levels", "ward")
+    levels = dialog.form.levels
+    levels.setCurrentItem(levels.topLevelItem(1))
+    dialog.form.buttons["Rename"].click()
+    qtbot.keyClicks(levels.findChild(QLineEdit), "Upper wing")
+    bench.confirm(dialog)
+    assert bench.steps == (EditLevels("ward", (("Upper wing", ("north",)),)),)
 
 
 def test_cut_points_with_an_unclear_comma_are_refused(bench):
