@@ -236,14 +236,12 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             cloud.want(points, self.frame, self._selection if points.rows is not None else None)
 
     def _follow_selection(self) -> None:
-        selection, had_any = self.context.state.selection, self._selection is not None
+        selection, linked = self.context.state.selection, self.content.linked
         self._selection = selection if selection.any() else None
-        linked = self.content.linked
-        if linked and self.isVisible():
-            self._order_clouds()
-            # A cloud asks to be painted when its image is ready.
-            if had_any == (self._selection is None) or not all(map(is_dense, linked)):
-                self.viewport().update()
+        if self.isVisible() and any(map(is_dense, linked)):
+            self._order_clouds()  # which ask to be painted when their images are ready
+        elif linked:
+            self.viewport().update()
 
 
 def _resolution(low: float, high: float) -> float:

@@ -66,33 +66,48 @@ class _Order:
 class _Picture:
     order: _Order
     pixels: Ints
+    counts: Ints
     everything: Image
-    chosen: Mask | None = None  # which points are selected
-    chosen_counts: Ints | None = None
+    chosen: Mask  # which points are selected
+    chosen_counts: Ints
     selected: Image | None = None
 
 
-def _develop(order: _Order, last: _Picture | None) -> _Picture:
+def _bin(order: _Order) -> _Picture:
     points, frame = order.points, order.frame
-    *series, selected, densest = order.colours
-    stems = points.shape == "stem"
+    *series, _, densest = order.colours
+    pixels = pixels_of(points.x, points.y, frame)
+    counts = tally(pixels, frame, points.groups.codes if points.groups else None, len(series))
+    image = shaded(coverage(counts, frame, stems=points.shape == "stem"), series, densest)
+    counts = counts.sum(axis=0, keepdims=True)
+    nothing = np.zeros(len(pixels), dtype=np.bool_)
+    return _Picture(order, pixels, counts, image, nothing, np.zeros_like(counts))
+
+
+def _develop(order: _Order, last: _Picture | None) -> _Picture:
+    points, colour = order.points, order.colours[-2]
     if last is None or not order.same_cloud(last.order):
-        pixels = pixels_of(points.x, points.y, frame)
-        counts = tally(pixels, frame, points.groups.codes if points.groups else None, len(series))
-        last = _Picture(
-            order, pixels, shaded(coverage(counts, frame, stems=stems), series, densest)
-        )
+        last = _bin(order)
     if order.selection is None or points.rows is None:
-        return _Picture(order, last.pixels, last.everything)
+        return replace(last, order=order, selected=None)
     chosen = order.selection.take(points.rows, mode="clip")
-    if last.chosen is None or last.chosen_counts is None:
-        counts = tally(last.pixels if chosen.all() else last.pixels[np.flatnonzero(chosen)], frame)
-    else:  # a moving brush changes few points from one frame to the next
-        changed = np.flatnonzero(chosen != last.chosen)
-        counts = last.chosen_counts.copy()
-        np.add.at(counts.reshape(-1), last.pixels[changed], chosen[changed] * 2 - 1)
-    image = shaded(coverage(counts, frame, stems=stems), [selected], selected, lone=0.85)
+    counts = _chosen_counts(last, chosen)
+    covered = coverage(counts, order.frame, stems=points.shape == "stem")
+    image = shaded(covered, [colour], colour, lone=0.85)
     return replace(last, order=order, chosen=chosen, chosen_counts=counts, selected=image)
+
+
+def _chosen_counts(last: _Picture, chosen: Mask) -> Ints:
+    """Counts the fewest it can: the chosen, the others, or those that a brush just crossed."""
+    changed, frame = chosen != last.chosen, last.order.frame
+    count = np.count_nonzero(chosen)
+    if 2 * np.count_nonzero(changed) < min(count, len(chosen) - count):
+        moved, counts = np.flatnonzero(changed), last.chosen_counts.copy()
+        np.add.at(counts.reshape(-1), last.pixels[moved], chosen[moved] * 2 - 1)
+        return counts
+    if 2 * count < len(chosen):
+        return tally(last.pixels[np.flatnonzero(chosen)], frame)
+    return last.counts - tally(last.pixels[np.flatnonzero(~chosen)], frame)
 
 
 class Cloud:

@@ -52,12 +52,13 @@ def nearest(scene: Scene, frame: Frame, point: QPointF) -> Hit | None:
     return best
 
 
-def rows_inside(scene: Scene, frame: Frame, box: QRectF, row_count: int) -> Mask:
+def rows_inside(scene: Scene, frame: Frame, box: QRectF | None, row_count: int) -> Mask:
+    """Without a box, all the rows that are plotted."""
     selection = np.zeros(row_count + 1, dtype=np.bool_)  # the last takes rows that are gone
     for points in scene.linked:
         assert points.rows is not None
-        rows = points.rows.take(_inside(points, frame, box))
-        selection[np.minimum(rows, row_count, out=rows)] = True
+        rows = points.rows if box is None else points.rows.take(_inside(points, frame, box))
+        selection[rows if rows.max(initial=0) < row_count else np.minimum(rows, row_count)] = True
     return selection[:-1]
 
 

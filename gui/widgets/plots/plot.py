@@ -181,7 +181,7 @@ class Plot(Canvas):
 
     def select_all(self) -> None:
         if self.content.linked:
-            self._select_inside(QRectF(-1e150, -1e150, 2e150, 2e150), None)
+            self._select_inside(None, None)
 
     def clear_selection(self) -> None:
         if (selection := self.context.state.selection).any():
@@ -256,7 +256,7 @@ class Plot(Canvas):
         elif kept is None and self.content.linked and not self.panning and not self.zoomed:
             self.clear_selection()  # but not when zoomed, where it may begin a double click
 
-    def _select_inside(self, box: QRectF, kept: Mask | None) -> None:
+    def _select_inside(self, box: QRectF | None, kept: Mask | None) -> None:
         state = self.context.state
         rows = picking.rows_inside(self.content, self.frame, box, len(state.selection))
         state.select(rows if kept is None or len(kept) != len(rows) else rows | kept)

@@ -61,6 +61,21 @@ def test_a_brush_selects_exactly_its_rows_and_lights_them_in_every_plot(page, se
     assert not looks_selected(second, pixel(second, right.y, right.x))
 
 
+def test_a_binned_selection_looks_the_same_however_it_was_reached(page, settle):
+    frame = cloud(30_000)
+    view = page([scatter(frame)], frame)
+    (plot,), pictures = plots(view), []
+    for limits in ([50], [0, 49, 50], [99, 51, 50]):
+        view.state.select(np.zeros(len(frame), bool))
+        plot.hide()
+        plot.show()
+        for limit in limits:
+            view.state.select((frame.x > limit).to_numpy())
+            settle()
+        pictures.append(plot.grab().toImage())
+    assert pictures[0] == pictures[1] == pictures[2]
+
+
 @SIZES
 def test_clicks_select_extend_and_clear(page, count):
     frame = cloud(count)
