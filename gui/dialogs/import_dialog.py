@@ -67,7 +67,7 @@ class ImportDialog(QDialog):
         self._data = Dataset(())
         name = origin.name if isinstance(origin, Path) else "Pasted table"
         self.setWindowTitle(f"Import options: {name}")
-        self.resize(1080, 640)
+        self.resize(1080, 620)
 
         self.form = ImportForm()
         self.form.setFixedWidth(_FORM_WIDTH)
@@ -180,7 +180,8 @@ def _preview(origin: Origin, options: ImportOptions) -> Preview:
 
 
 def _table_view() -> QTableView:
-    view = QTableView(objectName="import-preview")
+    view = QTableView()
+    view.setObjectName("import-preview")
     view.setSelectionMode(QTableView.SelectionMode.NoSelection)
     view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
     view.setWordWrap(False)
