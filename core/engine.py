@@ -65,7 +65,7 @@ class Engine:
     def study(self, request: Request) -> Study:
         prepared = self.prepared(request.recipe)
         fit = partial(self.fit, prepared.data)
-        return Study(request.recipe.source, prepared, fit, request.related, request.figures)
+        return Study(request.recipe, prepared, fit, request.related, request.figures)
 
     def known_report(self, request: Request) -> Report | None:
         return self._reports.get(request)

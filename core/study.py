@@ -8,16 +8,15 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from core.data.dataset import Dataset
-    from core.data.source import Source
     from core.data.steps import Prepared
     from core.models.fit import Fit
     from core.models.spec import ModelSpec
-    from core.project.document import Entry
+    from core.project.document import Entry, Recipe
 
 
 @dataclass(frozen=True)
 class Study:
-    source: Source
+    recipe: Recipe
     prepared: Prepared
     fit: Callable[[ModelSpec], Fit]  # cached, so that all tabs share one fit
     related: tuple[Entry, ...] = ()  # the other entries that the analysis draws on

@@ -147,7 +147,8 @@ def no_such_column(name: str, names: Iterable[str]) -> str:
 
 
 def _index(levels: Any) -> pd.Index[str]:
-    return pd.Index(levels, dtype="str")
+    index: pd.Index[str] = pd.Index(levels, dtype="str")
+    return index
 
 
 def _from_series(name: str, series: pd.Series[Any]) -> Column:

@@ -110,6 +110,18 @@ def renamed(value: Stored, names: Mapping[str, str], relevel: Relevel, hint: Any
     return value if result == value else result
 
 
+def named_columns(value: object, hint: Any = None) -> Iterator[str]:
+    """Every field typed ColumnName, however deep."""
+    if isinstance(value, str) and ColumnName in _alternatives(hint):
+        yield value
+    elif isinstance(value, tuple):
+        for item, item_hint in zip(value, _item_hints(hint), strict=False):
+            yield from named_columns(item, item_hint)
+    elif isinstance(value, Struct):
+        for field, field_hint in _field_hints(type(value)).items():
+            yield from named_columns(getattr(value, field), field_hint)
+
+
 def _with_levels(record: Struct, relevel: Relevel) -> Struct:
     """The records that hold the name of a level, each beside the column that it belongs to."""
 

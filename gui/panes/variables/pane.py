@@ -7,10 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QListView, QMenu, QVBoxLayout, QWidget
 from core.data.dataset import Column
 from core.data.steps import ChangeKind
 from core.data.steps.entries import KIND_WORDS
-from core.options import Analysis
-from core.options.correlation import Correlation
-from core.options.description import Description
-from core.options.model import Model
+from core.project.renaming import named_columns
 from gui.icons import icon
 from gui.panes.variables.listing import Listing
 from gui.panes.variables.row import VariableRow, kind_button
@@ -158,8 +155,7 @@ class VariablesPane(QWidget):
         self.search.setText(text)
 
     def _mark(self) -> None:
-        current = self._state.current
-        self.listing.mark(frozenset(filter(None, _used_by(current.analysis) if current else ())))
+        self.listing.mark(frozenset(named_columns(self._state.current)))
 
     def _add(self) -> None:
         if self.selected:
@@ -199,13 +195,3 @@ class VariablesPane(QWidget):
         menu.addSeparator()
         menu.addActions(column_actions(self._state, names, self))
         menu.popup(self.list.viewport().mapToGlobal(point))
-
-
-def _used_by(analysis: Analysis) -> tuple[str | None, ...]:
-    match analysis:
-        case Model():
-            return analysis.spec.columns
-        case Correlation():
-            return (*analysis.columns, *analysis.controls, analysis.group)
-        case Description():
-            return (*analysis.columns, analysis.by)
