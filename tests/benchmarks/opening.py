@@ -94,7 +94,7 @@ def run():
         return {package: r_seconds(setup, f'{call}("{path.as_posix()}")', repeats, [package])}
 
     for work, path, package, call, target, repeats in (
-        ("a CSV, 1M x 22", points, "data.table", "fread", 1 / 2, 3),
+        ("a CSV, 1M x 22", points, "data.table", "fread", 1 / 2, 7),
         ("the same with decimal commas", commas, "data.table", "fread", 1 / 4, 3),
         ("an xlsx, 200k x 20", book, "readxl", "read_excel", 1 / 2, 1),
     ):

@@ -140,7 +140,7 @@ def find_footnotes(tail: Window, rows: Ints, valued: Mask, usual: float) -> int:
     possible = (thin & (no_values | (marked & (fill <= 2)))) | (
         (fill <= 2) & misplaced & (marked | apart)
     )
-    possible |= (fill <= 2) & marked & apart
+    possible |= apart & (((fill <= 2) & marked) | (no_values & misplaced))
     start = len(rows)
     while start > 1 and possible[start - 1]:
         start -= 1

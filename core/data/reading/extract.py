@@ -49,11 +49,11 @@ def workbook(path: str, wanted: str) -> Extract:
 
 
 def _holds_table(rows: list[list[Any]]) -> bool:
-    """Notes are one column of sentences, or a few pairs such as "Author" and a name."""
+    """Notes are a column of sentences, or a few rows of words such as a list of contents."""
     filled = [[cell for cell in row if cell != ""] for row in rows]
     numbered = sum(any(isinstance(cell, int | float) for cell in row) for row in filled)
     wide, paired = (sum(len(row) >= least for row in filled) for least in (3, 2))
-    return wide >= 2 or paired > 15 or numbered >= max(2, sum(map(bool, filled)) / 2)
+    return min(wide, numbered) >= 2 or paired > 15 or numbered >= max(2, sum(map(bool, filled)) / 2)
 
 
 def labelled(path: str, kind: str) -> Extract:

@@ -178,6 +178,8 @@ def _arrow_cells(values: Any) -> Cells:
         values = pc.local_timestamp(values)
     if pa.types.is_duration(kind):
         values = pa.array(values.to_numpy() / np.timedelta64(1, "s"))
+    elif pa.types.is_decimal(kind) and kind.scale:
+        values = values.cast(pa.string())  # the direct cast is not correctly rounded
     elif not pa.types.is_floating(kind) and not pa.types.is_integer(kind):
         return Cells(values.cast(pa.string()))
     numbers = np.asarray(values.cast(pa.float64(), safe=False))

@@ -1,6 +1,7 @@
 import datetime as dt
 import zipfile
 from argparse import ArgumentParser
+from decimal import Decimal
 from pathlib import Path
 
 import openpyxl
@@ -34,7 +35,10 @@ def test_a_workbook_whose_first_sheet_holds_notes(tmp_path, date_1904):
         ["25/03/2024", "2,5", "50%", "A18", False],
         [dt.datetime(2024, 3, 7, 12), "#DIV/0!", None, "007", True],
     ]
-    sheets = {"Start": [["Simulated"], ["Author", "Nobody"]], "Data": rows}
+    sheets = {
+        "Start": [["Simulated"], ["Sheet", "Holds", "By"], ["Data", "Rows", "Nobody"]],
+        "Data": rows,
+    }
     path = workbook(tmp_path / "book.xlsx", sheets, date_1904=date_1904)
     assert shown(read(path)) == {
         "day": ["2024-03-05", "2024-03-25", "2024-03-07 12:00"],
@@ -87,6 +91,13 @@ def test_files_that_pandas_writes(tmp_path, suffix):
     path.write_bytes(path.read_bytes()[:300])
     with pytest.raises(UserError, match=f"table{suffix}” is damaged"):
         read(path)
+
+
+def test_parquet_decimals_are_numbers_and_long_integers_are_text(tmp_path):
+    pd.DataFrame({"x": [Decimal("1.234")], "id": [2**60 + 1]}).to_parquet(tmp_path / "a.parquet")
+    source = read(tmp_path / "a.parquet")
+    assert source.data["x"].values.tolist() == [1.234]
+    assert source.data["id"].level_names == (str(2**60 + 1),)
 
 
 def test_content_outranks_the_extension(tmp_path):

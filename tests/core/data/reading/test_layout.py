@@ -21,6 +21,7 @@ BODY = "g,x\na,1\nb,2.5\nc,7\n"
         "Form,Wave 2\nRun on,2024-01-01\n\n" + BODY,
         "Exported,2024-01-01,by,me\n\n" + BODY,
         "# a comment\n" + BODY + "Source: simulated\n",
+        BODY + "\nAll of it is simulated, none is real\nNot one row\n",
         "```csv\n" + BODY + "```\n",
         "g,x\n,(kg)\na,1\n,\nb,2.5\ng,x\nc,7",
         "| g | x |\n|---|---|\n| a | 1 |\n| b | 2.5 |\n| c | 7 |\n",
