@@ -24,10 +24,11 @@ from core.report.figures import (
     Rule,
     Tiles,
 )
-from core.report.formatting import counted
+from core.report.formatting import counted, number
 
 SERIES = 7  # colours that can be told apart; the last is shared by all further series
 _LINE_RUNS = 1000
+_MOST_WRITTEN_TILES = 6  # with more across, their texts may not fit
 _PADDING = 0.05
 _DRAWING_ORDER = (Tiles, Band, Bars, Points, Line, Intervals, Rule)
 
@@ -41,6 +42,7 @@ class Key:
     text: str
     mark: Mark | None = None
     colour: Colour = "data"
+    value: float = 0.0  # what a heat map's colour stands for
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,7 +154,10 @@ def _keys(mark: Mark) -> Iterator[Key]:
         yield from (Key(name, mark, code) for code, name in enumerate(mark.groups.names))
         if (mark.groups.codes == len(mark.groups.names)).any():
             yield Key("(missing)", mark, "guide")
-    elif not isinstance(mark, Rule | Tiles) and mark.name:
+    elif isinstance(mark, Tiles):
+        if not len(mark.texts) or mark.values.shape[1] > _MOST_WRITTEN_TILES:
+            yield from (Key(number(value), mark, value=value) for value in (-1, -0.5, 0, 0.5, 1))
+    elif not isinstance(mark, Rule) and mark.name:
         yield Key(mark.name, mark, mark.colour)
 
 

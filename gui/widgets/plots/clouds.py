@@ -145,7 +145,9 @@ class Cloud:
             old = picture.order.frame
             first = QPointF(frame.across(old.left), frame.down(old.top))
             last = QPointF(frame.across(old.right), frame.down(old.bottom))
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.drawImage(QRectF(first, last), as_image(image))
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
 
     def _proceed(self) -> None:
         order, last = self._wanted, self._picture

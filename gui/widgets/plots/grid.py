@@ -22,7 +22,7 @@ from gui.widgets.report.context import Context
 from gui.widgets.report.parts import discard, figure_font, numbered
 
 _NARROWEST_HALF = 250
-_SHORTEST = 190
+_SHORTEST = 176
 _PLOTS_A_TURN = 6
 _HINT_HEIGHT = 20
 _HEADROOM = 44  # of the page, left for the margin and a line of controls or notices

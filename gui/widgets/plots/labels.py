@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter
 
 from core.arrays import Mask
@@ -56,9 +56,11 @@ def place_labels(
 
 
 def paint_labels(painter: QPainter, labels: Sequence[Label]) -> None:
-    painter.setPen(pen(colour_of("guide", 0.7)))
+    painter.setPen(pen(colour_of("guide")))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
     for label in labels:
         point, box = label.point, label.box
+        painter.drawEllipse(point, 3.5, 3.5)  # among neighbours, this is the one that is meant
         x = min(max(point.x(), box.left()), box.right())
         leader = QLineF(point, QPointF(x, min(max(point.y(), box.top()), box.bottom())))
         if leader.length() > 9:

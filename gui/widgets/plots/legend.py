@@ -6,10 +6,10 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QColor, QFontMetrics, QPainter
 
-from core.report.figures import Band, Bars, Intervals, Line, Points
+from core.report.figures import Band, Bars, Intervals, Line, Points, Tiles
 from core.report.scene import Key
 from gui.theme import MARGIN, theme
-from gui.widgets.plots.marks import band_colour
+from gui.widgets.plots.marks import band_colour, tile_colours
 from gui.widgets.plots.points import stamp
 from gui.widgets.plots.style import LEFT, colour_of, pen, write
 
@@ -38,6 +38,8 @@ def paint_keys(painter: QPainter, keys: Sequence[Key], boxes: Sequence[QRectF]) 
     for key, box in zip(keys, boxes, strict=False):
         swatch = QRectF(box.left(), box.center().y() - 4, _SWATCH - 5, 8)
         mark, colour, middle = key.mark, colour_of(key.colour), swatch.center()
+        if isinstance(mark, Tiles):
+            painter.fillRect(swatch, QColor(*tile_colours(np.array([key.value]))[0].tolist()))
         if isinstance(mark, Band | Bars):
             painter.fillRect(swatch, band_colour(mark) if isinstance(mark, Band) else colour)
         if isinstance(mark, Line | Intervals):
@@ -45,6 +47,6 @@ def paint_keys(painter: QPainter, keys: Sequence[Key], boxes: Sequence[QRectF]) 
             painter.drawLine(QLineF(swatch.left(), middle.y(), swatch.right(), middle.y()))
         if isinstance(mark, Points | Intervals):
             cross = isinstance(mark, Points) and mark.shape == "cross"
-            stamp(painter, np.array([middle.x()]), np.array([middle.y()]), colour, 7, cross=cross)
+            stamp(painter, np.array([middle.x()]), np.array([middle.y()]), [colour], 7, cross=cross)
         painter.setPen(QColor(theme.colours.muted))
         write(painter, box.adjusted(_SWATCH * bool(mark), 0, 0, 0), key.text, LEFT)

@@ -128,7 +128,7 @@ def paint_intervals(painter: QPainter, intervals: Intervals, frame: Frame) -> No
     painter.drawLines([QLineF(*line) for line in lines[~np.isnan(lines).any(axis=1)].tolist()])
     x, y = _segments(intervals, frame, 0, intervals.estimate)
     known = ~np.isnan(x + y)
-    stamp(painter, x[known], y[known], colour, 8)
+    stamp(painter, x[known], y[known], [colour], 8)
 
 
 def tile_colours(values: Floats) -> Any:

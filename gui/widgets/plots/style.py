@@ -62,7 +62,7 @@ def write_turned(
 def write_over(painter: QPainter, box: QRectF, text: str, colour: QColor) -> None:
     """Readable on top of points and lines."""
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(tint(theme.colours.surface, 0.7))
+    painter.setBrush(tint(theme.colours.surface, 0.8))
     painter.drawRoundedRect(box.adjusted(0, 1, 0, -1), 3, 3)
     painter.setPen(colour)
     write(painter, box, text)

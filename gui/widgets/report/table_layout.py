@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from heapq import nlargest
 from itertools import accumulate
 
 import numpy as np
@@ -13,6 +14,7 @@ from core.report.formatting import FieldFormat, table_notes
 
 PADDING = 8
 _SAMPLE = 150
+_MEASURED = 4  # digits are equally wide, so only the longest numbers matter
 _WIDEST_GAP = 28
 _NARROWEST_TEXT = 150
 _WIDEST_HEADING = 130
@@ -46,7 +48,11 @@ def _sketch(field: Field) -> FieldSketch:
         numbers = [cell for cell in cells if isinstance(cell, int | float)]
         sample += [min(numbers, default=None), max(numbers, default=None)]
         sample += [max((cell for cell in cells if isinstance(cell, str)), key=len, default=None)]
-    return FieldSketch(field, format, frozenset(map(format.text, sample)))
+    texts = set(map(format.text, sample))
+    by_whole = nlargest(_MEASURED, texts, key=lambda text: len(whole_part(text)))
+    by_fraction = nlargest(_MEASURED, texts, key=lambda text: len(text) - len(whole_part(text)))
+    longest = texts if field.format is Format.TEXT else {*by_whole, *by_fraction}
+    return FieldSketch(field, format, frozenset(longest))
 
 
 def whole_part(text: str) -> str:
@@ -86,8 +92,10 @@ def place_columns(measured: Sequence[ColumnPlace], room: int) -> list[ColumnPlac
     spare = room - sum(column.width + 2 * PADDING for column in columns)
     texts = sorted((column for column in columns if column.is_text), key=lambda c: c.width)
     budget = spare + sum(column.width for column in texts)
+    scrolls_anyway = budget < sum(min(column.width, _NARROWEST_TEXT) for column in texts)
+    least = max(room // 3, _NARROWEST_TEXT) if scrolls_anyway else _NARROWEST_TEXT
     for done, column in enumerate(texts):
-        column.width = min(column.width, max(budget // (len(texts) - done), _NARROWEST_TEXT))
+        column.width = min(column.width, max(budget // (len(texts) - done), least))
         budget -= column.width
     gap = 2 * PADDING + min(max(budget, 0) // max(len(columns) - 1, 1), _WIDEST_GAP)
     lefts = accumulate((column.width + gap for column in columns), initial=PADDING)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from core.report.figures import Axis, Bars, Figure, Groups, Intervals, Line, Points
+from core.report.figures import Axis, Bars, Figure, Groups, Intervals, Line, Points, Tiles
 from core.report.scene import scene_of
 
 
@@ -30,6 +30,11 @@ def test_guides_and_endless_whiskers_do_not_widen_the_view():
 def test_a_view_always_has_some_width(values):
     low, high = scene(Points(np.array(values, float), np.array(values, float))).x
     assert 1e-3 * abs(high) < high - low < np.inf
+
+
+def test_a_heat_map_without_numbers_has_a_key_to_its_colours():
+    assert [key.value for key in scene(Tiles(np.eye(2))).legend] == [-1, -0.5, 0, 0.5, 1]
+    assert not scene(Tiles(np.eye(1), [["1"]])).legend
 
 
 def test_bars_stand_on_the_axis():

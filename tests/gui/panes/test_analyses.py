@@ -13,7 +13,9 @@ from core.report.blocks import Text
 from core.report.controls import Button
 from core.views import View
 from gui.panes.analyses import AnalysesPane
-from tests.gui.reports import LEFT, cloud
+from gui.widgets.plots.grid import FigureGrid
+from resources.examples import EXAMPLES
+from tests.gui.reports import LEFT, cloud, drag, in_full_view
 from tests.gui.using import click
 
 
@@ -146,3 +148,16 @@ def test_an_empty_pane_offers_to_start(qtbot, state, settle):
     settle()
     assert work.current.analysis == Description()
     assert pane.report.complete
+
+
+def test_in_the_window_the_diagnostics_are_seen_together_and_brushed(window, settle, qtbot):
+    window.files.open_example(EXAMPLES[0])
+    settle()
+    pane = window.workspace.analyses
+    QTest.keyClick(pane.view_tabs, Qt.Key.Key_Right)
+    settle()
+    plots = pane.page.findChild(FigureGrid).plots[:4]
+    qtbot.waitUntil(lambda: sum(in_full_view(pane.page, plot) for plot in plots) == 4)
+    area = plots[0].axes.area
+    drag(plots[0], area.topLeft(), area.center(), area.bottomRight())
+    assert window.state.selection.sum() == 200

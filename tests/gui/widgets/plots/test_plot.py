@@ -8,7 +8,18 @@ from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolTip
 
-from core.report.figures import Axis, Band, Bars, Figure, Intervals, Line, Points, Rule, Tiles
+from core.report.figures import (
+    Axis,
+    Band,
+    Bars,
+    Figure,
+    Groups,
+    Intervals,
+    Line,
+    Points,
+    Rule,
+    Tiles,
+)
 from gui.theme import theme
 from gui.widgets.plots.grid import FigureGrid
 from tests.gui.reports import (
@@ -74,6 +85,15 @@ def test_a_binned_selection_looks_the_same_however_it_was_reached(page, settle):
             settle()
         pictures.append(plot.grab().toImage())
     assert pictures[0] == pictures[1] == pictures[2]
+
+
+def test_no_group_buries_the_others(page):
+    frame = cloud(6000)
+    groups = Groups("g", np.arange(6000) // 3000, ["blue", "orange"])
+    (plot,) = plots(page([scatter(frame, groups=groups)], frame))
+    image, middle = plot.grab().toImage(), pixel(plot, 50, 25)
+    colours = [image.pixelColor(middle + QPoint(x - 30, y - 8)) for x, y in np.ndindex(60, 16)]
+    assert 0.3 < np.mean([colour.red() > colour.blue() for colour in colours]) < 0.7
 
 
 @SIZES
