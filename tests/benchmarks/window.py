@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -134,14 +135,26 @@ def measure_changes(driver, rows, bound, repeats):
         note(f"a change of model until {view} is painted, {rows} rows", np.median(times), bound)
 
 
+def show_four_linked_plots(driver):
+    """Diagnostics has three that show rows, so the first is shown twice."""
+    from core.report.figures import Figure
+    from core.report.scene import scene_of
+
+    report = driver.pane.report
+    linked = [figure for figure in report.find(Figure) if scene_of(figure).linked]
+    figures = [*linked, replace(linked[0], name="again")][:4]
+    rest = [block for block in report.blocks if not isinstance(block, Figure)]
+    driver.timed(driver.pane.page.display, replace(report, blocks=[*figures, *rest]))
+
+
 def measure_gestures(driver):
     from PySide6.QtCore import QPoint, Qt
     from PySide6.QtTest import QTest
 
-    from gui.widgets.plots.plot import Plot
+    from gui.widgets.plots.grid import FigureGrid
     from tests.gui.reports import LEFT, PLAIN, turn_wheel
 
-    plot = driver.pane.page.findChildren(Plot)[0]
+    plot = driver.pane.page.findChild(FigureGrid).plots[0]
     surface, area, state = plot.viewport(), plot.axes.area, driver.window.state
     control = Qt.KeyboardModifier.ControlModifier
 
@@ -154,7 +167,7 @@ def measure_gestures(driver):
         QTest.keyClick(plot, *((Qt.Key.Key_A, control) if frame % 2 else (Qt.Key.Key_Escape,)))
 
     step = QPoint(area.width() // FRAMES, area.height() // FRAMES)
-    dragging("brush, with linked plots and grid", LEFT, area.topLeft() + 2 * step, step)
+    dragging("brush, with four linked plots and the grid", LEFT, area.topLeft() + 2 * step, step)
     assert 0 < state.selection.sum() < len(state.selection)
     driver.frames("select all in a plot, and clear", select_all)
     assert state.selection.all()
@@ -200,6 +213,7 @@ def main():
         measure_changes(driver, "1M", 1000, repeats=3)
         fitting = driver.longest_stall(*(lambda i=i: driver.change_model(i) for i in (17, 18)))
         note("longest stall while fitting 1M rows and scrolling", fitting, 100)
+        show_four_linked_plots(driver)
         measure_gestures(driver)
         measure_cancelling(driver)
     finally:
