@@ -98,6 +98,10 @@ class Omission:
     cause: str  # completes "12 rows ...", as in "filtered out by age > 18"
     rows: Mask
 
+    @property
+    def by_hand(self) -> bool:
+        return self.cause.startswith("excluded")
+
 
 @dataclass(frozen=True, eq=False)
 class Dataset:

@@ -8,7 +8,13 @@ from msgspec import structs
 from core.analyses.description.figures import distribution
 from core.analyses.description.missing import missing_values
 from core.analyses.description.summaries import Grouping, can_group, summarise
-from core.analyses.description.tables import columns_table, dates_table, levels_table, numbers_table
+from core.analyses.description.tables import (
+    columns_table,
+    dates_table,
+    levels_table,
+    numbers_table,
+    size_table,
+)
 from core.data.dataset import Column, Dataset, Kind, no_such_column
 from core.errors import UserError
 from core.options import Description
@@ -66,9 +72,9 @@ def _distributions(description: Description, study: Study) -> Iterator[Block]:
             "Choose columns to see the others.",
             "caption",
         )
-    overview = columns_table(summaries)
+    overview: list[Block] = [size_table(grouping.row_count, len(columns)), columns_table(summaries)]
     only_here = any(summary.column.kind is Kind.TEXT for summary in summaries)
-    yield overview if only_here and not drawn else Section("Kinds and distinct values", [overview])
+    yield from overview if only_here and not drawn else [Section("Size and kinds", overview)]
 
 
 def _missing(description: Description, study: Study) -> Iterator[Block]:

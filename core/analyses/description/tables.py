@@ -18,6 +18,14 @@ _MOST_GROUP_FIELDS = 8
 Line = tuple[str, str, Spread]  # a column, a group, and its numbers
 
 
+def size_table(rows: int, columns: int) -> Table:
+    fields = [
+        Field("n", "Rows in use", [rows], Format.COUNT),
+        Field("columns", "Columns", [columns], Format.COUNT),
+    ]
+    return Table("summary", "Size", fields, record=True)
+
+
 def columns_table(summaries: Sequence[Summary]) -> Table:
     columns = [summary.column for summary in summaries]
     spreads = [summary.overall for summary in summaries]
