@@ -53,7 +53,7 @@ class Actions(QObject):
             kind: self._add(analysis, caption, partial(self._add_analysis, kind), picture, keys)
             for kind, caption, picture, keys in ANALYSES
         }
-        self._needing_data += self.analyses.values()
+        self._needing_data += [analysis.menuAction(), *self.analyses.values()]
         self._fill_view_menu(window.menuBar().addMenu("&View"))
         help_menu = window.menuBar().addMenu("&Help")
         self.log = self._add(help_menu, "Show &Log", partial(show_log, window))

@@ -107,15 +107,19 @@ def _start_log() -> None:
 def _after_first_paint(window: Window, path: Path | None) -> None:
     def warm_the_analyses(_: object) -> None:
         gc.freeze()  # the libraries' objects live for ever, and would slow every collection
+        window.files.get_ready()
         window.jobs.submit("warm analyses", "", _import_analyses, lambda _: gc.freeze())
 
     # On the lane that opens files, so that two threads never race through one library's imports.
-    window.jobs.submit(
-        "warm", "", lambda: import_module("gui.workspace"), warm_the_analyses, lane=Lane.FILES
-    )
+    window.jobs.submit("warm", "", _import_workspace, warm_the_analyses, lane=Lane.FILES)
     window.files.offer_lost_work()
     if path:
         window.files.open(path)
+
+
+def _import_workspace() -> None:
+    for module in ("gui.workspace", "gui.replace_data", "core.data.reading.table"):
+        import_module(module)
 
 
 def _import_analyses() -> None:

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
+from core.data.source import ImportOptions
 from core.errors import UserError
 from gui import home
 from gui.autosave import Autosave, Slot, abandoned_slots
@@ -22,6 +23,7 @@ from gui.dialogs.files import (
     ask_about_changes,
     ask_to_open,
     ask_where_to_save,
+    other_readings,
     usual_folder,
 )
 from gui.jobs import Jobs, Lane
@@ -42,7 +44,7 @@ class _Opened:
 
 
 class Files(QObject):
-    started = Signal(object)  # the State, once there is first something to show
+    started = Signal(object)  # the State, once it is made
     changed = Signal()  # the name, or whether all is saved
 
     def __init__(self, jobs: Jobs, banners: Banners, window: QWidget) -> None:
@@ -52,6 +54,7 @@ class Files(QObject):
         self.is_open = False
         self._jobs, self._banners, self._window = jobs, banners, window
         self._kept: Document | None = None  # what can be had again from a file
+        self._saves: dict[Path, Callable[[], object] | None] = {}  # under way, and what follows
         self._autosave = Autosave(jobs, self)
         self._autosave.failed.connect(self._warn_of_autosave)
 
@@ -65,22 +68,37 @@ class Files(QObject):
     def modified(self) -> bool:
         return self.is_open and self.state is not None and self.state.document != self._kept
 
+    @property
+    def is_safe(self) -> bool:
+        return not (self.modified or self._saves)
+
+    def get_ready(self) -> State:
+        """Makes the state, and with it the panes. Done ahead, it shortens the first opening."""
+        from core.project.correcting import blank_source
+        from core.project.starting import new_document
+        from gui.state import State
+
+        if self.state is None:
+            self.state = State(self._jobs, new_document(blank_source()), self)
+            self.state.changed.connect(self._follow_changes)
+            self.started.emit(self.state)
+        return self.state
+
     def choose(self) -> None:
         ask_to_open(self._window, "Open", self.open, projects=True)
 
     def open(self, path: Path) -> None:
         path = path.absolute()
 
-        def read() -> _Opened:
-            from core.data.reading import read_table
-            from core.project.starting import new_document
+        def load() -> _Opened:
             from core.project.storage import load_project
 
-            if path.suffix.lower() == PROJECT_SUFFIX:
-                return _Opened(load_project(path), path)
-            return _Opened(new_document(read_table(path)))
+            return _Opened(load_project(path), path)
 
-        self._begin(path.name, read, recent=path)
+        if path.suffix.lower() == PROJECT_SUFFIX:
+            self._begin(path.name, load, recent=path)
+        else:
+            self._read(path)
 
     def open_example(self, example: Example) -> None:
         def read() -> _Opened:
@@ -92,15 +110,7 @@ class Files(QObject):
         self._begin(example.title, read)
 
     def paste(self) -> None:
-        text = QApplication.clipboard().text()
-
-        def read() -> _Opened:
-            from core.data.reading import read_pasted
-            from core.project.starting import new_document
-
-            return _Opened(new_document(read_pasted(text)), only_copy=True)
-
-        self._begin("the pasted table", read)
+        self._read(QApplication.clipboard().text())
 
     def new_table(self) -> None:
         def make() -> _Opened:
@@ -134,32 +144,40 @@ class Files(QObject):
         from core.project.storage import save_project
 
         assert self.state
-        document, history = self.state.document, self.state.history
+        document = self.state.document
+        self._saves[path] = then
+
+        def ended() -> Callable[[], object] | None:
+            return self._saves.pop(path, None)
 
         def saved(_: None) -> None:
+            self.project, self._kept = path, document
             self._remember(path)
-            if self.state and self.state.history is history:  # no other work was opened since
-                self.project, self._kept = path, document
-                self._banners.dismiss("error")
-                self._follow_changes()
-                if then:
-                    self.once_safe(then)  # asks again only about edits made while saving
-            elif path == self.project:  # it was read back just before this save changed it
-                self._kept = None
-                self._follow_changes()
+            self._banners.dismiss("error")
+            self._follow_changes()
+            if go_on := ended():
+                self.once_safe(go_on)  # asks again only about edits made while saving
 
         def failed(error: UserError) -> None:
-            offers = {"Save As…": partial(self.save_as, then)}
+            offers = {"Save As…": partial(self.save_as, ended())}
             self._banners.post("error", "error", error.message, offers)
 
         work = partial(save_project, document, path)
         self._jobs.submit(
-            f"save {path}", f"Saving {path.name}", work, saved, failed=failed, lane=Lane.FILES
+            f"save {path}",
+            f"Saving {path.name}",
+            work,
+            saved,
+            failed=failed,
+            cancelled=ended,
+            lane=Lane.FILES,
         )
 
     def once_safe(self, go_on: Callable[[], object]) -> None:
         """Goes on when the open work is saved or given up, and not at all if the user cancels."""
-        if self.modified:
+        if self._saves:
+            self._saves[next(reversed(self._saves))] = go_on
+        elif self.modified:
             ask_about_changes(self._window, self.name, partial(self.save, go_on), go_on)
         else:
             go_on()
@@ -174,14 +192,37 @@ class Files(QObject):
 
     def _put_away(self) -> None:
         self.is_open = False
-        self._jobs.cancel()
-        self._dismiss_old_messages()
+        self._leave_behind()
         self._follow_changes()
+
+    def _read(self, origin: Path | str, options: ImportOptions | None = None) -> None:
+        """`origin` is a data file, or pasted text."""
+        path = origin if isinstance(origin, Path) else None
+
+        def read() -> _Opened:
+            from core.data.reading import read_table
+            from core.project.starting import new_document
+
+            source = read_table(origin, options or ImportOptions())
+            return _Opened(new_document(source), only_copy=path is None)
+
+        def failed(error: UserError) -> None:
+            retry = partial(self._read, origin)
+            offers = other_readings(self._jobs, self._window, origin, options, error, retry)
+            self._banners.post("error", "error", error.message, offers)
+
+        self._begin(path.name if path else "the pasted table", read, path, failed)
 
     def _recover(self, slot: Slot) -> None:
         self._begin("unsaved work", lambda: _Opened(*slot.backup.read(), only_copy=True, slot=slot))
 
-    def _begin(self, what: str, read: Callable[[], _Opened], recent: Path | None = None) -> None:
+    def _begin(
+        self,
+        what: str,
+        read: Callable[[], _Opened],
+        recent: Path | None = None,
+        failed: Callable[[UserError], None] | None = None,
+    ) -> None:
         """Asks about the open work only once the new is read, so a bad file costs nothing."""
 
         def adopt(opened: _Opened) -> None:
@@ -200,26 +241,20 @@ class Files(QObject):
 
             self.once_safe(go_on)
 
-        self._jobs.submit("open", f"Opening {what}", read, ask, lane=Lane.FILES)
+        self._jobs.submit("open", f"Opening {what}", read, ask, failed=failed, lane=Lane.FILES)
 
     def _adopt(self, opened: _Opened) -> None:
-        from gui.state import State
-
-        self._dismiss_old_messages()
-        self._jobs.drop("replace")
+        state = self.get_ready()
+        self._leave_behind()
         if opened.slot:
             self._autosave.take_over(opened.slot)
         self.project, self.is_open = opened.project, True
         self._kept = None if opened.only_copy else opened.document
-        if self.state:
-            self.state.load(opened.document)
-        else:
-            self.state = State(self._jobs, opened.document, self)
-            self.state.changed.connect(self._follow_changes)
-            self.started.emit(self.state)
-            self._follow_changes()
+        state.load(opened.document)
 
-    def _dismiss_old_messages(self) -> None:
+    def _leave_behind(self) -> None:
+        self._jobs.drop("replace")
+        self._jobs.drop("misfits")
         self._banners.dismiss("error")
         self._banners.dismiss("replace")
 

@@ -33,7 +33,7 @@ class Job:
     work: Callable[[], Iterable[Any]]
     done: Callable[[Any], None]
     failed: Callable[[UserError], None] | None
-    cancelled: Callable[[], None] | None
+    cancelled: Callable[[], object] | None
     monitor: Monitor = field(default_factory=Monitor)
 
 
@@ -110,7 +110,7 @@ class Jobs(QObject):
         done: Callable[[Value], None],
         *,
         failed: Callable[[UserError], None] | None = None,
-        cancelled: Callable[[], None] | None = None,
+        cancelled: Callable[[], object] | None = None,
         lane: Lane = Lane.ANALYSIS,
     ) -> None:
         self._queue(Job(channel, label, lambda: [work()], done, failed, cancelled), lane)
@@ -123,7 +123,7 @@ class Jobs(QObject):
         each: Callable[[Value], None],
         *,
         failed: Callable[[UserError], None] | None = None,
-        cancelled: Callable[[], None] | None = None,
+        cancelled: Callable[[], object] | None = None,
     ) -> None:
         self._queue(Job(channel, label, work, each, failed, cancelled), Lane.ANALYSIS)
 

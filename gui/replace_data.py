@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QWidget
 
 from core.data.reading import read_table
 from core.data.source import ImportOptions, Source
+from core.errors import UserError
 from core.project.replacing import misfits, read_like, with_source
-from gui.dialogs.files import ask_to_open
+from gui.dialogs.files import ask_to_open, other_readings
 from gui.jobs import Lane
 from gui.state import State
 from gui.widgets.banners import Banners
@@ -34,13 +35,20 @@ class DataReplacer(QObject):
         read: Callable[[], Source] = partial(read_like, earlier, path.absolute())
         if options is not None:
             read = partial(read_table, path.absolute(), options)
-        label = f"Reading {path.name}"
-        self._state.jobs.submit("replace", label, read, self._adopt, lane=Lane.FILES)
+        jobs, label = self._state.jobs, f"Reading {path.name}"
+
+        def failed(error: UserError) -> None:
+            tried, retry = options or earlier.options, partial(self.replace, path)
+            offers = other_readings(jobs, self._window, path, tried, error, retry)
+            self._banners.post("error", "error", error.message, offers)
+
+        jobs.submit("replace", label, read, self._adopt, failed=failed, lane=Lane.FILES)
 
     def _adopt(self, source: Source) -> None:
         state = self._state
         earlier = state.document.recipe.source
         state.edit("Replace the data", with_source(state.document, source))
+        self._banners.dismiss("error")
         self._reported = source
         check = partial(misfits, state.engine, earlier, state.document)
         state.jobs.submit("misfits", "Running everything again", check, partial(self._list, source))

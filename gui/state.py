@@ -21,7 +21,7 @@ from core.project.document import Document, Entry, Recipe
 from core.project.history import History
 from core.project.preparing import add_step
 from core.project.replacing import with_source
-from core.report.controls import Action, NewAnalysis, SelectRows
+from core.report.controls import Action, Deferred, NewAnalysis, SelectRows
 from gui.jobs import Jobs, Lane
 
 
@@ -50,8 +50,8 @@ class State(QObject):
         self.selection: Mask = np.zeros(self.data.row_count, dtype=np.bool_)
         self._wanted_recipe = Recipe(document.recipe.source)
         self._current_id: int | None = None
-        self.jobs.drop("prepare")
-        self.jobs.drop("reread")
+        for channel in ("prepare", "reread", "deferred"):
+            self.jobs.drop(channel)
         self.loaded.emit()
         self.data_changed.emit()
         self.selection_changed.emit()
@@ -84,6 +84,8 @@ class State(QObject):
         if isinstance(action, SelectRows):
             self.select(action.rows)
             self.rows_pointed_out.emit()
+        elif isinstance(action, Deferred):
+            self._work_out(label, action)
         elif isinstance(action, ModelSpec):
             if entry and isinstance(entry.analysis, Model):
                 self.perform(label, structs.replace(entry.analysis, spec=action), amend=amend)
@@ -121,6 +123,19 @@ class State(QObject):
         if differing := [entry for entry in self.document.entries if entry not in before]:
             self._current_id = differing[0].id  # an undo that nobody sees is confusing
         self._publish()
+
+    def _work_out(self, label: str, deferred: Deferred) -> None:
+        document, entry = self.document, self.current
+
+        def carry_out(action: Action) -> None:
+            if self.document is not document:  # it was made for what is no longer there
+                self.announce(f"“{label}” was dropped, since the work changed meanwhile")
+                return
+            self._current_id = entry.id if entry else None
+            self.perform(label, action)
+            self.changed.emit()  # the tab may have changed even if the document has not
+
+        self.jobs.submit("deferred", label, deferred.make, carry_out)
 
     def _reread(self, label: str, options: ImportOptions) -> None:
         def adopt(source: Source) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from gui.state import State
 
 _DESIGNED_SIZE = QSize(1440, 900)
+_FRAME = QSize(20, 60)  # about what a title bar and borders take; unknown until shown
 
 
 class Window(QMainWindow):
@@ -46,7 +48,10 @@ class Window(QMainWindow):
         column(self.centralWidget(), self.banners, self._pages, self.status).setStretch(1, 1)
         geometry = home.settings().value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
-            self.resize(_DESIGNED_SIZE.boundedTo(self.screen().availableSize()))
+            room = self.screen().availableSize() - _FRAME
+            self.resize(_DESIGNED_SIZE.boundedTo(room))
+            if self.size() != _DESIGNED_SIZE:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
 
         jobs.failed.connect(self._show_error)
         self.files.started.connect(self._start)
@@ -68,7 +73,7 @@ class Window(QMainWindow):
             QTimer.singleShot(0, self, self.painted.emit)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.files.modified and not self._may_close:
+        if not (self.files.is_safe or self._may_close):
             event.ignore()
             self.files.once_safe(self._close_for_good)
             return
@@ -103,14 +108,13 @@ class Window(QMainWindow):
         self.workspace = Workspace(state)
         self.replacer = DataReplacer(state, self.banners, self)
         self._pages.addWidget(self.workspace)
+        self.workspace.ensurePolished()
         self.workspace.analyses.report_changed.connect(self._refresh)
         self.workspace.fold.toggled.connect(self.commands.show_data.setChecked)
         self.commands.show_data.toggled.connect(self.workspace.fold.setChecked)
         self.commands.data_menu.addActions(data_actions(state, self))
         self.status.follow(state)
         WindowKeys(self.commands, self.workspace, self.workspace.variables.search)
-        self._refresh()
-        self.workspace.share_out()
 
     def _refresh(self) -> None:
         files = self.files
@@ -122,7 +126,8 @@ class Window(QMainWindow):
         self.status.show_work(files, self.workspace.analyses.report if files.is_open else None)
 
     def _show_error(self, error: UserError) -> None:
-        self.banners.post("error", error.severity, error.message)
+        offers = {r.label: partial(self.state.perform, r.label, r.action) for r in error.remedies}
+        self.banners.post("error", error.severity, error.message, offers)
 
 
 def _dropped_file(event: QDropEvent) -> Path | None:

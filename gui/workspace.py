@@ -3,7 +3,7 @@
 from typing import cast
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QIcon
+from PySide6.QtGui import QIcon, QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QSplitter, QTabWidget, QWidget
 
 from core.data.reading import origin_of
@@ -29,6 +29,7 @@ class Workspace(QSplitter):
         super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
         self._state = state
         self._blank = False
+        self._unfolded_sizes: list[int] = []
         self.variables, self.steps = VariablesPane(state), StepsPane(state)
         self.builder, self.notes = BuilderPane(state), NotesPane(state)
         self.analyses = AnalysesPane(state)
@@ -47,25 +48,32 @@ class Workspace(QSplitter):
         self.fold = FoldButton("Data")
         self.fold.setChecked(True)
         self.fold.toggled.connect(self._show_data)
-        self._about_the_file = QWidget()  # around the import bar, which hides and shows itself
-        column(self._about_the_file, self.import_bar)
-        cast(QBoxLayout, self.data.bar.layout()).insertWidget(0, self.fold)
-        cast(QBoxLayout, self.data.layout()).insertWidget(1, self._about_the_file)
+        self._file_notices = QWidget()  # around the import bar, which hides and shows itself
+        column(self._file_notices, self.import_bar)
+        # How the file was read shares the data's own bar, which leaves the grid another row.
+        self._how_read = cast(QWidget, self.import_bar.decisions.parentWidget())
+        bar = cast(QBoxLayout, self.data.bar.layout())
+        bar.setContentsMargins(0, 0, 0, 0)
+        bar.insertWidget(0, self.fold)
+        bar.addWidget(self._how_read)
+        cast(QBoxLayout, self.data.layout()).insertWidget(1, self._file_notices)
         self.addWidget(self._across)
         self.addWidget(self.data)
         self.setStretchFactor(0, 1)
 
         state.rows_pointed_out.connect(lambda: self.fold.setChecked(True))
         state.loaded.connect(self._greet_data)
-        state.changed.connect(self._count_steps)
-        state.data_changed.connect(self._count_steps)
-        self._count_steps()
+        state.changed.connect(self._follow_recipe)
+        state.data_changed.connect(self._follow_recipe)
+        self._follow_recipe()
 
-    def share_out(self) -> None:
-        rest = self.width() - _VARIABLES_WIDTH - _BUILDER_WIDTH
-        self._across.setSizes([_VARIABLES_WIDTH, _BUILDER_WIDTH, rest])
-        self._give_data(_DATA_SHARE)
-        self._greet_data()
+    def showEvent(self, event: QShowEvent) -> None:
+        if not self._unfolded_sizes:
+            rest = self.width() - _VARIABLES_WIDTH - _BUILDER_WIDTH
+            self._across.setSizes([_VARIABLES_WIDTH, _BUILDER_WIDTH, rest])
+            self._give_data(_DATA_SHARE)
+        if not event.spontaneous():  # coming back from being minimised changes nothing
+            self._greet_data()
 
     def find_variable(self) -> None:
         self.side.setCurrentWidget(self.variables)
@@ -74,11 +82,10 @@ class Workspace(QSplitter):
 
     def _greet_data(self) -> None:
         """An empty table is there to be typed into; any other, to pick variables from."""
-        source = self._state.document.recipe.source
-        was_blank, self._blank = (
-            self._blank,
-            not (origin_of(source) or self._state.document.recipe.steps),
-        )
+        if not self.isVisible():
+            return
+        recipe, was_blank = self._state.document.recipe, self._blank
+        self._blank = not (origin_of(recipe.source) or recipe.steps)
         if self._blank:
             self.fold.setChecked(True)
             self.data.setFocus()
@@ -94,14 +101,15 @@ class Workspace(QSplitter):
     def _show_data(self, shown: bool) -> None:
         if not shown:
             self._unfolded_sizes = self.sizes()
-        self._about_the_file.setVisible(shown)
+        self._file_notices.setVisible(shown)
         self.data.grid.setVisible(shown)
         self.data.setMaximumHeight(_UNLIMITED if shown else self.data.bar.height())
         self.setSizes(self._unfolded_sizes if shown else [self.height(), self.data.bar.height()])
 
-    def _count_steps(self) -> None:
-        count = len(self._state.document.recipe.steps)
+    def _follow_recipe(self) -> None:
+        recipe = self._state.document.recipe
+        self._how_read.setVisible(bool(origin_of(recipe.source)))
+        count = len(recipe.steps)
         self.side.setTabText(1, f"Steps ({count})" if count else "Steps")
-        self.side.setTabIcon(
-            1, icon("warning", "warning") if self._state.prepared.problems else QIcon()
-        )
+        troubled = self._state.prepared.problems
+        self.side.setTabIcon(1, icon("warning", "warning") if troubled else QIcon())

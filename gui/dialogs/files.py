@@ -1,12 +1,17 @@
 """The questions about files: which to open, where to save, and whether to."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+from core.data.source import ImportOptions
+from core.errors import UserError
 from gui import home
+from gui.jobs import Jobs
+from gui.widgets.banners import Offers
 
 PROJECT_SUFFIX = ".fitbench"
 _PROJECTS = f"Fitbench projects (*{PROJECT_SUFFIX})"
@@ -59,6 +64,30 @@ def ask_about_changes(
     box.finished.connect(lambda pressed: answers.get(button(pressed), lambda: None)())
     box.finished.connect(box.deleteLater)
     box.open()
+
+
+def other_readings(
+    jobs: Jobs,
+    parent: QWidget,
+    origin: Path | str,
+    tried: ImportOptions | None,
+    error: UserError,
+    retry: Callable[[ImportOptions], None],
+) -> Offers:
+    """What to offer when a file or pasted text could not be read."""
+    from gui.dialogs.import_dialog import ask_import_options
+
+    offers: dict[str, Callable[[], object]] = {
+        remedy.label: partial(retry, remedy.action)
+        for remedy in error.remedies
+        if isinstance(remedy.action, ImportOptions)
+    }
+    if origin.is_file() if isinstance(origin, Path) else origin:
+        options = tried or ImportOptions()
+        offers["Import Options…"] = partial(
+            ask_import_options, jobs, origin, options, parent, retry
+        )
+    return offers
 
 
 def usual_folder() -> Path:

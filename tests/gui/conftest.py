@@ -69,9 +69,9 @@ def window(qtbot, jobs):
     from gui.window import Window
 
     window = Window(jobs)
-    window.resize(1440, 900)
     with qtbot.waitActive(window):
-        window.show()
+        window.showNormal()
+    window.resize(1440, 900)
     yield window
     window.files.shut_down()
     window.hide()

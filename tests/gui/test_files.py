@@ -113,6 +113,16 @@ def test_giving_work_up_removes_its_autosave(edited, qtbot):
     assert (edited.isVisible(), autosaved()) == (False, [])
 
 
+def test_closing_waits_for_a_save_under_way(window, march, tmp_path, settle):
+    window.files.open(march)
+    settle()
+    window.files.save_to(tmp_path / "study.fitbench")
+    assert not window.close()
+    settle()
+    assert not window.isVisible()
+    assert load_project(tmp_path / "study.fitbench").recipe.source.data.row_count == 5
+
+
 def test_an_edit_made_while_saving_is_still_unsaved(edited, tmp_path, settle):
     edited.files.save_to(tmp_path / "study.fitbench")
     edited.state.perform("Rename", Rename("x", "dose"))
@@ -152,6 +162,21 @@ def test_a_bad_file_is_named_and_leaves_the_work_alone(edited, tmp_path, settle,
     settle()
     assert name in edited.banners.message("error")
     assert (edited.state.document, dialog()) == (work, None)
+
+
+def test_a_file_that_cannot_be_read_offers_other_readings(window, tmp_path, settle):
+    (path := tmp_path / "pipes.csv").write_text('size,price\n"wide,2\nnarrow,3\n')
+    window.files.open(path)
+    settle()
+    assert "quot" in window.banners.message("error")
+    click(window.banners, "Import Options…")
+    settle()
+    press(dialog(), "Esc")
+    window.files.open(path)
+    settle()
+    click(window.banners, "Read quotes as plain characters")
+    settle()
+    assert window.state.data["price"].values.tolist() == [2, 3]
 
 
 OTHER_WINDOW = """

@@ -25,6 +25,12 @@ def test_a_renamed_sheet_is_found_and_missing_codes_still_apply(tmp_path):
     assert "“March”" in differences(earlier, newer)[0]
 
 
+def test_choices_about_a_column_that_is_gone_do_not_stop_the_reading(tmp_path):
+    earlier = read_table("x,y\n1,2\n3,4\n", ImportOptions().with_column("y", kind="text"))
+    (path := tmp_path / "data.csv").write_text("x\n5\n6\n")
+    assert read_like(earlier, path).data["x"].values.tolist() == [5, 6]
+
+
 def test_lost_columns_and_changed_kinds_are_listed():
     earlier, newer = read_table("x,y\n1,2\n3,4\n"), read_table("x,z\nlow,2\nlow,4\n")
     assert differences(earlier, newer) == [
