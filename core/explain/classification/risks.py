@@ -1,0 +1,62 @@
+"""A forecast, with what a reader must be told about it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.cache import remembered
+from core.models.fit import Fit
+from core.models.residuals import fitted
+from core.stats.classification.ranking import Forecast, Ranking, ranking
+
+
+@dataclass(frozen=True, eq=False)
+class Risks:
+    forecast: Forecast
+    event: str  # "readmitted = Yes"
+    other: str
+    basis: str  # "in-sample": which cases these are to the model
+    counting: str = ""  # what a case is, unless it is a row
+    no_limits: str = ""  # why the cases cannot be counted as independent, if they cannot
+
+    @property
+    def ranked(self) -> Ranking:
+        return ranking(self.forecast)
+
+    @property
+    def label(self) -> str:
+        return f"Predicted probability of {self.event}"
+
+    def titled(self, title: str) -> str:
+        return f"{title} ({self.basis})"
+
+
+@remembered
+def in_sample(fit: Fit) -> Risks:
+    design, name = fit.design, fit.design.outcome_name
+    event, other = f"{name} = {design.outcome.event}", f"{name} = {design.outcome.other}"
+    if design.outcome.event is None:
+        event, other = name, f"not {name}"
+    forecast = Forecast(design.y, fitted(fit), design.weights)
+    return Risks(forecast, event, other, "in-sample", _counting(fit), _why_no_limits(fit))
+
+
+def _counting(fit: Fit) -> str:
+    trials, weights = fit.spec.trials, fit.spec.weights
+    if trials:
+        weighted = f", times its row’s weight “{weights}”" if weights else ""
+        return f"Each trial in “{trials}” counts as a case{weighted}."
+    return f"Each row counts as many cases as its weight “{weights}”." if weights else ""
+
+
+def _why_no_limits(fit: Fit) -> str:
+    spec, weights = fit.spec, fit.design.weights
+    if spec.errors.method in ("cluster", "hac"):
+        return "Limits need independent cases, and this model’s errors say that rows are related."
+    if weights is not None and (weights != np.rint(weights)).any():
+        return (
+            f"Limits need counts of cases, and the weights “{spec.weights}” are not whole numbers."
+        )
+    if fit.family.free_dispersion and (weights is not None or fit.design.outcome.event is None):
+        return "Limits need independent cases, and this family lets those of a row vary together."
+    return ""

@@ -1,0 +1,1 @@
+"""How well probabilities foretell a yes-or-no outcome, wherever they came from."""
