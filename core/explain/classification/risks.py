@@ -27,6 +27,10 @@ class Risks:
     def label(self) -> str:
         return f"Predicted probability of {self.event}"
 
+    @property
+    def commoner(self) -> str:
+        return self.event if self.ranked.event_count > self.ranked.other_count else self.other
+
     def titled(self, title: str) -> str:
         return f"{title} ({self.basis})"
 
