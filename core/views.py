@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
+from core.models.families import FAMILIES
 from core.options import Analysis, Correlation, Description, Model
 from core.report.blocks import Block
 from core.study import Study
@@ -31,8 +32,16 @@ class View:
         return str(import_module(f"core.analyses.{self.name}").status(analysis, study))
 
 
+def _has_events(model: Model) -> bool:
+    return model.spec.family in FAMILIES and FAMILIES[model.spec.family].takes_event
+
+
 VIEWS: dict[type[Analysis], tuple[View, ...]] = {
-    Model: (View("results", "Results"), View("diagnostics", "Diagnostics")),
+    Model: (
+        View("results", "Results"),
+        View("diagnostics", "Diagnostics"),
+        View("classification", "Classification", applies=_has_events),
+    ),
     Correlation: (View("correlation", "Correlations"),),
     Description: (View("description", "Description"),),
 }

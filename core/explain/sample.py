@@ -7,7 +7,7 @@ from core.models.design import Design
 from core.models.sample import Sample
 from core.options import Model
 from core.report.blocks import Field, Format, Notice, Table
-from core.report.formatting import counted, listed
+from core.report.formatting import counted, listed, quoted
 from core.study import Study
 
 _WORRYING_SHARE = 0.1
@@ -30,6 +30,7 @@ def rows_used(sample: Sample) -> str:
 def dropped_rows(sample: Sample) -> Iterator[Notice]:
     if sample.incomplete or sample.weightless:
         by_column = listed(f"“{name}” ({count:,})" for name, count in sample.missing.items())
+        by_column = by_column if len(sample.missing) > 1 else quoted(sample.missing)
         causes = {f"a value is missing in {by_column}": sample.incomplete}
         causes["the weight or the number of trials is zero"] = sample.weightless
         message = " ".join(
