@@ -1,13 +1,14 @@
-"""Notices for models that the data cannot fully support: redundant terms and perfect fits."""
+"""Notices for models that the data cannot fully support, or that misjudge their spread."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
+from core.explain.counts import count_notices
+from core.explain.separation import separation_notice
 from core.formula.terms import term_label
 from core.models.editing import remove_terms
 from core.models.fit import Fit
-from core.models.inference import dependencies
 from core.report.blocks import Notice
 from core.report.controls import Button
 from core.report.formatting import quoted
@@ -17,20 +18,23 @@ PERFECT_FIT = "Does not exist for a perfect fit."
 _MOST_NOTICES = 4
 
 
-def why_no_test(fit: Fit) -> str:
-    return PERFECT_FIT if fit.is_perfect else NOT_ESTIMABLE
-
-
 def degeneracies(fit: Fit) -> Iterator[Notice]:
-    if fit.is_perfect:
+    if separation := separation_notice(fit):
+        yield separation
+    elif fit.is_perfect:
         yield Notice(
             "perfect_fit",
             f"The model reproduces “{fit.design.outcome_name}” exactly, so there is no error from "
             "which to make tests. Check whether the outcome was calculated from "
             f"{quoted(fit.spec.main.predictors) or 'the offset'}.",
         )
+    yield from _redundancies(fit)
+    yield from count_notices(fit)
+
+
+def _redundancies(fit: Fit) -> Iterator[Notice]:
     by_term: dict[int, list[int]] = {}
-    aliased = np.flatnonzero(fit.solution.aliased).tolist()
+    aliased = np.flatnonzero(fit.aliased).tolist()
     for place, column in enumerate(aliased):
         by_term.setdefault(fit.parameters[column].term or 0, []).append(place)
     terms = fit.spec.main.terms
@@ -46,12 +50,12 @@ def degeneracies(fit: Fit) -> Iterator[Notice]:
 
 
 def _cause(fit: Fit, places: list[int]) -> str:
-    involved = np.flatnonzero(dependencies(fit)[:, places].any(axis=1))
+    involved = np.flatnonzero(fit.whole.dependencies[:, places].any(axis=1))
     terms = dict.fromkeys(fit.parameters[column].term for column in involved)
     names = [term_label(fit.spec.main.terms[term]) for term in terms if term is not None]
     if names:
         return f"perfectly collinear with {quoted(names)}"
-    parameter = fit.parameters[np.flatnonzero(fit.solution.aliased)[places[0]]]
+    parameter = fit.parameters[np.flatnonzero(fit.aliased)[places[0]]]
     if not terms and len(parameter.labels) > 1:
         return "no row in use has this combination"
     return "the same in every row in use"

@@ -4,6 +4,8 @@ from core.models.covariance import covariance
 from core.models.fit import Fit
 from core.report.formatting import number
 
+_NOT_LOGISTIC = ("Logistic (binomial)", "Binomial")
+
 
 def percent(level: float) -> str:
     return f"{number(100 * level)}%"
@@ -11,12 +13,36 @@ def percent(level: float) -> str:
 
 def method(fit: Fit) -> str:
     spec = fit.spec
+    weights = f", weighted by “{spec.weights}”" if spec.weights else ""
     if fit.family.least_squares:
-        how = f"Least squares, weighted by “{spec.weights}”" if spec.weights else "Least squares"
-    else:
-        weights = f", weighted by “{spec.weights}”" if spec.weights else ""
-        how = f"{fit.family.title} model with the {fit.link.name} link{weights}"
-    return f"{how}. {errors_used(fit)}"
+        return f"Least squares{weights}. {errors_used(fit)}"
+    title = fit.family.title if fit.link.gives_ratios else fit.family.title.replace(*_NOT_LOGISTIC)
+    how = f"{title} model with the {fit.link.name} link{weights}"
+    if spec.firth:
+        how += ", fitted by Firth's method (Jeffreys' penalty)"
+    return " ".join(filter(None, [f"{how}.", _outcome_roles(fit), errors_used(fit)]))
+
+
+def _outcome_roles(fit: Fit) -> str:
+    spec, name, outcome = fit.spec, fit.design.outcome_name, fit.design.outcome
+    if outcome.event is not None:
+        return f"The event is “{name}” = “{outcome.event}”, against “{outcome.other}”."
+    if spec.trials:
+        return f"“{name}” counts events out of “{spec.trials}” trials."
+    return f"Rates are per unit of “{spec.exposure}”." if spec.exposure else ""
+
+
+def ratio_name(fit: Fit) -> str | None:
+    """What exp(coefficient) is called, where it means something."""
+    if not fit.link.gives_ratios:
+        return None
+    if fit.family.takes_event:
+        return "Odds ratio"
+    return "Rate ratio" if fit.family.for_counts else "Ratio of means"
+
+
+def pseudo_r_squared_name(fit: Fit) -> str:
+    return "Deviance R²" if fit.design.outcome.event is None else "McFadden's R²"
 
 
 def errors_used(fit: Fit) -> str:

@@ -18,7 +18,7 @@ from core.progress import stage
 from core.report.controls import Button
 from core.report.formatting import counted
 from core.stats import sandwich
-from core.stats.irls import NotConverged
+from core.stats.glm.problem import NotConverged
 
 MOST_RESAMPLES = 100_000
 _LEAST_USABLE_RESAMPLES = 0.8
@@ -113,10 +113,8 @@ def _bootstrap(fit: Fit) -> Covariance:
         drawn = np.bincount(random.integers(fit.n, size=fit.n), minlength=fit.n)
         weights = drawn.astype(np.float64) * (1.0 if design.weights is None else design.weights)
         with stage(done / errors.resamples, (done + 1) / errors.resamples), suppress(NotConverged):
-            again = fit.family.estimate(
-                replace(design, weights=weights), fit.family, fit.link, quick=True
-            )
-            if again.solution.rank == fit.solution.rank:
+            again = fit.family.estimate(replace(design, weights=weights), fit.family, fit.link, fit)
+            if np.array_equal(again.solution.aliased, fit.solution.aliased):
                 found.append(again.solution.coefficients)
     if len(found) < _LEAST_USABLE_RESAMPLES * errors.resamples:
         raise UserError(

@@ -17,7 +17,10 @@ from core.models.replay import term_columns
 from core.models.sample import Sample, select_rows
 from core.models.spec import ModelSpec
 from core.report.formatting import quoted
+from core.stats.distributions import Distribution
+from core.stats.glm.problem import Problem
 from core.stats.least_squares import NotFinite
+from core.stats.links import Link
 from core.stats.matrix import Matrix
 
 
@@ -40,6 +43,9 @@ class Design:
     def outcome_name(self) -> str:
         assert self.spec.outcome is not None
         return spoken(self.spec.outcome)
+
+    def problem(self, link: Link, distribution: Distribution) -> Problem:
+        return Problem(self.matrix, self.y, self.weights, self.offset, link, distribution)
 
     def in_rows(self, name: str) -> np.ndarray[Any, Any]:
         """A column's values in the rows in use."""

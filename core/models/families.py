@@ -15,8 +15,8 @@ from core.stats.links import Link
 
 
 class Estimator(Protocol):
-    def __call__(self, design: Design, family: Family, link: Link, *, quick: bool = False) -> Fit:
-        """`quick` gives up the last digits, for fits that are repeated many times."""
+    def __call__(self, design: Design, family: Family, link: Link, near: Fit | None = None) -> Fit:
+        """`near` is a fit to start from. It marks a refit, which spares the last digits."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,16 @@ class Family:
     takes_firth: bool = False
     takes_profile: bool = False
     for_counts: bool = False
+    alternatives: tuple[str, ...] = ()  # the families to offer when the spread is not as assumed
+
+    @property
+    def in_words(self) -> str:
+        """The title within a sentence."""
+        return (
+            self.title
+            if self.title.startswith("Poisson")
+            else self.title[0].lower() + self.title[1:]
+        )
 
 
 _GAUSSIAN = Family(
@@ -57,12 +67,13 @@ _BINOMIAL = Family(
     "For an outcome with two values, or events out of trials.",
     ("logit", "probit", "cloglog"),
     outcome.binomial_outcome,
-    partial(generalised.fit_generalised, distributions.BINOMIAL),
+    generalised.fit_binomial,
     generalised.binomial_log_likelihood,
     takes_event=True,
     takes_trials=True,
     takes_firth=True,
     takes_profile=True,
+    alternatives=("quasibinomial",),
 )
 _POISSON = Family(
     "poisson",
@@ -71,11 +82,22 @@ _POISSON = Family(
     ("log", "identity"),
     outcome.count_outcome,
     partial(generalised.fit_generalised, distributions.POISSON),
-    generalised.poisson_log_likelihood,
+    generalised.count_log_likelihood,
     takes_exposure=True,
     takes_firth=True,
     takes_profile=True,
     for_counts=True,
+    alternatives=("negbin", "quasipoisson"),
+)
+_NEGATIVE_BINOMIAL = replace(
+    _POISSON,
+    name="negbin",
+    title="Negative binomial",
+    help="For counts that vary more than a Poisson allows, and the more so the larger they are.",
+    estimate=generalised.fit_negative_binomial,
+    extra_parameters=1,
+    takes_firth=False,
+    alternatives=("poisson",),
 )
 _GAMMA = Family(
     "gamma",
@@ -93,7 +115,8 @@ _GAMMA = Family(
 
 def _quasi(family: Family, title: str, help: str) -> Family:
     changed = replace(family, log_likelihood=None, free_dispersion=True, takes_firth=False)
-    return replace(changed, name=f"quasi{family.name}", title=title, help=help)
+    name = f"quasi{family.name}"
+    return replace(changed, name=name, title=title, help=help, alternatives=(family.name,))
 
 
 FAMILIES = {
@@ -104,6 +127,7 @@ FAMILIES = {
         _quasi(_BINOMIAL, "Quasi-binomial", "For shares that vary more than a binomial allows."),
         _POISSON,
         _quasi(_POISSON, "Quasi-Poisson", "For counts that vary more than a Poisson allows."),
+        _NEGATIVE_BINOMIAL,
         _GAMMA,
     )
 }

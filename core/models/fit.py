@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.arrays import Floats, Ints
+from core.arrays import Floats, Ints, Mask
 from core.models.blueprint import Parameter, parameters
 from core.models.design import Design
 from core.models.spec import ModelSpec
 from core.stats.distributions import Distribution
+from core.stats.glm.problem import Problem
+from core.stats.glm.separation import Separation
 from core.stats.least_squares import Solution
 from core.stats.links import Link
 
@@ -25,8 +28,9 @@ class Fit:
     family: Family
     link: Link
     distribution: Distribution
-    solution: Solution
+    solution: Solution  # under separation, of the rows that are not predicted perfectly
     deviance: float
+    separation: Separation | None = None
 
     @property
     def spec(self) -> ModelSpec:
@@ -37,8 +41,40 @@ class Fit:
         return len(self.design.sample)
 
     @property
+    def whole(self) -> Solution:
+        """Of all rows even under separation, and so the one that tells redundant columns."""
+        return self.separation.whole if self.separation else self.solution
+
+    @property
+    def rank(self) -> int:
+        return self.whole.rank
+
+    @property
+    def aliased(self) -> Mask:
+        return self.whole.aliased
+
+    @property
+    def unbounded(self) -> Mask:
+        """The coefficients that separation leaves without a finite estimate."""
+        return self.separation.unbounded if self.separation else np.zeros_like(self.aliased)
+
+    @cached_property
+    def unsettled(self) -> Mask:
+        """The same for the solution's coefficients, whose intercept is at the matrix's origin."""
+        return self.separation.free.any(axis=1) if self.separation else self.unbounded
+
+    @cached_property
+    def problem(self) -> Problem:
+        return self.design.problem(self.link, self.distribution)
+
+    @cached_property
+    def overlap(self) -> Problem:
+        """The problem that the solution solves."""
+        return self.problem.without(self.separation.rows) if self.separation else self.problem
+
+    @property
     def df_residual(self) -> int:
-        return self.n - self.solution.rank
+        return self.n - self.rank
 
     @property
     def is_perfect(self) -> bool:
@@ -52,7 +88,7 @@ class Fit:
     @property
     def estimates(self) -> Floats:
         """The coefficients as they are reported: NaN where one cannot be estimated."""
-        return np.where(self.solution.aliased, np.nan, self.solution.uncentred)
+        return np.where(self.aliased | self.unbounded, np.nan, self.solution.uncentred)
 
     def estimated_columns(self, term: int) -> Ints:
         span = self.design.matrix.spans[term]

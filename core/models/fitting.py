@@ -1,5 +1,7 @@
 """A spec and a table in; a fit out, or the reason that there is none."""
 
+from msgspec import structs
+
 from core.data.dataset import Dataset
 from core.errors import UserError
 from core.models.blueprint import Factor
@@ -7,8 +9,9 @@ from core.models.design import Design, build_design, naming_bad_values
 from core.models.families import FAMILIES, Family
 from core.models.fit import Fit
 from core.models.spec import ModelSpec
+from core.report.controls import Button
 from core.report.formatting import counted, listed, quoted
-from core.stats.irls import NotConverged
+from core.stats.glm.problem import NotConverged
 from core.stats.links import LINKS
 
 
@@ -21,12 +24,9 @@ def fit_model(data: Dataset, spec: ModelSpec) -> Fit:
         with naming_bad_values(design):
             fit = family.estimate(design, family, LINKS[spec.link or family.links[0]])
     except NotConverged:
-        raise UserError(
-            f"The fit of “{design.outcome_name}” did not converge, so there is no result. "
-            "Try fewer terms, or the family's usual link."
-        ) from None
-    _require_rows(design, family, fit.solution.rank)
-    if spec.main.terms and fit.solution.rank == spec.main.intercept:
+        raise _no_convergence(design, family) from None
+    _require_rows(design, family, fit.rank)
+    if spec.main.terms and fit.rank == spec.main.intercept:
         raise UserError(
             f"{quoted(spec.main.predictors)} cannot explain anything: every row in use has the "
             "same value. Choose another predictor."
@@ -49,7 +49,27 @@ def _family(spec: ModelSpec) -> Family:
     ):
         if given and not taken:
             raise UserError(f"The {family.name} family takes no {option}.")
+    if spec.firth and not LINKS[spec.link or family.links[0]].asymptotic:
+        raise UserError(
+            f"Firth's method does not go with the {spec.link} link.",
+            remedies=(_usual_link(spec, family),),
+        )
     return family
+
+
+def _usual_link(spec: ModelSpec, family: Family) -> Button:
+    return Button(f"Use the {family.links[0]} link", structs.replace(spec, link=None))
+
+
+def _no_convergence(design: Design, family: Family) -> UserError:
+    spec = design.spec
+    message = f"The fit of “{design.outcome_name}” did not converge, so there is no result."
+    if spec.link is None or LINKS[spec.link].asymptotic:
+        return UserError(f"{message} Try fewer terms, and look for extreme values.")
+    return UserError(
+        f"{message} With the {spec.link} link, it cannot keep every fitted mean above zero.",
+        remedies=(_usual_link(spec, family),),
+    )
 
 
 def _require_rows(design: Design, family: Family, coefficients: int) -> None:

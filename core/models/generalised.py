@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,41 +12,79 @@ from core.arrays import Floats
 from core.models.design import Design
 from core.models.fit import Fit
 from core.models.residuals import fitted
-from core.stats.distributions import Distribution, log_factorial
-from core.stats.irls import Problem, irls
+from core.stats.distributions import (
+    BERNOULLI,
+    BINOMIAL,
+    Distribution,
+    log_factorial,
+    negative_binomial,
+)
+from core.stats.glm.firth import firth
+from core.stats.glm.irls import maximum_likelihood
+from core.stats.glm.theta import with_theta
 from core.stats.links import Link
+from core.stats.sweep import sweep
 
 if TYPE_CHECKING:
     from core.models.families import Family
 
+_REPEATED = 1e-6  # the tolerance of a fit that is one of many
+
 
 def fit_generalised(
-    distribution: Distribution, design: Design, family: Family, link: Link, *, quick: bool = False
+    distribution: Distribution, design: Design, family: Family, link: Link, near: Fit | None = None
 ) -> Fit:
-    problem = Problem(design.matrix, design.y, design.weights, design.offset, link, distribution)
-    solution = irls(problem)
-    return Fit(design, family, link, distribution, solution, solution.loss)
+    problem = design.problem(link, distribution)
+    start = near.solution.coefficients if near else None
+    if design.spec.firth:
+        solution = (firth(problem, start, _REPEATED) if near else firth(problem)).solution
+        return Fit(design, family, link, distribution, solution, solution.loss)
+    solution, separation = maximum_likelihood(problem, start, tolerance=_REPEATED if near else 0)
+    exact = solution.residual_ss < 1e-24 * problem.mean_weight * len(problem.y)
+    deviance = 0.0 if exact else solution.loss
+    return Fit(design, family, link, distribution, solution, deviance, separation)
+
+
+def fit_binomial(design: Design, family: Family, link: Link, near: Fit | None = None) -> Fit:
+    distribution = BERNOULLI if design.outcome.trials is None else BINOMIAL
+    return fit_generalised(distribution, design, family, link, near)
+
+
+def fit_negative_binomial(
+    design: Design, family: Family, link: Link, near: Fit | None = None
+) -> Fit:
+    if near:
+        problem = design.problem(link, near.distribution)
+        (solution, separation), theta = with_theta(problem, near.solution.coefficients, _REPEATED)
+    else:
+        (solution, separation), theta = with_theta(design.problem(link, negative_binomial(1.0)))
+    return Fit(design, family, link, negative_binomial(theta), solution, solution.loss, separation)
 
 
 def binomial_log_likelihood(fit: Fit) -> float:
-    y, mean, trials = fit.design.y, fitted(fit), fit.design.outcome.trials
-    each = y * np.log(mean) + (1 - y) * np.log1p(-mean)
-    if trials is not None:
-        ways = log_factorial(trials) - log_factorial(y * trials) - log_factorial((1 - y) * trials)
-        each += ways / trials
-    return _weighted_sum(fit, each)
+    """That of the model which fits every row, less half the deviance."""
+    y, trials = fit.design.y, fit.design.outcome.trials
+    if trials is None:
+        return -fit.deviance / 2
+    ways = log_factorial(trials) - log_factorial(y * trials) - log_factorial((1 - y) * trials)
+    best = ways / trials + scipy.special.xlogy(y, y) + scipy.special.xlogy(1 - y, 1 - y)
+    return _weighted_sum(fit, best) - fit.deviance / 2
 
 
-def poisson_log_likelihood(fit: Fit) -> float:
-    y, mean = fit.design.y, fitted(fit)
-    return _weighted_sum(fit, y * np.log(mean) - mean - log_factorial(y))
+def count_log_likelihood(fit: Fit) -> float:
+    y, mean, log_mass = fit.design.y, fitted(fit), fit.distribution.log_mass
+    assert log_mass is not None
+    parts = sweep(fit.n, 1, lambda span: log_mass(y[span], mean[span]))
+    return _weighted_sum(fit, np.concatenate(list(parts)))
 
 
 def gamma_log_likelihood(fit: Fit) -> float:
-    y, ratio = fit.design.y, fit.design.y / fitted(fit)
-    shape = _weighted_sum(fit, np.ones_like(y)) / fit.deviance
-    each = shape * (np.log(shape * ratio) - ratio) - np.log(y) - scipy.special.gammaln(shape)
-    return _weighted_sum(fit, each)
+    """As in R, the shape is the one that the deviance gives."""
+    y = fit.design.y
+    total = _weighted_sum(fit, np.ones_like(y))
+    shape = total / fit.deviance
+    each = shape * (math.log(shape) - 1) - math.lgamma(shape) - 0.5
+    return total * each - _weighted_sum(fit, np.log(y))
 
 
 def _weighted_sum(fit: Fit, values: Floats) -> float:

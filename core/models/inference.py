@@ -1,7 +1,6 @@
-"""Tests and limits for coefficients, for terms and for the model as a whole."""
+"""Wald's tests and limits, which rest on the covariance alone."""
 
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,7 +10,7 @@ from core.arrays import Floats, Ints
 from core.cache import remembered
 from core.models.covariance import covariance
 from core.models.fit import Fit
-from core.stats.tails import critical_value, joint_test, two_sided_p
+from core.stats.tails import critical_value, two_sided_p
 from core.stats.triangular import whitener
 
 
@@ -47,78 +46,40 @@ def coefficients(fit: Fit) -> Estimates:
     if matrix.intercept:
         at_zero = root[0] - np.dot(matrix.origin, root)
         variances[0] = np.dot(at_zero, at_zero)
-    errors = np.where(fit.solution.aliased, np.nan, np.sqrt(variances))
+    errors = np.where(np.isnan(fit.estimates), np.nan, np.sqrt(variances))
     return Estimates(fit.estimates, errors, covariance(fit).df)
 
 
-@remembered
 def dependencies(fit: Fit) -> Floats:
-    """Each aliased column as a combination of the estimated ones, in a column of its own."""
-    root, gram, aliased = fit.solution.root, fit.solution.gram, fit.solution.aliased
-    weights: Floats = np.dot(root, np.dot(root.T, gram[:, aliased]))
-    norms = np.sqrt(gram.diagonal())
-    weights[abs(weights) * norms[:, None] < 1e-6 * norms[aliased]] = 0.0
-    return weights
+    return fit.solution.dependencies
 
 
-def wald(fit: Fit, root: Floats, columns: Ints) -> tuple[float, int]:
-    """Chi-square and df for the model's loss of these columns, given a root of the covariance."""
+def lost_directions(fit: Fit, root: Floats, columns: Ints) -> tuple[Ints, Floats, int]:
+    """What the model loses with these columns, given a root of the covariance.
+
+    Returns the estimated ones, the combinations of their coefficients whose squares add up to
+    Wald's chi-square (NaN if the covariance is too poor for that), and its df.
+    """
     aliased = fit.solution.aliased
     tested = columns[~aliased[columns]]
     if not len(tested):
-        return 0.0, 0
-    white = whitener(root[tested])
-    distance, df = np.dot(fit.solution.coefficients[tested], white), len(tested)
+        return tested, np.zeros((0, 0)), 0
+    lost, df = whitener(root[tested]), len(tested)
+    if not lost.diagonal().all():
+        return tested, lost * np.nan, df
     if aliased.any():  # the aliased columns that remain can stand in for some of those lost
         stand_ins = dependencies(fit)[tested][:, ~np.isin(np.flatnonzero(aliased), columns)]
-        free = np.dot(stand_ins[:, stand_ins.any(axis=0)].T, white)
+        free = np.dot(stand_ins[:, stand_ins.any(axis=0)].T, lost)
         directions = np.dot(whitener(free).T, free)
-        distance -= np.dot(np.dot(directions, distance), directions)
+        lost -= np.dot(np.dot(lost, directions.T), directions)
         df -= int(directions.any(axis=1).sum())
-    return float(np.dot(distance, distance)) if white.diagonal().all() else math.nan, df
+    return tested, lost, df
 
 
-def type_two_columns(fit: Fit) -> list[tuple[Ints, Ints]]:
-    """For each term, the columns of the terms that contain it, with and without its own."""
-    terms, spans = [set(term) for term in fit.spec.main.terms], fit.design.matrix.spans
-    interactions = [(term, span) for term, span in zip(terms, spans, strict=True) if len(term) > 1]
-    found = []
-    for term, span in zip(terms, spans, strict=True):
-        above = [columns for other, columns in interactions if term < other]
-        found.append((_joined([*above, span]), _joined(above)))
-    return found
-
-
-def type_two_wald(fit: Fit, root: Floats) -> list[tuple[float, int]]:
-    """With the unscaled root of a linear model, these are the Type II sums of squares."""
-    found = []
-    for together, above in type_two_columns(fit):
-        (whole, whole_df), (rest, rest_df) = wald(fit, root, together), wald(fit, root, above)
-        found.append((float(np.maximum(whole - rest, 0.0)), whole_df - rest_df))
-    return found
-
-
-@remembered
-def term_tests(fit: Fit) -> list[Test]:
-    errors = covariance(fit)
-    return [
-        Test(df, *joint_test(chi_square, df, errors.df))
-        for chi_square, df in type_two_wald(fit, errors.root)
-    ]
-
-
-@remembered
-def overall_test(fit: Fit) -> Test:
-    """Of all terms against none."""
-    errors, matrix = covariance(fit), fit.design.matrix
-    df = fit.solution.rank - matrix.intercept
-    if errors.robust or not fit.family.least_squares or fit.is_perfect:
-        chi_square, df = wald(fit, errors.root, np.arange(matrix.intercept, matrix.width))
-    else:
-        explained = max(fit.solution.total_ss - fit.deviance, 0.0)
-        chi_square = explained * fit.df_residual / fit.deviance
-    return Test(df, *joint_test(chi_square, df, errors.df))
-
-
-def _joined(spans: Iterable[range]) -> Ints:
-    return np.array([column for span in spans for column in span], dtype=np.intp)
+def wald(fit: Fit, root: Floats, columns: Ints) -> tuple[float, int]:
+    """Chi-square and df for the model's loss of these columns."""
+    if fit.unsettled[columns].any():
+        return math.nan, int(np.count_nonzero(~fit.aliased[columns]))
+    tested, lost, df = lost_directions(fit, root, columns)
+    distance = np.dot(fit.solution.coefficients[tested], lost)
+    return float(np.dot(distance, distance)), df

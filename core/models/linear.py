@@ -20,13 +20,13 @@ _SMALL_CELLS, _NARROW = 20_000, 40
 _WIDE = 200
 
 
-def fit_linear(design: Design, family: Family, link: Link, *, quick: bool = False) -> Fit:
+def fit_linear(design: Design, family: Family, link: Link, near: Fit | None = None) -> Fit:
     matrix = design.matrix
     y = design.y if design.offset is None else design.y - design.offset
     origin = float(y[:: max(1, len(y) // 512)].mean()) if matrix.intercept else 0.0
     # Exactness costs a small problem a millisecond, and a wide one seconds.
     small = matrix.row_count * matrix.width <= _SMALL_CELLS and matrix.width <= _NARROW
-    spare_digits = 7 if quick or matrix.width > _WIDE else 0 if small else 4
+    spare_digits = 7 if near or matrix.width > _WIDE else 0 if small else 4
     solution = least_squares(
         matrix, fixed_target(y, design.weights), origin=origin, spare_digits=spare_digits
     )

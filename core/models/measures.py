@@ -1,10 +1,18 @@
 """How well a model fits as a whole."""
 
 import math
+from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
+
+import numpy as np
 
 from core.cache import remembered
 from core.models.fit import Fit
+from core.stats.glm.irls import maximum_likelihood
+from core.stats.glm.problem import NotConverged
+from core.stats.matrix import Matrix
+from core.stats.sweep import sweep
 
 
 class Criteria(NamedTuple):
@@ -20,7 +28,7 @@ def criteria(fit: Fit) -> Criteria:
     if fit.family.log_likelihood is None or fit.is_perfect:
         return Criteria(math.nan, math.nan, math.nan)
     value = fit.family.log_likelihood(fit)
-    count = fit.solution.rank + fit.family.extra_parameters
+    count = fit.rank + fit.family.extra_parameters
     return Criteria(value, 2 * (count - value), count * math.log(fit.n) - 2 * value)
 
 
@@ -33,3 +41,28 @@ def r_squared(fit: Fit) -> float:
 
 def adjusted_r_squared(fit: Fit) -> float:
     return 1 - (1 - r_squared(fit)) * (fit.n - fit.spec.main.intercept) / fit.df_residual
+
+
+@remembered
+def null_deviance(fit: Fit) -> float:
+    """With only the intercept and offset that the model has. NaN if that cannot be fitted."""
+    problem, intercept = fit.problem, fit.spec.main.intercept
+    if intercept and problem.offset is not None:
+        constant = replace(problem, matrix=Matrix((), True, range(fit.n), np.zeros(1)))
+        with suppress(NotConverged):
+            return maximum_likelihood(constant, tolerance=1e-8).solution.loss
+        return math.nan
+    with np.errstate(all="ignore"):
+        if intercept:
+            mean = np.average(problem.y, weights=problem.weights, keepdims=True)
+        else:
+            mean = fit.link.mean(np.zeros(1) if problem.offset is None else problem.offset)
+    means = np.broadcast_to(mean, fit.n)
+    total = sum(sweep(fit.n, 1, lambda span: float(problem.deviance(means[span], span))))
+    return total if math.isfinite(total) else math.nan
+
+
+def pseudo_r_squared(fit: Fit) -> float:
+    """The share of the null deviance that is explained. For two values, this is McFadden's R²."""
+    null = null_deviance(fit)
+    return max(0.0, 1 - fit.deviance / null) if null > 0 else math.nan

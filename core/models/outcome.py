@@ -15,8 +15,8 @@ from core.formula.syntax import Expr, Name, Number, spoken, written
 from core.models.blueprint import defined_numbers
 from core.models.sample import Sample
 from core.models.spec import ModelSpec
-from core.report.controls import Button
-from core.report.formatting import number, quoted
+from core.report.controls import Button, SelectRows
+from core.report.formatting import number, quoted, row_list
 
 _EVENT_WORDS = ("1", "true", "yes")
 
@@ -105,11 +105,7 @@ def binomial_outcome(expr: Expr, spec: ModelSpec, data: Dataset, sample: Sample)
             f"“{name}” is “{levels[0]}” in every row in use. This model needs both values."
         )
     if len(levels) != 2:
-        found = f"has {len(levels):,} ({quoted(levels)})" if column.has_levels else "has more"
-        advice = "Merge levels or filter" if column.has_levels else "Set its trials, or cut it"
-        raise UserError(
-            f"This model needs an outcome with two values, and “{name}” {found}. {advice}."
-        )
+        raise _not_two_values(name, column, levels, sample)
     event = default_event((levels[0], levels[1])) if spec.event is None else spec.event
     if event not in levels:
         raise UserError(
@@ -121,11 +117,31 @@ def binomial_outcome(expr: Expr, spec: ModelSpec, data: Dataset, sample: Sample)
     return Outcome((column.values == code).astype(np.float64), learnt, event, other)
 
 
+def _not_two_values(name: str, column: Column, levels: list[str], sample: Sample) -> UserError:
+    """Points at the rows outside the two commonest values, which are often slips."""
+    values, counts = np.unique_counts(column.values)
+    others = ~np.isin(column.values, values[np.argsort(-counts, kind="stable")[:2]])
+    found = f"{len(values):,}" + (f" ({quoted(levels)})" if column.has_levels else "")
+    rows = row_list(sample.positions[others], int(others.sum()))
+    advice = "Merge levels, or filter" if column.has_levels else "Set its trials, or cut it in two"
+    return UserError(
+        f"This model needs an outcome with two values, and “{name}” has {found}. Those beyond the "
+        f"commonest two are in {rows}. {advice}.",
+        remedies=(Button("Show these rows", SelectRows(sample.spread(others))),),
+    )
+
+
 def _events_of_trials(events: Outcome, name: str, data: Dataset, sample: Sample) -> Outcome:
     trials = defined_numbers(Name(name), Name(name), data, sample)
+    sample.refuse(trials < 0, f"The trials “{name}” are negative in <rows>.")
     sample.refuse(trials != np.rint(trials), f"The trials “{name}” are no whole number in <rows>.")
     message = f"“{spoken(events.learnt)}” is above its trials “{name}” in <rows>."
     sample.refuse(events.values > trials, message)
+    if np.array_equal(events.values, trials):
+        raise UserError(
+            f"“{spoken(events.learnt)}” equals its trials “{name}” in every row in use: there is "
+            "nothing to explain."
+        )
     return Outcome(events.values / trials, events.learnt, trials=trials)
 
 

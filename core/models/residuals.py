@@ -1,24 +1,34 @@
 """What a fit says about each of its rows. NaN marks a value that does not exist."""
 
+from collections.abc import Callable
+
 import numpy as np
+import scipy
 
 from core.arrays import Floats
 from core.cache import remembered
 from core.models.fit import Fit
 from core.stats.matrix import quadratic_form
+from core.stats.sweep import sweep
 
 _NEARLY_ONE = 1 - 1e-10
+_SEED = 1996
 
 
 @remembered
 def linear_predictor(fit: Fit) -> Floats:
-    eta, offset = fit.design.matrix.times(fit.solution.coefficients), fit.design.offset
-    return eta if offset is None else eta + offset
+    """Infinite in rows that are separated."""
+    matrix, coefficients = fit.design.matrix, fit.solution.coefficients
+    eta = np.concatenate(list(matrix.sweep(lambda b: fit.problem.predictor(b, coefficients))))
+    if fit.separation:
+        eta[fit.separation.rows] = np.where(fit.design.y[fit.separation.rows] > 0, np.inf, -np.inf)
+    return eta
 
 
 @remembered
 def fitted(fit: Fit) -> Floats:
-    return fit.link.mean(linear_predictor(fit))
+    mean = fit.link.mean(linear_predictor(fit))
+    return np.where(fit.separation.rows, fit.design.y, mean) if fit.separation else mean
 
 
 @remembered
@@ -31,23 +41,58 @@ def residuals(fit: Fit) -> Floats:
 def pearson_residuals(fit: Fit) -> Floats:
     if fit.family.least_squares:
         return _weighted(fit, residuals(fit))
-    return _weighted(fit, residuals(fit) / np.sqrt(fit.distribution.variance(fitted(fit))))
+    y, mean, variance = fit.design.y, fitted(fit), fit.distribution.variance
+    return _by_blocks(fit, lambda rows: (y[rows] - mean[rows]) / np.sqrt(variance(mean[rows])))
 
 
 @remembered
 def deviance_residuals(fit: Fit) -> Floats:
-    if fit.family.least_squares:
-        return pearson_residuals(fit)
-    sizes = np.sqrt(np.maximum(fit.distribution.unit_deviance(fit.design.y, fitted(fit)), 0))
-    return _weighted(fit, np.copysign(sizes, residuals(fit)))
+    if fit.family.least_squares or fit.is_perfect:
+        return _weighted(fit, residuals(fit))
+    y, mean = fit.design.y, fitted(fit)
+
+    def signed_root(rows: slice) -> Floats:
+        squares = np.maximum(fit.distribution.unit_deviance(y[rows], mean[rows]), 0)
+        return np.copysign(np.sqrt(squares), y[rows] - mean[rows])
+
+    return _by_blocks(fit, signed_root)
+
+
+@remembered
+def quantile_residuals(fit: Fit) -> Floats | None:
+    """Normal if the model is right, even for discrete outcomes (Dunn and Smyth).
+
+    Each row's draw depends only on its place in the table. Quasi families have none.
+    """
+    if fit.family.log_likelihood is None:
+        return None
+    if fit.is_perfect:
+        return np.full(fit.n, np.nan)
+    y, mean, sample = fit.design.y, fitted(fit), fit.design.sample
+    draws = np.random.default_rng(_SEED).random(sample.total)[sample.index]
+    given = fit.design.weights if fit.family.free_dispersion else fit.design.outcome.trials
+    sizes = np.broadcast_to((1.0 if given is None else given) / dispersion(fit), fit.n)
+
+    def visit(rows: slice) -> Floats:
+        below, above = fit.distribution.tails(y[rows], mean[rows], sizes[rows])
+        own = 0.0 if fit.family.free_dispersion else np.maximum(1 - below - above, 0)
+        below, above = below + draws[rows] * own, above + (1 - draws[rows]) * own
+        # The smaller tail keeps its digits, however far out the row is.
+        size = scipy.special.ndtri(np.maximum(np.minimum(below, above), 1e-300))
+        signed: Floats = np.copysign(size, below - above)
+        return signed
+
+    return np.concatenate(list(sweep(fit.n, 1, visit)))
 
 
 def root_working_weights(fit: Fit) -> Floats | float:
     """The roots of the weights of the last least-squares step, signed like the link's slope."""
     if fit.family.least_squares:
         return 1.0 if fit.design.weights is None else np.sqrt(fit.design.weights)
-    slope = fit.link.slope(linear_predictor(fit), fitted(fit))
-    return _weighted(fit, slope / np.sqrt(fit.distribution.variance(fitted(fit))))
+    eta, mean, variance = linear_predictor(fit), fitted(fit), fit.distribution.variance
+    return _by_blocks(
+        fit, lambda rows: fit.link.slope(eta[rows], mean[rows]) / np.sqrt(variance(mean[rows]))
+    )
 
 
 def score_factors(fit: Fit) -> Floats:
@@ -59,7 +104,7 @@ def score_factors(fit: Fit) -> Floats:
 def dispersion(fit: Fit) -> float:
     if not fit.family.free_dispersion:
         return 1.0
-    if fit.family.least_squares:
+    if fit.family.least_squares or fit.is_perfect:
         return fit.deviance / fit.df_residual
     return float(np.dot(pearson_residuals(fit), pearson_residuals(fit))) / fit.df_residual
 
@@ -96,8 +141,16 @@ def studentised_residuals(fit: Fit) -> Floats:
 
 @remembered
 def cooks_distance(fit: Fit) -> Floats:
-    scale = (1 - leverage(fit)) ** 2 * (dispersion(fit) * fit.solution.rank)
+    scale = (1 - leverage(fit)) ** 2 * (dispersion(fit) * fit.rank)
     return _divided(pearson_residuals(fit) ** 2 * leverage(fit), scale)
+
+
+def _by_blocks(fit: Fit, compute: Callable[[slice], Floats]) -> Floats:
+    """Times the roots of the weights, and at their limit of zero in rows that are separated."""
+    values = np.concatenate(list(sweep(fit.n, 1, compute)))
+    if fit.separation:
+        values[fit.separation.rows] = 0.0
+    return _weighted(fit, values)
 
 
 def _weighted(fit: Fit, values: Floats) -> Floats:

@@ -45,6 +45,19 @@ class Solution:
     def gram(self) -> Floats:
         return self._products.take(self._places, axis=0).take(self._places, axis=1)
 
+    @property
+    def score(self) -> Floats:
+        """X'W times the response."""
+        return self._products[self._places, -1]
+
+    @cached_property
+    def dependencies(self) -> Floats:
+        """Each aliased column as a combination of the estimated ones, in a column of its own."""
+        weights: Floats = np.dot(self.root, np.dot(self.root.T, self.gram[:, self.aliased]))
+        norms = np.sqrt(self.gram.diagonal())
+        weights[abs(weights) * norms[:, None] < 1e-6 * norms[self.aliased]] = 0.0
+        return weights
+
 
 def fixed_target(values: Floats, weights: Floats | None = None) -> Target:
     return lambda block: Response(
@@ -72,7 +85,7 @@ def least_squares(
     places = np.argsort(solving_order(matrix))
     aliased = (squares[places] == 0) | (False if aliased is None else aliased)
     total_ss = float(squares[-1])
-    if matrix.intercept:
+    if matrix.intercept and squares[places[0]]:
         total_ss -= products[places[0], -1] ** 2 / squares[places[0]]
     raw_norms = np.sqrt(np.append(squares[places], squares[-1]))
     raw_norms += raw_norms[0] * np.abs(np.append(matrix.origin, origin))

@@ -17,33 +17,69 @@ class Link:
     of_mean: Callable[[Floats], Floats]
     mean: Callable[[Floats], Floats]
     slope: Callable[[Floats, Floats], Floats]  # of the mean, given the predictor and the mean
+    bend: Callable[[Floats, Floats], Floats]  # the slope of the slope's logarithm, given the same
     gives_ratios: bool = False  # whether exp(coefficient) is a ratio of odds or of means
+    asymptotic: bool = True  # whether the mean reaches its bounds only at infinity
 
 
 def _probability(values: Floats) -> Floats:
     return np.clip(values, _TINY, 1 - _TINY)
 
 
-IDENTITY = Link("identity", lambda mean: mean, lambda eta: eta, lambda eta, _: np.ones_like(eta))
-LOG = Link("log", np.log, lambda eta: np.exp(np.clip(eta, -300, 300)), lambda _, mean: mean, True)
-INVERSE = Link("inverse", np.reciprocal, np.reciprocal, lambda _, mean: -(mean**2))
+def _exponential(eta: Floats) -> Floats:
+    return np.exp(np.clip(eta, -300, 300))
+
+
+def _logistic(eta: Floats) -> Floats:
+    odds = np.exp(np.clip(eta, -36, 36))
+    odds /= odds + 1
+    return odds
+
+
+IDENTITY = Link(
+    "identity",
+    lambda mean: mean,
+    lambda eta: eta,
+    lambda eta, _: np.ones_like(eta),
+    lambda eta, _: np.zeros_like(eta),
+    asymptotic=False,
+)
+INVERSE = Link(
+    "inverse",
+    np.reciprocal,
+    np.reciprocal,
+    lambda _, mean: -(mean**2),
+    lambda _, mean: -2 * mean,
+    asymptotic=False,
+)
+LOG = Link(
+    "log",
+    np.log,
+    _exponential,
+    lambda _, mean: mean,
+    lambda eta, _: np.ones_like(eta),
+    gives_ratios=True,
+)
 LOGIT = Link(
     "logit",
     lambda mean: np.log(mean / (1 - mean)),
-    lambda eta: 1 / (1 + np.exp(-np.clip(eta, -36, 36))),
+    _logistic,
     lambda _, mean: mean * (1 - mean),
-    True,
+    lambda _, mean: 1 - 2 * mean,
+    gives_ratios=True,
 )
 PROBIT = Link(
     "probit",
     lambda mean: scipy.special.ndtri(mean),
     lambda eta: _probability(scipy.special.ndtr(eta)),
     lambda eta, _: np.maximum(np.exp(-(eta**2) / 2) / np.sqrt(2 * np.pi), _TINY),
+    lambda eta, _: -eta,
 )
 CLOGLOG = Link(
     "cloglog",
     lambda mean: np.log(-np.log1p(-mean)),
-    lambda eta: _probability(-np.expm1(-LOG.mean(eta))),
-    lambda eta, _: np.maximum(np.exp(eta - LOG.mean(eta)), _TINY),
+    lambda eta: _probability(-np.expm1(-_exponential(eta))),
+    lambda eta, _: np.maximum(np.exp(np.minimum(eta, 300) - _exponential(eta)), _TINY),
+    lambda eta, _: 1 - _exponential(eta),
 )
 LINKS = {link.name: link for link in (IDENTITY, LOG, INVERSE, LOGIT, PROBIT, CLOGLOG)}

@@ -37,6 +37,17 @@ class Product:
     def is_sparse(self) -> bool:
         return self.cells > _MOST_DENSE_CELLS
 
+    def gathered(self, rows: Ints) -> Product:
+        """For a table that has only these rows."""
+        result = Product(self.depth, cells=self.cells)
+        if self.numbers is not None:
+            values = self.numbers(rows)
+            result = replace(result, numbers=lambda chosen: values[..., chosen])
+        if self.indicators is not None:
+            cell, present = self.indicators(rows)
+            result = replace(result, indicators=lambda chosen: (cell[chosen], present[chosen]))
+        return result
+
     def entries(self, rows: Rows) -> Iterator[tuple[Ints, Floats]]:
         """The `depth` columns in which each row may be other than zero, with its values there."""
         assert self.indicators is not None
@@ -158,6 +169,12 @@ class Matrix:
         """The rows at these positions among the matrix's own, in that order."""
         whole_table = isinstance(self.rows, range)
         return replace(self, rows=positions if whole_table else np.take(self.rows, positions))
+
+    def held(self) -> Matrix:
+        """With its numbers gathered once, for a few scattered rows that are swept many times."""
+        rows = np.asarray(self.rows)
+        terms = tuple(term.gathered(rows) for term in self.terms)
+        return replace(self, terms=terms, rows=range(len(rows)))
 
     def uncentred(self) -> Matrix:
         return replace(self, origin=np.zeros(self.width))

@@ -1,56 +1,124 @@
-"""The table of coefficients."""
+"""The table of coefficients. Where they are logarithms of ratios, the ratios lead."""
 
 import math
 
-from core.explain.degenerate import NOT_ESTIMABLE, why_no_test
-from core.explain.method import method, percent
+import numpy as np
+
+from core.arrays import Floats
+from core.explain.degenerate import NOT_ESTIMABLE, PERFECT_FIT
+from core.explain.method import method, percent, ratio_name
 from core.explain.sample import reference_levels, rows_used
+from core.explain.separation import UNBOUNDED
+from core.models.covariance import covariance
 from core.models.fit import Fit
 from core.models.inference import coefficients
+from core.models.limits import (
+    MOST_PROFILED,
+    coefficient_limits,
+    coefficient_p_values,
+    limits_kind,
+)
 from core.options import Model
-from core.report.blocks import Field, Format, Table
+from core.report.blocks import Absent, Cell, Field, Format, Table
+
+_LARGEST_LOG_RATIO = 700
+_NO_LIMIT = "The likelihood does not fall far enough on this side to give a limit."
+_NO_RATIO = "The ratio is too far from 1 to show. Centre the predictors, or use other units."
 
 
 def coefficient_table(fit: Fit, model: Model) -> Table:
-    found, level = coefficients(fit), percent(model.level)
-    low, high = found.limits(model.level)
+    found, level, ratio = coefficients(fit), percent(model.level), ratio_name(fit)
+    low, high = coefficient_limits(fit, model.level, model.intervals)
     limits = f"The {level} confidence interval: the values that are compatible with the data."
+    penalised = fit.spec.firth and limits_kind(fit, model.intervals) == "profile"
+    no_test = PERFECT_FIT if fit.is_perfect else "Cannot be computed for this coefficient."
+    change = "The difference that goes with one more unit of the term, the others held fixed."
+    if not fit.family.least_squares:
+        change += f" It is on the {fit.link.name} scale."
+
+    def field(key: str, heading: str, values: Floats, help: str, shown: bool = True) -> Field:
+        return Field(key, heading, _cells(fit, values, _NO_LIMIT), help=help, shown=shown)
+
+    def ratios(key: str, heading: str, logarithms: Floats, help: str) -> Field:
+        values = np.exp(np.where(abs(logarithms) > _LARGEST_LOG_RATIO, np.inf, logarithms))
+        return Field(key, heading, _cells(fit, values, _NO_LIMIT), help=help, absent=_NO_RATIO)
+
     fields = [
         Field("term", "Term", [p.name for p in fit.parameters], Format.TEXT, shown=False),
         Field("label", "Term", [p.label for p in fit.parameters], Format.TEXT),
-        Field(
-            "estimate",
-            "Estimate",
-            found.values,
-            help="The difference that goes with one more unit of the term, the others held fixed.",
-            absent=NOT_ESTIMABLE,
-        ),
-        Field(
+    ]
+    if ratio:
+        about = (
+            "The factor that goes with one more unit of the term, the others held fixed. 1 means "
+            "no difference. For the intercept, it is the value when all terms are zero."
+        )
+        fields += [
+            ratios("ratio", ratio, found.values, about),
+            ratios("ratio_low", f"{level} low", low, limits),
+            ratios("ratio_high", f"{level} high", high, limits),
+        ]
+    fields += [
+        field("estimate", "Estimate", found.values, change),
+        field(
             "std_error",
             "Std. error",
             found.errors,
-            help="How much the estimate would vary from sample to sample.",
-            absent=NOT_ESTIMABLE,
+            "How much the estimate would vary from sample to sample.",
         ),
         Field(
             "statistic",
             "z" if math.isinf(found.df) else "t",
-            found.statistics(),
+            _cells(fit, found.statistics(), no_test),
             Format.STATISTIC,
             "The estimate divided by its standard error.",
-            why_no_test(fit),
+            shown=not penalised,
         ),
         Field(
             "p_value",
             "p",
-            found.p_values(),
+            _cells(fit, coefficient_p_values(fit, model.intervals), no_test),
             Format.P_VALUE,
             "How often an estimate this far from zero would arise if the true value were zero.",
-            why_no_test(fit),
         ),
-        Field("conf_low", f"{level} low", low, help=limits, absent=NOT_ESTIMABLE),
-        Field("conf_high", f"{level} high", high, help=limits, absent=NOT_ESTIMABLE),
+        field("conf_low", f"{level} low", low, limits, shown=not ratio),
+        field("conf_high", f"{level} high", high, limits, shown=not ratio),
     ]
-    notes = (method(fit), rows_used(fit.design.sample), reference_levels(fit.design))
-    title = f"Coefficients for {fit.design.outcome_name}"
+    design = fit.design
+    notes = (
+        method(fit),
+        _limits_used(fit, model),
+        rows_used(design.sample),
+        reference_levels(design),
+    )
+    title = f"Coefficients for {design.outcome_name}"
     return Table("coefficients", title, fields, [" ".join(filter(None, notes))])
+
+
+def _cells(fit: Fit, values: Floats, otherwise: str) -> list[Cell]:
+    return [
+        Absent(NOT_ESTIMABLE if aliased else UNBOUNDED if unbounded else otherwise)
+        if math.isnan(value)
+        else value
+        for value, aliased, unbounded in zip(
+            values.tolist(), fit.aliased, fit.unbounded, strict=True
+        )
+    ]
+
+
+def _limits_used(fit: Fit, model: Model) -> str:
+    if fit.family.least_squares:
+        return ""
+    if limits_kind(fit, model.intervals) == "profile":
+        if fit.spec.firth:
+            return "Limits and p-values are from the penalised likelihood."
+        return "Limits are from the profile likelihood."
+    if covariance(fit).robust:
+        unavailable = ": there are no profile limits with these errors"
+        return f"Limits are Wald's{unavailable * (model.intervals == 'profile')}."
+    if fit.rank > MOST_PROFILED and (fit.spec.firth or model.intervals == "profile"):
+        return f"Limits are Wald's, since at most {MOST_PROFILED} coefficients are profiled."
+    if fit.spec.firth:
+        return (
+            "Limits are Wald's; choose profile intervals for the slower penalised-likelihood ones."
+        )
+    return "Limits are Wald's."

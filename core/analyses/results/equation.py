@@ -12,11 +12,12 @@ _MOST_SHOWN = 12
 
 def equation(fit: Fit) -> Text:
     estimates = fit.estimates
-    estimated = np.flatnonzero(np.isfinite(estimates))
+    estimated = np.flatnonzero(~fit.aliased)
     right = ""
     for column in estimated[:_MOST_SHOWN].tolist():
         value, parameter = float(estimates[column]), fit.parameters[column]
-        right += f" {MINUS if value < 0 else '+'} {number(abs(value))}"
+        size = "(no finite value)" if fit.unbounded[column] else number(abs(value))
+        right += f" {MINUS if value < 0 else '+'} {size}"
         if parameter.term is not None:
             right += f" × [{parameter.label}]" if any(parameter.labels) else f" × {parameter.label}"
     if len(estimated) > _MOST_SHOWN:
@@ -31,4 +32,6 @@ def equation(fit: Fit) -> Text:
 def _left_side(fit: Fit) -> str:
     name, event = fit.design.outcome_name, fit.design.outcome.event
     mean = f"predicted {name}" if event is None else f"probability that {name} is {event}"
+    if fit.spec.trials:
+        mean = f"predicted {name} / {fit.spec.trials}"
     return mean[0].upper() + mean[1:] if fit.link.name == "identity" else f"{fit.link.name}({mean})"

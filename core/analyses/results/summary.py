@@ -3,12 +3,22 @@
 import math
 
 from core.explain.degenerate import PERFECT_FIT
+from core.explain.method import pseudo_r_squared_name
+from core.explain.separation import UNBOUNDED
 from core.models.covariance import covariance
 from core.models.fit import Fit
-from core.models.inference import overall_test
-from core.models.measures import adjusted_r_squared, criteria, r_squared
+from core.models.hypotheses import overall_test, test_name
+from core.models.measures import (
+    adjusted_r_squared,
+    criteria,
+    null_deviance,
+    pseudo_r_squared,
+    r_squared,
+)
 from core.models.residuals import dispersion
 from core.report.blocks import Field, Format, Table
+
+_NO_NULL = "The model cannot be fitted without its predictors."
 
 
 def summary_table(fit: Fit) -> Table:
@@ -30,15 +40,38 @@ def summary_table(fit: Fit) -> Table:
             "Without an intercept, R² is measured from zero and not from the mean. It cannot be "
             "compared with that of a model with one."
         )
+    if fit.spec.weights and not fit.family.least_squares:
+        notes.append(
+            f"A row with a weight of 2 in “{fit.spec.weights}” counts twice in the likelihood, the "
+            "deviance and R², and once in the rows and df. For sampling weights, use robust "
+            "errors and disregard AIC and BIC."
+        )
     return Table("summary", "Model fit", fields, notes, record=True)
 
 
-def _explained(fit: Fit) -> list[Field]:
-    test, errors = overall_test(fit), covariance(fit)
-    no_test = "There are too few clusters to test all terms together."
+def _overall(fit: Fit, key: str) -> list[Field]:
+    test, df = overall_test(fit), covariance(fit).df
     if fit.is_perfect or not test.df:
-        no_test = PERFECT_FIT if fit.is_perfect else "There is no predictor to test."
-    about_test = "Tests all the terms together against a model with none."
+        absent = PERFECT_FIT if fit.is_perfect else "There is no predictor to test."
+    elif not covariance(fit).robust:
+        absent = _NO_NULL
+    else:
+        absent = (
+            UNBOUNDED
+            if fit.separation
+            else "There are too few clusters to test all terms together."
+        )
+    name = test_name(fit)
+    about = f"{name}: tests all the terms together against a model with none."
+    heading = name if name.startswith("Wald") else name.split()[-1]
+    heading += f"({test.df:,})" if math.isinf(df) else f"({test.df:,}, {df:,.0f})"
+    return [
+        Field(key, heading, [test.statistic], Format.STATISTIC, about, absent),
+        Field("p_value", "p", [test.p_value], Format.P_VALUE, about, absent),
+    ]
+
+
+def _explained(fit: Fit) -> list[Field]:
     return [
         Field(
             "r_squared",
@@ -60,23 +93,50 @@ def _explained(fit: Fit) -> list[Field]:
             [math.sqrt(dispersion(fit))],
             help="The typical distance between an observed and a fitted value.",
         ),
-        Field(
-            "f_statistic",
-            f"{'Wald ' * errors.robust}F({test.df:,}, {errors.df:,.0f})",
-            [test.statistic],
-            Format.STATISTIC,
-            about_test,
-            no_test,
-        ),
-        Field("p_value", "p", [test.p_value], Format.P_VALUE, about_test, no_test),
+        *_overall(fit, "f_statistic"),
     ]
 
 
 def _deviances(fit: Fit) -> list[Field]:
-    return [
-        Field("deviance", "Deviance", [fit.deviance], Format.STATISTIC),
-        Field("dispersion", "Dispersion", [dispersion(fit)], shown=fit.family.free_dispersion),
+    fields = [
+        Field(
+            "pseudo_r_squared",
+            pseudo_r_squared_name(fit),
+            [pseudo_r_squared(fit)],
+            Format.PROPORTION,
+            "The share of the null deviance that the predictors account for. It runs lower than "
+            "the R² of a linear model.",
+            _NO_NULL,
+        ),
+        *_overall(fit, "statistic"),
+        Field(
+            "deviance",
+            "Deviance",
+            [fit.deviance],
+            Format.STATISTIC,
+            "How far the model is from fitting every row exactly.",
+        ),
+        Field(
+            "null_deviance",
+            "Null deviance",
+            [null_deviance(fit)],
+            Format.STATISTIC,
+            "The deviance without any predictor.",
+            _NO_NULL,
+        ),
+        Field(
+            "dispersion",
+            "Dispersion",
+            [dispersion(fit)],
+            help="Pearson's estimate of the factor by which the family's variance is multiplied.",
+            shown=fit.family.free_dispersion,
+        ),
     ]
+    if (theta := fit.distribution.theta) is not None:
+        about = "The variance is mean + mean² / theta, so a small theta means a wide spread."
+        absent = "Theta is infinite: the counts vary no more than a Poisson model allows."
+        fields.append(Field("theta", "Theta", [theta], help=about, absent=absent))
+    return fields
 
 
 def _criteria(fit: Fit) -> list[Field]:

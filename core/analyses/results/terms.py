@@ -3,10 +3,12 @@
 import math
 
 from core.explain.degenerate import PERFECT_FIT
+from core.explain.separation import UNBOUNDED
 from core.formula.terms import term_label, term_name
 from core.models.covariance import covariance
 from core.models.fit import Fit
-from core.models.inference import Test, term_tests
+from core.models.hypotheses import by_likelihood, term_tests, test_name
+from core.models.inference import Test
 from core.report.blocks import Absent, Cell, Field, Format, Table
 
 
@@ -20,6 +22,10 @@ def term_table(fit: Fit) -> Table:
             return Absent(PERFECT_FIT)
         if test.df < 1:
             return Absent("The other terms already hold all that this one does.")
+        if by_likelihood(fit):
+            return Absent("The model cannot be fitted without this term alone.")
+        if fit.separation:
+            return Absent(UNBOUNDED)
         return Absent("These standard errors rest on too few clusters or rows for this test.")
 
     fields = [
@@ -37,4 +43,7 @@ def term_table(fit: Fit) -> Table:
     note = "Type II: each term is tested after all others, except interactions that contain it."
     if errors.robust:
         note += " These are Wald tests on the chosen standard errors."
+    elif by_likelihood(fit):
+        note += f" {test_name(fit)} tests, from fitting the model again without the term"
+        note += "." if fit.distribution.theta is None else ", at the same theta."
     return Table("terms", "Tests of terms", fields, [note])

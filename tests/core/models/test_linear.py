@@ -12,7 +12,8 @@ from statsmodels.stats.stattools import durbin_watson
 from core.data.dataset import Dataset
 from core.models import checks, residuals
 from core.models.collinearity import inflation
-from core.models.inference import coefficients, overall_test, term_tests
+from core.models.hypotheses import overall_test, term_tests
+from core.models.inference import coefficients
 from core.models.measures import adjusted_r_squared, criteria
 from core.models.prediction import predict
 from core.models.spec import Errors

@@ -1,0 +1,78 @@
+"""The notice for rows that a model predicts perfectly, which names the terms that do it."""
+
+import numpy as np
+from msgspec import structs
+
+from core.cache import remembered
+from core.data.cells import cell_text
+from core.formula.terms import term_label
+from core.models.editing import remove_terms
+from core.models.families import FAMILIES
+from core.models.fit import Fit
+from core.report.blocks import Notice
+from core.report.controls import Button, SelectRows
+from core.report.formatting import counted, listed, quoted
+from core.stats.glm.separation import needed_terms
+
+UNBOUNDED = "No finite estimate exists, because some rows are predicted perfectly (separation)."
+
+
+@remembered
+def separation_notice(fit: Fit) -> Notice | None:
+    if (separation := fit.separation) is None:
+        return None
+    terms, rows = needed_terms(fit.problem, separation), separation.rows
+    names = quoted(term_label(fit.spec.main.terms[term]) for term in terms)
+    outcome, count = f"“{fit.design.outcome_name}”", counted(int(rows.sum()), "row")
+    if separation.complete:
+        finding = f"{outcome} is predicted perfectly by {names}, in all {count}"
+        consequence = "No coefficient has a finite estimate."
+    else:
+        where = _levels(fit, terms) or f"that {names} can single out"
+        finding = f"{outcome} {_always(fit)} in the {count} {where}"
+        lost = [p.label for p, flag in zip(fit.parameters, fit.unbounded, strict=True) if flag]
+        consequence = f"There is no finite estimate for {quoted(lost)}"
+        consequence += "; the rest come from the other rows." * bool(
+            np.isfinite(fit.estimates).any()
+        )
+    remedies = [Button("Show these rows", SelectRows(fit.design.sample.spread(rows)))]
+    if len(terms) == 1:
+        term = fit.spec.main.terms[terms[0]]
+        remedies.insert(0, Button(f"Remove {term_label(term)}", remove_terms(fit.spec, term)))
+    message = f"{finding}. {consequence.rstrip('.')}."
+    return Notice("separation", message, remedies=[_firth(fit), *remedies], title="Separation")
+
+
+def _firth(fit: Fit) -> Button:
+    if fit.family.takes_firth:
+        return Button("Use Firth's method", structs.replace(fit.spec, firth=True))
+    family = FAMILIES[fit.family.alternatives[0]]
+    spec = structs.replace(fit.spec, family=family.name, firth=True)
+    return Button(f"Use {family.in_words} with Firth's method", spec)
+
+
+def _always(fit: Fit) -> str:
+    assert fit.separation is not None
+    y, outcome = fit.design.y[fit.separation.rows], fit.design.outcome
+    if y.min() != y.max():
+        return "is predicted perfectly"
+    if outcome.event is not None:
+        return f"is always “{outcome.event if y[0] else outcome.other}”"
+    return "equals its trials" if y[0] else "is always 0"
+
+
+def _levels(fit: Fit, terms: list[int]) -> str:
+    """As in "where “ward” is “C”", if the rows are just those with some values of one column."""
+    assert fit.separation is not None
+    names = structs.replace(fit.spec.main, terms=tuple(fit.spec.main.terms[t] for t in terms))
+    if len(names.predictors) != 1:
+        return ""
+    column, rows = fit.design.data[names.predictors[0]], fit.separation.rows
+    values = fit.design.in_rows(column.name)
+    found = np.unique(values[rows])
+    if not (column.has_levels or len(found) == 1) or np.isin(values[~rows], found).any():
+        return ""
+    if not column.has_levels:
+        return f"where “{column.name}” is {cell_text(column, fit.design.sample.positions[rows][0])}"
+    levels = listed(f"“{column.level_names[code]}”" for code in found.tolist())
+    return f"where “{column.name}” is {' or '.join(levels.rsplit(' and ', len(found) > 1))}"

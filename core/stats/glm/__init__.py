@@ -1,0 +1,1 @@
+"""Generalised linear models: one Newton iteration, and what is built around it."""
