@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import Any
 
 from core.models.families import FAMILIES
-from core.options import Analysis, Correlation, Description, Model
+from core.options import Analysis, Comparison, Correlation, Description, Model
 from core.report.blocks import Block
 from core.study import Study
 
@@ -41,8 +41,11 @@ VIEWS: dict[type[Analysis], tuple[View, ...]] = {
         View("results", "Results"),
         View("diagnostics", "Diagnostics"),
         View("classification", "Classification", applies=_has_events),
+        View("effects", "Effects", asked_for=lambda model: model.effects != Model().effects),
+        View("predict", "Predict", asked_for=lambda model: model.predict != Model().predict),
     ),
     Correlation: (View("correlation", "Correlations"),),
+    Comparison: (View("comparison", "Comparison"),),
     Description: (View("description", "Description"),),
 }
 
