@@ -1,26 +1,28 @@
 """The Classification tab: how well a model of events tells them from the other cases."""
 
+import math
 from collections.abc import Iterator
 from functools import partial
 
-from core.errors import UserError
 from core.explain.calibration import calibration_figure
 from core.explain.classification import figures, tables, wording
 from core.explain.classification.controls import dragged_to, threshold_controls
 from core.explain.classification.decision import decide
 from core.explain.classification.risks import in_sample
 from core.explain.sample import status
+from core.explain.separation import separation_notice
 from core.models.fit import Fit
 from core.options import Model
-from core.report.blocks import Block, Text
+from core.report.blocks import Block, Section, Text
+from core.stats.classification.scores import calibration_line
 from core.stats.links import LOGIT
 from core.study import Study
 
 __all__ = ["PARTS", "status"]
 
 _FLATTERING = (
-    "In-sample means on the rows that the model was fitted to. Expect it to do less well on new "
-    "cases."
+    "All of this is in-sample: measured on the rows that the model was fitted to. Expect it to do "
+    "less well on new cases."
 )
 _BY_CONSTRUCTION = (
     "In-sample, a logit model’s calibration intercept and slope are 0 and 1 by construction. Only "
@@ -31,10 +33,9 @@ _BY_CONSTRUCTION = (
 def _at_the_threshold(model: Model, study: Study) -> Iterator[Block]:
     fit = study.fit(model.spec)
     risks = in_sample(fit)
-    if not risks.ranked.has_both:
-        message = "Every trial has the same outcome, so there is nothing to tell apart."
-        raise UserError(message, severity="info")
     decision, moved = decide(risks, model.classification), partial(dragged_to, model)
+    if separated := separation_notice(fit):
+        yield separated
     yield threshold_controls(model, decision)
     # Whatever changes its height with the threshold goes below the plots, or they would jump.
     if study.figures:
@@ -55,13 +56,14 @@ def _overall(model: Model, study: Study) -> Iterator[Block]:
     if study.figures:
         yield calibration_figure(risks, model.level)
         yield figures.precision_recall_plot(decision)
-        yield figures.net_benefit_plot(decision, partial(dragged_to, model))
+        benefit = figures.net_benefit_plot(decision, partial(dragged_to, model))
+        yield Section("Net benefit at each threshold", [benefit, Text(benefit.help, "caption")])
 
 
 def _is_calibrated_by_construction(fit: Fit) -> bool:
-    main = fit.spec.main
-    plain = main.intercept and bool(main.terms) and not (main.offsets or fit.spec.firth)
-    return plain and fit.link is LOGIT
+    main, slope = fit.spec.main, calibration_line(in_sample(fit).forecast)[1]
+    plain = fit.link is LOGIT and main.intercept and not (main.offsets or fit.spec.firth)
+    return plain and math.isclose(slope, 1, abs_tol=1e-4)
 
 
 PARTS = (_at_the_threshold, _overall)

@@ -1,4 +1,4 @@
-"""Plots of predicted probabilities, with the threshold marked on each."""
+"""Plots of predicted probabilities, with the threshold marked. Both outcomes must occur."""
 
 from collections.abc import Callable
 
@@ -13,7 +13,7 @@ from core.report.figures import Axis, Band, Colour, Figure, Line, Mark, Points, 
 from core.report.formatting import fixed, number
 from core.stats.classification import curves
 from core.stats.classification.ranking import Ranking
-from core.stats.classification.thresholds import depth, net_benefit
+from core.stats.classification.thresholds import Confusion, depth, net_benefit
 
 Moved = Callable[[float], Action] | None
 """What dragging the threshold to a probability does."""
@@ -35,7 +35,7 @@ def risk_distribution(decision: Decision, moved: Moved = None) -> Figure:
         "risk_distribution",
         risks.titled("Predictions by outcome"),
         Axis(risks.label, limits=(0, _top(risks.ranked))),
-        Axis("% of the outcome"),
+        Axis("% of its cases"),
         [*marks, _threshold_line(decision, moved)],
         "The less the two shapes overlap, the better the model tells the outcomes apart. Cases at "
         "or to the right of the line are flagged.",
@@ -53,7 +53,7 @@ def roc_plot(decision: Decision) -> Figure:
         [
             Line(np.array(_UNIT), np.array(_UNIT), "guide", dashed=True),
             Line(*curves.roc_curve(risks.ranked), "data"),
-            _marker(1 - counts.specificity, counts.sensitivity),
+            *_marker(1 - counts.specificity, counts.sensitivity, _rates(counts)),
         ],
         f"Each threshold catches a share of the cases with {risks.event}, and wrongly flags a "
         "share of the others. The dot is the chosen threshold, and the diagonal is chance.",
@@ -71,7 +71,7 @@ def precision_recall_plot(decision: Decision) -> Figure:
         [
             Rule("y", rate),
             Line(*curves.precision_recall_curve(risks.ranked), "data"),
-            _marker(counts.sensitivity, counts.precision),
+            *_marker(counts.sensitivity, counts.precision),
         ],
         f"The share of flagged cases that have {risks.event}, as more of those are caught. The "
         "dot is the chosen threshold, and the dashed line is flagging at random.",
@@ -123,5 +123,19 @@ def _threshold_line(decision: Decision, moved: Moved) -> Rule:
     return Rule("x", min(decision.threshold, top), label, dragged=moved)
 
 
-def _marker(x: float, y: float) -> Points:
-    return Points(np.array([x]), np.array([y]), colour="alert")
+def _rates(counts: Confusion) -> str:
+    """Beside the line that is dragged, for screens too short to show the tables with it."""
+    rates = {"Sensitivity": counts.sensitivity, "specificity": counts.specificity}
+    if counts.flagged:
+        rates["precision"] = counts.precision
+    return ", ".join(f"{name} {fixed(rate, Format.PERCENT)}" for name, rate in rates.items())
+
+
+def _marker(x: float, y: float, name: str = "") -> list[Mark]:
+    """A dot, with a line to each axis."""
+    if np.isnan(y):
+        return []
+    return [
+        Line(np.array([0, x, x]), np.array([y, y, 0]), "alert", dashed=True),
+        Points(np.array([x]), np.array([y]), colour="alert", name=name),
+    ]

@@ -29,8 +29,8 @@ def threshold_reading(decision: Decision) -> str:
 
 def auc_reading(risks: Risks) -> str:
     return (
-        f"Of a case with {risks.event} and one with {risks.other}, the model gives the first the "
-        f"higher probability {_share(auc(risks.ranked).estimate)} of the time; chance gives 50%."
+        f"In {_share(auc(risks.ranked).estimate)} of pairs, the case with {risks.event} gets a "
+        f"higher probability than the case with {risks.other}. Chance would give 50%."
     )
 
 

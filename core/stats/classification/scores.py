@@ -8,7 +8,8 @@ from core.arrays import Floats
 from core.cache import remembered
 from core.stats.classification.ranking import Forecast, rounded
 from core.stats.distributions import BINOMIAL
-from core.stats.irls import NotConverged, Problem, irls
+from core.stats.glm.irls import maximum_likelihood
+from core.stats.glm.problem import NotConverged, Problem
 from core.stats.links import LOGIT
 from core.stats.matrix import Matrix, Product
 
@@ -53,10 +54,10 @@ def _correction(
 ) -> float:
     """The last coefficient of a logistic model on top of the log odds."""
     matrix = Matrix.near_its_mean(terms, True, range(len(y)))
+    problem = Problem(matrix, y, weights, log_odds, LOGIT, BINOMIAL)
     try:
-        solution = irls(
-            Problem(matrix, y, weights, log_odds, LOGIT, BINOMIAL), np.zeros(matrix.width)
-        )
+        with np.errstate(all="ignore"):
+            solution = maximum_likelihood(problem, np.zeros(matrix.width)).solution
     except NotConverged:
         return math.nan
     return math.nan if solution.aliased[-1] else round(float(solution.coefficients[-1]), 12)
