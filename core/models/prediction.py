@@ -6,16 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats, Mask
-from core.cache import remembered
-from core.data.dataset import Dataset, Kind
+from core.data.dataset import Dataset
 from core.data.reading.convert import converted
 from core.errors import UserError
 from core.formula.evaluate import as_numbers, evaluate
-from core.formula.syntax import column_names, spoken
+from core.formula.syntax import Name, column_names, spoken
 from core.models.blueprint import Factor, Quantity, categories
 from core.models.covariance import covariance
+from core.models.delta import open_directions
 from core.models.fit import Fit
-from core.models.inference import Estimates, dependencies
+from core.models.inference import Estimates
+from core.models.predictors import predictors
 from core.models.replay import term_columns
 from core.models.residuals import dispersion
 from core.report.formatting import quoted
@@ -30,19 +31,27 @@ class Prediction:
     outside: dict[str, Mask]  # by column, the rows beyond the range that was fitted
 
 
+def offset_columns(fit: Fit) -> tuple[str, ...]:
+    exposure = [Name(fit.spec.exposure)] if fit.spec.exposure else []
+    return column_names(*fit.spec.main.offsets, *exposure)
+
+
 def needed_columns(fit: Fit) -> tuple[str, ...]:
-    part, exposure = fit.spec.main, fit.spec.exposure
-    names = column_names(*part.variables, *part.offsets)
-    return names if exposure is None or exposure in names else (*names, exposure)
+    return tuple(dict.fromkeys([*fit.spec.main.predictors, *offset_columns(fit)]))
+
+
+def helpful_columns(fit: Fit) -> tuple[str, ...]:
+    """Those that are needed, and the weights where the limits for one case depend on them."""
+    weights = [fit.spec.weights] if fit.spec.weights and fit.family.least_squares else []
+    return tuple(dict.fromkeys([*needed_columns(fit), *weights]))
 
 
 def conformed(fit: Fit, data: Dataset) -> Dataset:
     """The new table, with the model's columns of the kinds that they were fitted as."""
     if absent := [name for name in needed_columns(fit) if name not in data]:
         raise UserError(f"The new data have no column {quoted(absent)}, which the model needs.")
-    for column in fit.design.data.columns:
-        if column.name in data and data[column.name].kind is not column.kind:
-            data = data.with_column(converted(data[column.name], column.kind))
+    for name in (name for name in helpful_columns(fit) if name in data):
+        data = data.with_column(converted(data[name], fit.design.data[name].kind))
     return data
 
 
@@ -84,29 +93,21 @@ def predict(fit: Fit, data: Dataset) -> Prediction:
     return Prediction(linear, new_row, faults, outside)
 
 
-@remembered
 def fitted_ranges(fit: Fit) -> dict[str, tuple[float, float]]:
-    design, ranges = fit.design, {}
-    quantities = (v.expr for v in design.blueprint.variables if isinstance(v, Quantity))
-    for name in column_names(*quantities):
-        if design.data[name].kind in (Kind.NUMERIC, Kind.DATE):
-            values = as_numbers(design.data[name])[design.sample.index]
-            ranges[name] = (float(values.min()), float(values.max()))
-    return ranges
+    """Of the columns that enter as quantities."""
+    design = fit.design
+    names = column_names(*(v.expr for v in design.blueprint.variables if isinstance(v, Quantity)))
+    return {name: predictors(fit)[name].range for name in names if not design.data[name].has_levels}
 
 
 def inestimable(fit: Fit, matrix: Matrix) -> Mask:
-    """Rows that break a dependence among the fitted columns: the data say nothing of them."""
-    aliased = fit.solution.aliased
-    if not aliased.any():
+    """Rows that depend on what the data leave open, and of which they so say nothing."""
+    directions, tolerances = open_directions(fit)
+    if not len(tolerances):
         return np.zeros(matrix.row_count, dtype=np.bool_)
-    null = dependencies(fit) - np.eye(len(aliased))[:, aliased]
-    sizes = np.sqrt(fit.solution.gram.diagonal() / fit.solution.gram[0, 0]) + 1e-6 * abs(
-        matrix.origin
-    )
-    tolerance = 1e-5 * np.dot(sizes, abs(null))[:, None]
     parts = matrix.sweep(
-        lambda block: (abs(block.times(null)) > tolerance).any(axis=0), len(null.T)
+        lambda block: (abs(block.times(directions)) > tolerances[:, None]).any(axis=0),
+        len(tolerances),
     )
     return np.concatenate(list(parts))
 
@@ -133,7 +134,10 @@ def _faults(fit: Fit, data: Dataset, matrix: Matrix, failed: Mask) -> dict[str, 
             values = as_numbers(evaluate(variable.learnt, data, slice(None)))
             found[f"{spoken(variable.expr)} cannot be computed"] = ~np.isfinite(values)
     found["its offset or exposure cannot be computed"] = failed
-    found["no fitted row had this combination of values"] = inestimable(fit, matrix)
+    unknown = "no fitted row had this combination of values"
+    if fit.separation:
+        unknown = "it depends on a coefficient that has no bound, because of separation"
+    found[unknown] = inestimable(fit, matrix)
     faults, explained = {}, np.zeros(data.row_count, dtype=np.bool_)
     for reason, rows in found.items():
         if (rows & ~explained).any():

@@ -1,0 +1,139 @@
+"""What the tab is about, once the choices that no longer apply are set aside."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+from msgspec import structs
+
+from core.data.dataset import Column
+from core.errors import UserError
+from core.formula.syntax import column_names
+from core.models.delta import Derived
+from core.models.fit import Fit
+from core.models.margins import averaged, crossed
+from core.models.predictors import Predictor, joined, predictors, taken, value_names
+from core.models.scales import Scale, model_scale, natural_scale
+from core.options import Model
+
+MOST_SERIES = 6
+_MOST_INTERACTIONS = 6
+_MOST_PREDICTORS = 24
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """The values of a second predictor at which a first is looked at."""
+
+    predictor: Predictor
+    values: Column
+    names: list[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    subject: Subject
+    predictor: Predictor
+    by: Series | None = None
+
+    @property
+    def title(self) -> str:
+        return self.predictor.name + (f" by {self.by.predictor.name}" if self.by else "")
+
+    @cached_property
+    def grid(self) -> Column:
+        return self.predictor.grid
+
+    @cached_property
+    def linear(self) -> Derived:
+        """On the model's scale: along the grid, one series after another."""
+        settings = crossed(self.grid, self.by.values) if self.by else [self.grid]
+        return averaged(self.subject.fit, *settings)
+
+    @property
+    def series(self) -> list[tuple[str, slice]]:
+        """The name of each, and its rows of `linear`."""
+        size = len(self.grid.values)
+        names = self.by.names if self.by else [""]
+        return [(name, slice(i * size, (i + 1) * size)) for i, name in enumerate(names)]
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    model: Model
+    fit: Fit
+
+    def choosing(self, **changes: object) -> Model:
+        return structs.replace(self.model, effects=structs.replace(self.model.effects, **changes))
+
+    @property
+    def has_effects(self) -> bool:
+        return bool(self.predictors) and not (self.fit.separation and self.fit.separation.complete)
+
+    @cached_property
+    def predictors(self) -> list[Predictor]:
+        return [predictors(self.fit)[name] for name in self.fit.spec.main.predictors]
+
+    @cached_property
+    def scale(self) -> Scale:
+        chosen = model_scale(self.fit) if self.model.effects.model_scale else None
+        return chosen or natural_scale(self.fit)
+
+    @cached_property
+    def focus(self) -> Predictor | None:
+        if len(self.predictors) == 1:
+            return self.predictors[0]
+        return self._named(self.model.effects.predictor)
+
+    @cached_property
+    def curves(self) -> list[Curve]:
+        """For one predictor, or else for each interaction and then for each predictor."""
+        if focus := self.focus:
+            by = self._named(self.model.effects.by)
+            series = _series(by, self.model.effects.at) if by and by is not focus else None
+            return [Curve(self, focus, series)]
+        pairs = self.interactions[:_MOST_INTERACTIONS]
+        curves = [Curve(self, predictor, _series(by)) for predictor, by in pairs]
+        return curves + [Curve(self, predictor) for predictor in self.predictors[:_MOST_PREDICTORS]]
+
+    @cached_property
+    def interactions(self) -> list[tuple[Predictor, Predictor]]:
+        """The one with more values comes first, to go along the axis."""
+        pairs: dict[frozenset[str], tuple[Predictor, Predictor]] = {}
+        for term in self.fit.spec.main.terms:
+            for names in combinations(column_names(*term), 2):
+                first, second = sorted(
+                    (predictors(self.fit)[name] for name in names),
+                    key=lambda each: -len(each.levels.names) if each.levels else -np.inf,
+                )
+                pairs.setdefault(frozenset(names), (first, second))
+        return list(pairs.values())
+
+    def partners(self, predictor: Predictor) -> list[Predictor]:
+        pairs = (pair for pair in self.interactions if predictor in pair)
+        return [other for pair in pairs for other in pair if other is not predictor]
+
+    def _named(self, name: str | None) -> Predictor | None:
+        return next((each for each in self.predictors if each.name == name), None)
+
+
+def _series(by: Predictor, typed: tuple[str, ...] = ()) -> Series:
+    chosen = []
+    for text in typed[:MOST_SERIES]:
+        with suppress(UserError):
+            chosen.append(by.read(text))
+    values = joined(chosen) if chosen else None
+    if levels := by.levels:
+        places = np.argsort(-levels.counts, kind="stable")[:MOST_SERIES]
+        if values and len(wanted := np.flatnonzero(np.isin(levels.values.values, values.values))):
+            places = wanted
+        places.sort()
+        return Series(by, taken(levels.values, places), [levels.names[place] for place in places])
+    if values is None:
+        values = by.usual if len(np.unique(by.usual.values)) > 1 else by.at(by.range)
+    values = taken(values, np.unique(values.values, return_index=True)[1])
+    return Series(by, values, value_names(values))

@@ -1,0 +1,158 @@
+"""Average marginal effects, simple slopes, adjusted means and contrasts."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from core.analyses.effects import wording
+from core.analyses.effects.curves import Curve, Subject
+from core.arrays import Floats
+from core.explain.degenerate import PERFECT_FIT
+from core.explain.estimates import capitalised, why_undetermined
+from core.explain.method import errors_used, percent
+from core.models.changes import Change, average_changes, change_in
+from core.models.delta import Derived, delta
+from core.models.inference import Estimates
+from core.models.predictors import Levels, Predictor, taken
+from core.report.blocks import Field, Format, Table
+from core.report.formatting import counted, quoted
+from core.stats.multiplicity import Adjustment, Sidak, Tukey
+
+_MOST_PAIRED_LEVELS = 20
+
+
+def marginal_effects(subject: Subject, predictors: Sequence[Predictor]) -> Iterator[Table]:
+    many = [p for p in predictors if p.levels and len(p.levels.names) > _MOST_PAIRED_LEVELS]
+    changes = [change_in(subject.fit, each) for each in predictors if each not in many]
+    if not (changes := [change for change in changes if change.names]):
+        return
+    names = [change.predictor.name for change in changes for _ in change.names]
+    leading = Field("predictor", "Predictor", names, Format.TEXT)
+    title = f"Average marginal effects on {subject.scale.label}"
+    table = _change_table(subject, changes, "marginal_effects", title, leading)
+    if many:
+        left_out = f"{quoted(each.name for each in many)}: too many levels; see the adjusted means."
+        table = replace(table, notes=[*table.notes, left_out])
+    yield table
+
+
+def simple_slopes(curve: Curve) -> Table:
+    assert curve.by
+    change, by = change_in(curve.subject.fit, curve.predictor), curve.by
+    changes = [
+        replace(change, held=taken(by.values, slice(i, i + 1))) for i in range(len(by.names))
+    ]
+    leading = Field("at", by.predictor.name, by.names, Format.TEXT)
+    title = f"Slope of {curve.subject.scale.label} on {curve.title}"
+    return _change_table(curve.subject, changes, f"simple_slopes:{curve.title}", title, leading)
+
+
+def adjusted_means(curve: Curve) -> Table:
+    subject, levels = curve.subject, _levels(curve)
+    fit, scale = subject.fit, subject.scale
+    middle, low, high = scale.with_limits(delta(fit, curve.linear), subject.model.level)
+    fields = _labels(curve, "level", curve.predictor.name, levels.names)
+    if not curve.by:
+        fields.append(Field("n", "Rows", levels.counts, Format.COUNT))
+    errors = delta(fit, scale.of(curve.linear)).errors
+    fields += _estimate_fields(subject, "Estimate", middle, errors, low, high)
+    notes = [f"{wording.others_held(subject, curve)} {errors_used(fit)}".strip()]
+    title = f"{capitalised(scale, fit)}, adjusted, for each {curve.title}"
+    return Table(f"adjusted_means:{curve.title}", title, fields, notes)
+
+
+def ways_to_compare(curve: Curve) -> dict[str, str]:
+    levels = _levels(curve)
+    ways = {"all": "All pairs"} if len(levels.names) <= _MOST_PAIRED_LEVELS else {}
+    reference = f"Each with {levels.names[levels.reference]}"
+    return ways | {"average": "Each with the average level", "reference": reference}
+
+
+def comparisons(curve: Curve) -> str:
+    ways, chosen = ways_to_compare(curve), curve.subject.model.effects.pairs
+    return chosen if chosen in ways else next(iter(ways))
+
+
+def contrasts(curve: Curve) -> Table:
+    subject, levels, way = curve.subject, _levels(curve), comparisons(curve)
+    means, count = subject.scale.of(curve.linear), len(levels.names)
+    known = np.isfinite(delta(subject.fit, curve.linear).values)
+    earlier, later = np.triu_indices(count, 1) if way == "all" else (None, np.arange(count))
+    if way == "reference":
+        earlier, later = np.full(count - 1, levels.reference), np.delete(later, levels.reference)
+    differences = []
+    for _, rows in curve.series:
+        own, counted_in = means[rows], np.flatnonzero(known[rows])
+        if earlier is None:
+            differences.append(own - (own[counted_in] if len(counted_in) else own).average())
+        else:
+            differences.append(own[later] - own[earlier])
+    others = ["average"] * count if earlier is None else [levels.names[i] for i in earlier]
+    names = [f"{levels.names[i]} − {other}" for i, other in zip(later, others, strict=True)]
+    adjustment, note = _adjustment(curve, way, len(names))
+    found = delta(subject.fit, Derived.joined(differences))
+    fields = _labels(curve, "contrast", "Contrast", names)
+    fields += _tested_fields(subject, "Difference", found, adjustment)
+    title = f"Differences in {subject.scale.label}"
+    return Table(
+        f"contrasts:{curve.title}", title, fields, [f"{note} {errors_used(subject.fit)}".strip()]
+    )
+
+
+def _adjustment(curve: Curve, way: str, count: int) -> tuple[Adjustment, str]:
+    levels = len(_levels(curve).names)
+    if levels == 2:
+        return Sidak(1), ""
+    number = counted(count, "comparison")
+    if not curve.subject.model.effects.adjusted:
+        return Sidak(1), f"Limits and p are not adjusted for the {number}."
+    within = f", within each value of {curve.by.predictor.name}" if curve.by else ""
+    method, name = (Tukey(levels), "Tukey") if way == "all" else (Sidak(count), "Šidák")
+    return method, f"Limits and p are adjusted for {number} by {name}’s method{within}."
+
+
+def _levels(curve: Curve) -> Levels:
+    assert curve.predictor.levels
+    return curve.predictor.levels
+
+
+def _labels(curve: Curve, key: str, heading: str, names: Sequence[str]) -> list[Field]:
+    """The leading columns of a table that has these rows in each series."""
+    own = Field(key, heading, list(names) * len(curve.series), Format.TEXT)
+    if not curve.by:
+        return [own]
+    at = [value for value in curve.by.names for _ in names]
+    return [Field("at", curve.by.predictor.name, at, Format.TEXT), own]
+
+
+def _change_table(
+    subject: Subject, changes: Sequence[Change], name: str, title: str, leading: Field
+) -> Table:
+    derived, rows = average_changes(subject.fit, subject.scale, changes)
+    fields = [
+        leading,
+        Field("change", "Change", [x for change in changes for x in change.names], Format.TEXT),
+        *_tested_fields(subject, "Estimate", delta(subject.fit, derived), Sidak(1)),
+    ]
+    return Table(name, title, fields, [wording.how_changes_are_averaged(subject, rows)])
+
+
+def _tested_fields(
+    subject: Subject, heading: str, found: Estimates, adjustment: Adjustment
+) -> list[Field]:
+    margin = adjustment.critical_value(subject.model.level, found.df) * found.errors
+    low, high = found.values - margin, found.values + margin
+    p_values = adjustment.p_values(found.statistics(), found.df)
+    absent = PERFECT_FIT if subject.fit.is_perfect else why_undetermined(subject.fit)
+    return [
+        *_estimate_fields(subject, heading, found.values, found.errors, low, high),
+        Field("p_value", "p", p_values, Format.P_VALUE, absent=absent),
+    ]
+
+
+def _estimate_fields(subject: Subject, heading: str, *columns: Floats) -> list[Field]:
+    level, absent = percent(subject.model.level), why_undetermined(subject.fit)
+    keys = ("estimate", "std_error", "conf_low", "conf_high")
+    headings = (heading, "Std. error", f"{level} low", f"{level} high")
+    return [Field(*field, absent=absent) for field in zip(keys, headings, columns, strict=True)]

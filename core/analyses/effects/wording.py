@@ -1,0 +1,189 @@
+"""What the curves say in plain words, and how they were made."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from core.analyses.effects.curves import Curve, Subject
+from core.arrays import Floats
+from core.data.dataset import Column
+from core.explain.estimates import amount
+from core.explain.method import errors_used, percent
+from core.formula.evaluate import as_numbers
+from core.models.delta import delta
+from core.models.margins import averaged, crossed
+from core.models.prediction import offset_columns
+from core.models.predictors import Predictor, predictors, taken, value_names
+from core.models.scales import model_scale
+from core.report.formatting import counted, listed
+from core.stats.multiplicity import Sidak
+
+_MOST_READ = 2
+_TURN = 0.1  # of a curve's rise and fall, before a peak or a trough is worth a word
+_POINTS = 21
+
+
+class _Finding(NamedTuple):
+    words: str
+    size: float
+    clear: bool
+
+
+def reading(subject: Subject) -> str:
+    sentences = _about_one(subject.curves[0]) if subject.focus else _about_all(subject)
+    return " ".join([*sentences, "These are associations, not causes."]) if sentences else ""
+
+
+def caption(subject: Subject) -> str:
+    fit, focused = subject.fit, subject.curves[0] if subject.focus else None
+    notes = [others_held(subject, focused)]
+    if subject.scale.median:
+        notes.append(f"Undoing {fit.design.outcome_name} gives the median, not the mean.")
+    for by in (curve.by for curve in subject.curves if curve.by):
+        if by.predictor.levels and len(by.names) < len(by.predictor.levels.names):
+            total = len(by.predictor.levels.names)
+            notes.append(
+                f"{len(by.names)} of the {total:,} levels of {by.predictor.name} are shown."
+            )
+        elif not by.predictor.levels:
+            (low, high), x = by.predictor.range, as_numbers(by.values)
+            if (x < low).any() or (x > high).any():
+                notes.append(f"A value of {by.predictor.name} lies outside the range fitted.")
+    drawn = {curve.predictor for curve in subject.curves}
+    if not focused and (others := len(subject.predictors) - len(drawn)):
+        notes.append(f"{counted(others, 'more predictor')} can be shown one at a time.")
+    notes += [f"Bands and whiskers are {percent(subject.model.level)} limits.", errors_used(fit)]
+    return " ".join(dict.fromkeys(filter(None, notes)))
+
+
+def others_held(subject: Subject, curve: Curve | None) -> str:
+    fit, notes = subject.fit, []
+    shown = (
+        {curve.predictor.name, curve.by.predictor.name if curve.by else None} if curve else set()
+    )
+    if set(fit.spec.main.predictors) - shown:
+        own = None if subject.scale.straight else model_scale(fit)
+        on_scale = f", on the scale of the {own.label}" if own else ""
+        notes.append(f"The other predictors are averaged over {_rows(subject, fit.n)}{on_scale}.")
+    held = [predictors(fit)[name] for name in offset_columns(fit) if name not in shown]
+    if held:
+        values = listed(f"{each.name} = {value_names(each.typical)[0]}" for each in held)
+        notes.append(f"The offset is held at the median, {values}.")
+    return " ".join(notes)
+
+
+def how_changes_are_averaged(subject: Subject, rows: int) -> str:
+    fit = subject.fit
+    notes = [f"The change in each row’s own prediction, averaged over {_rows(subject, rows)}."]
+    if offsets := offset_columns(fit):
+        notes.append(f"Each row keeps its own {listed(offsets)}.")
+    if subject.scale.probability:
+        notes.append("0.01 is one percentage point.")
+    return " ".join([*notes, errors_used(fit)])
+
+
+def _rows(subject: Subject, count: int) -> str:
+    fit = subject.fit
+    text = f"the {count:,} rows in use"
+    if count < fit.n:
+        text = f"{count:,} rows drawn at random (seeded) from the {fit.n:,} in use"
+    if fit.separation:
+        text += f", less the {np.count_nonzero(fit.separation.rows):,} that are predicted perfectly"
+    if weights := listed(filter(None, (fit.spec.weights, fit.spec.trials))):
+        text += f", weighted by {weights}"
+    return text
+
+
+def _about_all(subject: Subject) -> list[str]:
+    findings = {
+        curve.predictor.name: finding
+        for curve in subject.curves
+        if not curve.by
+        for finding in _findings(curve)
+        if finding
+    }
+    clear = sorted((f for f in findings.values() if f.clear), key=lambda f: -f.size)
+    sentences = []
+    if clear:
+        strongest = "; it ".join(finding.words for finding in clear[:_MOST_READ])
+        sentences.append(f"Other things equal, {_outcome(subject)} {strongest}.")
+    if unclear := [name for name, finding in findings.items() if not finding.clear]:
+        sentences.append(f"On average it shows no clear difference with {listed(unclear)}.")
+        if not clear:
+            sentences[0] = sentences[0].replace(" it ", f" {_outcome(subject)} ", 1)
+    return sentences
+
+
+def _about_one(curve: Curve) -> list[str]:
+    subject, findings = curve.subject, _findings(curve)
+    outcome, sentences = _outcome(subject), list[str]()
+    for place in sorted({0, len(findings) - 1}):
+        if finding := findings[place]:
+            lead = "Other things equal" if len(subject.predictors) > 1 else "In the fitted model"
+            if curve.by:
+                lead = f"Where {curve.by.predictor.name} is {curve.by.names[place]}"
+            doubt = "" if finding.clear else ", a difference that could be chance"
+            sentences.append(f"{lead}, {'it' if sentences else outcome} {finding.words}{doubt}.")
+    if sentences and not curve.by and (partners := subject.partners(curve.predictor)):
+        sentences.append(f"That is an average: it varies with {listed(p.name for p in partners)}.")
+    return sentences
+
+
+def _outcome(subject: Subject) -> str:
+    label = subject.scale.label
+    own = label == subject.fit.design.outcome_name or label in subject.fit.design.data
+    return f"the fitted {label}" if own else f"the {label}"
+
+
+def _findings(curve: Curve) -> list[_Finding | None]:
+    """One for each series. A quantity is read over the middle 80% of its rows."""
+    subject, predictor = curve.subject, curve.predictor
+    grid, linear = curve.grid, curve.linear
+    if not predictor.levels:
+        low, _, high = as_numbers(predictor.usual)
+        grid = predictor.at(np.linspace(*((low, high) if low < high else predictor.range), _POINTS))
+        linear = averaged(subject.fit, *(crossed(grid, curve.by.values) if curve.by else [grid]))
+    values = subject.scale.of(linear).values + 0 * delta(subject.fit, linear).values
+    size, findings = len(grid.values), list[_Finding | None]()
+    for start in range(0, len(values), size):
+        own = values[start : start + size]
+        if np.isfinite(own).sum() < (2 if predictor.levels else size):
+            findings.append(None)
+            continue
+        ends = np.array([np.nanargmin(own), np.nanargmax(own)])
+        gap = delta(subject.fit, linear[start + ends[1:]] - linear[start + ends[:1]])
+        texts = [amount(value, subject.scale) for value in own]
+        if predictor.levels:
+            words, pairs = _of_levels(predictor, texts, *ends), size * (size - 1) // 2
+        else:
+            words, pairs = _of_quantity(predictor.name, grid, own, texts)
+        chance = Sidak(pairs).p_values(gap.statistics(), gap.df)[0]
+        spread = float(np.nanmax(own) - np.nanmin(own))
+        clear = chance < 1 - subject.model.level or (subject.fit.is_perfect and spread > 0)
+        findings.append(_Finding(words, spread, bool(clear)))
+    return findings
+
+
+def _of_levels(predictor: Predictor, texts: list[str], lowest: int, highest: int) -> str:
+    assert predictor.levels
+    names = predictor.levels.names
+    return (
+        f"ranges from {texts[lowest]} where {predictor.name} is {names[lowest]} "
+        f"to {texts[highest]} where it is {names[highest]}"
+    )
+
+
+def _of_quantity(name: str, grid: Column, values: Floats, texts: list[str]) -> tuple[str, int]:
+    """The words, and among how many pairs of points the largest difference was picked."""
+    first, last = value_names(taken(grid, np.array([0, -1])))
+    span, ends = f"as {name} goes from {first} to {last}", values[[0, -1]]
+    peak, trough = values.max() - ends.max(), ends.min() - values.min()
+    pairs = 1 if max(peak, trough) <= 0 else 3
+    if max(peak, trough) <= _TURN * np.ptp(values):
+        verb = "rises" if ends[1] > ends[0] else "falls"
+        return f"{verb} from {texts[0]} to {texts[-1]} {span}", pairs
+    turn, verbs = (values.argmax(), ("rises", "falls"))
+    if trough > peak:
+        turn, verbs = values.argmin(), ("falls", "rises")
+    course = f"{verbs[0]} from {texts[0]} to {texts[turn]} and then {verbs[1]} to {texts[-1]}"
+    return f"{course} {span}", pairs

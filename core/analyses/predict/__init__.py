@@ -1,0 +1,27 @@
+"""The Predict tab: predictions for typed cases or for the rows of a file, with their limits."""
+
+from collections.abc import Iterator
+
+from core.analyses.predict import cases, files
+from core.analyses.predict.files import for_source
+from core.analyses.predict.table import predictions
+from core.explain.sample import status
+from core.explain.separation import separation_notice
+from core.options import Model
+from core.report.blocks import Block
+from core.study import Study
+
+__all__ = ["PARTS", "for_source", "predictions", "status"]
+
+
+def _answer(model: Model, study: Study) -> Iterator[Block]:
+    fit = study.fit(model.spec)
+    if notice := separation_notice(fit):
+        yield notice
+    if model.predict.file:
+        yield from files.blocks(model, model.predict.file, study)
+    else:
+        yield from cases.blocks(model, study)
+
+
+PARTS = (_answer,)

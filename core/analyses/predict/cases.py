@@ -1,0 +1,130 @@
+"""Cases that the user types, each starting from typical values."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from core.analyses.predict.files import choosing, opener
+from core.analyses.predict.table import Forecast
+from core.data.dataset import Column, Dataset
+from core.errors import UserError
+from core.explain.estimates import amount, capitalised
+from core.explain.method import percent
+from core.formula.syntax import Call, Name, String, call
+from core.models.prediction import helpful_columns
+from core.models.predictors import Predictor, joined, predictors, typed_texts, value_names
+from core.models.scales import natural_scale
+from core.options import Model
+from core.options.predict import Case
+from core.report.blocks import Block, Text
+from core.report.controls import Button, Choice, Control, Controls, TextInput
+from core.report.figures import Axis, Figure, Intervals, Mark
+from core.study import Study
+
+_MOST_CASES = 20
+
+
+def blocks(model: Model, study: Study) -> Iterator[Block]:
+    fit, cases = study.fit(model.spec), model.predict.cases or ((),)
+    editing = min(max(model.predict.editing, 0), len(cases) - 1)
+    inputs = [predictors(fit)[name] for name in helpful_columns(fit)]
+    columns = [joined([_value(each, case) for case in cases]) for each in inputs]
+    # A model with no predictors still needs a table with a row for each case.
+    data = Dataset(tuple(columns) or (Column.of_numbers("", np.zeros(len(cases))),))
+    forecast = Forecast(fit, data, model.level, "case")
+
+    yield Controls([*_case_controls(model, cases, editing), opener(model, study)], "cases")
+    yield Controls([_field(model, cases, editing, each) for each in inputs], "values")
+    yield from _reading(forecast, editing)
+    yield from forecast.notices()
+    table = forecast.table()
+    typical = "A value that was not typed is the median, or the commonest level."
+    yield replace(
+        table,
+        name="cases",
+        notes=[*table.notes, typical],
+        clicked=(lambda row, _: choosing(model, editing=row)) if len(cases) > 1 else None,
+    )
+    if study.figures and len(cases) > 1:
+        yield _figure(forecast)
+
+
+def _value(predictor: Predictor, case: Case) -> Column:
+    for condition in case:
+        match condition:
+            case Call("==", (Name(predictor.name), String(text))):
+                with suppress(UserError):  # the column has changed since
+                    return predictor.read(text)
+    return predictor.typical
+
+
+def _case_controls(model: Model, cases: tuple[Case, ...], editing: int) -> Iterator[Control]:
+    if len(cases) > 1:
+        options = {str(place): f"Case {place + 1}" for place in range(len(cases))}
+        yield Choice("Edit", options, str(editing), lambda at: choosing(model, editing=int(at)))
+    if len(cases) < _MOST_CASES:
+        more = choosing(model, cases=(*cases, cases[editing]), editing=len(cases))
+        yield Button("Add a case", more)
+    if len(cases) > 1:
+        others = cases[:editing] + cases[editing + 1 :]
+        yield Button("Remove this case", choosing(model, cases=others, editing=max(editing - 1, 0)))
+    elif cases[0]:
+        yield Button("Use typical values", choosing(model, cases=((),)))
+
+
+def _field(model: Model, cases: tuple[Case, ...], editing: int, predictor: Predictor) -> Control:
+    name, case = predictor.name, cases[editing]
+
+    def entered(text: str) -> Model:
+        kept = tuple(each for each in case if each.arguments[0] != Name(name))
+        if text.strip():
+            kept += (call("==", Name(name), String(typed_texts(predictor.read(text))[0])),)
+        return choosing(model, cases=(*cases[:editing], kept, *cases[editing + 1 :]))
+
+    value = typed_texts(_value(predictor, case))[0]
+    if (levels := predictor.levels) and levels.closed:
+        options = dict(zip(typed_texts(levels.values), levels.names, strict=True))
+        return Choice(name, options, value, entered)
+    low, high = value_names(predictor.at(predictor.range))
+    return TextInput(name, value, entered, f"The model was fitted from {low} to {high}.")
+
+
+def _reading(forecast: Forecast, case: int) -> Iterator[Text]:
+    scale, found, level = natural_scale(forecast.fit), forecast.found, forecast.level
+    middle, low, high = np.array(scale.with_limits(found.linear, level))[:, case]
+    if not np.isfinite(middle):
+        return
+    subject = "these values" if forecast.data.row_count == 1 else f"case {case + 1}"
+    label = scale.label.removeprefix("expected ")
+    text = f"For {subject}, the predicted {label} is {amount(middle, scale)}"
+    if np.isfinite(low + high):
+        text += f" ({percent(level)} limits {amount(low, scale)} to {amount(high, scale)})"
+    if found.new_row:
+        _, low, high = np.array(scale.with_limits(found.new_row, level))[:, case]
+        if np.isfinite(low + high):
+            ends = f"{amount(low, scale)} and {amount(high, scale)}"
+            text += f". A single case is likely to lie between {ends}"
+    yield Text(f"{text}.")
+
+
+def _figure(forecast: Forecast) -> Figure:
+    scale, found, level = natural_scale(forecast.fit), forecast.found, forecast.level
+    places = np.arange(forecast.data.row_count, dtype=np.float64)
+    shift = 0.06 if found.new_row else 0.0
+    name = ("Median" if scale.median else "Mean") if found.new_row else ""
+    middle, low, high = scale.with_limits(found.linear, level)
+    marks: list[Mark] = [Intervals(places - shift, middle, low, high, colour="fit", name=name)]
+    if found.new_row:
+        middle, low, high = scale.with_limits(found.new_row, level)
+        marks.append(Intervals(places + shift, middle, low, high, name="One case"))
+    outcome = replace(scale, label=scale.label.removeprefix("median "))
+    return Figure(
+        "cases",
+        f"The cases side by side, with {percent(level)} limits",
+        Axis("Case", [str(place + 1) for place in range(len(places))]),
+        Axis(capitalised(outcome, forecast.fit)),
+        marks,
+        size="full",
+    )

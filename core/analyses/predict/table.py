@@ -1,0 +1,178 @@
+"""The table of predictions, and the notices that go with it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.arrays import Mask
+from core.data.dataset import Column, Dataset, Kind
+from core.explain.estimates import OUT_OF_RANGE
+from core.explain.method import errors_used, percent
+from core.formula.syntax import Name
+from core.models.blueprint import categories
+from core.models.fit import Fit
+from core.models.prediction import Prediction, conformed, helpful_columns, predict
+from core.models.predictors import predictors, value_names
+from core.models.scales import Scale, original_scale, response_scale, smearing_factor
+from core.models.unusual import unusual_combinations
+from core.report.blocks import Block, Field, Format, Notice, Table
+from core.report.formatting import number, row_list
+
+_NOT_PREDICTED = "No prediction: the note gives the reason."
+
+
+def predictions(fit: Fit, data: Dataset, level: float) -> Iterator[Block]:
+    forecast = Forecast(fit, data, level)
+    yield from forecast.notices()
+    yield forecast.table()
+
+
+@dataclass(frozen=True, eq=False)
+class Forecast:
+    fit: Fit
+    given: Dataset
+    level: float
+    noun: str = "row"
+
+    @cached_property
+    def data(self) -> Dataset:
+        return conformed(self.fit, self.given)
+
+    @cached_property
+    def found(self) -> Prediction:
+        return predict(self.fit, self.data)
+
+    @cached_property
+    def faults(self) -> dict[str, Mask]:
+        linear = self.found.linear.values
+        with np.errstate(all="ignore"):
+            impossible = np.isfinite(linear) & ~np.isfinite(response_scale(self.fit).value(linear))
+        beyond = {"the model gives a value there that the outcome cannot have": impossible}
+        return self.found.faults | (beyond if impossible.any() else {})
+
+    @cached_property
+    def unusual(self) -> Mask:
+        rows = unusual_combinations(self.fit, self.data)
+        for explained in (*self.found.outside.values(), *self.faults.values()):
+            rows &= ~explained
+        return rows
+
+    def notices(self) -> Iterator[Notice]:
+        beyond = [
+            f"In {self._named(rows)}, “{name}” lies outside the range that was fitted "
+            f"({' to '.join(self._range_texts(name))})."
+            for name, rows in self.found.outside.items()
+        ]
+        if self.unusual.any():
+            beyond.append(
+                f"In {self._named(self.unusual)}, each value is within its range, but together "
+                "they are unlike any row that was fitted."
+            )
+        if beyond:
+            yield Notice("extrapolation", " ".join([*beyond, "The model may not hold there."]))
+        if reasons := [f"{self._named(rows)}: {why}." for why, rows in self.faults.items()]:
+            yield Notice("not_predicted", " ".join(f"No prediction for {r}" for r in reasons))
+
+    def table(self) -> Table:
+        fit, count = self.fit, self.data.row_count
+        scale, original = response_scale(fit), original_scale(fit)
+        fields = [Field("row", self.noun.capitalize(), np.arange(1, count + 1), Format.COUNT)]
+        if original:
+            heading = "Median" if original.median else "Prediction"
+            fields += self._fields(original, "original_", heading, "")
+            if factor := smearing_factor(fit):
+                means = fields[1].cells * np.array(factor)
+                fields.append(Field("original_mean", "Mean", means, absent=_NOT_PREDICTED))
+            fields += self._fields(scale, "", scale.label, f"{scale.label}: ")
+        else:
+            fields += self._fields(
+                scale, "", "Probability" if scale.probability else "Prediction", ""
+            )
+        if (remarks := self._remarks()) is not None:
+            fields.insert(2, Field("note", "Note", remarks, Format.TEXT))
+        shown = [name for name in self.data.names[:1] if self.data[name].kind is Kind.TEXT]
+        shown += [name for name in helpful_columns(fit) if name in self.data]
+        fields += [_as_field(self.data[name]) for name in dict.fromkeys(shown)]
+        subject = (original or scale).label.removeprefix("median ").removeprefix("expected ")
+        return Table("predictions", f"Predicted {subject}", fields, [" ".join(self._notes())])
+
+    def _fields(self, scale: Scale, prefix: str, heading: str, lead: str) -> list[Field]:
+        share, centre = percent(self.level), "median" if scale.median else "mean"
+        middle, low, high = scale.with_limits(self.found.linear, self.level)
+        absent = _NOT_PREDICTED if self.faults else OUT_OF_RANGE
+        about = f"The {share} confidence interval: where the {centre} of all such cases lies."
+        fields = [
+            Field(f"{prefix}prediction", heading, middle, absent=absent),
+            Field(f"{prefix}conf_low", f"{lead}{share} low", low, help=about, absent=absent),
+            Field(f"{prefix}conf_high", f"{lead}{share} high", high, help=about, absent=absent),
+        ]
+        if self.found.new_row:
+            _, low, high = scale.with_limits(self.found.new_row, self.level)
+            about = f"The {share} prediction interval: where a single new case is likely to lie."
+            if (np.isnan(self.found.new_row.errors) & np.isfinite(middle)).any():
+                absent = (
+                    f"Limits for one case need its weight “{self.fit.spec.weights}”, above zero."
+                )
+            fields += [
+                Field(
+                    f"{prefix}pred_{end}", f"{lead}One case {end}", cells, help=about, absent=absent
+                )
+                for end, cells in (("low", low), ("high", high))
+            ]
+        return fields
+
+    def _notes(self) -> Iterator[str]:
+        fit, share, original = self.fit, percent(self.level), original_scale(self.fit)
+        centre = "median" if original and original.median else "mean"
+        yield f"The {share} limits are for the {centre} of all such cases."
+        if self.found.new_row:
+            weights = fit.spec.weights
+            spread = f"a variance that is constant but for the weight “{weights}”"
+            robust = (
+                "" if fit.spec.errors.method == "classical" else ", whatever the standard errors"
+            )
+            yield (
+                f"Those for one case ({share} prediction interval) assume normal errors with "
+                f"{spread if weights else 'constant spread'}{robust}."
+            )
+        if original and original.median:
+            yield f"Undoing {fit.design.outcome_name} gives the median, not the mean."
+        if factor := smearing_factor(fit):
+            yield f"The mean is the median times {number(factor)} (Duan’s smearing estimate)."
+        yield errors_used(fit)
+
+    def _remarks(self) -> NDArray[Any] | None:
+        """For each row, why it has no prediction or a doubtful one."""
+        outside, remarks = self.found.outside, np.full(self.data.row_count, "", dtype=object)
+        if not (outside or self.faults or self.unusual.any()):
+            return None
+        for name, rows in outside.items():
+            remarks[rows] = f"Outside the range of {name}"
+        several = np.sum(list(outside.values()), axis=0) > 1
+        remarks[several] = "Outside several ranges"
+        remarks[self.unusual] = "Unusual combination"
+        for reason, rows in self.faults.items():
+            remarks[rows] = reason
+        return remarks
+
+    def _range_texts(self, name: str) -> list[str]:
+        predictor = predictors(self.fit)[name]
+        return value_names(predictor.at(predictor.range))
+
+    def _named(self, rows: Mask) -> str:
+        positions = row_list(np.flatnonzero(rows), int(rows.sum()))
+        return f"new {positions}" if self.noun == "row" else positions.replace("row", self.noun)
+
+
+def _as_field(column: Column) -> Field:
+    key = f"column:{column.name}"
+    if column.kind is Kind.NUMERIC:
+        reason = "The file has no number in this cell."
+        return Field(key, column.name, column.values, absent=reason)
+    coded = categories(Name(column.name), Dataset((column,)))
+    texts = np.array([*coded.level_names, ""], dtype=object)
+    return Field(key, column.name, texts[coded.values], Format.TEXT)
