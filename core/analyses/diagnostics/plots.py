@@ -5,75 +5,84 @@ from functools import lru_cache
 import numpy as np
 import scipy
 
+from core.analyses.diagnostics.subject import LABELLED, NO_RESIDUALS, Subject
+from core.analyses.diagnostics.verdicts.collinearity import HIGH_INFLATION
+from core.analyses.diagnostics.verdicts.influence import LARGE_COOKS_DISTANCE
 from core.arrays import Floats
 from core.formula.terms import term_label
 from core.models.collinearity import inflation
 from core.models.fit import Fit
-from core.models.residuals import (
-    cooks_distance,
-    fitted,
-    pearson_residuals,
-    standardised_residuals,
-)
+from core.models.residuals import cooks_distance, fitted, leverage
 from core.report.figures import Axis, Band, Bars, Colour, Figure, Line, Mark, Points, Rule
-from core.report.formatting import number
-from core.stats.smoother import extremes, smooth
+from core.report.formatting import number, row_list
+from core.stats.smoother import extremes
 
-HIGH_INFLATION = 5.0
-LARGE_COOKS_DISTANCE = 0.5
-_LABELLED = 3
 _ENVELOPE_POINTS = 48
 _MOST_BARS = 12
 _LONGEST_BAR = 1000.0
-_NO_RESIDUALS = "A perfect fit leaves no residuals."
 
 
-def row_points(fit: Fit, x: Floats, y: Floats) -> Points:
-    return Points(x, y, fit.design.sample.positions, labelled=extremes(y, _LABELLED).tolist())
+def fitted_axis(fit: Fit) -> Axis:
+    design = fit.design
+    if design.outcome.event is not None:
+        return Axis(f"Fitted chance that {design.outcome_name} is {design.outcome.event}")
+    return Axis(f"Fitted {'share of ' * bool(fit.spec.trials)}{design.outcome_name}")
 
 
-def residual_plot(fit: Fit) -> Figure:
-    x, y = fitted(fit), pearson_residuals(fit)
+def residual_plot(subject: Subject) -> Figure:
+    kind = subject.kind
+    jitter = " Quantile residuals are normal if the model is right, even for a discrete outcome."
     return Figure(
         "residuals_fitted",
         "Residuals against fitted",
-        Axis(f"Fitted {fit.design.outcome_name}"),
-        Axis("Residual" if fit.design.weights is None else "Weighted residual"),
-        [Rule("y", 0.0), row_points(fit, x, y), Line(*smooth(x, y))],
+        fitted_axis(subject.fit),
+        Axis(kind.title),
+        [Rule("y", 0.0), *subject.scatter(lambda fit: (fitted(fit), kind.values(fit)))],
         help="Look for an even band around zero. A curve means that the model misses a bend; "
-        "a funnel, that the spread is not constant.",
-        absent=_NO_RESIDUALS if fit.is_perfect else "",
+        "a funnel, that the spread is not constant." + jitter * (kind.name == "quantile"),
+        absent=subject.absent,
     )
 
 
-def qq_plot(fit: Fit) -> Figure:
-    y = standardised_residuals(fit)
+def qq_plot(subject: Subject) -> Figure:
+    fit, kind = subject.fit, subject.kind
+    y = subject.scaled(fit)
     count = int(np.count_nonzero(np.isfinite(y)))
+    normal = fit.family.least_squares or kind.name == "quantile"
     marks: list[Mark] = []
     if count:
         x = np.full(fit.n, np.nan)
         scores, envelope = _normal_order_statistics(count)
         x[np.argsort(y)[:count]] = scores
         ends = scores[[0, -1]]
-        marks = [envelope, Line(ends, ends, "guide", dashed=True), row_points(fit, x, y)]
+        marks = [envelope] * normal
+        marks += [Line(ends, ends, "guide", dashed=True), subject.points(x, y)]
     return Figure(
         "qq",
         "Normal Q-Q",
         Axis("Normal quantile"),
-        Axis("Standardised residual"),
+        Axis("Standardised residual" if fit.family.least_squares else kind.title),
         marks,
         help="Normal residuals follow the line, each inside the band 95% of the time. "
-        "Ends that bend away mean skew or heavy tails.",
-        absent="" if count else _NO_RESIDUALS,
+        "Ends that bend away mean skew or heavy tails."
+        if normal
+        else "These residuals need not follow the line even if the model is right, so there is "
+        "no band. Look only for rows that stand apart.",
+        absent="" if count else NO_RESIDUALS,
     )
 
 
-def cooks_plot(fit: Fit) -> Figure:
+def cooks_plot(subject: Subject) -> Figure:
+    fit = subject.fit
     distances, rows = cooks_distance(fit), fit.design.sample.positions
-    largest = extremes(distances, _LABELLED).tolist()
+    largest = extremes(distances, LABELLED).tolist()
+    x = rows.astype(np.float64) + 1
     marks: list[Mark] = [
-        Points(rows.astype(np.float64) + 1, distances, rows, shape="stem", labelled=largest)
+        Points(x, distances, rows, shape="stem", groups=subject.groups, labelled=largest)
     ]
+    if len(exact := np.flatnonzero(leverage(fit) == 1)):
+        name = f"No distance (leverage 1): {row_list(rows[exact], len(exact))}"
+        marks.append(Points(x[exact], np.zeros(len(exact)), rows[exact], "alert", name=name))
     if largest and distances[largest[0]] > LARGE_COOKS_DISTANCE / 2:
         marks.append(Rule("y", LARGE_COOKS_DISTANCE, "influential"))
     return Figure(
@@ -84,11 +93,12 @@ def cooks_plot(fit: Fit) -> Figure:
         marks,
         help="How far all fitted values move when one row is left out. Look for rows that "
         f"stand apart, and for any above {LARGE_COOKS_DISTANCE}.",
-        absent=_NO_RESIDUALS if fit.is_perfect else "",
+        absent=subject.absent,
     )
 
 
-def inflation_plot(fit: Fit) -> Figure:
+def inflation_plot(subject: Subject) -> Figure:
+    fit = subject.fit
     found = zip(fit.spec.main.terms, inflation(fit), strict=True)
     by_term = {term_label(term): each.per_column for term, each in found if each.per_column > 0}
     worst = sorted(by_term, key=by_term.__getitem__, reverse=True)[:_MOST_BARS]

@@ -33,9 +33,10 @@ class Bar(QFrame):
         layout.addWidget(self.remark, 1)
         self.unsort = _button(commands.unsort, "Original order", "undo")
         self.include = _button(commands.include, "Include again", "check")
+        self.compare = _button(commands.compare, "With and without…", "swap")
         self.exclude = _button(commands.exclude, "Exclude…", "close")
         self.narrow = _button(commands.narrow, "Only selected", "filter")
-        for button in (self.unsort, self.include, self.exclude, self.narrow):
+        for button in (self.unsort, self.include, self.compare, self.exclude, self.narrow):
             layout.addWidget(button)
             button.defaultAction().enabledChanged.connect(button.setVisible)
             button.setVisible(button.isEnabled())

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu
 
 from core.data.dataset import Column
 from core.export.block import block_text
+from core.options import Model
 from core.report.formatting import counted
 from gui.jobs import Lane
 from gui.panes.data.edits import Edits
@@ -39,6 +40,7 @@ class Commands(QObject):
         ]
         self._restore = action("Restore Original", edits.restore, "Ctrl+R")
         self.exclude = action("Exclude Selected Rows…", self._exclude, "Ctrl+-")
+        self.compare = action("Compare With and Without…", self._compare, "Ctrl+D")
         self.include = action("Include Again", edits.include, "Ctrl++", "Ctrl+=")
         self.narrow = action("Show Only Selected Rows", self._narrow, "Ctrl+L")
         self.narrow.setCheckable(True)
@@ -59,6 +61,7 @@ class Commands(QObject):
         grid.menu_requested.connect(self._offer_menu)
         sheet.changed.connect(self._enable)
         state.selection_changed.connect(self._enable)
+        state.changed.connect(self._enable_comparing)
         self._enable()
 
     def _action(self, text: str, run: Callable[[], object], *keys: str) -> QAction:
@@ -72,13 +75,19 @@ class Commands(QObject):
     def _enable(self) -> None:
         sheet, mask = self._sheet, self._state.selection
         omissions = self._state.data.omissions
-        excluded = [(each.rows & mask) for each in omissions if each.cause.startswith("excluded")]
+        excluded = [(each.rows & mask) for each in omissions if each.by_hand]
         selected, out = np.count_nonzero(mask), sum(map(np.count_nonzero, excluded))
         self.exclude.setEnabled(bool(selected > out))
         self.include.setEnabled(bool(out))
         self.narrow.setEnabled(bool(selected) or sheet.narrowed)
         self.narrow.setChecked(sheet.narrowed)
         self.unsort.setEnabled(sheet.sorting is not None)
+        self._enable_comparing()
+
+    def _enable_comparing(self) -> None:
+        entry = self._state.current
+        modelling = entry is not None and isinstance(entry.analysis, Model)
+        self.compare.setEnabled(modelling and bool(self._state.selection.any()))
 
     def _columns(self, positions: range) -> list[Column]:
         return [column for position in positions if (column := self._sheet.column(position))]
@@ -94,7 +103,7 @@ class Commands(QObject):
         if for_columns:
             groups = [sorting, self._preparing(columns), [*self._copying, *restoring]]
         else:
-            of_rows = [self.exclude, self.include, self.narrow]
+            of_rows = [self.compare, self.exclude, self.include, self.narrow]
             groups = [[*self._copying, *self._editing, *restoring], of_rows, sorting]
         for group in (*groups, self._adding):
             menu.addActions(group)
@@ -138,6 +147,11 @@ class Commands(QObject):
         from gui.dialogs.prepare import ask_to_exclude
 
         ask_to_exclude(self._state, self._grid)
+
+    def _compare(self) -> None:
+        from gui.dialogs.with_and_without import show_with_and_without
+
+        show_with_and_without(self._state, self._grid)
 
     def _narrow(self) -> None:
         self._sheet.narrow(None if self._sheet.narrowed else self._state.selection)

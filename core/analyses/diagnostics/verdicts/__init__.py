@@ -1,0 +1,43 @@
+"""One verdict for each assumption that has a meaning for the model, with its remedies."""
+
+from core.analyses.diagnostics.verdicts.collinearity import collinearity
+from core.analyses.diagnostics.verdicts.independence import independence
+from core.analyses.diagnostics.verdicts.influence import influence
+from core.analyses.diagnostics.verdicts.shape import linearity, normality, variance
+from core.data.dataset import Dataset
+from core.explain.counts import count_notices
+from core.explain.separation import separation_notice
+from core.models.fit import Fit
+from core.report.blocks import Notice
+from core.report.formatting import counted
+
+LEAST_DF = 5
+FEW_ROWS = 50
+_SEVERITIES = ("error", "warning", "info", "good")
+
+
+def verdicts(fit: Fit, data: Dataset) -> list[Notice]:
+    """The worst first; and among equals, whatever would also cause the others."""
+    if separated := separation_notice(fit):
+        return [separated]  # the other checks need a fit whose coefficients all exist
+    found = [collinearity(fit)]
+    if fit.is_perfect or fit.df_residual < LEAST_DF:
+        why = "A perfect fit leaves no" if fit.is_perfect else "There are too few"
+        found.append(Notice("unchecked", f"{why} residuals to judge.", "info", title="Not checked"))
+    else:
+        checks = [influence(fit), *count_notices(fit), variance(fit), linearity(fit)]
+        found = [*checks, independence(fit, data), normality(fit), *found]
+    return sorted(filter(None, found), key=lambda notice: _SEVERITIES.index(notice.severity))
+
+
+def headline(fit: Fit, notices: list[Notice]) -> Notice:
+    """One line to stand above the plots: the worst verdict, and its first remedy."""
+    worst = notices[0]
+    if worst.severity == "good":
+        few = f", though {fit.n} rows can hide much" * (fit.n < FEW_ROWS)
+        return Notice("headline", f"No problem found in {len(notices)} checks{few}.", "good")
+    more = sum(notice.severity == "warning" for notice in notices[1:])
+    message = f"See below, with {counted(more, 'more warning')}." if more else "See below."
+    title = worst.title or worst.code.replace("_", " ").capitalize()
+    remedies = [remedy for remedy in worst.remedies[:1] if worst.severity != "info"]
+    return Notice("headline", message, worst.severity, remedies, title)

@@ -1,0 +1,66 @@
+"""The verdict on whether each row is news of its own."""
+
+from msgspec.structs import replace
+
+from core.analyses.diagnostics.verdicts.remedies import short, with_errors
+from core.data.dataset import Dataset
+from core.models.assumptions.dependence import Likeness, likenesses
+from core.models.fit import Fit
+from core.report.blocks import Format, Notice
+from core.report.controls import Button
+from core.report.formatting import fixed, p_value
+
+_UNSEEN = "Only how the data were gathered can show that the rows are independent."
+_MOST_NAMED = 3
+
+
+def independence(fit: Fit, data: Dataset) -> Notice:
+    tried = likenesses(fit, data)
+    alarming = [likeness for likeness in tried if likeness.alarming]
+    if not alarming:
+        message = " ".join([*map(_evidence, tried[:1]), _UNSEEN])
+        return Notice("independence", message, "good", title="Independence")
+    # A file sorted by its clusters also makes neighbours alike, so clusters come first.
+    alarming.sort(key=lambda likeness: (not likeness.clusters, -likeness.correlation))
+    first = alarming[0]
+    if allowed := [likeness for likeness in alarming if _is_allowed_for(likeness, fit)]:
+        others = [likeness for likeness in alarming if likeness not in allowed]
+        message = f"{_evidence(allowed[0])} The standard errors in use allow for this."
+        message += "".join(f" Also: {_evidence(likeness)}" for likeness in others[:1])
+        remedies = [_remedy(likeness, fit) for likeness in others[:1]]
+        return Notice("independence", message, "info", remedies, "Dependence is allowed for")
+    doubt = (
+        f"If “{first.column}” names units that were measured repeatedly or sampled together"
+        if first.clusters
+        else "If this order is one of time or place"
+    )
+    return Notice(
+        "independence",
+        f"{_evidence(first)} {doubt}, the standard errors are probably too small.",
+        "warning",
+        [_remedy(likeness, fit) for likeness in alarming[:_MOST_NAMED]],
+        "Rows come in clusters" if first.clusters else "Neighbouring rows are alike",
+    )
+
+
+def _evidence(likeness: Likeness) -> str:
+    rows = f"neighbours in the order of {f'“{likeness.column}”' if likeness.column else 'the file'}"
+    if likeness.clusters:
+        rows = f"rows with the same “{likeness.column}” ({likeness.clusters:,} groups)"
+    size = fixed(likeness.correlation, Format.STATISTIC)
+    return f"The residuals of {rows} correlate at {size} ({p_value(likeness.p_value)})."
+
+
+def _is_allowed_for(likeness: Likeness, fit: Fit) -> bool:
+    errors = fit.spec.errors
+    if likeness.clusters:
+        return errors.method == "cluster" and errors.cluster == likeness.column
+    return errors.method == "hac" and fit.spec.time == likeness.column
+
+
+def _remedy(likeness: Likeness, fit: Fit) -> Button:
+    name = likeness.column
+    if name and likeness.clusters:
+        return Button(f"Cluster by {short(name)}", with_errors(fit, "cluster", cluster=name))
+    label = f"Newey-West by {short(name)}" if name else "Use Newey-West errors"
+    return Button(label, replace(with_errors(fit, "hac"), time=name))

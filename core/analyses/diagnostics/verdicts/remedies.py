@@ -1,0 +1,36 @@
+"""Buttons that more than one verdict offers."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from core.formula.syntax import spoken
+from core.models import editing
+from core.models.assumptions.box_cox import power_profile
+from core.models.fit import Fit
+from core.models.spec import ErrorMethod, Errors, ModelSpec
+from core.report.controls import Button
+from core.report.formatting import number
+
+_LONGEST_NAME = 14  # keeps a button beside its one-line headline
+_POWERS = {0.0: "Log the outcome", 0.5: "Take its square root", 1.0: "Untransform the outcome"}
+
+
+def with_errors(fit: Fit, method: ErrorMethod, **options: Any) -> ModelSpec:
+    return replace(fit.spec, errors=Errors(method, **options))
+
+
+def short(name: str) -> str:
+    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
+
+
+def transformation(fit: Fit) -> tuple[str, list[Button]]:
+    """A sentence and a button for Box and Cox's suggestion, if it has one."""
+    profile = power_profile(fit)
+    if not profile or (power := profile.suggested) is None:
+        return "", []
+    spec = editing.transform_outcome(fit.spec, power)
+    assert spec.outcome is not None
+    label = _POWERS.get(power, f"Raise the outcome to {number(power)}")
+    best = number(round(profile.best, 2))
+    return f" Box-Cox suggests {spoken(spec.outcome)} (best power {best}).", [Button(label, spec)]

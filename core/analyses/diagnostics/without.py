@@ -1,0 +1,91 @@
+"""A model's coefficients with and without some rows."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from core.arrays import Mask
+from core.data.dataset import Dataset, Omission
+from core.errors import UserError
+from core.models.blueprint import Factor, Quantity
+from core.models.fit import Fit
+from core.models.inference import coefficients
+from core.models.spec import ModelSpec
+from core.report.blocks import Block, Field, Format, Notice, Report, Table
+from core.report.formatting import counted, number, quoted, row_list
+
+_LARGE_SHIFT = 1.0
+
+
+def with_and_without(
+    data: Dataset, spec: ModelSpec, rows: Mask, fit_model: Callable[[Dataset, ModelSpec], Fit]
+) -> Report:
+    """Rows among them that are excluded already are put back for the first fit."""
+    kept = tuple(replace(o, rows=o.rows & ~rows) if o.by_hand else o for o in data.omissions)
+    whole = fit_model(replace(data, omissions=kept), spec)
+    used = np.flatnonzero(whole.design.sample.spread(rows[whole.design.sample.index]))
+    if not len(used):
+        raise UserError("The model uses none of the selected rows.", severity="info")
+    these = row_list(used, len(used))
+    try:
+        rest = fit_model(replace(data, omissions=(*kept, Omission("selected", rows))), spec)
+        blocks = _compared(whole, rest, these)
+    except UserError as error:
+        raise UserError(f"Without {these} there is no fit. {error.message}") from None
+    return Report("With and without", blocks)
+
+
+def _compared(whole: Fit, rest: Fit, these: str) -> list[Block]:
+    before, after = coefficients(whole), coefficients(rest)
+    places = {parameter.name: at for at, parameter in enumerate(rest.parameters)}
+    matched = np.array([places.get(parameter.name, -1) for parameter in whole.parameters])
+    values, p_values = (np.append(x, np.nan)[matched] for x in (after.values, after.p_values()))
+    shifts = (values - before.values) / np.where(before.errors > 0, before.errors, np.nan)
+    shifts[_redefined(whole, rest)] = np.nan
+    labels = [parameter.label for parameter in whole.parameters]
+    gone = "Cannot be estimated from these rows."
+    fields = [
+        Field("label", "Term", labels, Format.TEXT),
+        Field("with", "With", before.values, absent=gone),
+        Field("without", "Without", values, absent=gone),
+        Field(
+            "shift",
+            "Change in SEs",
+            shifts,
+            Format.STATISTIC,
+            "The change, in standard errors of the fit with the rows.",
+            "No like-for-like change: an estimate is absent, or a reference level or a curve's "
+            "basis differs between the fits.",
+        ),
+        Field("p_with", "p with", before.p_values(), Format.P_VALUE, absent=gone),
+        Field("p_without", "p without", p_values, Format.P_VALUE, absent=gone),
+    ]
+    note = f"{counted(whole.n, 'row')} with, {rest.n:,} without."
+    table = Table("with_and_without", f"Coefficients with and without {these}", fields, [note])
+    crossed = np.flatnonzero((before.p_values() - 0.05) * (p_values - 0.05) < 0)
+    message, large = "These coefficients cannot be compared.", True
+    if np.isfinite(shifts).any():
+        most = int(np.nanargmax(abs(shifts)))
+        large = abs(shifts[most]) >= _LARGE_SHIFT
+        message = (
+            f"“{labels[most]}” moves most: from {number(before.values[most])} to "
+            f"{number(values[most])}, or {abs(shifts[most]):.2f} standard errors."
+        )
+    if len(crossed):
+        message += f" The p-value crosses 0.05 for {quoted(labels[at] for at in crossed)}."
+    return [Notice("shift", message, "warning" if large else "info"), table]
+
+
+def _redefined(whole: Fit, rest: Fit) -> Mask:
+    """Columns that mean something else once a reference level has gone or knots have moved."""
+
+    def meaning(variable: Factor | Quantity) -> object:
+        return variable.levels[0] if isinstance(variable, Factor) else variable.basis
+
+    changed = np.zeros(whole.design.matrix.width, dtype=np.bool_)
+    terms = zip(whole.design.blueprint.terms, rest.design.blueprint.terms, strict=True)
+    for span, (first, second) in zip(whole.design.matrix.spans, terms, strict=True):
+        changed[span.start : span.stop] = list(map(meaning, first)) != list(map(meaning, second))
+    changed[: whole.design.matrix.intercept] = changed.any()
+    return changed

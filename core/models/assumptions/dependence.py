@@ -1,0 +1,98 @@
+"""Are the residuals alike in neighbouring rows, or in rows that share a value of some column?"""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+import scipy
+
+from core.arrays import Floats, Ints
+from core.data.dataset import Column, Dataset, Kind
+from core.formula.evaluate import as_numbers
+from core.models.assumptions.probe import ALARM_P, best_of_many, differences
+from core.models.fit import Fit
+from core.models.residuals import pearson_residuals
+
+LARGE_SERIAL = 0.2
+LARGE_WITHIN_CLUSTERS = 0.05
+LEAST_CLUSTERS = 10  # fewer groups belong among the predictors
+MOST_COLUMNS = 20
+_TRENDING = 0.5
+
+
+@dataclass(frozen=True)
+class Likeness:
+    column: str | None  # names the clusters or the order; None for the order of the file
+    correlation: float
+    p_value: float
+    clusters: int = 0  # 0 for neighbours in an order
+
+    @property
+    def alarming(self) -> bool:
+        large = LARGE_WITHIN_CLUSTERS if self.clusters else LARGE_SERIAL
+        return self.correlation >= large and self.p_value < ALARM_P
+
+
+def likenesses(fit: Fit, data: Dataset) -> list[Likeness]:
+    """Of neighbours first, and then within clusters. `data` is the whole table."""
+    complete = [
+        column
+        for column in data.columns
+        if not column.missing_count or not column.missing()[fit.design.sample.index].any()
+    ]
+    dates = [column.name for column in complete if column.kind is Kind.DATE]
+    orders = [fit.spec.time] if fit.spec.time else [None, *dates[:1]]
+    found = [_in_order(fit, data, name) for name in orders]
+    named = fit.spec.errors.cluster if fit.spec.errors.method == "cluster" else None
+    spare = [c for c in complete if c.name not in fit.spec.columns and _may_name_clusters(c)]
+    found += [_within(fit, c) for c in ([data[named]] if named else []) + spare[:MOST_COLUMNS]]
+    tested = [each for each in found if each]
+    return [replace(each, p_value=best_of_many(each.p_value, len(tested))) for each in tested]
+
+
+def autocorrelations(values: Floats, lags: int) -> Floats:
+    centred = values - values.mean()
+    sums = np.array([np.dot(centred[lag:], centred[:-lag]) for lag in range(1, lags + 1)])
+    return sums / (float(np.dot(centred, centred)) or 1.0)
+
+
+def _in_order(fit: Fit, data: Dataset, name: str | None) -> Likeness | None:
+    index = fit.design.sample.index
+    order = np.argsort(data[name].values[index], kind="stable") if name else slice(None)
+    steps = np.diff(fit.design.y[order])
+    if name is None and (steps.min() >= 0 or steps.max() <= 0):
+        return None  # sorting a file by its outcome says nothing of how the rows arose
+    values = pearson_residuals(fit)[order]
+    values = values - values.mean()
+    products = values[1:] * values[:-1]
+    if fit.spec.errors.method == "cluster" and fit.spec.errors.cluster:
+        clusters = fit.design.in_rows(fit.spec.errors.cluster)[order]
+        products = products * (clusters[1:] != clusters[:-1])
+    if not products.any():
+        return None
+    # Two rare events side by side make one huge product, which its own square then discounts.
+    total, squares = float(products.sum()), float(np.dot(values, values))
+    error = max(math.sqrt(np.dot(products, products)), squares / math.sqrt(fit.n))
+    return Likeness(name, total / squares, float(scipy.special.ndtr(-total / error)))
+
+
+def _may_name_clusters(column: Column) -> bool:
+    if column.has_levels:
+        return len(column.levels) >= LEAST_CLUSTERS
+    first = as_numbers(replace(column, values=column.values[:1000]))
+    return not np.any(first % 1 > 0)
+
+
+def _within(fit: Fit, column: Column) -> Likeness | None:
+    values = column.values[fit.design.sample.index]
+    codes: Ints = values if column.has_levels else pd.factorize(values)[0]
+    groups = differences(pearson_residuals(fit), codes)
+    if not groups or not LEAST_CLUSTERS <= len(groups.counts) <= fit.n / 1.5:
+        return None
+    correlation = groups.between / (groups.between + groups.within)
+    if not column.has_levels and correlation >= LARGE_WITHIN_CLUSTERS:
+        in_order = groups.means[np.argsort(pd.unique(values))]
+        if autocorrelations(in_order, 1)[0] > _TRENDING:
+            return None  # an amount that the residuals follow, not a label
+    return Likeness(column.name, correlation, groups.p_value, len(groups.counts))
