@@ -22,6 +22,7 @@ COMMANDS = {
     "describe": "summarise the columns of a data file",
     "correlate": "correlate two or more columns",
     "fit": "fit a linear or generalised linear model",
+    "compare": "put two or more models side by side",
     "report": "run every analysis of a saved project",
 }
 

@@ -86,7 +86,7 @@ def analyse(
     report = Report(
         f"{document.recipe.source.name}: {view.title}",
         [*data_notices(engine, document.recipe), *blocks],
-        view.status(analysis, engine.study(Request(document.recipe, analysis, view))),
+        view.status(analysis, engine.study(Request.of(document, document.entries[-1], view))),
     )
     if getattr(arguments, "save", None):
         from core.project.storage import save_project
@@ -98,7 +98,7 @@ def analyse(
 def entry_blocks(engine: Engine, document: Document, entry: Entry) -> list[Block]:
     """What the entry's tabs show, each after the first under its own heading."""
     from core.engine import Request
-    from core.report.blocks import Text
+    from core.report.blocks import Notice, Text
     from core.views import views_of
 
     blocks: list[Block] = []
@@ -107,7 +107,9 @@ def entry_blocks(engine: Engine, document: Document, entry: Entry) -> list[Block
             continue
         if blocks:
             blocks.append(Text(view.title, "heading"))
-        blocks.extend(engine.report(Request.of(document, entry, view, figures=False)).blocks)
+        said = {block.message for block in blocks if isinstance(block, Notice)}
+        report = engine.report(Request.of(document, entry, view, figures=False))
+        blocks += (b for b in report.blocks if not (isinstance(b, Notice) and b.message in said))
     return blocks
 
 

@@ -4,97 +4,69 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.cli.common import (
     add_data_arguments,
-    add_level_argument,
     add_save_argument,
     analyse,
     open_document,
-    whole_number,
 )
+from core.cli.model_options import add_model_options, models
 from core.errors import UserError
 
 if TYPE_CHECKING:
     from core.data.dataset import Dataset
     from core.engine import Engine
-    from core.formula.syntax import Expr
-    from core.models.spec import Errors, ModelSpec, Part
+    from core.models.spec import ModelSpec
+    from core.options import Model
     from core.project.document import Document
     from core.report.blocks import Block, Report
-
-FAMILY_NAMES = (
-    "gaussian",
-    "binomial",
-    "quasibinomial",
-    "poisson",
-    "quasipoisson",
-    "negbin",
-    "gamma",
-)
-LINK_NAMES = ("logit", "probit", "cloglog", "log", "inverse", "identity")
-_CONTEXT = 45  # characters of a faulty formula that are shown on either side of the mistake
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_data_arguments(parser)
     parser.add_argument("formula", metavar="FORMULA", help='as in "sales ~ tv + log(price)"')
-    _add_model_arguments(parser)
-    _add_inference_arguments(parser)
+    add_model_options(parser)
     extras = parser.add_argument_group("further results")
     extras.add_argument("--rows", action="store_true", help="each row's fit and influence")
     extras.add_argument("--predict", type=Path, metavar="FILE", help="predictions for new rows")
-    add_save_argument(parser)
-
-
-def _add_model_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("the model").add_argument
-    add(
-        "--reference",
-        type=_assignment,
-        action="append",
-        default=[],
-        metavar="COLUMN=LEVEL",
-        help="the level that the others are compared with; may be repeated",
+    extras.add_argument(
+        "--threshold",
+        type=_probability,
+        metavar="P",
+        help="an event is predicted at or above this probability (default: 0.5)",
     )
-    add("--family", choices=FAMILY_NAMES, default="gaussian", help="default: gaussian")
-    add("--link", choices=LINK_NAMES, help="default: the family's usual link")
-    add("--event", metavar="LEVEL", help="the outcome that counts as 1")
-    add("--weights", metavar="COLUMN", help="precision weights")
-    add("--trials", metavar="COLUMN", help="binomial denominators")
-    add("--exposure", metavar="COLUMN", help="time or size at risk, whose log is the offset")
-    add("--firth", action="store_true", help="Firth's method, for separation")
-
-
-def _add_inference_arguments(parser: ArgumentParser) -> None:
-    group = parser.add_argument_group("standard errors and limits")
-    either = group.add_mutually_exclusive_group().add_argument
-    either("--se", choices=("classical", "HC0", "HC1", "HC2", "HC3"), help="HC: robust errors")
-    either("--cluster", metavar="COLUMN", help="errors clustered by this column")
-    either("--hac", type=whole_number(0), metavar="LAGS", help="Newey-West errors")
-    either("--bootstrap", type=whole_number(2), metavar="RESAMPLES", help="bootstrap errors")
-    add = group.add_argument
-    add("--seed", type=whole_number(0), default=1, help="of the bootstrap (default: 1)")
-    add("--time", metavar="COLUMN", help="the rows' order for --hac and Durbin-Watson")
-    add("--intervals", choices=("wald", "profile"), default="wald", help="default: wald")
-    add_level_argument(group)
+    add_save_argument(parser)
 
 
 def run(arguments: Namespace) -> Report:
     from core.engine import Engine
-    from core.options import Model
 
     document, engine = open_document(arguments), Engine()
-    data = engine.prepared(document.recipe).data
-    spec = _spec(arguments, data)
-    further = list(
-        _further_blocks(arguments, engine, document, spec)
-    )  # may refuse, so before saving
-    report = analyse(arguments, document, Model(spec, arguments.level, arguments.intervals), engine)
+    model = _model(arguments, engine.prepared(document.recipe).data)
+    further = list(_further_blocks(arguments, engine, document, model.spec))  # before any saving
+    report = analyse(arguments, document, model, engine)
     return replace(report, blocks=[*report.blocks, *further])
+
+
+def _model(arguments: Namespace, data: Dataset) -> Model:
+    from msgspec import structs
+
+    from core.models.family_choice import family_of
+
+    (model,) = models(arguments, [arguments.formula], data)
+    if arguments.threshold is None:
+        return model
+    if not family_of(model.spec).takes_event:
+        raise UserError(
+            f"The {model.spec.family} family predicts no event, so it takes no threshold."
+        )
+    options = structs.replace(model.classification, threshold=arguments.threshold)
+    return structs.replace(model, classification=options)
 
 
 def _further_blocks(
@@ -106,95 +78,15 @@ def _further_blocks(
 
         yield row_table(engine.fit(prepared.data, spec))
     if arguments.predict:
-        from core.analyses.predict import predictions
-        from core.data.steps import behind, replay
+        from core.analyses.predict import for_source
         from core.project.replacing import read_like
 
         new = read_like(document.recipe.source, arguments.predict)
-        for notice in new.notices:
-            yield replace(notice, message=f"In {arguments.predict.name}: {notice.message}")
-        rows = replay(behind(prepared.learnt, spec.columns), new.data).data
-        yield from predictions(engine.fit(prepared.data, spec), rows, arguments.level)
+        yield from for_source(engine.fit(prepared.data, spec), prepared, new, arguments.level)
 
 
-def _spec(arguments: Namespace, data: Dataset) -> ModelSpec:
-    from core.models.spec import ModelSpec
-
-    outcome, main = _parsed(arguments.formula, data)
-    return ModelSpec(
-        outcome,
-        main,
-        references=tuple(
-            dict(_reference(text, data, main) for text in arguments.reference).items()
-        ),
-        family=arguments.family,
-        link=arguments.link,
-        event=arguments.event,
-        weights=arguments.weights,
-        trials=arguments.trials,
-        exposure=arguments.exposure,
-        errors=_errors(arguments),
-        time=arguments.time,
-        firth=arguments.firth,
-    )
-
-
-def _errors(arguments: Namespace) -> Errors:
-    from core.models.spec import Errors
-
-    if arguments.cluster is not None:
-        return Errors("cluster", cluster=arguments.cluster)
-    if arguments.hac is not None:
-        return Errors("hac", lags=arguments.hac)
-    if arguments.bootstrap is not None:
-        return Errors("bootstrap", resamples=arguments.bootstrap, seed=arguments.seed)
-    return Errors(arguments.se or "classical")
-
-
-def _parsed(formula: str, data: Dataset) -> tuple[Expr, Part]:
-    from core.formula.terms import parse_formula
-
-    try:
-        outcome, main = parse_formula(formula, data.names)
-    except UserError as error:
-        if error.span is None:
-            raise
-        raise UserError(f"{error.message}\n{_pointing_at(formula, *error.span)}") from error
-    if outcome is None:
-        raise UserError("The formula needs an outcome before the ~, as in y ~ a + b.")
-    return outcome, main
-
-
-def _pointing_at(text: str, start: int, end: int) -> str:
-    from core.export.text import display_width, one_line
-
-    end = min(end, start + _CONTEXT)
-    before = ("…" if start > _CONTEXT else "") + one_line(text[max(0, start - _CONTEXT) : start])
-    after = one_line(text[end : end + _CONTEXT]) + ("…" if len(text) > end + _CONTEXT else "")
-    fault = one_line(text[start:end])
-    carets = " " * display_width(before) + "^" * max(1, display_width(fault))
-    return f"  {before}{fault}{after}\n  {carets}"
-
-
-def _assignment(text: str) -> str:
-    if "=" not in text:
-        raise ArgumentTypeError(f"“{text}” is not of the form COLUMN=LEVEL")
-    return text
-
-
-def _reference(text: str, data: Dataset, main: Part) -> tuple[str, str]:
-    """The window passes over a reference that does not apply; a typed one is a mistake."""
-    from core.formula.syntax import Name
-    from core.report.formatting import quoted
-
-    # Both the column's name and the level may hold an equals sign.
-    splits = [(text[:at], text[at + 1 :]) for at, sign in enumerate(text) if sign == "="]
-    name, level = next((split for split in splits if split[0] in data), splits[0])
-    column = data[name]
-    if name not in main.predictors:
-        raise UserError(f"--reference names “{name}”, which is not a predictor in the formula.")
-    if column.has_levels and level not in column.levels:
-        raise UserError(f"“{name}” has no level “{level}”. It has {quoted(column.level_names)}.")
-    if not column.has_levels and Name(name) in main.variables:
-        raise UserError(f"“{name}” has no levels to compare. Add --categorical for it.")
-    return name, level
+def _probability(text: str) -> float:
+    with suppress(ValueError):
+        if 0 <= float(text) <= 1:
+            return float(text)
+    raise ArgumentTypeError(f"“{text}” is not a probability from 0 to 1")

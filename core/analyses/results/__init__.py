@@ -2,18 +2,39 @@
 
 from collections.abc import Iterator
 
+from core.analyses.results.coefficient_plot import coefficient_plot, plot_controls
 from core.analyses.results.coefficients import coefficient_table
 from core.analyses.results.equation import equation
-from core.analyses.results.fitted_line import fitted_line
+from core.analyses.results.fitted_line import fitted_line, worked_line
+from core.analyses.results.hypothesis import hypothesis_test
+from core.analyses.results.standardised import standardised_table
 from core.analyses.results.summary import summary_table
 from core.analyses.results.terms import term_table
+from core.analyses.results.variation import anova_table, term_shares, variation_title
+from core.explain.calibration import calibration_plot
 from core.explain.degenerate import degeneracies
+from core.explain.reading import coefficient_reading
+from core.explain.reading.overall import fit_reading, terms_reading
 from core.explain.sample import dropped_rows, replaced_references, sample_table, status
+from core.models.fit import Fit
 from core.options import Model
 from core.report.blocks import Block, Section
 from core.study import Study
 
 __all__ = ["PARTS", "status"]
+
+_SHORT_EQUATION = 4  # coefficients
+_QUICK_TO_SUMMARISE = 200
+
+
+def _fit_comes_first(fit: Fit) -> bool:
+    """R² is part of the answer, where the coefficients need not wait for it."""
+    return fit.family.least_squares and len(fit.parameters) <= _QUICK_TO_SUMMARISE
+
+
+def _fit(fit: Fit, model: Model) -> Iterator[Block]:
+    yield summary_table(fit)
+    yield from fit_reading(fit, model.level)
 
 
 def _answer(model: Model, study: Study) -> Iterator[Block]:
@@ -21,19 +42,50 @@ def _answer(model: Model, study: Study) -> Iterator[Block]:
     yield from degeneracies(fit)
     yield from replaced_references(fit.design)
     yield from dropped_rows(fit.design.sample)
-    yield equation(fit)
+    if len(fit.parameters) <= _SHORT_EQUATION:
+        yield equation(fit)
+    if _fit_comes_first(fit):
+        yield from _fit(fit, model)
     yield coefficient_table(fit, model)
-    yield summary_table(fit)
+
+
+def _meaning(model: Model, study: Study) -> Iterator[Block]:
+    fit = study.fit(model.spec)
+    if study.figures and fit.spec.main.terms and fit.link.gives_ratios:
+        binary = fit.design.outcome.event is not None
+        yield coefficient_plot(fit, model, alone=not binary)
+        if binary:
+            yield calibration_plot(fit, model.level)
+        yield from plot_controls(fit, model)
+    yield from coefficient_reading(fit, model)
+
+
+def _whole(model: Model, study: Study) -> Iterator[Block]:
+    fit = study.fit(model.spec)
+    if study.figures:
+        yield from fitted_line(fit, model.level)
+    if not _fit_comes_first(fit):
+        yield from _fit(fit, model)
 
 
 def _detail(model: Model, study: Study) -> Iterator[Block]:
     fit = study.fit(model.spec)
-    if study.figures:
-        yield from fitted_line(fit, model.level)
     if fit.spec.main.terms:
         yield term_table(fit)
+        yield from terms_reading(fit, model.level)
+        if study.figures and not fit.link.gives_ratios:
+            plot = coefficient_plot(fit, model)
+            yield Section("Coefficient plot", [plot, *plot_controls(fit, model)])
+        yield Section("Standardised coefficients", [standardised_table(fit, model)])
+        title = f"{variation_title(fit)}, and each term’s share"
+        yield Section(title, [anova_table(fit), *term_shares(fit)])
+    if study.figures or model.results.hypothesis:
+        yield Section("Test a coefficient against a value", list(hypothesis_test(fit, model)))
+    if len(fit.parameters) > _SHORT_EQUATION:
+        yield Section("The equation", [equation(fit)])
+    yield from worked_line(fit)
     if fit.n < fit.design.sample.total:
         yield Section("Rows used and left out", [sample_table(fit.design.sample)])
 
 
-PARTS = (_answer, _detail)
+PARTS = (_answer, _meaning, _whole, _detail)

@@ -1,0 +1,108 @@
+"""Models side by side, on the rows that all of them can use."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from core.analyses.comparison.journal import in_full, shared_ratio, side_by_side
+from core.analyses.comparison.lineup import MOST_MODELS, Member, chosen_entries, lineup
+from core.analyses.comparison.movement import movement
+from core.analyses.comparison.ranking import Ranking
+from core.explain.method import percent
+from core.options import Comparison, Model
+from core.report.blocks import Block, Notice, Section
+from core.report.controls import Button, Choices, Control, Controls, NewAnalysis, Toggle
+from core.report.formatting import counted, listed, quoted
+from core.study import Study
+
+_WORRYING_SHARE = 0.1
+
+
+def _answer(analysis: Comparison, study: Study) -> Iterator[Block]:
+    members, failures = lineup(analysis, study)
+    if len(study.related) > 1:
+        yield _controls(analysis, study, members)
+    if len(chosen_entries(analysis, study)) > MOST_MODELS:
+        yield Notice("too_many_models", f"Only the first {MOST_MODELS} models are compared.")
+    for name, error in failures:
+        severity = "info" if error.severity == "info" else "warning"
+        yield Notice("model_left_out", error.message, severity, title=f"{name} is left out")
+    if len(members) < 2:
+        yield _what_next(analysis, study, members)
+        return
+    ranking = Ranking(members)
+    yield from _rows_lost(members)
+    yield from ranking.notices()
+    yield side_by_side(members, analysis, ranking)
+    yield from movement(members)
+
+
+def _tests(analysis: Comparison, study: Study) -> Iterator[Block]:
+    if len(members := lineup(analysis, study).members) > 1:
+        yield from Ranking(members).blocks()
+        yield Section("Every coefficient, in full", [in_full(members, analysis)])
+
+
+def status(analysis: Comparison, study: Study) -> str:
+    if len(members := lineup(analysis, study).members) < 2:
+        return ""
+    rows = counted(study.data.row_count, "row")
+    return f"{len(members)} models on the same {members[0].fit.n:,} of {rows}"
+
+
+def _controls(analysis: Comparison, study: Study, members: Sequence[Member]) -> Controls:
+    def choosing(ids: tuple[str, ...]) -> Comparison:
+        everything = len(ids) == len(study.related)  # so that later models join in
+        return replace(analysis, models=() if everything else tuple(map(int, ids)))
+
+    controls: list[Control] = [
+        Choices(
+            "Models",
+            {f"{entry.id}": entry.name for entry in study.related},
+            [f"{entry.id}" for entry in chosen_entries(analysis, study)],
+            choosing,
+        )
+    ]
+    if len(members) > 1:
+        controls.append(Toggle("Stars", analysis.stars, lambda on: replace(analysis, stars=on)))
+    if len(members) > 1 and not shared_ratio(members):
+        label = f"{percent(analysis.level)} limits"
+        help = "In place of the standard errors."
+        controls.append(
+            Toggle(label, analysis.limits, lambda on: replace(analysis, limits=on), help)
+        )
+    return Controls(controls, "comparison")
+
+
+def _what_next(analysis: Comparison, study: Study, members: Sequence[Member]) -> Notice:
+    message = "A comparison needs two models."
+    if len(chosen_entries(analysis, study)) < len(study.related):
+        button = Button("Compare all models", replace(analysis, models=()))
+    elif members:
+        name = members[0].name
+        message += f" Copy {name}, add or change a predictor, and come back to this tab."
+        button = Button(f"Copy {name}", NewAnalysis(members[0].model))
+    else:
+        message += " Build them, and come back to this tab."
+        button = Button("New model", NewAnalysis(Model()))
+    return Notice("too_few_models", message, "info", [button])
+
+
+def _rows_lost(members: Sequence[Member]) -> Iterator[Notice]:
+    n = members[0].fit.n
+    if not (losers := [member for member in members if member.alone.n > n]):
+        return
+    gaps = dict.fromkeys(name for m in members for name in m.alone.design.sample.missing)
+    columns = [name for name in gaps if not all(name in m.fit.spec.columns for m in losers)]
+    losses = listed(f"{m.name} loses {counted(m.alone.n - n, 'row')}" for m in losers)
+    cause = f", for missing values in {quoted(columns)}" if columns else ""
+    many = any(m.alone.n - n > _WORRYING_SHARE * m.alone.n for m in losers)
+    yield Notice(
+        "rows_dropped",
+        f"The models are refitted on the {counted(n, 'row')} that all can use, so they can differ "
+        f"from their own tabs: {losses}{cause}.",
+        "warning" if many else "info",
+    )
+
+
+PARTS = (_answer, _tests)

@@ -1,0 +1,94 @@
+"""The models that are compared, each fitted on the rows that all of them can use."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from core.arrays import Mask
+from core.cache import remembered
+from core.data.dataset import Omission
+from core.errors import UserError
+from core.models.covariance import covariance
+from core.models.fit import Fit
+from core.models.fitting import fit_model
+from core.options import Comparison, Model
+from core.progress import stage
+from core.project.document import Entry
+from core.study import Study
+
+MOST_MODELS = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Member:
+    name: str
+    model: Model
+    fit: Fit
+    alone: Fit  # on all the rows that it can use itself
+
+
+class Lineup(NamedTuple):
+    members: list[Member]
+    failures: list[tuple[str, UserError]]
+
+
+def chosen_entries(analysis: Comparison, study: Study) -> list[Entry]:
+    chosen = [entry for entry in study.related if entry.id in analysis.models]
+    return chosen or list(study.related)
+
+
+def lineup(analysis: Comparison, study: Study) -> Lineup:
+    """A model that fails leaves the line-up, and no longer costs the others any rows."""
+    entries, failures = chosen_entries(analysis, study)[:MOST_MODELS], []
+    members = []
+    for done, entry in enumerate(entries):
+        assert isinstance(entry.analysis, Model)
+        try:
+            with stage(done / len(entries), (done + 1) / len(entries)):
+                fit = study.fit(entry.analysis.spec)
+            members.append(Member(entry.name, entry.analysis, fit, fit))
+        except UserError as error:
+            failures.append((entry.name, error))
+    while members:
+        shared = np.logical_and.reduce([_used(member.alone) for member in members])
+        if not shared.any():
+            apart = UserError("It has no rows in common with all the other models.")
+            failures.append((members.pop().name, apart))
+            continue
+        left = []
+        for member in members:
+            try:
+                covariance(fit := _refitted(member.alone, shared))
+                left.append(replace(member, fit=fit))
+            except UserError as error:
+                narrowed = member.alone.n > np.count_nonzero(shared)
+                message = "On the rows that all models can use: " * bool(narrowed) + error.message
+                failures.append((member.name, UserError(message, severity=error.severity)))
+        if len(left) == len(members):
+            return Lineup(left, failures)
+        members = left
+    return Lineup([], failures)
+
+
+def _used(fit: Fit) -> Mask:
+    return fit.design.sample.spread(np.ones(fit.n, dtype=np.bool_))
+
+
+def _refitted(fit: Fit, rows: Mask) -> Fit:
+    if np.count_nonzero(rows) == fit.n:
+        return fit
+    latest, key = _latest_refit(fit), np.packbits(rows).tobytes()
+    if key not in latest:
+        data = fit.design.data
+        unshared = Omission("that another model cannot use", _used(fit) & ~rows)
+        again = fit_model(replace(data, omissions=(*data.omissions, unshared)), fit.spec)
+        latest.clear()
+        latest[key] = again
+    return latest[key]
+
+
+@remembered
+def _latest_refit(fit: Fit) -> dict[bytes, Fit]:
+    """Kept with the fit, so that the engine's budget decides how long it lives."""
+    return {}

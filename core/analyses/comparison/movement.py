@@ -1,0 +1,147 @@
+"""How far the coefficients moved when further terms, such as a possible confounder, came in."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from core.analyses.comparison.lineup import Member
+from core.analyses.comparison.nested import different_data
+from core.explain.method import ratio_name
+from core.formula.syntax import column_names
+from core.formula.terms import term_label
+from core.models.blueprint import Parameter
+from core.models.fit import Fit
+from core.models.inference import coefficients
+from core.report.blocks import Absent, Block, Cell, Field, Format, Section, Table, Text
+from core.report.formatting import listed, number
+from core.stats.links import IDENTITY, LOG
+
+_NOTABLE = 0.1  # the customary threshold for a change in estimate
+_MOST_TOLD = 3
+_LARGEST_LOG_RATIO = 20
+
+
+class Move(NamedTuple):
+    parameter: Parameter
+    larger: Member
+    added: str
+    before: float
+    after: float
+    share: float  # the change over the first estimate; NaN if that is within its error of zero
+    clear_before: bool  # two standard errors from zero
+    clear_after: bool
+
+    @property
+    def notable(self) -> bool:
+        large = abs(self.after - self.before) >= _NOTABLE * abs(self.before)
+        return large and (self.clear_before or self.clear_after)
+
+
+def movement(members: Sequence[Member]) -> Iterator[Block]:
+    pairs = (sorted(pair, key=lambda m: m.fit.rank) for pair in pairwise(members))
+    moves = [move for smaller, larger in pairs for move in _moves(smaller, larger)]
+    if not moves:
+        return
+    notable = [move for move in moves if move.notable]
+    notable.sort(key=lambda m: -abs(m.after - m.before) / max(abs(m.after), abs(m.before)))
+    yield from (Text(_sentence(move)) for move in notable[:_MOST_TOLD])
+    if notable:
+        yield Text(_caution(notable), "caption")
+    elif any(move.clear_before for move in moves):
+        yield Text("No coefficient that stood clear of zero moved by 10% as other terms came in.")
+    yield Section("How far each coefficient moved", [_table(moves)])
+
+
+def _moves(smaller: Member, larger: Member) -> Iterator[Move]:
+    small, large = smaller.fit, larger.fit
+    if not _only_gains_terms(small, large):
+        return
+    kept = set(map(frozenset, small.spec.main.terms))
+    added = [term for term in large.spec.main.terms if frozenset(term) not in kept]
+    reshaped = set(column_names(*(expr for term in added for expr in term)))
+    was, now, coded = coefficients(small), coefficients(large), set(large.design.blueprint.terms)
+    columns = {parameter.name: column for column, parameter in enumerate(large.parameters)}
+    # A coefficient changes its meaning if a new term shares a column with its own.
+    comparable = [
+        term in coded and reshaped.isdisjoint(column_names(*(v.expr for v in term)))
+        for term in small.design.blueprint.terms
+    ]
+    names = listed(map(term_label, added), most=3)
+    rows = zip(small.parameters, was.values.tolist(), was.errors.tolist(), strict=True)
+    for parameter, before, error in rows:
+        if parameter.term is not None and comparable[parameter.term]:
+            after = float(now.values[column := columns[parameter.name]])
+            if math.isfinite(before + after):
+                share = (after - before) / before if abs(before) > error else math.nan
+                clear = abs(before) > 2 * error, bool(abs(after) > 2 * now.errors[column])
+                yield Move(parameter, larger, names, before, after, share, *clear)
+
+
+def _only_gains_terms(small: Fit, large: Fit) -> bool:
+    few, many = (set(map(frozenset, fit.spec.main.terms)) for fit in (small, large))
+    first, second = (
+        (fit.link, fit.spec.exposure, fit.spec.main.offsets, fit.spec.main.intercept)
+        for fit in (small, large)
+    )
+    return few < many and first == second and not different_data(small, large)
+
+
+def _sentence(move: Move) -> str:
+    ratio, ends = ratio_name(move.larger.fit), [move.before, move.after]
+    if max(map(abs, ends)) > _LARGEST_LOG_RATIO:
+        ratio = None
+    before, after = (number(math.exp(x)) if ratio else number(x, 3) for x in ends)
+    return (
+        f"With {move.added} in the model ({move.larger.name}), the "
+        f"{(ratio or 'coefficient').lower()} of {move.parameter.label} goes from {before} to "
+        f"{after}: the association {_verdict(move, ' on the log scale' if ratio else '')}."
+    )
+
+
+def _verdict(move: Move, scale: str) -> str:
+    if math.isnan(move.share):
+        return "shows only now"
+    if move.share < -1 and move.clear_after:
+        return "changes direction"
+    change = abs(move.after / move.before) - 1
+    size = f"{'grows' if change > 0 else 'shrinks'} by {number(100 * abs(change), 2)}%{scale}"
+    if move.clear_after:
+        return size
+    return f"{size} and " * (change < 0) + "no longer has a clear direction"
+
+
+def _caution(moves: Sequence[Move]) -> str:
+    text = (
+        "What came in may be a confounder, or may lie on the way from the predictor to the "
+        "outcome. The data alone cannot tell which."
+    )
+    links = [move.larger.fit for move in moves if move.larger.fit.link not in (IDENTITY, LOG)]
+    if links:
+        ratio = ratio_name(links[0])
+        what = f"{ratio}s" if ratio else f"Coefficients of the {links[0].link.name} link"
+        text += (
+            f" {what} are not collapsible: they move when any strong predictor comes in, even one "
+            "that confounds nothing."
+        )
+    return text
+
+
+def _table(moves: Sequence[Move]) -> Table:
+    near_zero = Absent("It began within a standard error of zero, so a percentage would mislead.")
+    shares: list[Cell] = [near_zero if math.isnan(m.share) else m.share for m in moves]
+    fields = [
+        Field("term", "Term", [m.parameter.name for m in moves], Format.TEXT, shown=False),
+        Field("label", "Term", [m.parameter.label for m in moves], Format.TEXT),
+        Field("model", "Model", [m.larger.name for m in moves], Format.TEXT, shown=False),
+        Field("added", "What came in", [m.added for m in moves], Format.TEXT),
+        Field("before", "Before", [m.before for m in moves]),
+        Field("after", "After", [m.after for m in moves]),
+        Field("change", "Change", [m.after - m.before for m in moves]),
+        Field("relative_change", "Relative change", shares, Format.PERCENT),
+    ]
+    note = (
+        "Coefficients, on the scale of the link. One whose variable gained an interaction or a "
+        "curve is left out, since it no longer means the same."
+    )
+    return Table("movement", "How far each coefficient moved", fields, [note])

@@ -1,0 +1,163 @@
+"""AIC, BIC and nested tests, among those models whose likelihoods can be compared at all."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from core.analyses.comparison.lineup import Member
+from core.analyses.comparison.nested import Step, different_data
+from core.explain.degenerate import PERFECT_FIT
+from core.explain.method import pseudo_r_squared_name
+from core.formula.terms import formula_text
+from core.models.covariance import covariance
+from core.models.fit import Fit
+from core.models.hypotheses import test_name
+from core.models.measures import adjusted_r_squared, criteria, pseudo_r_squared, r_squared
+from core.report.blocks import Absent, Block, Cell, Field, Format, Notice, Table, Text
+from core.report.formatting import fixed, listed
+
+_CLEAR_LEAD = 2  # in AIC
+
+
+def _different_likelihoods(first: Fit, second: Fit) -> str:
+    if difference := different_data(first, second):
+        return difference
+    # Of the families with a likelihood, the continuous ones are those that estimate a dispersion.
+    if first.family.free_dispersion != second.family.free_dispersion:
+        return "different kinds of likelihood, one a density and the other a probability"
+    if first.spec.weights and first.family.least_squares != second.family.least_squares:
+        return "weights that enter their likelihoods in different ways"
+    return ""
+
+
+def _no_criteria(fit: Fit) -> str:
+    if fit.spec.firth:
+        return "Firth’s penalty differs from model to model, so its fits have no AIC to compare."
+    if fit.family.log_likelihood is None:
+        return "A quasi family has no likelihood, and so no AIC or BIC."
+    if math.isnan(criteria(fit).aic):
+        return PERFECT_FIT if fit.is_perfect else "This model has no AIC or BIC."
+    return ""
+
+
+class Ranking:
+    def __init__(self, members: Sequence[Member]) -> None:
+        self._members = members
+        self._groups: list[list[Member]] = []
+        for member in (member for member in members if not _no_criteria(member.fit)):
+            for group in self._groups:
+                if not _different_likelihoods(group[0].fit, member.fit):
+                    group.append(member)
+                    break
+            else:
+                self._groups.append([member])
+        self._groups.sort(key=len, reverse=True)
+        largest = self._groups[0] if self._groups else []
+        self.ranked = largest if len(largest) > 1 or len(self._groups) == 1 else []
+
+    def criterion(self, member: Member, name: str) -> Cell:
+        if member in self.ranked:
+            return float(getattr(criteria(member.fit), name))
+        return Absent(_no_criteria(member.fit) or "Not comparable with the other models.")
+
+    def notices(self) -> Iterator[Notice]:
+        for group in self._groups[1:]:
+            why = _different_likelihoods(self._groups[0][0].fit, group[0].fit)
+            these, those = (listed(m.name for m in each) for each in (group, self._groups[0]))
+            fits = "AIC, BIC or R²" if different_data(self._groups[0][0].fit, group[0].fit) else ""
+            message = (
+                f"{these} cannot be ranked against {those} by {fits or 'AIC or BIC'}: they have "
+                f"{why}. Judge each by its diagnostics."
+            )
+            yield Notice("not_comparable", message, "info")
+
+    def blocks(self) -> Iterator[Block]:
+        steps = [Step(*pair) for pair in pairwise(self._members)]
+        yield self._table(steps)
+        sentences = [*self._verdict(), *filter(None, (step.sentence() for step in steps[-3:]))]
+        if sentences:
+            yield Text(" ".join(sentences))
+
+    def _table(self, steps: Sequence[Step]) -> Table:
+        members = self._members
+        aic = [self.criterion(member, "aic") for member in members]
+        best = min((cell for cell in aic if isinstance(cell, float)), default=0.0)
+        behind = [c - best if isinstance(c, float) and len(self.ranked) > 1 else None for c in aic]
+        names = {test_name(step.larger.fit) for step in steps if step.test}
+        fields = [
+            Field("model", "Model", [member.name for member in members], Format.TEXT),
+            Field("formula", "Formula", [formula_of(m) for m in members], Format.TEXT, shown=False),
+            Field("n", "Rows", [member.fit.n for member in members], Format.COUNT, shown=False),
+            Field("parameters", "Coefficients", [m.fit.rank for m in members], Format.COUNT),
+            *shares(members, r_squared_shown=False),
+            Field("aic", "AIC", aic, Format.STATISTIC, "Lower is better."),
+            Field(
+                "delta_aic",
+                "ΔAIC",
+                behind,
+                Format.STATISTIC,
+                "How far behind the lowest AIC.",
+                shown=len(self.ranked) > 1,
+            ),
+            Field(
+                "bic",
+                "BIC",
+                [self.criterion(member, "bic") for member in members],
+                Format.STATISTIC,
+                "Lower is better. It charges more than AIC for each coefficient.",
+            ),
+            Field("df", "df", [None, *(step.cell("df") for step in steps)], Format.COUNT),
+            Field(
+                "statistic",
+                next(iter(names)).replace("Likelihood-ratio", "LR") if len(names) == 1 else "Test",
+                [None, *(step.cell("statistic") for step in steps)],
+                Format.STATISTIC,
+            ),
+            Field("p_value", "p", [None, *(s.cell("p_value") for s in steps)], Format.P_VALUE),
+        ]
+        note = "Each test is against the model in the row before, where one is nested in the other."
+        if names:
+            note += f" They are {listed(sorted(names))} tests."
+        if any(step.test and covariance(step.larger.fit).robust for step in steps):
+            note += " A Wald test rests on the larger model’s standard errors."
+        return Table("models", "Which fits better", fields, [note])
+
+    def _verdict(self) -> Iterator[str]:
+        if len(self.ranked) < 2:
+            return
+        by_aic = sorted(self.ranked, key=lambda member: criteria(member.fit).aic)
+        best, lowest = by_aic[0], criteria(by_aic[0].fit).aic
+        close = [m.name for m in by_aic if criteria(m.fit).aic - lowest < _CLEAR_LEAD]
+        if len(close) > 1:
+            yield f"AIC hardly separates {listed(close)}."
+        else:
+            lead = fixed(criteria(by_aic[1].fit).aic - lowest, Format.STATISTIC)
+            yield f"{best.name} has the lowest AIC, by {lead}."
+        by_bic = min(self.ranked, key=lambda member: criteria(member.fit).bic)
+        if criteria(by_bic.fit).bic < criteria(best.fit).bic - _CLEAR_LEAD:
+            yield f"BIC, which favours simpler models, prefers {by_bic.name}."
+
+
+def formula_of(member: Member) -> str:
+    return formula_text(member.fit.spec.outcome, member.fit.spec.main)
+
+
+def shares(members: Sequence[Member], *, r_squared_shown: bool = True) -> Iterator[Field]:
+    """R² for the models that have one, and what stands in for it for the others."""
+    fits = [member.fit for member in members]
+    if any(fit.family.least_squares for fit in fits):
+        for key, heading, measure, shown in (
+            ("r_squared", "R²", r_squared, r_squared_shown),
+            ("adj_r_squared", "Adjusted R²", adjusted_r_squared, True),
+        ):
+            cells = [measure(fit) if fit.family.least_squares else None for fit in fits]
+            yield Field(key, heading, cells, Format.PROPORTION, shown=shown)
+    if others := [fit for fit in fits if not fit.family.least_squares]:
+        names = set(map(pseudo_r_squared_name, others))
+        yield Field(
+            "pseudo_r_squared",
+            names.pop() if len(names) == 1 else "Pseudo-R²",
+            [pseudo_r_squared(fit) if fit in others else None for fit in fits],
+            Format.PROPORTION,
+            absent="This model has no pseudo-R².",
+        )

@@ -1,0 +1,154 @@
+"""The options that describe a model, which `fit` and `compare` share."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from core.cli.common import add_level_argument, whole_number
+from core.errors import UserError
+
+if TYPE_CHECKING:
+    from core.data.dataset import Dataset
+    from core.formula.syntax import Expr
+    from core.models.spec import Errors, Part
+    from core.options import Model
+
+FAMILY_NAMES = (
+    "gaussian",
+    "binomial",
+    "quasibinomial",
+    "poisson",
+    "quasipoisson",
+    "negbin",
+    "gamma",
+)
+LINK_NAMES = ("logit", "probit", "cloglog", "log", "inverse", "identity")
+_CONTEXT = 45  # characters of a faulty formula that are shown on either side of the mistake
+
+
+def add_model_options(parser: ArgumentParser) -> None:
+    _add_model_arguments(parser)
+    _add_inference_arguments(parser)
+
+
+def _add_model_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("the model").add_argument
+    add(
+        "--reference",
+        type=_assignment,
+        action="append",
+        default=[],
+        metavar="COLUMN=LEVEL",
+        help="the level that the others are compared with; may be repeated",
+    )
+    add("--family", choices=FAMILY_NAMES, default="gaussian", help="default: gaussian")
+    add("--link", choices=LINK_NAMES, help="default: the family's usual link")
+    add("--event", metavar="LEVEL", help="the outcome that counts as 1")
+    add("--weights", metavar="COLUMN", help="precision weights")
+    add("--trials", metavar="COLUMN", help="binomial denominators")
+    add("--exposure", metavar="COLUMN", help="time or size at risk, whose log is the offset")
+    add("--firth", action="store_true", help="Firth's method, for separation")
+
+
+def _add_inference_arguments(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("standard errors and limits")
+    either = group.add_mutually_exclusive_group().add_argument
+    either("--se", choices=("classical", "HC0", "HC1", "HC2", "HC3"), help="HC: robust errors")
+    either("--cluster", metavar="COLUMN", help="errors clustered by this column")
+    either("--hac", type=whole_number(0), metavar="LAGS", help="Newey-West errors")
+    either("--bootstrap", type=whole_number(2), metavar="RESAMPLES", help="bootstrap errors")
+    add = group.add_argument
+    add("--seed", type=whole_number(0), default=1, help="of the bootstrap (default: 1)")
+    add("--time", metavar="COLUMN", help="the rows' order for --hac and Durbin-Watson")
+    add("--intervals", choices=("wald", "profile"), default="wald", help="default: wald")
+    add_level_argument(group)
+
+
+def models(arguments: Namespace, formulas: Sequence[str], data: Dataset) -> list[Model]:
+    from core.models.spec import ModelSpec
+    from core.options import Model
+
+    parsed = [_parsed(formula, data) for formula in formulas]
+    parts = [main for _, main in parsed]
+    references = dict(_reference(text, data, parts) for text in arguments.reference)
+    specs = (
+        ModelSpec(
+            outcome,
+            main,
+            references=tuple(pair for pair in references.items() if pair[0] in main.predictors),
+            family=arguments.family,
+            link=arguments.link,
+            event=arguments.event,
+            weights=arguments.weights,
+            trials=arguments.trials,
+            exposure=arguments.exposure,
+            errors=_errors(arguments),
+            time=arguments.time,
+            firth=arguments.firth,
+        )
+        for outcome, main in parsed
+    )
+    return [Model(spec, arguments.level, arguments.intervals) for spec in specs]
+
+
+def _errors(arguments: Namespace) -> Errors:
+    from core.models.spec import Errors
+
+    if arguments.cluster is not None:
+        return Errors("cluster", cluster=arguments.cluster)
+    if arguments.hac is not None:
+        return Errors("hac", lags=arguments.hac)
+    if arguments.bootstrap is not None:
+        return Errors("bootstrap", resamples=arguments.bootstrap, seed=arguments.seed)
+    return Errors(arguments.se or "classical")
+
+
+def _parsed(formula: str, data: Dataset) -> tuple[Expr, Part]:
+    from core.formula.terms import parse_formula
+
+    try:
+        outcome, main = parse_formula(formula, data.names)
+    except UserError as error:
+        if error.span is None:
+            raise
+        raise UserError(f"{error.message}\n{_pointing_at(formula, *error.span)}") from error
+    if outcome is None:
+        raise UserError("The formula needs an outcome before the ~, as in y ~ a + b.")
+    return outcome, main
+
+
+def _pointing_at(text: str, start: int, end: int) -> str:
+    from core.export.text import display_width, one_line
+
+    end = min(end, start + _CONTEXT)
+    before = ("…" if start > _CONTEXT else "") + one_line(text[max(0, start - _CONTEXT) : start])
+    after = one_line(text[end : end + _CONTEXT]) + ("…" if len(text) > end + _CONTEXT else "")
+    fault = one_line(text[start:end])
+    carets = " " * display_width(before) + "^" * max(1, display_width(fault))
+    return f"  {before}{fault}{after}\n  {carets}"
+
+
+def _assignment(text: str) -> str:
+    if "=" not in text:
+        raise ArgumentTypeError(f"“{text}” is not of the form COLUMN=LEVEL")
+    return text
+
+
+def _reference(text: str, data: Dataset, parts: Sequence[Part]) -> tuple[str, str]:
+    """The window passes over a reference that does not apply; a typed one is a mistake."""
+    from core.formula.syntax import Name
+    from core.report.formatting import quoted
+
+    # Both the column's name and the level may hold an equals sign.
+    splits = [(text[:at], text[at + 1 :]) for at, sign in enumerate(text) if sign == "="]
+    name, level = next((split for split in splits if split[0] in data), splits[0])
+    column = data[name]
+    if not any(name in part.predictors for part in parts):
+        raise UserError(f"--reference names “{name}”, which is not a predictor in the formula.")
+    if column.has_levels and level not in column.levels:
+        raise UserError(f"“{name}” has no level “{level}”. It has {quoted(column.level_names)}.")
+    if not column.has_levels and any(Name(name) in part.variables for part in parts):
+        raise UserError(f"“{name}” has no levels to compare. Add --categorical for it.")
+    return name, level

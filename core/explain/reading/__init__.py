@@ -1,0 +1,31 @@
+"""A model's tables in plain words: in the user's names, as association and never as cause."""
+
+from collections.abc import Iterator
+
+from core.explain.reading.intercept import intercept_sentence
+from core.explain.reading.outcome import Wording
+from core.explain.reading.terms import term_sentences
+from core.models.fit import Fit
+from core.options import Model
+from core.report.blocks import Block, Section, Text
+
+_SHOWN = 3
+
+
+def coefficient_reading(fit: Fit, model: Model) -> Iterator[Block]:
+    wording = Wording(fit, model)
+    sentences = list(term_sentences(wording))
+    has_terms = bool(sentences)
+    sentences += intercept_sentence(wording)
+    yield from map(Text, sentences[:_SHOWN])
+    if has_terms:
+        yield Text(_caution(wording), "caption")
+    if rest := sentences[_SHOWN:]:
+        yield Section("The rest in plain words", list(map(Text, rest)))
+
+
+def _caution(wording: Wording) -> str:
+    several = len(wording.fit.spec.main.predictors) > 1
+    alike = "Each compares rows that are alike in the other predictors. " * several
+    odds = " A ratio of odds is not a ratio of probabilities." * wording.speaks_of_odds
+    return f"{alike}Association alone does not show cause.{odds}"

@@ -1,0 +1,42 @@
+"""What the intercept stands for, and whether any row is like that."""
+
+import math
+from collections.abc import Iterator
+
+from core.explain.reading.outcome import Wording
+from core.explain.reading.steps import at_zero, zero_is_outside
+from core.models.blueprint import Factor
+from core.report.formatting import listed, number
+
+_MOST_LISTED = 5
+
+
+def intercept_sentence(wording: Wording) -> Iterator[str]:
+    fit = wording.fit
+    if not fit.spec.main.intercept or not math.isfinite(value := float(fit.estimates[0])):
+        return
+    variables = fit.design.blueprint.variables
+    if not variables:
+        yield f"With no predictors, {wording.fitted_is(value)} in every row."
+        return
+    terms = fit.design.blueprint.terms
+    uncontrasted = any(
+        all(isinstance(v, Factor) and not v.contrasted for v in term) for term in terms
+    )
+    places = [at_zero(variable, fit.design) for variable in variables]
+    distinct = list(dict.fromkeys(filter(None, places)))
+    contradictory = len(distinct) > len(fit.spec.main.predictors)  # as for x with log(x)
+    if None in places or uncontrasted or contradictory:
+        yield f"The intercept, {number(value, 3)}, only sets the overall height of the fit."
+        return
+    where = listed(distinct)
+    if len(distinct) > _MOST_LISTED:
+        where = "each predictor is at its zero or its reference level"
+    outside = next((v for v in variables if zero_is_outside(v, fit.design)), None)
+    if outside is None:
+        yield f"The intercept: where {where}, {wording.fitted_is(value)}."
+    else:
+        yield (
+            f"The intercept applies where {where}. It is outside the data, which never reach the "
+            f"point where {at_zero(outside, fit.design)}, so it only anchors the fit."
+        )

@@ -1,0 +1,64 @@
+"""A sentence or two under the table of fit, and under the tests of terms."""
+
+import math
+from collections.abc import Iterator
+
+from core.explain.method import pseudo_r_squared_name
+from core.formula.terms import term_label
+from core.models.fit import Fit
+from core.models.hypotheses import overall_test, term_tests
+from core.models.measures import pseudo_r_squared, r_squared
+from core.models.residuals import dispersion
+from core.report.blocks import Format, Text
+from core.report.formatting import fixed, listed, number, p_value
+
+
+def fit_reading(fit: Fit, level: float) -> Iterator[Text]:
+    if not fit.spec.main.terms or fit.is_perfect:
+        return
+    sentences = [_share(fit)]
+    if (p := overall_test(fit).p_value) >= 1 - level:
+        sentences.append(f"Chance alone could give a fit this good ({p_value(p)}).")
+    if text := " ".join(filter(None, sentences)):
+        yield Text(text)
+
+
+def terms_reading(fit: Fit, level: float) -> Iterator[Text]:
+    pairs = zip(fit.spec.main.terms, term_tests(fit), strict=True)
+    tests = sorted((t.p_value, term_label(term)) for term, t in pairs if not math.isnan(t.p_value))
+    clear = [label for p, label in tests if p < 1 - level]
+    unclear = [label for p, label in tests if p >= 1 - level]
+    given = ", given the other terms" * (len(fit.spec.main.terms) > 1)
+    sentences = []
+    if clear:
+        sentences.append(
+            f"There is evidence (p < {number(1 - level)}) that {fit.design.outcome_name} is "
+            f"associated with {listed(clear)}{given}."
+        )
+    if unclear:
+        sentences.append(
+            f"For {listed(unclear)} the data do not show an association, which is not to say that "
+            "there is none."
+        )
+    if sentences:
+        yield Text(" ".join(sentences))
+
+
+def _share(fit: Fit) -> str:
+    name = fit.design.outcome_name
+    if not fit.family.least_squares:
+        if math.isnan(share := pseudo_r_squared(fit)):
+            return ""
+        return (
+            f"{pseudo_r_squared_name(fit)} is {fixed(share, Format.PROPORTION)}, where 0 is no "
+            "better than a model without predictors. It is not a share of variance, and useful "
+            "models often score low."
+        )
+    whole = f"the variation in {name}" + " around zero" * (not fit.spec.main.intercept)
+    whole += " that the offset leaves" * bool(fit.spec.main.offsets)
+    share = r_squared(fit)
+    amount = "over 99.9%" if share > 0.999 else fixed(share, Format.PERCENT)
+    text = f"The model accounts for {amount} of {whole}."
+    if not fit.spec.weights:
+        text += f" A fitted value is typically off by about {number(dispersion(fit) ** 0.5, 2)}."
+    return text
