@@ -13,7 +13,7 @@ from core.report.figures import Axis, Band, Colour, Figure, Line, Mark, Points, 
 from core.report.formatting import fixed, number
 from core.stats.classification import curves
 from core.stats.classification.ranking import Ranking
-from core.stats.classification.thresholds import Confusion, depth, net_benefit
+from core.stats.classification.thresholds import depth, net_benefit
 
 Moved = Callable[[float], Action] | None
 """What dragging the threshold to a probability does."""
@@ -21,6 +21,7 @@ Moved = Callable[[float], Action] | None
 _UNIT = (0.0, 1.0)
 _TOPS = np.outer(10.0 ** np.arange(-12, 0), (1.5, 2, 3, 4, 5, 6, 8, 10)).ravel()
 _BENEFIT_STEPS = 100
+_HEADROOM = 1.12  # for the threshold's label
 
 
 def risk_distribution(decision: Decision, moved: Moved = None) -> Figure:
@@ -35,7 +36,7 @@ def risk_distribution(decision: Decision, moved: Moved = None) -> Figure:
         "risk_distribution",
         risks.titled("Predictions by outcome"),
         Axis(risks.label, limits=(0, _top(risks.ranked))),
-        Axis("% of its cases"),
+        Axis("% within outcome", limits=(0, _HEADROOM * np.max(heights))),
         [*marks, _threshold_line(decision, moved)],
         "The less the two shapes overlap, the better the model tells the outcomes apart. Cases at "
         "or to the right of the line are flagged.",
@@ -45,6 +46,7 @@ def risk_distribution(decision: Decision, moved: Moved = None) -> Figure:
 def roc_plot(decision: Decision) -> Figure:
     risks, counts = decision.risks, decision.counts
     area = fixed(curves.auc(risks.ranked).estimate, Format.PROPORTION)
+    names = _rate("Specificity", counts.specificity), _rate("Sensitivity", counts.sensitivity)
     return Figure(
         "roc",
         risks.titled(f"ROC curve, AUC {area}"),
@@ -53,7 +55,7 @@ def roc_plot(decision: Decision) -> Figure:
         [
             Line(np.array(_UNIT), np.array(_UNIT), "guide", dashed=True),
             Line(*curves.roc_curve(risks.ranked), "data"),
-            *_marker(1 - counts.specificity, counts.sensitivity, _rates(counts)),
+            *_marker(1 - counts.specificity, counts.sensitivity, *names),
         ],
         f"Each threshold catches a share of the cases with {risks.event}, and wrongly flags a "
         "share of the others. The dot is the chosen threshold, and the diagonal is chance.",
@@ -116,26 +118,26 @@ def _histograms(ranked: Ranking) -> tuple[Floats, Floats, Floats]:
 
 def _threshold_line(decision: Decision, moved: Moved) -> Rule:
     """A threshold beyond the axis waits at its end, where it can still be taken hold of."""
-    top = _top(decision.risks.ranked)
-    label = number(decision.threshold, 3) if decision.threshold <= 1 else "Nobody flagged"
-    if top < decision.threshold <= 1:
-        label += " →"
-    return Rule("x", min(decision.threshold, top), label, dragged=moved)
+    top, threshold = _top(decision.risks.ranked), decision.threshold
+    label = "Nobody flagged"
+    if decision.counts.flagged:
+        label = f"{number(threshold, 3)} · {_rate('precision', decision.counts.precision)}"
+    elif top < threshold <= 1:
+        label += f" at {number(threshold, 3)} →"
+    return Rule("x", min(threshold, top), label, dragged=moved)
 
 
-def _rates(counts: Confusion) -> str:
-    """Beside the line that is dragged, for screens too short to show the tables with it."""
-    rates = {"Sensitivity": counts.sensitivity, "specificity": counts.specificity}
-    if counts.flagged:
-        rates["precision"] = counts.precision
-    return ", ".join(f"{name} {fixed(rate, Format.PERCENT)}" for name, rate in rates.items())
+def _rate(name: str, value: float) -> str:
+    """Rates are written on the plots too, as a short screen cannot show the tables with them."""
+    return f"{name} {fixed(value, Format.PERCENT)}"
 
 
-def _marker(x: float, y: float, name: str = "") -> list[Mark]:
+def _marker(x: float, y: float, x_name: str = "", y_name: str = "") -> list[Mark]:
     """A dot, with a line to each axis."""
     if np.isnan(y):
         return []
     return [
-        Line(np.array([0, x, x]), np.array([y, y, 0]), "alert", dashed=True),
-        Points(np.array([x]), np.array([y]), colour="alert", name=name),
+        Line(np.array([0, x]), np.array([y, y]), "alert", dashed=True, name=y_name),
+        Line(np.array([x, x]), np.array([0, y]), "alert", dashed=True, name=x_name),
+        Points(np.array([x]), np.array([y]), colour="alert"),
     ]

@@ -40,7 +40,7 @@ def in_sample(fit: Fit) -> Risks:
     design, name = fit.design, fit.design.outcome_name
     event, other = f"{name} = {design.outcome.event}", f"{name} = {design.outcome.other}"
     if design.outcome.event is None:
-        event, other = name, f"not {name}"
+        event, other = f"an event ({name})", "no event"
     forecast = Forecast(design.y, fitted(fit), design.weights)
     return Risks(forecast, event, other, "in-sample", _counting(fit), _why_no_limits(fit))
 
@@ -61,6 +61,6 @@ def _why_no_limits(fit: Fit) -> str:
         return (
             f"Limits need counts of cases, and the weights “{spec.weights}” are not whole numbers."
         )
-    if fit.family.free_dispersion and (weights is not None or fit.design.outcome.event is None):
+    if fit.family.free_dispersion and weights is not None:
         return "Limits need independent cases, and this family lets those of a row vary together."
     return ""

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 from core.arrays import Mask
 from core.explain.classification.decision import Decision
@@ -29,23 +29,25 @@ def confusion_table(decision: Decision, spread: Callable[[Mask], Mask]) -> Table
         return SelectRows(spread(rows))
 
     totals, hint = [risks.ranked.event_count, risks.ranked.other_count], "Click to select the rows."
+    is_whole = all(count == round(count) for count in astuple(counts))
+    format = Format.COUNT if is_whole else Format.NUMBER
     fields = [
         Field("observed", "Observed", [risks.event, risks.other], Format.TEXT),
         Field(
             "flagged",
             "Flagged",
             [counts.caught, counts.false_alarms],
-            Format.COUNT,
+            format,
             f"Predicted to have {risks.event}: at or above the threshold. {hint}",
         ),
         Field(
             "not_flagged",
             "Not flagged",
             [counts.missed, counts.cleared],
-            Format.COUNT,
+            format,
             f"Below the threshold. {hint}",
         ),
-        Field("total", "Total", totals, Format.COUNT),
+        Field("total", "Total", totals, format),
     ]
     notes = [risks.counting] if risks.counting else []
     return Table("confusion", risks.titled("Confusion table"), fields, notes, clicked=select)
@@ -141,8 +143,8 @@ def _overall_fields(risks: Risks, level: float) -> list[Field]:
             f"How often a case with {risks.event} gets a higher probability than a case with "
             f"{risks.other}. Chance gives 0.5.",
         ),
-        _score("auc_low", f"Lower {percent(level)}", low, delong),
-        _score("auc_high", f"Upper {percent(level)}", high, delong),
+        _score("auc_low", f"{percent(level)} low", low, delong),
+        _score("auc_high", f"{percent(level)} high", high, delong),
         Field(
             "brier",
             "Brier score",

@@ -53,7 +53,8 @@ def _about_the_rule(decision: Decision) -> str:
 
 
 def _count(cases: float) -> str:
-    return fixed(cases, Format.COUNT)
+    """Weights can make it a fraction."""
+    return fixed(cases, Format.COUNT) if cases == round(cases) else number(cases)
 
 
 def _share(share: float) -> str:

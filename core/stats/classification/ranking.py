@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Floats, Mask
+from core.arrays import Floats, Ints, Mask
 from core.cache import remembered
 
 _STEPS = 1e12  # rows with equal predictors must tie, whatever their last bits
@@ -58,7 +58,7 @@ def ranking(forecast: Forecast) -> Ranking:
         keys <<= 1
         keys |= is_event  # the outcome rides along, as sorting is far quicker than ordering
         keys.sort()
-        events = keys & 1
+        events: Floats | Ints = keys & 1
         others = 1 - events
         keys >>= 1
     else:

@@ -19,6 +19,7 @@ from core.options.classification import ClassificationOptions
 from core.project.document import Recipe
 from core.report.blocks import Absent, Notice, Table, Text
 from core.report.figures import Band, Figure, Line, Rule
+from core.report.formatting import cell_texts
 from core.report.scene import scene_of
 from core.views import views_of
 from tests.core.analyses.correlation.reports import control
@@ -121,6 +122,12 @@ def test_limits_are_withheld_unless_cases_are_independent_counts(options, reason
     report = report_of(patients(), **options)
     assert reason in measures(report)["auc_low"].reason
     assert not any(isinstance(mark, Band) for mark in figure(report, "calibration").marks)
+
+
+def test_weights_that_sum_to_one_leave_the_counts_readable():
+    report = report_of(patients().assign(part=1 / 400), weights="part")
+    assert cell_texts(report.table("confusion").fields[-1]) == ["0.3425", "0.6575"]
+    assert (patients().back == "Yes").mean() == 0.3425
 
 
 def test_with_nobody_flagged_precision_is_absent_and_the_line_stays_in_reach():
