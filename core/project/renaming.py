@@ -16,6 +16,7 @@ from core.errors import UserError
 from core.formula.syntax import Call, Expr, Name, Number, String, written
 from core.models.spec import ModelSpec
 from core.names import ColumnName
+from core.options.results import Hypothesis
 from core.project.document import Document
 
 Stored = TypeVar("Stored")
@@ -147,6 +148,12 @@ def _with_levels(record: Struct, relevel: Relevel) -> Struct:
             "==" | "!=" | "<" | "<=" | ">" | ">=" | "%in%", (Name(name), _) | (_, Name(name))
         ):
             return Call(record.function, tuple(literal(name, side) for side in record.arguments))
+        case Hypothesis(term=term, labels=labels):
+            followed = (
+                relevel(variable.name, label) if label and isinstance(variable, Name) else label
+                for variable, label in zip(term, labels, strict=False)
+            )
+            return structs.replace(record, labels=tuple(followed))
         case MissingCodes(column=column, codes=codes):
             return structs.replace(record, codes=each(column, codes))
         case Correction(column=column, texts=texts):
