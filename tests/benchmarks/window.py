@@ -28,11 +28,16 @@ application.exec()
 
 
 def run():
+    return in_a_window(__name__)
+
+
+def in_a_window(module):
+    """What the module notes when it is run as a program."""
     headless = sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ)
     screen = ["xvfb-run", "-a", "-s", "-screen 0 1440x900x24"] if headless else []
     with tempfile.TemporaryDirectory() as home:
         done = subprocess.run(
-            [*screen, sys.executable, "-m", "tests.benchmarks.window"],
+            [*screen, sys.executable, "-m", module],
             cwd=ROOT,
             env={**os.environ, "FITBENCH_HOME": home, "PYQTGRAPH_QT_LIB": "PySide6"},
             stdout=subprocess.PIPE,
