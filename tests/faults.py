@@ -10,7 +10,7 @@ from tests.modelling import spec_of
 
 FORMULA = "y ~ a + b + c + g"
 CHECKS = ("linearity", "variance", "normality", "independence", "influence", "collinearity")
-FAMILIES = ("gaussian", "binomial", "poisson", "quasipoisson", "gamma")
+FAMILIES = ("gaussian", "binomial", "poisson", "quasipoisson", "negbin", "gamma")
 
 # (family, fault): the verdict that should find it. docs/diagnostics.md states their sizes.
 PLANTED = {
@@ -60,6 +60,7 @@ def simulated(family, rows, seed, fault=None):
         "binomial": lambda: (random.logistic(size=rows) < eta - 0.7).astype(float),
         "poisson": lambda: random.poisson(np.exp(eta)).astype(float),
         "quasipoisson": lambda: random.negative_binomial(np.exp(eta), 0.5).astype(float),
+        "negbin": lambda: random.negative_binomial(2, 2 / (2 + np.exp(eta))).astype(float),
         "gamma": lambda: np.exp(eta) * random.gamma(4 / spread**2, spread**2 / 4, rows),
     }[family]()
     if fault == "wild row":

@@ -13,7 +13,7 @@ from tests.benchmarks.harness import Limit, best_of
 from tests.faults import FAMILIES, PLANTED, alarm_rates
 from tests.modelling import spec_of
 
-RUNS = {50: 400, 200: 200, 1000: 200, 30_000: 20, 1_000_000: 3}
+RUNS = {50: 1000, 200: 400, 1000: 400, 30_000: 40, 1_000_000: 20}
 
 
 def false_alarms(runs=RUNS):

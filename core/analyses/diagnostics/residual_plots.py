@@ -26,7 +26,7 @@ def scale_location_plot(subject: Subject) -> Figure:
         "scale_location",
         "Scale-location",
         fitted_axis(subject.fit),
-        Axis("√|standardised residual|"),
+        Axis("√|std. residual|"),
         subject.scatter(lambda fit: (residuals.fitted(fit), np.sqrt(abs(subject.scaled(fit))))),
         help="The curve is level if the spread is constant, and rises if it grows with the fit.",
         absent=subject.absent,
@@ -48,13 +48,13 @@ def leverage_plot(subject: Subject) -> Figure:
     along = np.geomspace(highest / 200, highest, 80)
     for distance in (0.5, 1.0):
         contour = np.sqrt(distance * fit.solution.rank * (1 - along) / along)
-        name, dashed = f"Cook's distance {number(distance)}", distance < 1
+        name, dashed = f"Cook {number(distance)}", distance < 1
         marks += [Line(along, side * contour, "alert", dashed, name, False) for side in (1, -1)]
     return Figure(
         "residuals_leverage",
         "Residuals against leverage",
         Axis("Leverage"),
-        Axis(f"Standardised {'Pearson ' * (not fit.family.least_squares)}residual"),
+        Axis("Standardised residual" if fit.family.least_squares else "Std. Pearson residual"),
         marks,
         help="Rows to the right have unusual predictors. Beyond a contour, a row moves the fit "
         "by itself. If no contour is in view, no row comes near one.",
@@ -151,7 +151,7 @@ def binned_plot(subject: Subject) -> Figure:
         "binned_residuals",
         "Binned residuals",
         fitted_axis(fit),
-        Axis("Mean of observed less fitted"),
+        Axis("Mean residual"),
         [Band(x, -margin, margin, "guide"), Rule("y", 0.0), Points(x, y)],
         help=f"Each point averages about {fit.n // count:,} rows with similar fitted values. "
         "If the model is right, about 95% of them lie in the band, with no pattern.",
@@ -171,7 +171,7 @@ def box_cox_plot(subject: Subject) -> Figure:
         "box_cox",
         "Box-Cox",
         Axis("Power of the outcome (0 is the log, 1 is as it is)"),
-        Axis("Log-likelihood, less its highest"),
+        Axis("Log-likelihood"),
         marks,
         help="The peak is the power of the outcome that best gives normal residuals of even "
         "spread. Prefer a round power near it.",

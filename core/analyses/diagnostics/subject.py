@@ -18,6 +18,7 @@ from core.models.fit import Fit
 from core.options import Model
 from core.options.diagnostics import DiagnosticOptions
 from core.report.figures import Groups, Line, Mark, Points
+from core.stats.matrix import quadratic_form
 from core.stats.smoother import extremes, smooth
 
 LABELLED = 3
@@ -73,7 +74,8 @@ class Subject:
             return values
         if fit is self.fit:
             return self._standardised
-        return values / np.sqrt(residuals.dispersion(self.fit) * (1 + self._distance(fit)))
+        errors: Floats = np.sqrt(residuals.dispersion(self.fit) * (1 + self._distance(fit)))
+        return values / errors
 
     @cached_property
     def _standardised(self) -> Floats:
@@ -83,8 +85,9 @@ class Subject:
 
     def _distance(self, outside: Fit) -> Floats:
         """As a leverage, but with no bound for a row that the fit never saw."""
-        whitened = outside.design.matrix.times(self.fit.solution.root)
-        return np.sum(whitened**2, axis=0) * residuals.root_working_weights(outside) ** 2
+        matrix = outside.design.matrix
+        lengths = matrix.sweep(quadratic_form(matrix, self.fit.solution.root))
+        return np.concatenate(list(lengths)) * residuals.root_working_weights(outside) ** 2
 
     @property
     def colour(self) -> Column | None:
@@ -93,7 +96,7 @@ class Subject:
 
     @cached_property
     def groups(self) -> Groups | None:
-        return self.colour and groups_of(self.colour, self.fit.design.sample.index)
+        return groups_of(self.colour, self.fit.design.sample.index) if self.colour else None
 
     def points(self, x: Floats, y: Floats, *, stand_out: Floats | None = None) -> Points:
         labelled = extremes(y if stand_out is None else stand_out, LABELLED).tolist()

@@ -48,8 +48,8 @@ def added_variable_plot(subject: Subject) -> Figure:
     return Figure(
         "added_variable",
         f"Added variable: {label}",
-        Axis(f"{label}, other terms removed"),
-        Axis(f"{subject.fit.design.outcome_name}, other terms removed"),
+        Axis(f"{label}, given the other terms"),
+        Axis("Outcome, likewise"),
         [*subject.scatter(place, smoothed=False), Line(ends, slope * ends)],
         help="The slope of this line is the coefficient. Rows far to the left or right do most "
         "to decide it.",
@@ -102,7 +102,7 @@ def partial_residual_plot(subject: Subject) -> Figure:
 
 def dfbetas_plot(subject: Subject) -> Figure:
     fit, column = subject.fit, chosen_column(subject)
-    x, y = fit.design.sample.positions + 1.0, np.full(fit.n, np.nan)
+    x, y = fit.design.sample.positions.astype(np.float64) + 1, np.full(fit.n, np.nan)
     if not subject.absent:
         y = influence.dfbetas(fit, column)
     usual = 2 / np.sqrt(fit.n)
@@ -110,7 +110,7 @@ def dfbetas_plot(subject: Subject) -> Figure:
         "dfbetas",
         f"DFBETAS: {fit.parameters[column].label}",
         Axis("Row"),
-        Axis("Pull, in standard errors"),
+        Axis("Pull, in SEs"),
         [Rule("y", usual), Rule("y", -usual), replace(subject.points(x, y), shape="stem")],
         help="How far each row raises or lowers this coefficient. About 5% of ordinary rows pass "
         "the guides at ±2/√n; a row beyond ±1 changes the answer.",

@@ -2,17 +2,18 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
-import pandas as pd
 import scipy
 
-from core.arrays import Floats, Ints
+from core.arrays import Floats, Ints, Rows
 from core.data.dataset import Column, Dataset, Kind
 from core.formula.evaluate import as_numbers
 from core.models.assumptions.probe import ALARM_P, best_of_many, differences
 from core.models.fit import Fit
 from core.models.residuals import pearson_residuals
+from core.stats.sweep import in_parallel
 
 LARGE_SERIAL = 0.2
 LARGE_WITHIN_CLUSTERS = 0.05
@@ -46,14 +47,17 @@ def likenesses(fit: Fit, data: Dataset) -> list[Likeness]:
     found = [_in_order(fit, data, name) for name in orders]
     named = fit.spec.errors.cluster if fit.spec.errors.method == "cluster" else None
     spare = [c for c in complete if c.name not in fit.spec.columns and _may_name_clusters(c)]
-    found += [_within(fit, c) for c in ([data[named]] if named else []) + spare[:MOST_COLUMNS]]
+    candidates = ([data[named]] if named else []) + spare[:MOST_COLUMNS]
+    found += in_parallel(
+        partial(_within, pearson_residuals(fit), fit.design.sample.index), candidates
+    )
     tested = [each for each in found if each]
     return [replace(each, p_value=best_of_many(each.p_value, len(tested))) for each in tested]
 
 
 def autocorrelations(values: Floats, lags: int) -> Floats:
     centred = values - values.mean()
-    sums = np.array([np.dot(centred[lag:], centred[:-lag]) for lag in range(1, lags + 1)])
+    sums: Floats = np.array([np.dot(centred[lag:], centred[:-lag]) for lag in range(1, lags + 1)])
     return sums / (float(np.dot(centred, centred)) or 1.0)
 
 
@@ -81,18 +85,22 @@ def _may_name_clusters(column: Column) -> bool:
     if column.has_levels:
         return len(column.levels) >= LEAST_CLUSTERS
     first = as_numbers(replace(column, values=column.values[:1000]))
-    return not np.any(first % 1 > 0)
+    return not np.any(first > np.floor(first))
 
 
-def _within(fit: Fit, column: Column) -> Likeness | None:
-    values = column.values[fit.design.sample.index]
-    codes: Ints = values if column.has_levels else pd.factorize(values)[0]
-    groups = differences(pearson_residuals(fit), codes)
-    if not groups or not LEAST_CLUSTERS <= len(groups.counts) <= fit.n / 1.5:
+def _within(residuals: Floats, rows: Rows, column: Column) -> Likeness | None:
+    codes = column.values[rows] if column.has_levels else _ranked_codes(as_numbers(column)[rows])
+    groups = differences(residuals, codes)
+    if not groups or not LEAST_CLUSTERS <= len(groups.counts) <= len(residuals) / 1.5:
         return None
     correlation = groups.between / (groups.between + groups.within)
-    if not column.has_levels and correlation >= LARGE_WITHIN_CLUSTERS:
-        in_order = groups.means[np.argsort(pd.unique(values))]
-        if autocorrelations(in_order, 1)[0] > _TRENDING:
-            return None  # an amount that the residuals follow, not a label
+    if not column.has_levels and autocorrelations(groups.means, 1)[0] > _TRENDING:
+        return None  # an amount that the residuals follow, not a label
     return Likeness(column.name, correlation, groups.p_value, len(groups.counts))
+
+
+def _ranked_codes(values: Floats) -> Ints:
+    """Equal for equal values, and in their order. Small whole numbers need no sorting."""
+    if np.ptp(values) <= len(values) and np.array_equal(values, np.rint(values)):
+        return (values - values.min()).astype(np.intp)
+    return np.unique_inverse(values).inverse_indices

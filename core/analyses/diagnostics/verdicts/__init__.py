@@ -1,11 +1,14 @@
 """One verdict for each assumption that has a meaning for the model, with its remedies."""
 
+from dataclasses import replace
+
 from core.analyses.diagnostics.verdicts.collinearity import collinearity
 from core.analyses.diagnostics.verdicts.independence import independence
 from core.analyses.diagnostics.verdicts.influence import influence
+from core.analyses.diagnostics.verdicts.remedies import transformation
 from core.analyses.diagnostics.verdicts.shape import linearity, normality, variance
 from core.data.dataset import Dataset
-from core.explain.counts import count_notices
+from core.explain.counts import count_notices, overdispersion
 from core.explain.separation import separation_notice
 from core.models.fit import Fit
 from core.report.blocks import Notice
@@ -25,9 +28,26 @@ def verdicts(fit: Fit, data: Dataset) -> list[Notice]:
         why = "A perfect fit leaves no" if fit.is_perfect else "There are too few"
         found.append(Notice("unchecked", f"{why} residuals to judge.", "info", title="Not checked"))
     else:
-        checks = [influence(fit), *count_notices(fit), variance(fit), linearity(fit)]
-        found = [*checks, independence(fit, data), normality(fit), *found]
-    return sorted(filter(None, found), key=lambda notice: _SEVERITIES.index(notice.severity))
+        # Overdispersion is the verdict on both the variance and the distribution.
+        spread, shape = (None, None) if overdispersion(fit) else (variance(fit), normality(fit))
+        checks = [influence(fit), *count_notices(fit), spread, linearity(fit)]
+        found = [*checks, independence(fit, data), shape, *found]
+    ranked = sorted(filter(None, found), key=lambda notice: _SEVERITIES.index(notice.severity))
+    return _advising_once(fit, ranked)
+
+
+def _advising_once(fit: Fit, notices: list[Notice]) -> list[Notice]:
+    """One transformation often mends several faults. Each keeps its button."""
+    if sum(bool(notice.remedies) for notice in notices) < 2:
+        return notices
+    advice, _ = transformation(fit)
+    repeats = [notice for notice in notices if notice.message.endswith(advice)][1:]
+    return [
+        replace(notice, message=notice.message.removesuffix(advice))
+        if notice in repeats
+        else notice
+        for notice in notices
+    ]
 
 
 def headline(fit: Fit, notices: list[Notice]) -> Notice:

@@ -66,7 +66,7 @@ def _uncentred_in_products(fit: Fit, overlapping: list[Term]) -> list[Expr]:
     """Only those whose centring changes no fitted value, which takes all the lower terms."""
     part = fit.spec.main
     numeric = {v.expr for v in fit.design.blueprint.variables if isinstance(v, Quantity)}
-    present = {frozenset(term) for term in part.terms} | (
+    present: set[frozenset[Expr]] = {frozenset(term) for term in part.terms} | (
         {frozenset()} if part.intercept else set()
     )
     products = (t for t in overlapping if len(t) > 1 or editing.power_base(t[0]) != t[0])

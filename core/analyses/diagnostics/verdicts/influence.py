@@ -6,7 +6,9 @@ import numpy as np
 import scipy
 
 from core.arrays import Mask
+from core.explain.counts import overdispersion
 from core.models.assumptions.probe import ALARM_P
+from core.models.counts import spread
 from core.models.fit import Fit
 from core.models.residuals import cooks_distance, leverage, studentised_residuals
 from core.report.blocks import Notice
@@ -23,12 +25,16 @@ _NEXT_STEP = (
 
 def influence(fit: Fit) -> Notice:
     distances, exact = cooks_distance(fit), leverage(fit) == 1
-    large = distances >= LARGE_COOKS_DISTANCE
-    shifting = distances * fit.solution.rank >= 1  # moves some fitted value by a standard error
+    # Against a variance that is too small for all rows, many would look extreme.
+    excess = 1.0
+    if overdispersion(fit) and (found := spread(fit)):
+        excess = found.ratio
+    large = distances >= LARGE_COOKS_DISTANCE * excess
+    shifting = distances * fit.solution.rank >= excess  # moves a fitted value by a standard error
     alarming = large | shifting
     if alarming.any():
         # NaN where the other rows fit perfectly, which makes this one as surprising as can be.
-        sizes = np.nan_to_num(abs(studentised_residuals(fit)), nan=np.inf)
+        sizes = np.nan_to_num(abs(studentised_residuals(fit)), nan=np.inf) / np.sqrt(excess)
         df = fit.df_residual - 1 if fit.family.free_dispersion else np.inf
         outlying = sizes >= -scipy.special.stdtrit(df, ALARM_P / 2 / fit.n)
         alarming = (large & (sizes >= _SURPRISING)) | (shifting & outlying)
@@ -61,7 +67,7 @@ def influence(fit: Fit) -> Notice:
         message = f"{evidence}, though no row is far from what the rest predict. {_NEXT_STEP}"
         title = "The fit leans on a few rows"
         return Notice("influence", message, "info", [_select(fit, large)], title)
-    message = f"{evidence}. Rows that pull together can hide each other."
+    message = f"{evidence}, which is small. Rows that pull together can still hide each other."
     return Notice("influence", message, "good", title="Influence")
 
 

@@ -156,3 +156,32 @@ def test_box_cox_finds_the_generating_power_and_knows_when_it_is_in_use():
     assert power_profile(fit_of(frame, "log(y) ~ a + b + c + g")).suggested is None
     frame.loc[0, "y"] = 0
     assert power_profile(fit_of(frame, FORMULA)) is None
+
+
+def test_overdispersion_is_one_verdict_that_its_button_mends():
+    frame = simulated("negbin", 1000, 0)
+    frame["y"] = np.random.default_rng(0).negative_binomial(1, 1 / (1 + 10 * np.exp(frame.a / 2)))
+    found = judged(frame, family="poisson")
+    assert [code for code, each in found.items() if each.severity == "warning"] == [
+        "overdispersion"
+    ]
+    mended = after(frame, remedy(found["overdispersion"], "negative binomial"))
+    assert {notice.severity for notice in mended.values()} == {"good"}
+
+
+def test_anscombes_four_sets_get_four_answers():
+    x = [10, 8, 13, 9, 11, 14, 6, 4, 12, 7, 5]
+    sets = [
+        (x, [8.04, 6.95, 7.58, 8.81, 8.33, 9.96, 7.24, 4.26, 10.84, 4.82, 5.68]),
+        (x, [9.14, 8.14, 8.74, 8.77, 9.26, 8.10, 6.13, 3.10, 9.13, 7.26, 4.74]),
+        (x, [7.46, 6.77, 12.74, 7.11, 7.81, 8.84, 6.08, 5.39, 8.15, 6.42, 5.73]),
+        (
+            [8] * 7 + [19, 8, 8, 8],
+            [6.58, 5.76, 7.71, 8.84, 8.47, 7.04, 5.25, 12.5, 5.56, 7.91, 6.89],
+        ),
+    ]
+    worst = [next(iter(judged(pd.DataFrame({"x": x, "y": y}), "y ~ x").values())) for x, y in sets]
+    assert worst[0].severity == "good"
+    assert worst[1].code == "linearity"
+    assert "pulled by row 3" in worst[2].message
+    assert "row 8 (leverage 1)" in worst[3].message
