@@ -1,5 +1,11 @@
 """Words shared by effects and predictions."""
 
+import math
+
+import numpy as np
+
+from core.arrays import Floats
+from core.explain.method import percent
 from core.models.fit import Fit
 from core.models.scales import Scale
 from core.report.formatting import number
@@ -15,14 +21,29 @@ def why_undetermined(fit: Fit) -> str:
     return OUT_OF_RANGE
 
 
-def amount(value: float, scale: Scale) -> str:
-    """A value of the outcome within a sentence."""
-    if not scale.probability:
-        return number(value)
+def amounts(values: Floats, scale: Scale) -> list[str]:
+    """Values of the outcome for one sentence, with enough digits to tell them apart."""
+    if scale.probability:
+        return list(map(_chance, values.tolist()))
+    known = values[np.isfinite(values)]
+    spread = np.ptp(known) if varies(known) else abs(known).max() / 10 or 1.0
+    decimals = max(2 - math.floor(math.log10(spread)), 0)
+    # A mean on a curved scale can be a thousandth of its neighbour, and must not become 0.
+    return [
+        number(round(value, decimals) or (0 if scale.straight else float(f"{value:.1e}")), 12)
+        for value in values.tolist()
+    ]
+
+
+def varies(values: Floats) -> bool:
+    """By more than rounding."""
+    return bool(np.nanmax(values) - np.nanmin(values) > 1e-12 * np.nanmax(abs(values)))
+
+
+def limits_named(fit: Fit, level: float) -> str:
+    """Those of a coefficient may come from the likelihood, which these never do."""
+    return f"{percent(level)} {'' if fit.family.least_squares else 'Wald '}limits"
+
+
+def _chance(value: float) -> str:
     return "over 99.9%" if value > 0.999 else f"{number(100 * value, 3 if value > 0.99 else 2)}%"
-
-
-def capitalised(scale: Scale, fit: Fit) -> str:
-    """The scale's label as a heading. A column's own name keeps its spelling."""
-    own = scale.label == fit.design.outcome_name or scale.label in fit.design.data
-    return scale.label if own else scale.label[:1].upper() + scale.label[1:]

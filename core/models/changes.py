@@ -55,12 +55,11 @@ def change_in(fit: Fit, predictor: Predictor) -> Change:
         order = np.argsort(np.arange(len(levels.names)) != levels.reference, kind="stable")
         values, names = taken(levels.values, order), [levels.names[place] for place in order]
     elif not _has_slope(fit, predictor):
-        ends = np.unique(as_numbers(predictor.usual)[::2])
-        values = predictor.at(ends if len(ends) == 2 else predictor.range)
+        values = predictor.at(predictor.bulk)
         names = value_names(values)
     elif predictor.column.kind is not Kind.DATE:
         return Change(predictor, ["per unit"])
-    elif np.ptp(predictor.range) > 2 * _YEAR:
+    elif np.ptp(predictor.range) > _YEAR:
         return Change(predictor, ["per year"], unit=_YEAR)
     else:
         return Change(predictor, ["per day"])

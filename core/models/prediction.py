@@ -128,7 +128,7 @@ def _faults(fit: Fit, data: Dataset, matrix: Matrix, failed: Mask) -> dict[str, 
             column = categories(variable.learnt, data)
             unseen = np.append(~column.levels.isin(variable.levels), False)
             levels = quoted(column.levels[unseen[:-1]])
-            reason = f"“{spoken(variable.expr)}” has a level that the model never saw ({levels})"
+            reason = f"“{spoken(variable.expr)}” has an unseen level ({levels})"
             found[reason] = unseen[column.values]
         else:
             values = as_numbers(evaluate(variable.learnt, data, slice(None)))

@@ -16,7 +16,7 @@ from core.data.dataset import Column, Kind
 from core.data.reading.convert import converted
 from core.errors import UserError
 from core.formula.evaluate import as_dates, as_numbers
-from core.formula.syntax import column_names
+from core.formula.syntax import Name, column_names
 from core.models.blueprint import Factor, categories
 from core.models.design import Design
 from core.models.fit import Fit
@@ -60,7 +60,8 @@ class Predictor:
         factors = [v for v in uses if isinstance(v, Factor) and len(column_names(v.expr)) == 1]
         if column.has_levels:
             return self._levels_of(column, factors)
-        if len(uses) == len(factors) == 1:
+        factors.sort(key=lambda factor: factor.learnt != Name(self.name))
+        if factors and (len(uses) == 1 or factors[0].learnt == Name(self.name)):
             return self._levels_of(categories(factors[0].learnt, design.data), factors)
         numbers, (low, high) = self._numbers(), self.range
         if any(((part > low) & (part < high)).any() for part in (numbers[:1000], numbers)):
@@ -75,10 +76,16 @@ class Predictor:
         return self.at(self._rounded_quantiles(LOW_MIDDLE_HIGH))
 
     @property
+    def bulk(self) -> tuple[float, float]:
+        """The low and the high value, or the whole range where nearly all rows have one value."""
+        low, _, high = as_numbers(self.usual).tolist()
+        return (low, high) if low < high else self.range
+
+    @property
     def typical(self) -> Column:
         """The median, or the commonest level."""
         if self.levels:
-            return taken(self.levels.values, self.levels.counts.argmax(keepdims=True))
+            return taken(self.levels.values, np.array([self.levels.counts.argmax()]))
         return taken(self.usual, slice(1, 2))
 
     @property

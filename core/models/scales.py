@@ -17,19 +17,36 @@ from core.models.inference import Estimates
 from core.models.residuals import residuals
 from core.stats.links import IDENTITY, LOG, LOGIT
 
-_LINK_WORDS = {"logit": "log odds", "cloglog": "log cumulative hazard"}
+_LINK_WORDS = {"logit": "log odds", "probit": "probit", "cloglog": "log cumulative hazard"}
 
 
 @dataclass(frozen=True)
 class Scale:
     """A monotone function of the linear predictor. NaN where it has no value."""
 
-    label: str
     value: Callable[[Floats], Floats] = IDENTITY.mean
     slope: Callable[[Floats, Floats], Floats] = IDENTITY.slope  # given the argument and the value
     straight: bool = True  # so that the average of its values is its value at the average
-    probability: bool = False
-    median: bool = False  # undoing a transformation of the outcome does not give its mean
+    measure: str = "mean"  # or "median", "probability", "log odds" and so on
+    subject: str = ""  # what it is the measure of
+
+    @property
+    def phrase(self) -> str:
+        return f"the {self.measure} of {self.subject}"
+
+    @property
+    def label(self) -> str:
+        plain = self.measure == "mean"
+        return self.subject if plain else f"{self.measure.capitalize()} of {self.subject}"
+
+    @property
+    def probability(self) -> bool:
+        return self.measure == "probability"
+
+    @property
+    def median(self) -> bool:
+        """Undoing a transformation of the outcome does not give its mean."""
+        return self.measure == "median"
 
     def of(self, linear: Derived) -> Derived:
         with np.errstate(all="ignore"):
@@ -49,13 +66,10 @@ class Scale:
 def response_scale(fit: Fit) -> Scale:
     """That of the formula's left side: its mean, or the probability of its event."""
     design, link, probability = fit.design, fit.link, fit.family.takes_event
-    label = design.outcome_name
-    if design.outcome.event is not None:
-        label = f"probability of {label} = {design.outcome.event}"
-    elif probability:
-        label = f"probability of {label} in one trial"
-    elif fit.family.for_counts:
-        label = f"expected {label}"
+    subject, measure = design.outcome_name, "expected count" if fit.family.for_counts else "mean"
+    if probability:
+        event, measure = design.outcome.event, "probability"
+        subject += " in one trial" if event is None else f" = {event}"
 
     def possible_mean(linear: Floats) -> Floats:
         means = link.mean(linear)
@@ -65,7 +79,7 @@ def response_scale(fit: Fit) -> Scale:
 
     always_possible = fit.family.least_squares or probability or link is LOG
     value = link.mean if always_possible else possible_mean
-    return Scale(label, value, link.slope, link is IDENTITY, probability)
+    return Scale(value, link.slope, link is IDENTITY, measure, subject)
 
 
 def original_scale(fit: Fit) -> Scale | None:
@@ -73,15 +87,13 @@ def original_scale(fit: Fit) -> Scale | None:
     outcome = fit.design.outcome.learnt
     if isinstance(outcome, Name) or not fit.family.least_squares:
         return None
-    scale = Scale("")
+    scale = Scale()
     while not isinstance(outcome, Name):
         if (found := _undone(outcome, fit)) is None:
             return None
         outcome, undo = found
         scale = _followed_by(scale, undo)
-    if scale.straight:
-        return replace(scale, label=outcome.name)
-    return replace(scale, label=f"median {outcome.name}", median=True)
+    return replace(scale, measure="mean" if scale.straight else "median", subject=outcome.name)
 
 
 def natural_scale(fit: Fit) -> Scale:
@@ -92,8 +104,8 @@ def model_scale(fit: Fit) -> Scale | None:
     """That of the linear predictor, where it is not the natural one."""
     if fit.link is IDENTITY:
         return response_scale(fit) if original_scale(fit) else None
-    subject = response_scale(fit).label.removeprefix("probability of ")
-    return Scale(f"{_LINK_WORDS.get(fit.link.name, fit.link.name)} of {subject}")
+    measure = _LINK_WORDS.get(fit.link.name, f"{fit.link.name} mean")
+    return Scale(measure=measure, subject=response_scale(fit).subject)
 
 
 def smearing_factor(fit: Fit) -> float | None:
@@ -109,7 +121,7 @@ def _undone(expr: Expr, fit: Fit) -> tuple[Expr, Scale] | None:
     """What the outermost function was applied to, and that function's inverse."""
     match expr:
         case Call("I", (inner,)):
-            return inner, Scale("")
+            return inner, Scale()
         case Call("log", (inner,)):
             return inner, _exponential(math.e)
         case Call("log", (inner, Number(base))):
@@ -119,7 +131,7 @@ def _undone(expr: Expr, fit: Fit) -> tuple[Expr, Scale] | None:
         case Call("log1p", (inner,)):
             return inner, _followed_by(_exponential(math.e), _line(1, -1))
         case Call("logit", (inner,)):
-            return inner, Scale("", LOGIT.mean, LOGIT.slope, straight=False)
+            return inner, Scale(LOGIT.mean, LOGIT.slope, straight=False)
         case Call("-", (inner,)):
             return inner, _line(-1, 0)
         case Call("sqrt", (inner,)):
@@ -159,19 +171,18 @@ def _constant(expr: Expr) -> float | None:
 
 
 def _line(factor: float, shift: float) -> Scale:
-    return Scale("", lambda x: x * factor + shift, lambda x, _: np.full_like(x, factor))
+    return Scale(lambda x: x * factor + shift, lambda x, _: np.full_like(x, factor))
 
 
 def _exponential(base: float) -> Scale:
     rate = math.log(base)
-    return Scale("", lambda x: LOG.mean(rate * x), lambda _, value: rate * value, straight=False)
+    return Scale(lambda x: LOG.mean(rate * x), lambda _, value: rate * value, straight=False)
 
 
 def _root(power: float) -> Scale:
     """Below zero, a positive power has reached its floor, and a negative one has no bound."""
     beyond = 0.0 if power > 0 else np.nan
     return Scale(
-        "",
         lambda x: np.where(x <= 0, beyond, abs(x) ** (1 / power)),
         lambda x, value: np.where(x <= 0, beyond, value / (power * x)),
         straight=False,
@@ -186,4 +197,4 @@ def _followed_by(first: Scale, second: Scale) -> Scale:
     if (first.value, first.slope) == (IDENTITY.mean, IDENTITY.slope):
         return second
     straight = first.straight and second.straight
-    return Scale("", lambda x: second.value(first.value(x)), slope, straight)
+    return Scale(lambda x: second.value(first.value(x)), slope, straight)

@@ -29,7 +29,8 @@ class Sidak:
 
     def p_values(self, statistics: Floats, df: float) -> Floats:
         with np.errstate(divide="ignore"):
-            return -np.expm1(self.comparisons * np.log1p(-two_sided_p(statistics, df)))
+            log_none: Floats = self.comparisons * np.log1p(-two_sided_p(statistics, df))
+        return np.asarray(-np.expm1(log_none), dtype=np.float64)
 
     def critical_value(self, level: float, df: float) -> float:
         return critical_value(level ** (1 / self.comparisons), df)
@@ -44,7 +45,8 @@ class Tukey:
     def p_values(self, statistics: Floats, df: float) -> Floats:
         spreads, shares = _estimated_spreads(df)
         widths = np.multiply.outer(math.sqrt(2) * abs(statistics), spreads)
-        return np.clip([np.dot(shares, self._range_beyond(each)) for each in widths], 0, 1)
+        chances = np.array([np.dot(shares, self._range_beyond(each)) for each in widths])
+        return np.asarray(chances.clip(0, 1), dtype=np.float64)
 
     def critical_value(self, level: float, df: float) -> float:
         def excess(statistic: float) -> float:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from core.analyses.effects.curves import MOST_SERIES, Curve, Series, Subject
 from core.analyses.effects.tables import comparisons, ways_to_compare
 from core.errors import UserError
-from core.explain.estimates import capitalised
 from core.models.predictors import typed_texts
 from core.models.scales import model_scale, natural_scale
 from core.options import Model
@@ -20,7 +19,7 @@ def for_the_tab(subject: Subject) -> Controls:
         controls.append(
             Choice(
                 "Scale",
-                {"": capitalised(natural_scale(fit), fit), "model": capitalised(own, fit)},
+                {"": natural_scale(fit).label, "model": own.label},
                 "model" if subject.model.effects.model_scale else "",
                 lambda scale: subject.choosing(model_scale=bool(scale)),
                 "The outcome’s own units, or those in which the model adds up its terms.",

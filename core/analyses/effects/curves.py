@@ -134,6 +134,6 @@ def _series(by: Predictor, typed: tuple[str, ...] = ()) -> Series:
         places.sort()
         return Series(by, taken(levels.values, places), [levels.names[place] for place in places])
     if values is None:
-        values = by.usual if len(np.unique(by.usual.values)) > 1 else by.at(by.range)
+        values = joined([by.typical, by.at(by.bulk)])
     values = taken(values, np.unique(values.values, return_index=True)[1])
     return Series(by, values, value_names(values))

@@ -8,7 +8,7 @@ import numpy as np
 from core.analyses.effects.curves import Curve, Subject
 from core.arrays import Floats
 from core.data.dataset import Kind
-from core.explain.estimates import capitalised, why_undetermined
+from core.explain.estimates import why_undetermined
 from core.explain.method import percent
 from core.formula.evaluate import as_numbers
 from core.models.delta import delta
@@ -16,7 +16,7 @@ from core.report.figures import Axis, Band, Colour, Figure, Intervals, Line, Mar
 
 _MOST_NAMED_LEVELS = 12
 _MOST_NAMED_ALONE = 30
-_ROOM_FOR_NAMES = 45  # characters along the foot of a plot
+_ROOM_FOR_NAMES = 52  # characters along the foot of a plot
 _DODGE = 0.5
 
 
@@ -25,7 +25,7 @@ def figures(subject: Subject) -> Iterator[Figure]:
     alone = [heights for curve, heights in drawn.items() if not curve.by]
     shared = _shared_limits(np.concatenate(alone, axis=1)) if len(alone) > 1 else None
     for curve, heights in drawn.items():
-        outcome = Axis(capitalised(subject.scale, subject.fit), limits=None if curve.by else shared)
+        outcome = Axis(subject.scale.label, limits=None if curve.by else shared)
         figure = Figure(
             f"effect:{curve.title}",
             curve.title,
@@ -64,7 +64,7 @@ def _shared_limits(heights: Floats) -> tuple[float, float] | None:
 def _series(curve: Curve) -> Iterator[tuple[slice, Colour, str]]:
     for place, (name, rows) in enumerate(curve.series):
         if curve.by is None:
-            yield rows, "fit", ""
+            yield rows, place, ""
         else:
             by = curve.by.predictor
             yield rows, place, name if by.column.has_levels else f"{by.name} = {name}"
@@ -90,7 +90,7 @@ def _of_levels(figure: Figure, curve: Curve, heights: Floats) -> Figure:
     )
     if len(names) > (_MOST_NAMED_ALONE if figure.size == "full" else _MOST_NAMED_LEVELS):
         order = np.argsort(heights[0].reshape(len(series), -1).mean(axis=0))
-        positions, upright = np.argsort(order) + 1.0, True
+        positions[order], upright = positions + 1, True
         axis = Axis(f"{curve.predictor.name}: {len(names):,} levels, lowest first")
     marks: list[Mark] = []
     for place, (rows, colour, name) in enumerate(series):

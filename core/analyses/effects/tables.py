@@ -9,17 +9,18 @@ from core.analyses.effects import wording
 from core.analyses.effects.curves import Curve, Subject
 from core.arrays import Floats
 from core.explain.degenerate import PERFECT_FIT
-from core.explain.estimates import capitalised, why_undetermined
+from core.explain.estimates import why_undetermined
 from core.explain.method import errors_used, percent
 from core.models.changes import Change, average_changes, change_in
 from core.models.delta import Derived, delta
 from core.models.inference import Estimates
 from core.models.predictors import Levels, Predictor, taken
-from core.report.blocks import Field, Format, Table
+from core.report.blocks import Absent, Field, Format, Table
 from core.report.formatting import counted, quoted
 from core.stats.multiplicity import Adjustment, Sidak, Tukey
 
 _MOST_PAIRED_LEVELS = 20
+_FIXED = "The model’s own form fixes this, so there is nothing to test."
 
 
 def marginal_effects(subject: Subject, predictors: Sequence[Predictor]) -> Iterator[Table]:
@@ -29,7 +30,7 @@ def marginal_effects(subject: Subject, predictors: Sequence[Predictor]) -> Itera
         return
     names = [change.predictor.name for change in changes for _ in change.names]
     leading = Field("predictor", "Predictor", names, Format.TEXT)
-    title = f"Average marginal effects on {subject.scale.label}"
+    title = f"Average marginal effects on {subject.scale.phrase}"
     table = _change_table(subject, changes, "marginal_effects", title, leading)
     if many:
         left_out = f"{quoted(each.name for each in many)}: too many levels; see the adjusted means."
@@ -44,7 +45,7 @@ def simple_slopes(curve: Curve) -> Table:
         replace(change, held=taken(by.values, slice(i, i + 1))) for i in range(len(by.names))
     ]
     leading = Field("at", by.predictor.name, by.names, Format.TEXT)
-    title = f"Slope of {curve.subject.scale.label} on {curve.title}"
+    title = f"Slopes of {curve.subject.scale.phrase}: {curve.title}"
     return _change_table(curve.subject, changes, f"simple_slopes:{curve.title}", title, leading)
 
 
@@ -58,7 +59,7 @@ def adjusted_means(curve: Curve) -> Table:
     errors = delta(fit, scale.of(curve.linear)).errors
     fields += _estimate_fields(subject, "Estimate", middle, errors, low, high)
     notes = [f"{wording.others_held(subject, curve)} {errors_used(fit)}".strip()]
-    title = f"{capitalised(scale, fit)}, adjusted, for each {curve.title}"
+    title = f"{scale.label} for each {curve.title}, adjusted"
     return Table(f"adjusted_means:{curve.title}", title, fields, notes)
 
 
@@ -94,7 +95,7 @@ def contrasts(curve: Curve) -> Table:
     found = delta(subject.fit, Derived.joined(differences))
     fields = _labels(curve, "contrast", "Contrast", names)
     fields += _tested_fields(subject, "Difference", found, adjustment)
-    title = f"Differences in {subject.scale.label}"
+    title = f"Differences in {subject.scale.phrase}"
     return Table(
         f"contrasts:{curve.title}", title, fields, [f"{note} {errors_used(subject.fit)}".strip()]
     )
@@ -144,10 +145,11 @@ def _tested_fields(
     margin = adjustment.critical_value(subject.model.level, found.df) * found.errors
     low, high = found.values - margin, found.values + margin
     p_values = adjustment.p_values(found.statistics(), found.df)
-    absent = PERFECT_FIT if subject.fit.is_perfect else why_undetermined(subject.fit)
+    untested = Absent(PERFECT_FIT if subject.fit.is_perfect else _FIXED)
+    cells = [untested if error == 0 else p for p, error in zip(p_values, found.errors, strict=True)]
     return [
         *_estimate_fields(subject, heading, found.values, found.errors, low, high),
-        Field("p_value", "p", p_values, Format.P_VALUE, absent=absent),
+        Field("p_value", "p", cells, Format.P_VALUE, absent=why_undetermined(subject.fit)),
     ]
 
 

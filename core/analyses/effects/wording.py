@@ -7,8 +7,8 @@ import numpy as np
 from core.analyses.effects.curves import Curve, Subject
 from core.arrays import Floats
 from core.data.dataset import Column
-from core.explain.estimates import amount
-from core.explain.method import errors_used, percent
+from core.explain.estimates import amounts, limits_named, varies
+from core.explain.method import errors_used
 from core.formula.evaluate import as_numbers
 from core.models.delta import delta
 from core.models.margins import averaged, crossed
@@ -31,7 +31,7 @@ class _Finding(NamedTuple):
 
 def reading(subject: Subject) -> str:
     sentences = _about_one(subject.curves[0]) if subject.focus else _about_all(subject)
-    return " ".join([*sentences, "These are associations, not causes."]) if sentences else ""
+    return " ".join([*sentences, "Association need not mean cause."]) if sentences else ""
 
 
 def caption(subject: Subject) -> str:
@@ -52,7 +52,7 @@ def caption(subject: Subject) -> str:
     drawn = {curve.predictor for curve in subject.curves}
     if not focused and (others := len(subject.predictors) - len(drawn)):
         notes.append(f"{counted(others, 'more predictor')} can be shown one at a time.")
-    notes += [f"Bands and whiskers are {percent(subject.model.level)} limits.", errors_used(fit)]
+    notes += [f"Bands and whiskers are {limits_named(fit, subject.model.level)}.", errors_used(fit)]
     return " ".join(dict.fromkeys(filter(None, notes)))
 
 
@@ -63,7 +63,7 @@ def others_held(subject: Subject, curve: Curve | None) -> str:
     )
     if set(fit.spec.main.predictors) - shown:
         own = None if subject.scale.straight else model_scale(fit)
-        on_scale = f", on the scale of the {own.label}" if own else ""
+        on_scale = f", on the scale of {own.phrase}" if own else ""
         notes.append(f"The other predictors are averaged over {_rows(subject, fit.n)}{on_scale}.")
     held = [predictors(fit)[name] for name in offset_columns(fit) if name not in shown]
     if held:
@@ -102,21 +102,25 @@ def _about_all(subject: Subject) -> list[str]:
         for finding in _findings(curve)
         if finding
     }
-    clear = sorted((f for f in findings.values() if f.clear), key=lambda f: -f.size)
-    sentences = []
+    clear = sorted((n for n in findings if findings[n].clear), key=lambda n: -findings[n].size)
+    outcome, sentences = subject.scale.phrase, []
     if clear:
-        strongest = "; it ".join(finding.words for finding in clear[:_MOST_READ])
-        sentences.append(f"Other things equal, {_outcome(subject)} {strongest}.")
-    if unclear := [name for name, finding in findings.items() if not finding.clear]:
-        sentences.append(f"On average it shows no clear difference with {listed(unclear)}.")
-        if not clear:
-            sentences[0] = sentences[0].replace(" it ", f" {_outcome(subject)} ", 1)
+        strongest = "; it ".join(findings[name].words for name in clear[:_MOST_READ])
+        lead = (
+            f" varies most with {listed(clear[:_MOST_READ])}: it" if len(clear) > _MOST_READ else ""
+        )
+        sentences.append(f"Other things equal, {outcome}{lead} {strongest}.")
+    if unclear := listed(name for name, finding in findings.items() if not finding.clear):
+        who = "it" if clear else outcome
+        sentences.append(f"On average {who} shows no clear difference with {unclear}.")
+    for first, by in subject.interactions[:1]:
+        sentences.append(f"The model lets the association with {first.name} depend on {by.name}.")
     return sentences
 
 
 def _about_one(curve: Curve) -> list[str]:
     subject, findings = curve.subject, _findings(curve)
-    outcome, sentences = _outcome(subject), list[str]()
+    outcome, sentences = subject.scale.phrase, list[str]()
     for place in sorted({0, len(findings) - 1}):
         if finding := findings[place]:
             lead = "Other things equal" if len(subject.predictors) > 1 else "In the fitted model"
@@ -129,21 +133,14 @@ def _about_one(curve: Curve) -> list[str]:
     return sentences
 
 
-def _outcome(subject: Subject) -> str:
-    label = subject.scale.label
-    own = label == subject.fit.design.outcome_name or label in subject.fit.design.data
-    return f"the fitted {label}" if own else f"the {label}"
-
-
 def _findings(curve: Curve) -> list[_Finding | None]:
     """One for each series. A quantity is read over the middle 80% of its rows."""
     subject, predictor = curve.subject, curve.predictor
     grid, linear = curve.grid, curve.linear
     if not predictor.levels:
-        low, _, high = as_numbers(predictor.usual)
-        grid = predictor.at(np.linspace(*((low, high) if low < high else predictor.range), _POINTS))
+        grid = predictor.at(np.linspace(*predictor.bulk, _POINTS))
         linear = averaged(subject.fit, *(crossed(grid, curve.by.values) if curve.by else [grid]))
-    values = subject.scale.of(linear).values + 0 * delta(subject.fit, linear).values
+    values, _, _ = subject.scale.with_limits(delta(subject.fit, linear), subject.model.level)
     size, findings = len(grid.values), list[_Finding | None]()
     for start in range(0, len(values), size):
         own = values[start : start + size]
@@ -152,14 +149,14 @@ def _findings(curve: Curve) -> list[_Finding | None]:
             continue
         ends = np.array([np.nanargmin(own), np.nanargmax(own)])
         gap = delta(subject.fit, linear[start + ends[1:]] - linear[start + ends[:1]])
-        texts = [amount(value, subject.scale) for value in own]
+        texts = amounts(own, subject.scale)
         if predictor.levels:
             words, pairs = _of_levels(predictor, texts, *ends), size * (size - 1) // 2
         else:
             words, pairs = _of_quantity(predictor.name, grid, own, texts)
         chance = Sidak(pairs).p_values(gap.statistics(), gap.df)[0]
         spread = float(np.nanmax(own) - np.nanmin(own))
-        clear = chance < 1 - subject.model.level or (subject.fit.is_perfect and spread > 0)
+        clear = varies(own) and (chance < 1 - subject.model.level or subject.fit.is_perfect)
         findings.append(_Finding(words, spread, bool(clear)))
     return findings
 
@@ -177,6 +174,8 @@ def _of_quantity(name: str, grid: Column, values: Floats, texts: list[str]) -> t
     """The words, and among how many pairs of points the largest difference was picked."""
     first, last = value_names(taken(grid, np.array([0, -1])))
     span, ends = f"as {name} goes from {first} to {last}", values[[0, -1]]
+    if not varies(values):
+        return f"stays at {texts[0]} {span}", 1
     peak, trough = values.max() - ends.max(), ends.min() - values.min()
     pairs = 1 if max(peak, trough) <= 0 else 3
     if max(peak, trough) <= _TURN * np.ptp(values):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from core.analyses.predict import cases, files
 from core.analyses.predict.files import for_source
+from core.analyses.predict.reading import read_new_rows
 from core.analyses.predict.table import predictions
 from core.explain.sample import status
 from core.explain.separation import separation_notice
@@ -11,7 +12,7 @@ from core.options import Model
 from core.report.blocks import Block
 from core.study import Study
 
-__all__ = ["PARTS", "for_source", "predictions", "status"]
+__all__ = ["PARTS", "for_source", "predictions", "read_new_rows", "status"]
 
 
 def _answer(model: Model, study: Study) -> Iterator[Block]:

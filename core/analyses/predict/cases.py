@@ -10,7 +10,7 @@ from core.analyses.predict.files import choosing, opener
 from core.analyses.predict.table import Forecast
 from core.data.dataset import Column, Dataset
 from core.errors import UserError
-from core.explain.estimates import amount, capitalised
+from core.explain.estimates import amounts
 from core.explain.method import percent
 from core.formula.syntax import Call, Name, String, call
 from core.models.prediction import helpful_columns
@@ -21,9 +21,11 @@ from core.options.predict import Case
 from core.report.blocks import Block, Text
 from core.report.controls import Button, Choice, Control, Controls, TextInput
 from core.report.figures import Axis, Figure, Intervals, Mark
+from core.report.formatting import listed
 from core.study import Study
 
 _MOST_CASES = 20
+_MOST_LEADING = 3
 
 
 def blocks(model: Model, study: Study) -> Iterator[Block]:
@@ -39,7 +41,8 @@ def blocks(model: Model, study: Study) -> Iterator[Block]:
     yield Controls([_field(model, cases, editing, each) for each in inputs], "values")
     yield from _reading(forecast, editing)
     yield from forecast.notices()
-    table = forecast.table()
+    differing = [column.name for column in columns if len(np.unique(column.values)) > 1]
+    table = forecast.table(differing[:_MOST_LEADING])
     typical = "A value that was not typed is the median, or the commonest level."
     yield replace(
         table,
@@ -93,38 +96,35 @@ def _field(model: Model, cases: tuple[Case, ...], editing: int, predictor: Predi
 
 def _reading(forecast: Forecast, case: int) -> Iterator[Text]:
     scale, found, level = natural_scale(forecast.fit), forecast.found, forecast.level
-    middle, low, high = np.array(scale.with_limits(found.linear, level))[:, case]
-    if not np.isfinite(middle):
+    values = np.array(scale.with_limits(found.linear, level))[:, case]
+    if not np.isfinite(values[0]):
         return
+    middle, low, high = amounts(values, scale)
     subject = "these values" if forecast.data.row_count == 1 else f"case {case + 1}"
-    label = scale.label.removeprefix("expected ")
-    text = f"For {subject}, the predicted {label} is {amount(middle, scale)}"
-    if np.isfinite(low + high):
-        text += f" ({percent(level)} limits {amount(low, scale)} to {amount(high, scale)})"
+    text = f"For {subject}, {scale.phrase} is predicted to be {middle}"
+    if np.isfinite(values).all():
+        text += f" ({percent(level)} limits {low} to {high})"
     if found.new_row:
-        _, low, high = np.array(scale.with_limits(found.new_row, level))[:, case]
-        if np.isfinite(low + high):
-            ends = f"{amount(low, scale)} and {amount(high, scale)}"
-            text += f". A single case is likely to lie between {ends}"
+        values = np.array(scale.with_limits(found.new_row, level))[1:, case]
+        if np.isfinite(values).all():
+            text += f". A single case is likely to lie between {listed(amounts(values, scale))}"
     yield Text(f"{text}.")
 
 
 def _figure(forecast: Forecast) -> Figure:
     scale, found, level = natural_scale(forecast.fit), forecast.found, forecast.level
     places = np.arange(forecast.data.row_count, dtype=np.float64)
-    shift = 0.06 if found.new_row else 0.0
+    shift = 0.1 if found.new_row else 0.0
     name = ("Median" if scale.median else "Mean") if found.new_row else ""
     middle, low, high = scale.with_limits(found.linear, level)
-    marks: list[Mark] = [Intervals(places - shift, middle, low, high, colour="fit", name=name)]
+    marks: list[Mark] = [Intervals(places - shift, middle, low, high, "y", "fit", name)]
     if found.new_row:
         middle, low, high = scale.with_limits(found.new_row, level)
-        marks.append(Intervals(places + shift, middle, low, high, name="One case"))
-    outcome = replace(scale, label=scale.label.removeprefix("median "))
+        marks.append(Intervals(places + shift, middle, low, high, "y", name="One case"))
     return Figure(
         "cases",
         f"The cases side by side, with {percent(level)} limits",
-        Axis("Case", [str(place + 1) for place in range(len(places))]),
-        Axis(capitalised(outcome, forecast.fit)),
+        Axis(scale.subject if scale.median else scale.label),
+        Axis(categories=[f"Case {place + 1}" for place in range(len(places))]),
         marks,
-        size="full",
     )

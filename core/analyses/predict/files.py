@@ -8,9 +8,10 @@ from pathlib import Path
 import msgspec
 import pyarrow as pa
 
+from core.analyses.predict.reading import read_new_rows
 from core.analyses.predict.table import predictions
 from core.cache import remembered
-from core.data.source import Source
+from core.data.source import ImportOptions, Source
 from core.data.steps import Prepared, behind, replay
 from core.errors import UserError
 from core.models.fit import Fit
@@ -19,7 +20,6 @@ from core.options import Model
 from core.options.predict import NewRows
 from core.project.manifest import StoredSource
 from core.project.parquet import read_cells, write_cells
-from core.project.replacing import read_like
 from core.report.blocks import Block, Notice, Text
 from core.report.controls import Button, Controls, Deferred, FileInput
 from core.report.formatting import counted, quoted
@@ -48,46 +48,59 @@ def blocks(model: Model, copy: NewRows, study: Study) -> Iterator[Block]:
         yield Controls([opener(model, study), typing], "file")
         yield Notice("not_predicted", error.message, "error")
         return
-    again = Button("Read it again", _opening(model, study, Path(new.path)))
+    again = Button("Read it again", _opening(model, study, Path(new.path), new.options))
     yield Controls([opener(model, study), again, typing], "file")
     yield Text(
-        f"{counted(new.data.row_count, 'row')} from “{new.name}”, as it was when it was read. "
+        f"{counted(new.data.row_count, 'row')} from “{_title(new)}”, as it was when it was read. "
         "The project keeps this copy.",
         "caption",
     )
+    for notice in new.notices:  # as they stand, the remedies would act on the model's own data
+        remedies = [
+            Button(button.label, _opening(model, study, Path(new.path), button.action))
+            for button in notice.remedies
+            if isinstance(button.action, ImportOptions)
+        ]
+        yield replace(notice, remedies=remedies)
     try:
-        yield from for_source(study.fit(model.spec), study.prepared, new, model.level)
+        fit = study.fit(model.spec)
+        yield from for_source(fit, study.prepared, replace(new, notices=()), model.level)
     except UserError as error:  # said here, so that the controls stay within reach
         yield Notice("not_predicted", error.message, "error", error.remedies)
 
 
 def for_source(fit: Fit, prepared: Prepared, new: Source, level: float) -> Iterator[Block]:
     """The new rows go through the steps behind the model's columns, and through no filters."""
-    for notice in new.notices:  # their remedies would act on the model's own data
-        yield replace(notice, message=f"In {new.name}: {notice.message}", remedies=())
-    data = new.data
+    for notice in new.notices:
+        yield replace(notice, message=f"In {_title(new)}: {notice.message}", remedies=())
     steps = behind(prepared.learnt, helpful_columns(fit))
-    replayed = replay(steps, data)
+    replayed = replay(steps, new.data)
     problems = {
-        at: f"In {new.name}, “{steps[at].step.description}”: {why}"
+        at: f"In {_title(new)}, “{steps[at].step.description}”: {why}"
         for at, why in replayed.problems.items()
     }
     if absent := [name for name in needed_columns(fit) if name not in replayed.data]:
         causes = [why for at, why in problems.items() if at in replayed.skipped]
-        lack = f"“{new.name}” has no column {quoted(absent)}, which the model needs."
+        lack = f"“{_title(new)}” has no column {quoted(absent)}, which the model needs."
         raise UserError(" ".join([lack, *causes]))
     for at, problem in problems.items():
-        if at in replayed.skipped and (name := steps[at].step.new_name) in data.names:
-            message = f"“{new.name}” already has a column “{name}”, which is used as it stands."
+        if at in replayed.skipped and (name := steps[at].step.new_name) in new.data.names:
+            message = f"“{_title(new)}” already has a column “{name}”, which is used as it stands."
             yield Notice("step_skipped", message, "info")
         else:
             yield Notice("step_skipped", problem)
     yield from predictions(fit, replayed.data, level)
 
 
-def _opening(model: Model, study: Study, path: Path) -> Deferred:
+def _title(new: Source) -> str:
+    return Path(new.path).name
+
+
+def _opening(
+    model: Model, study: Study, path: Path, options: ImportOptions | None = None
+) -> Deferred:
     source = study.recipe.source
-    return Deferred(lambda: choosing(model, file=_copied(read_like(source, path))))
+    return Deferred(lambda: choosing(model, file=_copied(read_new_rows(source, path, options))))
 
 
 def _copied(new: Source) -> NewRows:
@@ -95,7 +108,7 @@ def _copied(new: Source) -> NewRows:
     write_cells(new.data, stream)
     if stream.tell() > _MOST_BYTES:
         raise UserError(
-            f"“{new.name}” would add more than {_MOST_BYTES >> 20} MB to the project. Take out "
+            f"“{_title(new)}” would add more than {_MOST_BYTES >> 20} MB to the project. Take out "
             "the columns that the model does not use, or split it."
         )
     return NewRows(msgspec.json.encode(StoredSource.of(new)).decode(), stream.getvalue())

@@ -1,6 +1,6 @@
 """The table of predictions, and the notices that go with it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 
 from core.arrays import Mask
 from core.data.dataset import Column, Dataset, Kind
-from core.explain.estimates import OUT_OF_RANGE
+from core.explain.estimates import OUT_OF_RANGE, limits_named
 from core.explain.method import errors_used, percent
 from core.formula.syntax import Name
 from core.models.blueprint import categories
 from core.models.fit import Fit
 from core.models.prediction import Prediction, conformed, helpful_columns, predict
 from core.models.predictors import predictors, value_names
-from core.models.scales import Scale, original_scale, response_scale, smearing_factor
+from core.models.scales import Scale, natural_scale, original_scale, response_scale, smearing_factor
 from core.models.unusual import unusual_combinations
 from core.report.blocks import Block, Field, Format, Notice, Table
 from core.report.formatting import number, row_list
@@ -28,7 +28,8 @@ _NOT_PREDICTED = "No prediction: the note gives the reason."
 def predictions(fit: Fit, data: Dataset, level: float) -> Iterator[Block]:
     forecast = Forecast(fit, data, level)
     yield from forecast.notices()
-    yield forecast.table()
+    first = data.columns[:1]
+    yield forecast.table([column.name for column in first if column.kind is Kind.TEXT])
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,27 +78,28 @@ class Forecast:
         if reasons := [f"{self._named(rows)}: {why}." for why, rows in self.faults.items()]:
             yield Notice("not_predicted", " ".join(f"No prediction for {r}" for r in reasons))
 
-    def table(self) -> Table:
-        fit, count = self.fit, self.data.row_count
-        scale, original = response_scale(fit), original_scale(fit)
-        fields = [Field("row", self.noun.capitalize(), np.arange(1, count + 1), Format.COUNT)]
-        if original:
-            heading = "Median" if original.median else "Prediction"
-            fields += self._fields(original, "original_", heading, "")
-            if factor := smearing_factor(fit):
-                means = fields[1].cells * np.array(factor)
-                fields.append(Field("original_mean", "Mean", means, absent=_NOT_PREDICTED))
-            fields += self._fields(scale, "", scale.label, f"{scale.label}: ")
-        else:
-            fields += self._fields(
-                scale, "", "Probability" if scale.probability else "Prediction", ""
-            )
+    def table(self, leading: Sequence[str] = ()) -> Table:
+        """`leading` names the columns that tell the rows apart, which go before the answers."""
+        fit, data, scale = self.fit, self.data, natural_scale(self.fit)
+        transformed = original_scale(fit) is not None
+        fields = [
+            Field("row", self.noun.capitalize(), np.arange(1, data.row_count + 1), Format.COUNT),
+            *(_as_field(data[name]) for name in leading),
+        ]
+        heading = "Prediction" if scale.measure == "mean" else scale.measure.capitalize()
+        answers = self._fields(scale, "original_" if transformed else "", heading, "")
+        if factor := smearing_factor(fit):
+            means = factor * np.asarray(answers[0].cells)
+            answers.append(Field("original_mean", "Mean", means, absent=answers[0].absent))
+        fields += answers
         if (remarks := self._remarks()) is not None:
-            fields.insert(2, Field("note", "Note", remarks, Format.TEXT))
-        shown = [name for name in self.data.names[:1] if self.data[name].kind is Kind.TEXT]
-        shown += [name for name in helpful_columns(fit) if name in self.data]
-        fields += [_as_field(self.data[name]) for name in dict.fromkeys(shown)]
-        subject = (original or scale).label.removeprefix("median ").removeprefix("expected ")
+            fields.append(Field("note", "Note", remarks, Format.TEXT))
+        inputs = (name for name in helpful_columns(fit) if name in data and name not in leading)
+        fields += [_as_field(data[name]) for name in inputs]
+        if transformed:
+            own = response_scale(fit)
+            fields += self._fields(own, "", own.subject, f"{own.subject}: ")
+        subject = f"probability of {scale.subject}" if scale.probability else scale.subject
         return Table("predictions", f"Predicted {subject}", fields, [" ".join(self._notes())])
 
     def _fields(self, scale: Scale, prefix: str, heading: str, lead: str) -> list[Field]:
@@ -128,7 +130,7 @@ class Forecast:
     def _notes(self) -> Iterator[str]:
         fit, share, original = self.fit, percent(self.level), original_scale(self.fit)
         centre = "median" if original and original.median else "mean"
-        yield f"The {share} limits are for the {centre} of all such cases."
+        yield f"The {limits_named(fit, self.level)} are for the {centre} of all such cases."
         if self.found.new_row:
             weights = fit.spec.weights
             spread = f"a variance that is constant but for the weight “{weights}”"
@@ -171,8 +173,9 @@ class Forecast:
 def _as_field(column: Column) -> Field:
     key = f"column:{column.name}"
     if column.kind is Kind.NUMERIC:
-        reason = "The file has no number in this cell."
-        return Field(key, column.name, column.values, absent=reason)
+        whole = not (column.values > np.floor(column.values)).any()
+        style, reason = Format.COUNT if whole else Format.NUMBER, "The cell holds no number."
+        return Field(key, column.name, column.values, style, absent=reason)
     coded = categories(Name(column.name), Dataset((column,)))
     texts = np.array([*coded.level_names, ""], dtype=object)
     return Field(key, column.name, texts[coded.values], Format.TEXT)

@@ -122,7 +122,7 @@ def test_a_logged_outcome_is_shown_as_its_median_or_on_its_own_scale(frame):
     table, rows = report.table("marginal_effects"), oracle.model.exog
     expected = by_numerical_delta(oracle, lambda b: b[1] * np.exp(rows @ b).mean())
     assert (table["estimate"][0], table["std_error"][0]) == pytest.approx(expected, rel=1e-6)
-    assert "median cost" in table.title
+    assert "median of cost" in table.title
     own = effects(frame, "log(cost) ~ a + b", model_scale=True).table("marginal_effects")
     assert own["estimate"] == pytest.approx(oracle.params[1:].to_numpy())
     assert own["p_value"] == pytest.approx(oracle.pvalues[1:].to_numpy(), rel=1e-5)
@@ -197,7 +197,7 @@ def test_the_reading_follows_a_curve_and_doubts_noise():
     noise = random.normal(size=(2, 501))
     frame = pd.DataFrame({"y": 30 - (x - 5) ** 2 + 1e-4 * noise[0], "x": x, "z": noise[1]})
     assert (
-        "the fitted y rises from 14 to 30 and then falls to 14 as x goes from 1 to 9. "
+        "the mean of y rises from 14 to 30 and then falls to 14 as x goes from 1 to 9. "
         "On average it shows no clear difference with z."
     ) in words(effects(frame, "y ~ poly(x, 2) + z"))
 
@@ -214,6 +214,12 @@ def test_what_needs_an_empty_cell_or_a_collinear_column_is_absent(frame):
     report = effects(gapped, "y ~ a + twice + b")
     assert np.isnan(report.table("marginal_effects")["estimate"]).tolist() == [True, True, False]
     assert [bool(figure.absent) for figure in report.find(Figure)] == [True, True, False]
+
+
+def test_a_difference_that_the_formula_rules_out_is_not_tested(frame):
+    table = effects(frame, 'y ~ I(h == "h1") + a').table("marginal_effects")
+    assert table["estimate"][1] == 0
+    assert "nothing to test" in table["p_value"][1].reason
 
 
 def test_separation_costs_only_the_level_that_it_concerns(frame):

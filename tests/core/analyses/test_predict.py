@@ -185,7 +185,7 @@ def test_typed_cases_start_typical_and_stand_side_by_side(frame):
     new = pd.DataFrame({"a": 12.5, "h": [frame.h.mode()[0], "h1"], "t": [99, 31]})
     expected = oracle.get_prediction(new).summary_frame()[THEIRS].to_numpy()
     assert numbers(report.table("cases")) == pytest.approx(expected)
-    assert "For case 2, the predicted y is" in report.find(Text)[0].text
+    assert "For case 2, the mean of y is" in report.find(Text)[0].text
     for name, text in (("a", "tall"), ("a", "inf"), ("day", "soon")):
         with pytest.raises(UserError, match=f"“{name}” needs a"):
             control(report, name).entered(text)
@@ -263,3 +263,27 @@ def test_a_damaged_copy_of_the_file_is_refused_in_words(frame, document, tmp_pat
     copy = structs.replace(model.predict.file, cells=b"not Parquet")
     model = structs.replace(model, predict=PredictOptions(file=copy))
     assert "damaged" in notices(shown(with_model(document, model)))["not_predicted"]
+
+
+def test_a_stray_word_costs_one_row_even_before_a_computed_column(document, tmp_path):
+    (tmp_path / "new.csv").write_text("a,c,h\n10,1.5,h0\n10,lots,h0\n10,little,h0\n")
+    table = shown(opening(document, tmp_path / "new.csv")).table("predictions")
+    assert np.isfinite(table["prediction"]).tolist() == [True, False, False]
+
+
+@pytest.mark.parametrize("first_day", ["25/03/2024", "2024-03-25"])
+def test_doubt_in_a_short_file_is_settled_as_for_the_data_or_by_a_button(first_day, tmp_path):
+    days = pd.date_range("2024-03-25", periods=5, freq="9D")
+    written = days.strftime("%d/%m/%Y" if "/" in first_day else "%Y-%m-%d")
+    old = pd.DataFrame({"y": [1, 2, 4, 3, 7], "d": written, "x": [1.5, 2.25, 3.5, 1.1, 1.7]})
+    old.to_csv(tmp_path / "old.csv", sep=";", decimal=",", index=False)
+    (tmp_path / "new.csv").write_text("d;x\n01/04/2024;1,250\n02/04/2024;2,500\n")
+    document = Document(Recipe(read_table(tmp_path / "old.csv")))
+    document = opening(document.adding(Model(spec_of(old, "y ~ d + x"))), tmp_path / "new.csv")
+    doubts = [notice for notice in shown(document).find(Notice) if notice.code == "ambiguous_dates"]
+    assert len(doubts) == ("-" in first_day)
+    for doubt in doubts:
+        document = with_model(document, doubt.remedies[0].action.make())
+    table = shown(document).table("predictions")
+    assert list(table["column:d"]) == ["2024-04-01", "2024-04-02"]
+    assert list(table["column:x"]) == [1.25, 2.5]
