@@ -78,10 +78,9 @@ def _further_blocks(
 
         yield row_table(engine.fit(prepared.data, spec))
     if arguments.predict:
-        from core.analyses.predict import for_source
-        from core.project.replacing import read_like
+        from core.analyses.predict import for_source, read_new_rows
 
-        new = read_like(document.recipe.source, arguments.predict)
+        new = read_new_rows(document.recipe.source, arguments.predict)
         yield from for_source(engine.fit(prepared.data, spec), prepared, new, arguments.level)
 
 

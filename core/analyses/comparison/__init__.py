@@ -25,8 +25,10 @@ def _answer(analysis: Comparison, study: Study) -> Iterator[Block]:
     if len(chosen_entries(analysis, study)) > MOST_MODELS:
         yield Notice("too_many_models", f"Only the first {MOST_MODELS} models are compared.")
     for name, error in failures:
-        severity = "info" if error.severity == "info" else "warning"
-        yield Notice("model_left_out", error.message, severity, title=f"{name} is left out")
+        unfinished, title = error.severity == "info", f"{name} is left out"
+        yield Notice(
+            "model_left_out", error.message, "info" if unfinished else "warning", title=title
+        )
     if len(members) < 2:
         yield _what_next(analysis, study, members)
         return

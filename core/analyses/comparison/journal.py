@@ -103,7 +103,10 @@ def _cells(member: Member, analysis: Comparison, ratio: str | None) -> dict[str,
                 continue
         text = _format(estimate, (high - low) / 4 if ratio else error).text
         under = f"[{text(low)}, {text(high)}]" if ratio or analysis.limits else f"({text(error)})"
-        cells[parameter.name] = (text(estimate) + stars(p) * analysis.stars, under)
+        cells[parameter.name] = (
+            text(estimate) + stars(p) * analysis.stars,
+            under if error else None,
+        )
     return cells
 
 

@@ -5,9 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
+
 from core.analyses.comparison.lineup import Member
 from core.analyses.comparison.nested import different_data
 from core.explain.method import ratio_name
+from core.explain.reading.terms import changes
 from core.formula.syntax import column_names
 from core.formula.terms import term_label
 from core.models.blueprint import Parameter
@@ -62,17 +65,22 @@ def _moves(smaller: Member, larger: Member) -> Iterator[Move]:
     reshaped = set(column_names(*(expr for term in added for expr in term)))
     was, now, coded = coefficients(small), coefficients(large), set(large.design.blueprint.terms)
     columns = {parameter.name: column for column, parameter in enumerate(large.parameters)}
-    # A coefficient changes its meaning if a new term shares a column with its own.
+    # A coefficient changes its meaning if a new term shares a column with its own, and a group's
+    # mean, like the intercept, is no association.
     comparable = [
-        term in coded and reshaped.isdisjoint(column_names(*(v.expr for v in term)))
+        term in coded
+        and reshaped.isdisjoint(column_names(*(v.expr for v in term)))
+        and any(map(changes, term))
         for term in small.design.blueprint.terms
     ]
     names = listed(map(term_label, added), most=3)
+    # Once a level is aliased, the others are no longer compared with the reference alone.
+    broken = {large.parameters[column].term for column in np.flatnonzero(large.aliased)}
     rows = zip(small.parameters, was.values.tolist(), was.errors.tolist(), strict=True)
     for parameter, before, error in rows:
         if parameter.term is not None and comparable[parameter.term]:
             after = float(now.values[column := columns[parameter.name]])
-            if math.isfinite(before + after):
+            if math.isfinite(before + after) and large.parameters[column].term not in broken:
                 share = (after - before) / before if abs(before) > error else math.nan
                 clear = abs(before) > 2 * error, bool(abs(after) > 2 * now.errors[column])
                 yield Move(parameter, larger, names, before, after, share, *clear)

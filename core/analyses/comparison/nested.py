@@ -22,8 +22,8 @@ def different_data(first: Fit, second: Fit) -> str:
             return "different outcomes"
         flipped = one.outcome.event is not None and other.outcome.event is not None
         return "different events" if flipped else "the outcome on different scales"
-    weights = [1.0 if each is None else each for each in (one.weights, other.weights)]
-    return "" if np.all(np.equal(*weights)) else "different weights"
+    these, those = (1.0 if each is None else each for each in (one.weights, other.weights))
+    return "" if np.all(these == those) else "different weights"
 
 
 class Step:

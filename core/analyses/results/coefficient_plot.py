@@ -26,7 +26,7 @@ def coefficient_plot(fit: Fit, model: Model, *, alone: bool = True) -> Figure:
     if standardised:
         values *= standardisers(fit)
         label = f"{ratio or standardised_unit(fit)}, per SD of a numeric predictor"
-    drawable = (abs(values) < (_LARGEST_LOG_RATIO if ratio else np.inf)).all(axis=0)
+    drawable = abs(values).max(axis=0) < (_LARGEST_LOG_RATIO if ratio else np.inf)
     first = int(fit.spec.main.intercept)
     columns = first + np.flatnonzero(drawable[first:])[:_MOST_SHOWN]
     estimate, low, high = np.exp(values[:, columns]) if ratio else values[:, columns]

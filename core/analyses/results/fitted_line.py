@@ -41,7 +41,8 @@ def fitted_line(fit: Fit, level: float) -> Iterator[Figure]:
         if not column.has_levels:
             coded = categories(design.blueprint.factors[0].learnt, design.data)
         known = {name: place for place, name in enumerate(levels.names)}
-        x = np.array([known.get(name, np.nan) for name in coded.level_names])[coded.values[rows]]
+        by_code = np.array([known.get(name, np.nan) for name in coded.level_names])
+        x: Floats = by_code[coded.values[rows]]
         return x + np.random.default_rng(0).uniform(-0.15, 0.15, len(x))
 
     linear = predict(fit, Dataset((predictor.grid,))).linear
@@ -54,7 +55,11 @@ def fitted_line(fit: Fit, level: float) -> Iterator[Figure]:
         )
     if levels:
         axis = Axis(column.name, levels.names)
-        marks.append(Intervals(np.arange(len(middle)) + 0.27, middle, low, high, colour="fit"))
+        marks.append(
+            Intervals(
+                np.arange(0.27, len(middle), dtype=np.float64), middle, low, high, colour="fit"
+            )
+        )
     else:
         axis, grid = Axis(column.name), as_numbers(predictor.grid)
         axis = replace(axis, scale="date") if column.kind is Kind.DATE else axis

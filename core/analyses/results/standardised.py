@@ -23,7 +23,7 @@ def standardisers(fit: Fit) -> Floats:
     """What to multiply each coefficient by; NaN for the intercept and for the parts of a curve."""
     design = fit.design
     spreads = {v.expr: _spread_of(v, design) for v in design.blueprint.variables}
-    factors = np.full(design.matrix.width, np.nan)
+    factors: Floats = np.full(design.matrix.width, np.nan)
     for term, span in zip(fit.spec.main.terms, design.matrix.spans, strict=True):
         factors[span.start : span.stop] = math.prod(spreads[expr] for expr in term)
     outcome = _spread(design.y, design) if fit.family.least_squares else 1.0

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from core.explain.reading.outcome import Wording
 from core.explain.reading.steps import at_zero, zero_is_outside
+from core.formula.syntax import spoken
 from core.models.blueprint import Factor
 from core.report.formatting import listed, number
 
@@ -36,7 +37,8 @@ def intercept_sentence(wording: Wording) -> Iterator[str]:
     if outside is None:
         yield f"The intercept: where {where}, {wording.fitted_is(value)}."
     else:
+        which = f" for {spoken(outside.expr)}" * (len(distinct) > 1)
         yield (
-            f"The intercept applies where {where}. It is outside the data, which never reach the "
-            f"point where {at_zero(outside, fit.design)}, so it only anchors the fit."
+            f"The intercept applies where {where}. That is outside the data{which}, so it only "
+            "anchors the fit."
         )

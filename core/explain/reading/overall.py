@@ -51,8 +51,7 @@ def _share(fit: Fit) -> str:
             return ""
         return (
             f"{pseudo_r_squared_name(fit)} is {fixed(share, Format.PROPORTION)}, where 0 is no "
-            "better than a model without predictors. It is not a share of variance, and useful "
-            "models often score low."
+            "better than no predictors. It is not a share of variance, and runs lower than one."
         )
     whole = f"the variation in {name}" + " around zero" * (not fit.spec.main.intercept)
     whole += " that the offset leaves" * bool(fit.spec.main.offsets)

@@ -59,13 +59,13 @@ def _is_curved(variable: Variable) -> bool:
 def _is_plain(term: Coded, fit: Fit) -> bool:
     """Whether a coefficient can be read alone, because its variable can change alone."""
     together = (*term, *_moderators(term, fit))
-    changing = sum(map(_changes, term))
+    changing = sum(map(changes, term))
     if changing > 1 and not _has_margins(term, fit):
         return False
     return changing <= 2 and not any(_is_curved(v) or len(_sharing(v, fit)) > 1 for v in together)
 
 
-def _changes(variable: Variable) -> bool:
+def changes(variable: Variable) -> bool:
     """Otherwise it is a factor with a column for every level, which only says where."""
     return not isinstance(variable, Factor) or variable.contrasted
 
@@ -76,7 +76,7 @@ def _exprs(term: Coded) -> set[Expr]:
 
 def _has_margins(term: Coded, fit: Fit) -> bool:
     present = [set(other) for other in fit.spec.main.terms]
-    return all(_exprs(term) - {v.expr} in present for v in term if _changes(v))
+    return all(_exprs(term) - {v.expr} in present for v in term if changes(v))
 
 
 def _moderators(term: Coded, fit: Fit) -> list[Variable]:
@@ -115,8 +115,8 @@ def _by_coefficient(wording: Wording, position: int) -> Iterator[str]:
 
 def _sentence(wording: Wording, term: Coded, labels: Sequence[str], difference: Difference) -> str:
     fit, pairs = wording.fit, list(zip(term, labels, strict=True))
-    within = listed(f"{spoken(v.expr)} is {label}" for v, label in pairs if not _changes(v))
-    changing = sorted((p for p in pairs if _changes(p[0])), key=lambda p: isinstance(p[0], Factor))
+    within = listed(f"{spoken(v.expr)} is {label}" for v, label in pairs if not changes(v))
+    changing = sorted((p for p in pairs if changes(p[0])), key=lambda p: isinstance(p[0], Factor))
     steps = [step_in(variable, label, fit.design) for variable, label in changing]
     if not steps:
         rest = " and every other term is 0" * (len(fit.spec.main.terms) > 1)
