@@ -29,6 +29,7 @@ PLANTED = {
     ("poisson", "curve"): "linearity",
     ("poisson", "clusters"): "independence",
     ("poisson", "wild row"): "influence",
+    ("quasipoisson", "wild row"): "influence",
     ("gamma", "funnel"): "variance",
 }
 

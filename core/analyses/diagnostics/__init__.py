@@ -43,7 +43,7 @@ def _tables(model: Model, study: Study) -> Iterator[Block]:
     if fit.family.least_squares:
         yield check_table(fit)
     if fit.spec.main.terms:
-        yield Section("Variance inflation of each term", [collinearity_table(fit)])
+        yield Section("Every term's VIF", [collinearity_table(fit)])
     if study.figures:
         yield saving_section(fit, study)
 

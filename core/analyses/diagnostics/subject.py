@@ -87,7 +87,9 @@ class Subject:
         """As a leverage, but with no bound for a row that the fit never saw."""
         matrix = outside.design.matrix
         lengths = matrix.sweep(quadratic_form(matrix, self.fit.solution.root))
-        return np.concatenate(list(lengths)) * residuals.root_working_weights(outside) ** 2
+        roots = residuals.root_working_weights(outside)
+        distances: Floats = np.concatenate(list(lengths)) * roots**2
+        return distances
 
     @property
     def colour(self) -> Column | None:

@@ -102,5 +102,6 @@ def _within(residuals: Floats, rows: Rows, column: Column) -> Likeness | None:
 def _ranked_codes(values: Floats) -> Ints:
     """Equal for equal values, and in their order. Small whole numbers need no sorting."""
     if np.ptp(values) <= len(values) and np.array_equal(values, np.rint(values)):
-        return (values - values.min()).astype(np.intp)
+        codes: Ints = (values - values.min()).astype(np.intp)
+        return codes
     return np.unique_inverse(values).inverse_indices

@@ -17,6 +17,7 @@ from core.report.formatting import number, row_list
 
 LARGE_COOKS_DISTANCE = 0.5
 _SURPRISING = 3.0
+_UNKNOWN_TAILS = 1.25  # a quasi family states a variance only, and its tails are often long
 _NEXT_STEP = (
     "Check for a slip in the data, then try “With and without” above the grid. The data alone "
     "cannot show that a row is wrong."
@@ -35,6 +36,8 @@ def influence(fit: Fit) -> Notice:
     if alarming.any():
         # NaN where the other rows fit perfectly, which makes this one as surprising as can be.
         sizes = np.nan_to_num(abs(studentised_residuals(fit)), nan=np.inf) / np.sqrt(excess)
+        if fit.family.log_likelihood is None:
+            sizes /= _UNKNOWN_TAILS
         df = fit.df_residual - 1 if fit.family.free_dispersion else np.inf
         outlying = sizes >= -scipy.special.stdtrit(df, ALARM_P / 2 / fit.n)
         alarming = (large & (sizes >= _SURPRISING)) | (shifting & outlying)
@@ -67,7 +70,9 @@ def influence(fit: Fit) -> Notice:
         message = f"{evidence}, though no row is far from what the rest predict. {_NEXT_STEP}"
         title = "The fit leans on a few rows"
         return Notice("influence", message, "info", [_select(fit, large)], title)
-    message = f"{evidence}, which is small. Rows that pull together can still hide each other."
+    message = (
+        f"{evidence}: no one row decides the result. Rows that pull together can hide each other."
+    )
     return Notice("influence", message, "good", title="Influence")
 
 
