@@ -14,7 +14,7 @@ from core.arrays import Floats
 from core.data.dataset import Column, Dataset, Kind
 from core.formula.evaluate import as_numbers
 from core.formula.syntax import Call, column_names, walk
-from core.models.blueprint import Factor
+from core.models.blueprint import Factor, Quantity
 from core.models.delta import Derived
 from core.models.fit import Fit
 from core.models.margins import averaged, crossed, repeated, row_shares, terms_matrix, terms_with
@@ -24,8 +24,9 @@ from core.models.scales import Scale
 from core.stats.matrix import Block
 from core.stats.sweep import summed
 
-_MOST_PREDICTIONS = 70_000_000  # about a second's work
-_LEAST_SAMPLED_ROWS = 100_000
+_MOST_WORK = 130_000_000  # in predictions with one plain term changed: about a second
+_SPLINE_WORK = 8
+_LEAST_SAMPLED_ROWS = 200_000
 _STEP = 1e-5
 _YEAR = 365.25
 _JUMPING = {
@@ -66,14 +67,31 @@ def change_in(fit: Fit, predictor: Predictor) -> Change:
     return Change(predictor, [f"{name} against {names[0]}" for name in names[1:]], values)
 
 
-def average_changes(fit: Fit, scale: Scale, changes: Sequence[Change]) -> tuple[Derived, int]:
-    """All their results in order, and the number of rows that they are averaged over."""
+def average_changes(
+    fit: Fit, scale: Scale, changes: Sequence[Change], share: float = 1.0
+) -> tuple[Derived, int]:
+    """All their results in order, and the number of rows that they are averaged over.
+
+    That is fewer than all only where they would take more than their `share` of the time allowed.
+    """
     swept = [change for change in changes if change.values is None or not scale.straight]
-    passes = sum(len(change.names) + 2 for change in swept)
-    count = min(fit.n, max(_MOST_PREDICTIONS // max(passes, 1), _LEAST_SAMPLED_ROWS))
+    work = sum(_work(fit, change) for change in swept) or 1
+    count = min(fit.n, max(int(share * _MOST_WORK / work), _LEAST_SAMPLED_ROWS))
     found = dict(zip(swept, _row_by_row(fit, scale, swept, count), strict=True))
     parts = [found.get(change) or _between_averages(fit, scale, change) for change in changes]
     return Derived.joined(parts), count
+
+
+def _work(fit: Fit, change: Change) -> float:
+    """Roughly, for one row."""
+    positions = terms_with(fit, change.columns)
+    products = [fit.design.matrix.terms[position] for position in positions]
+    columns = sum(product.depth if product.is_sparse else product.width for product in products)
+    variables = [v for position in positions for v in fit.design.blueprint.terms[position]]
+    curves = sum(isinstance(v, Quantity) and v.basis is not None for v in variables)
+    prediction = 0.5 + (columns + len(variables)) / 4 + _SPLINE_WORK * curves
+    gradient = len(fit.design.matrix.dense_columns) / 30
+    return (len(change.names) + 2) * prediction + len(change.names) * gradient
 
 
 def _has_slope(fit: Fit, predictor: Predictor) -> bool:

@@ -16,6 +16,7 @@ from core.report.figures import Axis, Band, Colour, Figure, Intervals, Line, Mar
 
 _MOST_NAMED_LEVELS = 12
 _MOST_NAMED_ALONE = 30
+_MOST_WHISKERS = 60  # more would run together
 _ROOM_FOR_NAMES = 52  # characters along the foot of a plot
 _DODGE = 0.5
 
@@ -70,13 +71,19 @@ def _series(curve: Curve) -> Iterator[tuple[slice, Colour, str]]:
             yield rows, place, name if by.column.has_levels else f"{by.name} = {name}"
 
 
-def _of_quantity(figure: Figure, curve: Curve, heights: Floats) -> Figure:
-    x, marks = as_numbers(curve.grid), list[Mark]()
+def _banded(curve: Curve, positions: Floats, heights: Floats) -> list[Mark]:
+    order, marks = np.argsort(positions), list[Mark]()
+    x = positions[order]
     for rows, colour, name in _series(curve):
-        middle, low, high = heights[:, rows]
-        banded = np.isfinite(low + high)
-        marks.append(Band(x[banded], low[banded], high[banded], colour))
+        middle, low, high = heights[:, rows][:, order]
+        known = np.isfinite(low + high)
+        marks.append(Band(x[known], low[known], high[known], colour))
         marks.append(Line(x, middle, colour, name=name))
+    return marks
+
+
+def _of_quantity(figure: Figure, curve: Curve, heights: Floats) -> Figure:
+    marks = _banded(curve, as_numbers(curve.grid), heights)
     axis = replace(figure.x, scale="date" if curve.grid.kind is Kind.DATE else "linear")
     return replace(figure, x=axis, marks=marks)
 
@@ -92,6 +99,8 @@ def _of_levels(figure: Figure, curve: Curve, heights: Floats) -> Figure:
         order = np.argsort(heights[0].reshape(len(series), -1).mean(axis=0))
         positions[order], upright = positions + 1, True
         axis = Axis(f"{curve.predictor.name}: {len(names):,} levels, lowest first")
+    if len(names) > _MOST_WHISKERS:
+        return replace(figure, x=axis, marks=_banded(curve, positions, heights))
     marks: list[Mark] = []
     for place, (rows, colour, name) in enumerate(series):
         shifted = positions + _DODGE * (place - (len(series) - 1) / 2) / len(series)

@@ -130,7 +130,9 @@ def _labels(curve: Curve, key: str, heading: str, names: Sequence[str]) -> list[
 def _change_table(
     subject: Subject, changes: Sequence[Change], name: str, title: str, leading: Field
 ) -> Table:
-    derived, rows = average_changes(subject.fit, subject.scale, changes)
+    slope_tables = 0 if subject.focus else sum(bool(curve.by) for curve in subject.curves)
+    share = 1 / (2 * slope_tables) if changes[0].held and slope_tables else 1.0
+    derived, rows = average_changes(subject.fit, subject.scale, changes, share)
     fields = [
         leading,
         Field("change", "Change", [x for change in changes for x in change.names], Format.TEXT),

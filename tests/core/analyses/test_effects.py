@@ -155,6 +155,8 @@ def test_pairwise_contrasts_are_tukeys(frame):
         pairwise_tukeyhsd(frame.y, frame.g),
     )
     assert table["estimate"] == pytest.approx(expected.meandiffs)
+    (drawn,) = marks(effects(frame, "y ~ g"), "g", Intervals)
+    assert drawn.estimate == pytest.approx(frame.groupby("g").y.mean().to_numpy())
     assert np.c_[table["conf_low"], table["conf_high"]] == pytest.approx(expected.confint, abs=1e-6)
     assert table["p_value"] == pytest.approx(expected.pvalues, abs=1e-7)
     assert "6 comparisons by Tukey" in table.notes[0]
@@ -176,8 +178,8 @@ def test_five_hundred_levels_are_each_compared_with_the_average():
     means, table = frame.groupby("g").y.mean(), report.table("contrasts:g")
     assert table["estimate"] == pytest.approx((means - means.mean()).to_numpy())
     assert "500 comparisons by Šidák" in table.notes[0]
-    (drawn,) = marks(report, "g", Intervals)
-    assert drawn.estimate[np.argsort(drawn.positions)] == pytest.approx(np.sort(means))
+    (drawn,) = marks(report, "g", Line)
+    assert drawn.y == pytest.approx(np.sort(means))
 
 
 def test_dates_and_steps_get_changes_that_make_sense(frame):
@@ -240,7 +242,7 @@ def test_separation_costs_only_the_level_that_it_concerns(frame):
 
 
 def test_a_sample_of_rows_is_declared(frame, monkeypatch):
-    monkeypatch.setattr("core.models.changes._MOST_PREDICTIONS", 1)
+    monkeypatch.setattr("core.models.changes._MOST_WORK", 1)
     monkeypatch.setattr("core.models.changes._LEAST_SAMPLED_ROWS", 300)
     table = effects(frame, "event ~ a + b", {"family": "binomial"}).table("marginal_effects")
     expected = smf.logit("event ~ a + b", frame).fit(disp=0).get_margeff().margeff
