@@ -61,7 +61,7 @@ class Fit:
     @cached_property
     def unsettled(self) -> Mask:
         """The same for the solution's coefficients, whose intercept is at the matrix's origin."""
-        return self.separation.free.any(axis=1) if self.separation else self.unbounded
+        return np.asarray(self.separation.free.any(axis=1)) if self.separation else self.unbounded
 
     @cached_property
     def problem(self) -> Problem:

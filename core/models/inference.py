@@ -50,10 +50,6 @@ def coefficients(fit: Fit) -> Estimates:
     return Estimates(fit.estimates, errors, covariance(fit).df)
 
 
-def dependencies(fit: Fit) -> Floats:
-    return fit.solution.dependencies
-
-
 def lost_directions(fit: Fit, root: Floats, columns: Ints) -> tuple[Ints, Floats, int]:
     """What the model loses with these columns, given a root of the covariance.
 
@@ -68,7 +64,7 @@ def lost_directions(fit: Fit, root: Floats, columns: Ints) -> tuple[Ints, Floats
     if not lost.diagonal().all():
         return tested, lost * np.nan, df
     if aliased.any():  # the aliased columns that remain can stand in for some of those lost
-        stand_ins = dependencies(fit)[tested][:, ~np.isin(np.flatnonzero(aliased), columns)]
+        stand_ins = fit.solution.dependencies[tested][:, ~np.isin(np.flatnonzero(aliased), columns)]
         free = np.dot(stand_ins[:, stand_ins.any(axis=0)].T, lost)
         directions = np.dot(whitener(free).T, free)
         lost -= np.dot(np.dot(lost, directions.T), directions)

@@ -113,10 +113,10 @@ def negative_binomial(theta: float) -> Distribution:
     def tails(y: Floats, mean: Floats, _: Floats) -> tuple[Floats, Floats]:
         share = mean / (mean + theta)
         below = np.where(y > 0, scipy.special.betainc(theta, y, 1 - share), 0.0)
-        return below, scipy.special.betainc(y + 1, theta, share)
+        return below, np.asarray(scipy.special.betainc(y + 1, theta, share), np.float64)
 
     def log_mass(y: Floats, mean: Floats) -> Floats:
-        ways: Floats = -scipy.special.betaln(theta, y + 1) - np.log(y + theta)
+        ways = -np.asarray(scipy.special.betaln(theta, y + 1), np.float64) - np.log(y + theta)
         share = np.maximum(mean / (mean + theta), 1e-300)
         return ways + y * np.log(share) - theta * np.log1p(mean / theta)
 

@@ -48,7 +48,7 @@ class Solution:
     @property
     def score(self) -> Floats:
         """X'W times the response."""
-        return self._products[self._places, -1]
+        return self._products[:, -1].take(self._places)
 
     @cached_property
     def dependencies(self) -> Floats:

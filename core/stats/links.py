@@ -8,7 +8,8 @@ import scipy
 
 from core.arrays import Floats
 
-_TINY = float(np.finfo(np.float64).eps)
+# Beyond these a probability cannot be told from 1, so the links stand still there.
+_PROBIT_RANGE, _CLOGLOG_RANGE = (-7.8, 7.8), (-36, 3.5)
 
 
 @dataclass(frozen=True)
@@ -22,8 +23,8 @@ class Link:
     asymptotic: bool = True  # whether the mean reaches its bounds only at infinity
 
 
-def _probability(values: Floats) -> Floats:
-    return np.clip(values, _TINY, 1 - _TINY)
+def _hazard(eta: Floats) -> Floats:
+    return np.exp(np.clip(eta, *_CLOGLOG_RANGE))
 
 
 def _exponential(eta: Floats) -> Floats:
@@ -71,15 +72,15 @@ LOGIT = Link(
 PROBIT = Link(
     "probit",
     lambda mean: scipy.special.ndtri(mean),
-    lambda eta: _probability(scipy.special.ndtr(eta)),
-    lambda eta, _: np.maximum(np.exp(-(eta**2) / 2) / np.sqrt(2 * np.pi), _TINY),
-    lambda eta, _: -eta,
+    lambda eta: scipy.special.ndtr(np.clip(eta, *_PROBIT_RANGE)),
+    lambda eta, _: np.exp(-(np.clip(eta, *_PROBIT_RANGE) ** 2) / 2) / np.sqrt(2 * np.pi),
+    lambda eta, _: -np.clip(eta, *_PROBIT_RANGE),
 )
 CLOGLOG = Link(
     "cloglog",
     lambda mean: np.log(-np.log1p(-mean)),
-    lambda eta: _probability(-np.expm1(-_exponential(eta))),
-    lambda eta, _: np.maximum(np.exp(np.minimum(eta, 300) - _exponential(eta)), _TINY),
-    lambda eta, _: 1 - _exponential(eta),
+    lambda eta: -np.expm1(-_hazard(eta)),
+    lambda eta, _: (hazard := _hazard(eta)) * np.exp(-hazard),
+    lambda eta, _: 1 - _hazard(eta),
 )
 LINKS = {link.name: link for link in (IDENTITY, LOG, INVERSE, LOGIT, PROBIT, CLOGLOG)}

@@ -22,7 +22,7 @@ from core.options import Model
 from core.report.blocks import Absent, Cell, Field, Format, Table
 
 _LARGEST_LOG_RATIO = 700
-_NO_LIMIT = "The likelihood does not fall far enough on this side to give a limit."
+_NO_LIMIT = "The likelihood cannot be followed far enough on this side to give a limit."
 _NO_RATIO = "The ratio is too far from 1 to show. Centre the predictors, or use other units."
 
 

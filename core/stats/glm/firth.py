@@ -19,7 +19,7 @@ from core.stats.matrix import Block, quadratic_form
 from core.stats.sweep import summed
 from core.stats.triangular import inverse_root
 
-_MOST_STEPS, _MOST_HALVINGS, _MEMORY = 500, 40, 20
+_MOST_STEPS, _MOST_HALVINGS, _MEMORY = 150, 30, 20
 
 
 class Penalised(NamedTuple):
@@ -52,7 +52,7 @@ def penalised_fit(
         if (gain := float(np.dot(move, point.score))) <= tolerance:
             return point
         following = _searched(problem, point, move, gain, aliased)
-        if gain < 1e-10 and following.deviance >= point.deviance:
+        if gain < 1e-6 and following.deviance >= point.deviance:
             tolerance *= 10  # rounding has the last word
         moved = following.solution.coefficients - point.solution.coefficients
         turned = point.score - following.score
@@ -95,16 +95,13 @@ def _log_determinant(problem: Problem, solution: Solution) -> float:
 
 
 def _penalty_slope(problem: Problem, coefficients: Floats, root: Floats) -> Floats:
-    link, distribution = problem.link, problem.distribution
     lengths = quadratic_form(problem.matrix, root)
 
     def visit(block: Block) -> tuple[Floats]:
         eta = problem.predictor(block, coefficients)
-        mean = link.mean(eta)
+        mean = problem.link.mean(eta)
         leverage = lengths(block) * problem.working(eta, mean, block.span)[1]
-        widening = distribution.variance_slope(mean) / distribution.variance(mean)
-        return (
-            block.cross(leverage * (link.bend(eta, mean) - link.slope(eta, mean) * widening / 2)),
-        )
+        turn = problem.link.bend(eta, mean) - problem.widening(eta, mean) / 2
+        return (block.cross(leverage * turn),)
 
     return summed(problem.matrix.sweep(visit))[0]

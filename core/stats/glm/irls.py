@@ -7,12 +7,19 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Floats, Mask
-from core.stats.glm.problem import NotConverged, Problem, Step, from_outcome, step_from
+from core.stats.glm.problem import (
+    NotConverged,
+    Problem,
+    Step,
+    from_outcome,
+    observed_move,
+    step_from,
+)
 from core.stats.glm.sampling import miniature
 from core.stats.glm.separation import Separation, proved_absent, separated_rows, separation_of
 from core.stats.least_squares import NotFinite, Solution
 
-_MOST_STEPS = 200
+_MOST_STEPS, _PLAIN_STEPS = 100, 6
 _MOST_HALVINGS = 40
 ROUGHLY = 1e-2  # a tolerance that leaves coefficients within a tenth of their errors
 
@@ -56,27 +63,39 @@ def is_finished(problem: Problem, step: Step, gain_before: float, tolerance: flo
 
 
 def steps(problem: Problem, step: Step) -> Iterator[Step]:
-    for _ in range(_MOST_STEPS):
+    for done in range(_MOST_STEPS):
         yield step
-        step = descend(problem, step)
+        step = descend(problem, step, careful=done >= _PLAIN_STEPS)
     raise NotConverged
 
 
-def descend(problem: Problem, step: Step) -> Step:
-    loss, slack = step.solution.loss, 1e-6 * _unit(problem, step)
-    for halvings in range(_MOST_HALVINGS):
-        share = 0.5**halvings
+def descend(problem: Problem, step: Step, *, careful: bool) -> Step:
+    """`careful` spends a pass on the observed information, as the expected can mislead for long."""
+    move, loss = step.move, step.solution.loss
+    if (careful or step.gain > loss) and problem.distribution.canonical != problem.link.name:
         with suppress(NotFinite):
-            following = step_from(problem, step.origin + share * step.move, step.solution.aliased)
-            # Near the end, rounding hides the fall in the deviance, but not that in the gain.
-            if step.gain < slack and np.isfinite(following.solution.loss):
-                if following.gain < step.gain or halvings > 2:
-                    return following
-            elif following.solution.loss <= loss - 0.1 * share * step.gain or (
-                following.gain < 0.01 * step.gain and following.solution.loss < loss * (1 + 1e-6)
-            ):
+            move = observed_move(problem, step)
+    best = None
+    for halvings in range(_MOST_HALVINGS):
+        shorter = move / 2**halvings
+        following = _tried(problem, step.origin + shorter, step.solution.aliased)
+        if following is None or following.solution.rank < step.solution.rank:
+            continue  # so far that some rows have lost all their weight
+        if best and following.solution.loss >= best.solution.loss:
+            break
+        # Near the end, rounding hides the fall in the deviance, but not that in the gain.
+        if step.gain < 1e-6 * _unit(problem, step):
+            if following.gain < step.gain or halvings > 2:
                 return following
-    raise NotConverged
+        elif following.gain < 0.01 * step.gain and following.solution.loss < loss * (1 + 1e-6):
+            return following
+        elif following.solution.loss <= loss - 0.1 * np.dot(shorter, step.solution.score):
+            best = following
+            if not halvings:
+                break
+    if best is None:
+        raise NotConverged
+    return best
 
 
 def first_step(problem: Problem, start: Floats | None, held: Mask | None) -> Step:

@@ -40,7 +40,9 @@ class Problem:
         return edge if self.weights is None else edge & (self.weights > 0)
 
     def without(self, rows: Mask) -> Problem:
-        return replace(self, weights=~rows * (1.0 if self.weights is None else self.weights))
+        return replace(
+            self, weights=np.where(rows, 0.0, 1.0 if self.weights is None else self.weights)
+        )
 
     def subset(self, positions: Ints, factors: Floats) -> Problem:
         """These rows, with their weights multiplied."""
@@ -74,6 +76,11 @@ class Problem:
             return self.weighted(self.y[span] - mean, span)
         residuals, weights = self.working(eta, mean, span)
         return residuals * weights
+
+    def widening(self, eta: Floats, mean: Floats) -> Floats:
+        """The slope of the variance's logarithm in the linear predictor."""
+        change = self.distribution.variance_slope(mean) / self.distribution.variance(mean)
+        return change * self.link.slope(eta, mean)
 
     def deviance(self, mean: Floats, span: slice) -> Floats:
         """One for each row of `mean`, if it has several."""
@@ -123,6 +130,20 @@ def step_from(problem: Problem, coefficients: Floats, held: Mask | None) -> Step
 
     solution = least_squares(problem.matrix, target, aliased=held)
     return Step(coefficients, solution, min(nearest))
+
+
+def observed_move(problem: Problem, step: Step) -> Floats:
+    """Newton's move with the observed information, where that is positive."""
+
+    def target(block: Block) -> Response:
+        eta = problem.predictor(block, step.origin)
+        mean = problem.link.mean(eta)
+        residuals, weights = problem.working(eta, mean, block.span)
+        turn = problem.link.bend(eta, mean) - problem.widening(eta, mean)
+        factors = np.maximum(1 - residuals * turn, 1e-3)
+        return Response(residuals / factors, weights * factors)
+
+    return least_squares(problem.matrix, target, aliased=step.solution.aliased).coefficients
 
 
 def from_outcome(problem: Problem, held: Mask | None) -> Solution:

@@ -56,7 +56,7 @@ def _advance(
         going = []
         for k, deviance, score in zip(active, deviances, np.dot(scores, full.root), strict=True):
             score = score - np.dot(barred[k], np.dot(score, barred[k]))
-            if k in before:
+            if k in before and np.dot(before[k][0], before[k][1] - score) > 0:
                 updates[k].append((before[k][0], before[k][1] - score))
             move = quasi_newton(score, updates[k], lambda plain: plain)
             gain = float(np.dot(move, score))

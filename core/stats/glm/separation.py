@@ -64,7 +64,7 @@ def separated_rows(problem: Problem, step: Step) -> tuple[Mask, Step]:
 
 def separation_of(matrix: Matrix, rest: Solution, rows: Mask, whole: Solution) -> Separation:
     free = _free(rest, whole.aliased)
-    unbounded = free.any(axis=1)
+    unbounded = np.count_nonzero(free, axis=1) > 0
     if matrix.intercept:  # it is reported at zero, and not at the matrix's origin
         at_zero = np.append(1.0, -matrix.origin[1:])
         unbounded[0] = (abs(np.dot(at_zero, free)) > 1e-9 * np.dot(abs(at_zero), abs(free))).any()
@@ -119,7 +119,8 @@ def _unvouched(problem: Problem, step: Step) -> Mask:
         unseen = weights * residuals**2 < _UNSEEN * problem.mean_weight
         return unseen | (block.times(step.move) / residuals > 0.25)
 
-    return np.concatenate(list(problem.matrix.sweep(visit))) & problem.at_edge
+    found: Mask = np.concatenate(list(problem.matrix.sweep(visit)))
+    return found & problem.at_edge
 
 
 def _separable(matrix: Matrix, signs: Floats, free: Floats, guesses: tuple[Floats, ...]) -> Mask:

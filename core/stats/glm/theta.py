@@ -39,9 +39,8 @@ def with_theta(
         step = step_from(problem, coefficients, solution.aliased)
         if is_finished(problem, step, before, tolerance):
             return Estimate(step.taken(problem.matrix), separation), theta
-        if step.gain > 0.1 * before:  # whole steps are overshooting
-            step = descend(problem, step)
-            coefficients = descend(problem, step).origin
+        if step.gain > 0.1 * before:  # the plain steps are not closing in
+            coefficients = descend(problem, step, careful=True).origin
         else:
             coefficients = step.origin + step.move
         before = step.gain
