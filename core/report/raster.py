@@ -14,12 +14,12 @@ from numpy.typing import NDArray
 
 from core.arrays import Floats, Ints
 from core.progress import checkpoint
+from core.report.palette import Rgb
 
 MOST_DRAWN_SINGLY = 10_000
 _BLOCK = 32_768  # points at a time, so that the arithmetic stays in the processor's cache
 _SHADES = 63
 
-Rgb = tuple[int, int, int]
 Image = NDArray[np.uint8]
 """Height by width by red, green, blue and opacity, with the colours multiplied by the opacity."""
 Values = TypeVar("Values", float, Floats)

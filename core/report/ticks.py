@@ -1,6 +1,7 @@
 """Where an axis is ticked, and how values along it are written."""
 
 import math
+from collections.abc import Callable
 from datetime import datetime, timedelta
 
 import numpy as np
@@ -8,9 +9,10 @@ import numpy as np
 from core.report.blocks import Format
 from core.report.figures import Axis
 from core.report.formatting import MINUS, FieldFormat, number
-from core.report.scene import natural
+from core.report.scene import Span, natural
 
 Tick = tuple[float, str]
+_GAP = 8
 _EPOCH = datetime(1970, 1, 1)
 _DAYS = (-719_000, 2_932_000)  # the years 1 to 9999, which is all that dates can be written for
 _MINUTES = 24 * 60
@@ -31,6 +33,24 @@ def ticks(axis: Axis, low: float, high: float, most: int) -> list[Tick]:
     else:
         found = _linear_ticks(low, high, most)
     return [(at, text) for at, text in found if low <= at <= high]
+
+
+def ticks_side_by_side(
+    axis: Axis, span: Span, width: int, advance: Callable[[str], float]
+) -> list[Tick]:
+    """As many as a level axis of so many pixels has room for. `advance` measures a text."""
+    if axis.categories:
+        return ticks(axis, *span, most=width // 16)
+    most = min(width // 45, 10)
+    while True:
+        found = ticks(axis, *span, most=most)
+        longest = max((advance(text) for _, text in found), default=0)
+        room = width * (found[1][0] - found[0][0]) / (span[1] - span[0]) if found[1:] else width
+        if longest + 2 * _GAP <= room:
+            return found
+        if most <= 2:
+            return found[:: math.ceil((longest + _GAP) / room)]
+        most -= 1
 
 
 def value_text(axis: Axis, position: float) -> str:

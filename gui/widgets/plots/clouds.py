@@ -12,11 +12,11 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from core.arrays import Ints, Mask
 from core.report.figures import Mark, Points
+from core.report.palette import Rgb
 from core.report.raster import (
     MOST_DRAWN_SINGLY,
     Frame,
     Image,
-    Rgb,
     coverage,
     pixels_of,
     shaded,
