@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from core.errors import UserError
 from core.formula.syntax import Call, Expr, Name, Number, call, column_names
-from core.models.spec import ModelSpec, Part, Term
+from core.models.spec import Folds, ModelSpec, Part, Term
 
 Scale = Literal["log", "sqrt"]
 Shape = Literal["center", "scale", "factor", "poly", "ns", "bs"]
@@ -65,10 +65,23 @@ def power_base(variable: Expr) -> Expr:
 
 
 def with_part(spec: ModelSpec, part: Part) -> ModelSpec:
-    """Forgets the reference levels of columns that have left the model."""
+    """Forgets what was said of the columns and terms that have left the model."""
     used = set(part.predictors)
     references = tuple(pair for pair in spec.references if pair[0] in used)
-    return replace(spec, main=part, references=references)
+    spec = replace(spec, main=part, references=references)
+    return _sparing(spec, filter(spec.penalty.spares, part.terms)) if spec.penalty else spec
+
+
+def set_penalised(spec: ModelSpec, penalised: bool, *terms: Term) -> ModelSpec:
+    others = [term for term in _spared(spec) if term not in terms]
+    return _sparing(spec, others if penalised else [*others, *terms])
+
+
+def set_folds(spec: ModelSpec, folds: Folds) -> ModelSpec:
+    """A column that only names the folds is no predictor."""
+    if folds.method == "column" and folds.column is not None:
+        spec = remove_predictors(spec, folds.column)
+    return replace(spec, folds=folds)
 
 
 def add_terms(spec: ModelSpec, *terms: Term) -> ModelSpec:
@@ -118,6 +131,7 @@ def replace_variable(spec: ModelSpec, old: Expr, new: Expr) -> ModelSpec:
                 return call("I", call("^", new, exponent)) if Form.of(new).is_one_column else new
         return new if variable == old else variable
 
+    spec = _sparing(spec, (tuple(map(swapped, term)) for term in _spared(spec)))
     return _with_terms(spec, (tuple(map(swapped, term)) for term in spec.main.terms))
 
 
@@ -187,6 +201,14 @@ def transform_outcome(spec: ModelSpec, exponent: float) -> ModelSpec:
 
 def log_outcome(spec: ModelSpec) -> ModelSpec:
     return transform_outcome(spec, 0)
+
+
+def _spared(spec: ModelSpec) -> tuple[Term, ...]:
+    return spec.penalty.unpenalised if spec.penalty else ()
+
+
+def _sparing(spec: ModelSpec, terms: Iterable[Term]) -> ModelSpec:
+    return replace(spec, penalty=spec.penalty and replace(spec.penalty, unpenalised=tuple(terms)))
 
 
 def _with_terms(spec: ModelSpec, terms: Iterable[Term]) -> ModelSpec:

@@ -11,6 +11,8 @@ Term = tuple[Expr, ...]
 """The variables that are multiplied: one for a main effect, several for an interaction."""
 
 ErrorMethod = Literal["classical", "HC0", "HC1", "HC2", "HC3", "cluster", "hac", "bootstrap"]
+FoldMethod = Literal["automatic", "random", "stratified", "grouped", "time", "column"]
+PenaltyKind = Literal["lasso", "ridge", "elasticnet"]
 
 
 class Part(Struct, frozen=True, omit_defaults=True):
@@ -40,6 +42,31 @@ class Errors(Struct, frozen=True, omit_defaults=True):
     seed: int = 1
 
 
+class Folds(Struct, frozen=True, omit_defaults=True):
+    """How rows are divided for cross-validation."""
+
+    method: FoldMethod = "automatic"
+    count: int = 10  # a fold column brings its own
+    repeats: int = 1  # where the division is random
+    column: ColumnName | None = None  # of the groups, the times or the folds
+    seed: int = 1
+
+
+class Penalty(Struct, frozen=True, omit_defaults=True):
+    kind: PenaltyKind = "lasso"
+    l1_ratio: float = 0.5  # the elastic net's
+    strength: float | None = None  # lambda; by default cross-validation finds it, by `rule`
+    rule: Literal["best", "one_se"] = "best"
+    unpenalised: tuple[Term, ...] = ()
+
+    @property
+    def lasso_share(self) -> float:
+        return {"lasso": 1.0, "ridge": 0.0}.get(self.kind, self.l1_ratio)
+
+    def spares(self, term: Term) -> bool:
+        return any(set(term) == set(other) for other in self.unpenalised)
+
+
 class ModelSpec(Struct, frozen=True, omit_defaults=True):
     outcome: Expr | None = None
     main: Part = Part()
@@ -53,6 +80,8 @@ class ModelSpec(Struct, frozen=True, omit_defaults=True):
     errors: Errors = Errors()
     time: ColumnName | None = None  # the order of the rows; by default the file's
     firth: bool = False
+    penalty: Penalty | None = None
+    folds: Folds = Folds()
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -60,5 +89,5 @@ class ModelSpec(Struct, frozen=True, omit_defaults=True):
         outcome = () if self.outcome is None else (self.outcome,)
         named = column_names(*outcome, *self.main.variables, *self.main.offsets)
         cluster = self.errors.cluster if self.errors.method == "cluster" else None
-        roles = (self.weights, self.trials, self.exposure, cluster, self.time)
+        roles = (self.weights, self.trials, self.exposure, cluster, self.time, self.folds.column)
         return tuple(dict.fromkeys([*named, *(name for name in roles if name is not None)]))
