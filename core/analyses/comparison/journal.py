@@ -16,7 +16,7 @@ from core.models.inference import coefficients
 from core.models.limits import coefficient_limits, coefficient_p_values
 from core.options import Comparison
 from core.report.blocks import Absent, Cell, Field, Format, Table
-from core.report.formatting import FieldFormat, cell_texts, listed
+from core.report.formatting import FieldFormat, cell_texts, listed, why_absent
 from core.report.stars import STAR_LEGEND, stars
 
 _NO_ESTIMATE = "No estimate: the model’s own tab says why."
@@ -55,7 +55,7 @@ def side_by_side(members: Sequence[Member], analysis: Comparison, ranking: Ranki
     if ranking.ranked:
         aic = [ranking.criterion(member, "aic") for member in members]
         footer.append(Field("aic", "AIC", aic, Format.STATISTIC))
-    measures = [cell_texts(field) for field in footer]
+    measures = [_as_text(field) for field in footer]
     stubs = [text for label in labels.values() for text in (label, "")]
     fields = [Field("label", "Term", [*stubs, *(field.heading for field in footer)], Format.TEXT)]
     for place, member in enumerate(members):
@@ -83,6 +83,13 @@ def in_full(members: Sequence[Member], analysis: Comparison) -> Table:
         Field("conf_high", f"{level} high", found.high, absent=_NO_VALUE),
     ]
     return Table("coefficients", "Every coefficient", fields)
+
+
+def _as_text(field: Field) -> list[Cell]:
+    """A row of the table has a format of its own, which a column of numbers cannot carry."""
+    reasons = (why_absent(field, cell) for cell in field.cells)
+    pairs = zip(reasons, cell_texts(field), strict=True)
+    return [Absent(reason) if reason else text for reason, text in pairs]
 
 
 def _cells(member: Member, analysis: Comparison, ratio: str | None) -> dict[str, tuple[Cell, Cell]]:

@@ -118,6 +118,11 @@ def test_the_like_models_are_still_ranked_beside_an_unlike_one():
     ]
 
 
+def test_a_gap_at_the_foot_of_the_journal_table_has_its_reason():
+    table = compared("log(count) ~ a", "count ~ a", "count ~ b").table("side_by_side")
+    assert (table["label"][-1], table["model_1"][-1].reason[:14]) == ("AIC", "Not comparable")
+
+
 def test_a_main_effect_that_gains_an_interaction_is_not_said_to_move():
     assert compared("y ~ a + b", "y ~ a * h + b").table("movement")["term"] == ["b"]
 
