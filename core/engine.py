@@ -7,13 +7,17 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
+from msgspec import json, structs
+
 from core.cache import RecentCache
-from core.data.dataset import Dataset
+from core.data.dataset import Dataset, Kind
 from core.data.steps import Prepared, prepare
 from core.options import Analysis, Comparison, Model
 from core.progress import stage
 from core.project.document import Document, Entry, Recipe
 from core.report.blocks import Block, Report
+from core.report.restyling import Restyler
+from core.report.style import STANDARD, Style, styling
 from core.study import Study
 from core.views import View
 
@@ -35,13 +39,14 @@ class Request:
     view: View
     related: tuple[Entry, ...] = ()
     figures: bool = True
+    style: Style = STANDARD
 
     @classmethod
     def of(cls, document: Document, entry: Entry, view: View, *, figures: bool = True) -> Request:
         related: tuple[Entry, ...] = ()
         if isinstance(entry.analysis, Comparison):
             related = tuple(e for e in document.entries if isinstance(e.analysis, Model))
-        return cls(document.recipe, entry.analysis, view, related, figures)
+        return cls(document.recipe, entry.analysis, view, related, figures, document.style)
 
 
 class Engine:
@@ -60,7 +65,8 @@ class Engine:
         from core.models.fitting import fit_model  # scipy loads with the first fit, not the window
 
         key = (spec, tuple(data[name] for name in spec.columns), data.omissions)
-        return self._fits.get(key) or self._fits.put(key, fit_model(data, spec), _weight(data))
+        with styling(STANDARD):  # all styles share the fit, and so the names of its parameters
+            return self._fits.get(key) or self._fits.put(key, fit_model(data, spec), _weight(data))
 
     def study(self, request: Request) -> Study:
         prepared = self.prepared(request.recipe)
@@ -78,17 +84,34 @@ class Engine:
         study = self.study(request)
         parts = request.view.parts()
         blocks: list[Block] = []
+        style, finish = request.style, _restyler(request, study.data)
         for done, part in enumerate(parts, start=1):
-            with stage((done - 1) / len(parts), done / len(parts)):
-                blocks.extend(part(request.analysis, study))
-            status = request.view.status(request.analysis, study)
-            report = Report(request.view.title, tuple(blocks), status, done == len(parts))
+            with (
+                stage((done - 1) / len(parts), done / len(parts)),
+                styling(structs.replace(style, decimal_comma=False)),  # which `finish` sees to
+            ):
+                made = list(part(request.analysis, study))
+            blocks.extend(made if style == STANDARD else map(finish.block, made))
+            status = finish.prose(request.view.status(request.analysis, study))
+            report = Report(request.view.title, tuple(blocks), status, done == len(parts), style)
             if report.complete:
                 self._reports.put(request, report, _weight(study.data))
             yield report
 
     def report(self, request: Request) -> Report:
         return list(self.growing_report(request))[-1]
+
+
+def _restyler(request: Request, data: Dataset) -> Restyler:
+    if not (request.style.labels or request.style.decimal_comma):
+        return Restyler(request.style, {}, ())
+    choices = json.encode((request.analysis, request.related))
+    columns = [c for c in data.columns if json.encode(c.name) in choices] or data.columns
+    levels = {level for c in columns if c.kind is Kind.CATEGORICAL for level in c.level_names}
+    labelled = [c for c in columns if request.style.labels and c.label and c.name not in levels]
+    source = request.recipe.source
+    users_text = [*data.names, *levels, source.name, *(entry.name for entry in request.related)]
+    return Restyler(request.style, {c.name: c.label for c in labelled}, users_text)
 
 
 def _weight(data: Dataset) -> int:

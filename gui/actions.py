@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QSize, Qt
@@ -28,6 +29,7 @@ ANALYSES = (
     ("Model", "Model", "plus", "Ctrl+M"),
     ("Correlation", "Correlation", "plus", "Ctrl+Shift+M"),
     ("Description", "Describe", "describe", ""),
+    ("Comparison", "Compare", "table", ""),
 )
 
 
@@ -93,6 +95,16 @@ class Actions(QObject):
             action.setToolTip(f"{action.iconText()} ({shortcut})")
         return action
 
+    def _add_dialog(self, menu: QMenu, text: str, opener: str) -> QAction:
+        """`opener(state, window)` is in gui.dialogs, and is imported on first use."""
+        module, _, function = f"gui.dialogs.{opener}".rpartition(".")
+
+        def show() -> None:
+            getattr(import_module(module), function)(self._state, self._window)
+
+        self._needing_data.append(self._add(menu, text, show))
+        return self._needing_data[-1]
+
     def _fill_file_menu(self, menu: QMenu) -> None:
         window, files = self._window, self._window.files
         self._add(menu, "&New Empty Table", files.new_table, "table", Key.New)
@@ -108,6 +120,8 @@ class Actions(QObject):
         save_as = self._add(menu, "Save &As…", files.save_as, keys="Ctrl+Shift+S")
         self.replace = self._add(menu, "Replace &Data…", lambda: window.replacer.choose())
         self.export = self._add(menu, "&Export…", window.export, "export", "Ctrl+E")
+        self.export_data = self._add_dialog(menu, "Export Da&ta…", "export_data.ask_to_export_data")
+        self.scripts = self._add_dialog(menu, "Re&produce in R or Python…", "scripts.show_scripts")
         menu.addSeparator()
         close = self._add(menu, "&Close", files.close, keys="Ctrl+W")
         self._add(menu, "&Quit", window.close, keys="Ctrl+Q")
@@ -119,6 +133,7 @@ class Actions(QObject):
         self.show_data.setCheckable(True)
         self.show_data.setChecked(True)
         self._needing_data.append(self.show_data)
+        self.table_style = self._add_dialog(menu, "Table &Style…", "table_style.ask_for_style")
         menu.addSeparator()
         group = QActionGroup(menu)
         self.appearances = {

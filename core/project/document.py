@@ -10,6 +10,7 @@ from msgspec import Struct, structs
 from core.data.source import Source
 from core.data.steps import Step
 from core.options import Analysis
+from core.report.style import STANDARD, Style
 
 
 class Entry(Struct, frozen=True, omit_defaults=True):
@@ -19,6 +20,27 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     name: str
     analysis: Analysis
     notes: str = ""
+
+
+class Piece(Struct, frozen=True, omit_defaults=True):
+    """One section of the exported report: a tab of an entry, its rows, or a note of the user's."""
+
+    part: str  # a view's name, "rows" or "note"
+    entry: int | None = None
+    included: bool = True
+    text: str = ""  # of a note
+
+
+class Outline(Struct, frozen=True, omit_defaults=True):
+    """What the user has settled about the exported report."""
+
+    pieces: tuple[Piece, ...] = ()  # in order; any others take their usual places
+    title: str = ""
+    figures: bool = True
+    detail: bool = True  # what is folded on screen
+
+
+_USUAL_OUTLINE = Outline()
 
 
 @dataclass(frozen=True)
@@ -33,6 +55,8 @@ class Recipe:
 class Document:
     recipe: Recipe
     entries: tuple[Entry, ...] = ()
+    style: Style = STANDARD
+    outline: Outline = _USUAL_OUTLINE
 
     def entry(self, entry_id: int | None) -> Entry | None:
         return next((entry for entry in self.entries if entry.id == entry_id), None)
@@ -56,4 +80,6 @@ class Document:
         return replace(self, entries=(*self.entries, Entry(new_id, name, analysis)))
 
     def without(self, entry_id: int) -> Document:
-        return replace(self, entries=tuple(e for e in self.entries if e.id != entry_id))
+        entries = tuple(entry for entry in self.entries if entry.id != entry_id)
+        pieces = tuple(piece for piece in self.outline.pieces if piece.entry != entry_id)
+        return replace(self, entries=entries, outline=structs.replace(self.outline, pieces=pieces))

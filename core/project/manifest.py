@@ -9,9 +9,10 @@ from msgspec import Struct
 from core.data.dataset import Column, Dataset, Kind
 from core.data.source import ImportOptions, Source
 from core.data.steps import Step
-from core.project.document import Document, Entry, Recipe
+from core.project.document import Document, Entry, Outline, Recipe
 from core.report.blocks import Notice
 from core.report.controls import Button
+from core.report.style import STANDARD, Style
 
 FORMAT = "fitbench"
 VERSION = 1
@@ -116,13 +117,15 @@ class Work(Struct, frozen=True):
 
     steps: tuple[Step, ...]
     analyses: tuple[Entry, ...]
+    style: Style = STANDARD
+    outline: Outline = Outline()
 
     @classmethod
     def of(cls, document: Document) -> Work:
-        return cls(document.recipe.steps, document.entries)
+        return cls(document.recipe.steps, document.entries, document.style, document.outline)
 
     def on(self, source: Source) -> Document:
-        return Document(Recipe(source, self.steps), self.analyses)
+        return Document(Recipe(source, self.steps), self.analyses, self.style, self.outline)
 
 
 class Manifest(Header, frozen=True):

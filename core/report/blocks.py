@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from core.report.controls import Action, Button, Controls
 from core.report.figures import Figure
+from core.report.style import STANDARD, Style
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -46,6 +47,7 @@ class Field:
     help: str = ""
     absent: str = ""  # why a NaN or infinite cell has no value
     shown: bool = True  # False keeps it for programs (JSON) and out of what people read
+    style: Style | None = None  # by default the one in force when it is written out
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +74,8 @@ class Table:
 @dataclass(frozen=True, eq=False)
 class Text:
     text: str
-    style: Literal["body", "equation", "caption", "heading"] = "body"
+    style: Literal["body", "equation", "caption", "heading", "chapter", "passage"] = "body"
+    """A chapter stands above headings. A passage is meant for pasting into a paper."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,6 +105,7 @@ class Report:
     blocks: Sequence[Block]
     status: str = ""  # "1,420 of 1,500 rows used · 80 missing"
     complete: bool = True  # False while slower blocks are still to come
+    style: Style = STANDARD
 
     def find(self, kind: type[Wanted]) -> list[Wanted]:
         return [block for block in flattened(self.blocks) if isinstance(block, kind)]

@@ -1,17 +1,20 @@
 """How numbers are written, on screen and in every export."""
 
+import dataclasses
 import math
+import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 import numpy as np
 
 from core.report.blocks import Absent, Cell, Field, Format, Table
+from core.report.stars import stars
+from core.report.style import Style, current_style
 
 ABSENT = "–"
 MINUS = "−"
-DIGITS = 4
 SMALLEST_P = 0.001
+_SMALLEST_EXACT_P = 1e-300  # below this a p-value has underflowed
 _MOST_DECIMALS = 6
 _LARGEST_PLAIN = 1e12
 _FIXED_DECIMALS = {
@@ -22,21 +25,24 @@ _FIXED_DECIMALS = {
     Format.P_VALUE: 3,
 }
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_COMMA = str.maketrans(".,", ",\N{NBSP}")
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class FieldFormat:
     """The decimals that a column's numbers share, so that their points line up."""
 
     format: Format
     decimals: int
+    style: Style = dataclasses.field(default_factory=current_style)
 
     @classmethod
     def of(cls, field: Field) -> "FieldFormat":
+        style = field.style or current_style()
         if field.format is Format.NUMBER:
             sample = field.cells[:: max(1, len(field.cells) // 200)]
-            return cls(field.format, _shared_decimals(sample))
-        return cls(field.format, _FIXED_DECIMALS.get(field.format, 0))
+            return cls(field.format, _shared_decimals(sample, style), style)
+        return cls(field.format, _fixed_decimals(field.format, style), style)
 
     def decimals_for(self, value: float) -> int | None:
         """More than the shared decimals where those would hide a value; None for powers of ten."""
@@ -44,22 +50,53 @@ class FieldFormat:
             return None
         if self.format is Format.COUNT and value != round(value):
             return 1
+        if self.format is Format.P_VALUE and self.least_p < value < SMALLEST_P:
+            return None
         if self.format is not Format.NUMBER or value == 0:
             return self.decimals
         needed = max(self.decimals, _decimals_showing(value, 2))
-        return needed if needed <= _MOST_DECIMALS else None
+        return needed if needed <= max(_MOST_DECIMALS, self.decimals) else None
+
+    @property
+    def least_p(self) -> float:
+        return SMALLEST_P if self.style.p_values == "threshold" else _SMALLEST_EXACT_P
+
+    @property
+    def drops_zero(self) -> bool:
+        return not self.style.leading_zero and self.format in (Format.P_VALUE, Format.PROPORTION)
+
+    def stars(self, value: float) -> str:
+        return stars(value) if self.format is Format.P_VALUE and self.style.stars == "all" else ""
 
     def text(self, cell: Cell) -> str:
         if cell is None or isinstance(cell, str):
             return cell or ""
         if isinstance(cell, Absent) or not math.isfinite(cell):
             return ABSENT
-        if self.format is Format.P_VALUE and cell < SMALLEST_P:
-            return f"< {SMALLEST_P}"
+        return self.digits(cell) + self.stars(cell)
+
+    def digits(self, value: float) -> str:
+        text = self._with_point(value)
+        if self.drops_zero:
+            text = re.sub(r"(?<![\d,])0\.", ".", text)
+        return with_decimal_comma(text) if self.style.decimal_comma else text
+
+    def whole_part(self, text: str) -> str:
+        """What stands left of the decimal mark, or of where it would be."""
+        return text.partition("," if self.style.decimal_comma else ".")[0].rstrip("%*)]")
+
+    def _with_point(self, value: float) -> str:
+        if self.format is Format.P_VALUE and value < self.least_p:
+            return f"< {SMALLEST_P}" if self.least_p == SMALLEST_P else "< 10⁻³⁰⁰"
         if self.format is Format.PERCENT:
-            return _plain(100 * cell, self.decimals) + "%"
-        decimals = self.decimals_for(cell)
-        return _power_of_ten(cell) if decimals is None else _plain(cell, decimals)
+            return _plain(100 * value, self.decimals) + "%"
+        decimals = self.decimals_for(value)
+        return _power_of_ten(value) if decimals is None else _plain(value, decimals)
+
+
+def with_decimal_comma(number: str) -> str:
+    """Thousands are then parted by a space, which no reader takes for a decimal mark."""
+    return number.translate(_COMMA)
 
 
 def cell_texts(field: Field) -> list[str]:
@@ -85,24 +122,28 @@ def table_notes(table: Table) -> list[str]:
     return [*table.notes, *(f"{ABSENT} {reason}" for reason in dict.fromkeys(reasons) if reason)]
 
 
-def number(value: float, digits: int = DIGITS) -> str:
+def number(value: float, digits: int | None = None) -> str:
     """A number within a sentence: so many significant digits, and no trailing zeros."""
     if value == 0 or not math.isfinite(value):
         return "0" if value == 0 else ABSENT
     if not 10.0**-_MOST_DECIMALS <= abs(value) < _LARGEST_PLAIN:
         return _power_of_ten(value)
-    text = _plain(value, _decimals_showing(value, digits))
+    style = current_style()
+    decimals = _decimals_showing(value, digits or max(style.digits, 3))  # 97.5% needs three
+    if style.fixed and not digits:
+        decimals = max(style.digits, _decimals_showing(value, 2))
+    text = _plain(value, decimals)
     return text.rstrip("0").rstrip(".") if "." in text else text
 
 
 def fixed(value: float, format: Format) -> str:
     """A statistic, proportion or percentage within a sentence, as a table would show it."""
-    return FieldFormat(format, _FIXED_DECIMALS[format]).text(value)
+    return FieldFormat(format, _fixed_decimals(format, current_style())).text(value).rstrip("*")
 
 
 def p_value(value: float) -> str:
     text = fixed(value, Format.P_VALUE)
-    return f"p {text}" if value < SMALLEST_P else f"p = {text}"
+    return f"p {text}" if text.startswith("<") else f"p = {text}"
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
@@ -132,11 +173,20 @@ def _decimals_showing(value: float, digits: int) -> int:
     return max(0, digits - 1 - math.floor(math.log10(abs(value))))
 
 
-def _shared_decimals(cells: Iterable[Cell]) -> int:
+def _fixed_decimals(format: Format, style: Style) -> int:
+    if style.fixed and format in (Format.STATISTIC, Format.PROPORTION):
+        return style.digits
+    return _FIXED_DECIMALS.get(format, 0)
+
+
+def _shared_decimals(cells: Iterable[Cell], style: Style) -> int:
+    if style.fixed:
+        return style.digits
     sizes = sorted(
         abs(cell) for cell in cells if isinstance(cell, int | float) and 0 < abs(cell) < math.inf
     )
-    return min(DIGITS, _decimals_showing(sizes[(len(sizes) - 1) // 2], DIGITS)) if sizes else 0
+    digits = style.digits
+    return min(digits, _decimals_showing(sizes[(len(sizes) - 1) // 2], digits)) if sizes else 0
 
 
 def _plain(value: float, decimals: int) -> str:

@@ -28,7 +28,6 @@ from gui.widgets.report.table_layout import (
     ColumnPlace,
     measure_columns,
     place_columns,
-    whole_part,
     widest,
 )
 
@@ -169,7 +168,7 @@ class TableBody(QAbstractScrollArea):
             if column.is_text:
                 text = metrics.elidedText(text, _ELIDE, column.width)
             else:
-                whole = metrics.horizontalAdvance(whole_part(text))
+                whole = metrics.horizontalAdvance(column.format.whole_part(text))
                 rect.moveLeft(rect.left() + max(column.width - column.fraction - whole, -PADDING))
             painter.drawText(rect, _UNCLIPPED, text)
 

@@ -49,15 +49,12 @@ def _sketch(field: Field) -> FieldSketch:
         sample += [min(numbers, default=None), max(numbers, default=None)]
         sample += [max((cell for cell in cells if isinstance(cell, str)), key=len, default=None)]
     texts = set(map(format.text, sample))
-    by_whole = nlargest(_MEASURED, texts, key=lambda text: len(whole_part(text)))
-    by_fraction = nlargest(_MEASURED, texts, key=lambda text: len(text) - len(whole_part(text)))
+    by_whole = nlargest(_MEASURED, texts, key=lambda text: len(format.whole_part(text)))
+    by_fraction = nlargest(
+        _MEASURED, texts, key=lambda text: len(text) - len(format.whole_part(text))
+    )
     longest = texts if field.format is Format.TEXT else {*by_whole, *by_fraction}
     return FieldSketch(field, format, frozenset(longest))
-
-
-def whole_part(text: str) -> str:
-    """What stands left of the decimal point, or of where it would be."""
-    return text.partition(".")[0].removesuffix("%")
 
 
 @dataclass
@@ -109,7 +106,9 @@ def _measured(sketched: FieldSketch, body: QFontMetrics, heading: QFontMetrics) 
     if field.format is Format.TEXT:
         whole, fraction = max(map(width, sketched.samples), default=0), 0
     else:
-        parts = [(width(whole_part(text)), width(text)) for text in sketched.samples]
+        parts = [
+            (width(sketched.format.whole_part(text)), width(text)) for text in sketched.samples
+        ]
         whole = max((left for left, _ in parts), default=0)
         fraction = max((full - left for left, full in parts), default=0)
     title = min(heading.horizontalAdvance(field.heading), _WIDEST_HEADING)
