@@ -6,7 +6,7 @@ from tests.modelling import simulated
 
 
 def with_outcomes(rows=200, seed=0, levels=4):
-    """Adds yes (0 or 1), events of trials, count, wide (overdispersed), cost and whole weights k."""
+    """Adds yes (0 or 1), events of trials, count, wide (overdispersed), cost and weights k."""
     frame, random = simulated(rows, seed, levels), np.random.default_rng(seed + 100)
     eta = (0.3 * (frame.a - 10) - 0.4 * (frame.b - 5) + 0.3 * (frame.h == "h1")).to_numpy()
     trials = random.integers(1, 12, rows)

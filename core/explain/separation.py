@@ -9,10 +9,10 @@ from core.formula.terms import term_label
 from core.models.editing import remove_terms
 from core.models.families import FAMILIES
 from core.models.fit import Fit
+from core.models.refits import separating_terms
 from core.report.blocks import Notice
 from core.report.controls import Button, SelectRows
 from core.report.formatting import counted, listed, quoted
-from core.stats.glm.separation import needed_terms
 
 UNBOUNDED = "No finite estimate exists, because some rows are predicted perfectly (separation)."
 
@@ -21,7 +21,7 @@ UNBOUNDED = "No finite estimate exists, because some rows are predicted perfectl
 def separation_notice(fit: Fit) -> Notice | None:
     if (separation := fit.separation) is None:
         return None
-    terms, rows = needed_terms(fit.problem, separation), separation.rows
+    terms, rows = separating_terms(fit), separation.rows
     names = quoted(term_label(fit.spec.main.terms[term]) for term in terms)
     outcome, count = f"“{fit.design.outcome_name}”", counted(int(rows.sum()), "row")
     if separation.complete:

@@ -15,6 +15,7 @@ from core.stats.glm.firth import penalised_fit
 from core.stats.glm.irls import maximum_likelihood
 from core.stats.glm.problem import NotConverged
 from core.stats.glm.restricted import Restriction, restricted_deviances
+from core.stats.glm.separation import needed_terms
 
 Loss = tuple[float, int]
 """A rise in the deviance, NaN if the smaller model cannot be fitted, and its df."""
@@ -58,7 +59,28 @@ def _held(fit: Fit, columns: Ints) -> Mask:
     return np.isin(np.arange(fit.design.matrix.width), columns)
 
 
+@remembered
+def separating_terms(fit: Fit) -> list[int]:
+    return needed_terms(fit.problem, fit.separation) if fit.separation else []
+
+
+@remembered
+def _spare(fit: Fit) -> Mask:
+    """Under complete separation, columns without all of which it is still complete."""
+    spare, matrix = np.ones_like(fit.aliased), fit.design.matrix
+    if fit.separation and fit.separation.complete and not fit.aliased.any():
+        spare[: matrix.intercept] = False
+        for term in separating_terms(fit):
+            spare[matrix.spans[term]] = False
+        with suppress(NotConverged):
+            if (left := maximum_likelihood(fit.problem, held=spare).separation) and left.complete:
+                return spare
+    return np.zeros_like(spare)
+
+
 def _refitted_loss(fit: Fit, columns: Ints) -> Loss:
+    if _spare(fit)[columns].all():
+        return 0.0, len(columns)
     with suppress(NotConverged):
         solution, separation = maximum_likelihood(fit.problem, held=_held(fit, columns))
         rank = (separation.whole if separation else solution).rank

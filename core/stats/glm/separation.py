@@ -47,7 +47,7 @@ def separated_rows(problem: Problem, step: Step) -> tuple[Mask, Step]:
     while (more := _unvouched(problem, rest) & ~suspects).any():
         suspects |= more
         others = problem.without(suspects)
-        rest = step_from(others, step.origin, aliased)
+        rest = step_from(others, step.origin, rest.solution.aliased)
         if proved_absent(others, rest):
             break
     rows = np.zeros_like(suspects)

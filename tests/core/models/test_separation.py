@@ -113,6 +113,11 @@ def test_complete_separation_names_only_the_predictor_that_does_it_and_shows_no_
     assert "b" in message.split("by")[1].split(", in all")[0]
     assert "“a”" not in message
     assert "“g”" not in message
+    tests, rest = (
+        term_tests(fit_of(frame, formula, family="binomial")),
+        smf.logit("yes ~ a + g", frame),
+    )
+    assert_allclose([test.statistic for test in tests], [0, -2 * rest.fit(disp=0).llf, 0])
     table = report_of(frame, Model(spec_of(frame, formula, family="binomial"))).table(
         "coefficients"
     )
