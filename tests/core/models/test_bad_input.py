@@ -12,7 +12,7 @@ from core.models.spec import Errors
 from core.options import Model
 from core.report.blocks import Notice, Table
 from core.report.formatting import ABSENT, cell_texts, why_absent
-from core.views import VIEWS
+from core.views import views_of
 from tests.modelling import fit_of, report_of, simulated, spec_of
 
 
@@ -98,7 +98,7 @@ _terms = ["a", "b", "g", "a:g", "a:b", "I(a^2)", "center(b)", "factor(a)", "0", 
 def test_any_small_table_gives_a_message_or_a_reason_for_every_gap(rows, terms, method):
     frame = pd.DataFrame(rows, columns=["y", "a", "b", "g"])
     model = Model(spec_of(frame, f"y ~ {' + '.join(terms)}", errors=Errors(method, "g")))
-    for view in VIEWS[Model]:
+    for view in views_of(model):
         try:
             report = report_of(frame, model, view.name)
         except UserError:
