@@ -5,11 +5,14 @@ from msgspec import structs
 
 from core.cache import remembered
 from core.data.cells import cell_text
+from core.formula.syntax import Name
 from core.formula.terms import term_label
-from core.models.editing import remove_terms
+from core.models.blueprint import categories
+from core.models.editing import remove_terms, set_reference
 from core.models.families import FAMILIES
 from core.models.fit import Fit
 from core.models.refits import separating_terms
+from core.models.spec import Term
 from core.report.blocks import Notice
 from core.report.controls import Button, SelectRows
 from core.report.formatting import counted, listed, quoted
@@ -39,6 +42,7 @@ def separation_notice(fit: Fit) -> Notice | None:
     if len(terms) == 1:
         term = fit.spec.main.terms[terms[0]]
         remedies.insert(0, Button(f"Remove {term_label(term)}", remove_terms(fit.spec, term)))
+        remedies[:0] = _other_reference(fit, term)
     message = f"{finding}. {consequence.rstrip('.')}."
     return Notice("separation", message, remedies=[_firth(fit), *remedies], title="Separation")
 
@@ -49,6 +53,24 @@ def _firth(fit: Fit) -> Button:
     family = FAMILIES[fit.family.alternatives[0]]
     spec = structs.replace(fit.spec, family=family.name, firth=True)
     return Button(f"Use {family.in_words} with Firth's method", spec)
+
+
+def _other_reference(fit: Fit, term: Term) -> list[Button]:
+    """A separated reference level takes every comparison with it, and another gives most back."""
+    assert fit.separation is not None
+    for factor in fit.design.blueprint.factors:
+        if (factor.expr,) == term and isinstance(factor.expr, Name) and factor.contrasted:
+            column = categories(factor.learnt, fit.design.data)
+            codes = column.values[fit.design.sample.index][~fit.separation.rows]
+            sizes = np.bincount(codes, minlength=len(column.levels))
+            if (
+                np.count_nonzero(sizes) > 1
+                and not sizes[column.level_names.index(factor.levels[0])]
+            ):
+                level = column.level_names[sizes.argmax()]
+                changed = set_reference(fit.spec, factor.expr.name, level)
+                return [Button(f"Compare with “{level}”", changed)]
+    return []
 
 
 def _always(fit: Fit) -> str:

@@ -8,8 +8,10 @@ import scipy
 
 from core.arrays import Floats
 
-# Beyond these a probability cannot be told from 1, so the links stand still there.
+# Beyond these a probability cannot be told from 1, so the mean stands still there. The slope goes
+# on falling, or a far-out row would keep enough weight to pull on the errors.
 _PROBIT_RANGE, _CLOGLOG_RANGE = (-7.8, 7.8), (-36, 3.5)
+_LEAST_SLOPE = float(np.finfo(np.float64).eps)
 
 
 @dataclass(frozen=True)
@@ -73,14 +75,14 @@ PROBIT = Link(
     "probit",
     lambda mean: scipy.special.ndtri(mean),
     lambda eta: scipy.special.ndtr(np.clip(eta, *_PROBIT_RANGE)),
-    lambda eta, _: np.exp(-(np.clip(eta, *_PROBIT_RANGE) ** 2) / 2) / np.sqrt(2 * np.pi),
+    lambda eta, _: np.maximum(np.exp(-(eta**2) / 2) / np.sqrt(2 * np.pi), _LEAST_SLOPE),
     lambda eta, _: -np.clip(eta, *_PROBIT_RANGE),
 )
 CLOGLOG = Link(
     "cloglog",
     lambda mean: np.log(-np.log1p(-mean)),
     lambda eta: -np.expm1(-_hazard(eta)),
-    lambda eta, _: (hazard := _hazard(eta)) * np.exp(-hazard),
+    lambda eta, _: np.maximum((rate := _exponential(eta)) * np.exp(-rate), _LEAST_SLOPE),
     lambda eta, _: 1 - _hazard(eta),
 )
 LINKS = {link.name: link for link in (IDENTITY, LOG, INVERSE, LOGIT, PROBIT, CLOGLOG)}

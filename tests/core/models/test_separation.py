@@ -189,3 +189,20 @@ def test_any_small_table_gives_a_message_or_a_reason_for_every_gap(seed, right, 
             assert text != "–" or why_absent(field, cell)
     errors = [cell for cell in report.table("coefficients")["std_error"] if isinstance(cell, float)]
     assert max(errors, default=0) < 100
+
+
+def test_a_separated_reference_level_can_be_swapped_for_another():
+    frame = emptied("g0000")
+    button = separation_notice(fit_of(frame, "yes ~ a + g", family="binomial")).remedies[1]
+    fit = fit_of(frame, "yes ~ a + g", family="binomial", references=button.action.references)
+    assert [fit.parameters[column].name for column in np.flatnonzero(fit.unbounded)] == ["g[g0000]"]
+
+
+@pytest.mark.parametrize("link", MEANS)
+def test_a_far_out_row_that_is_predicted_rightly_changes_nothing(link):
+    far = pd.concat([FRAME, FRAME[:1].assign(a=999_999.0, yes=1.0)])
+    plain, fit = (
+        fit_of(each, "yes ~ a + b", family="binomial", link=link) for each in (FRAME, far)
+    )
+    assert_allclose(fit.estimates, plain.estimates, rtol=1e-5)
+    assert_allclose(coefficients(fit).errors, coefficients(plain).errors, rtol=1e-5)
