@@ -105,20 +105,26 @@ def _start_log() -> None:
 
 
 def _after_first_paint(window: Window, path: Path | None) -> None:
-    def warm_the_analyses(_: object) -> None:
+    """Only this thread imports what uses Qt: PySide makes its classes on first use, unlocked."""
+
+    def make_the_panes(_: object) -> None:
         gc.freeze()  # the libraries' objects live for ever, and would slow every collection
         window.files.get_ready()
-        window.jobs.submit("warm analyses", "", _import_analyses, lambda _: gc.freeze())
+        window.jobs.submit("warm analyses", "", _import_analyses, import_the_plots)
+
+    def import_the_plots(_: object) -> None:
+        import_module("gui.widgets.plots.grid")
+        gc.freeze()
 
     # On the lane that opens files, so that two threads never race through one library's imports.
-    window.jobs.submit("warm", "", _import_workspace, warm_the_analyses, lane=Lane.FILES)
+    window.jobs.submit("warm", "", _import_core, make_the_panes, lane=Lane.FILES)
     window.files.offer_lost_work()
     if path:
         window.files.open(path)
 
 
-def _import_workspace() -> None:
-    for module in ("gui.workspace", "gui.replace_data", "core.data.reading.table"):
+def _import_core() -> None:
+    for module in ("core.data.reading.table", "core.engine", "core.project.starting"):
         import_module(module)
 
 
@@ -126,7 +132,8 @@ def _import_analyses() -> None:
     from core.options import Model
     from core.views import VIEWS
 
-    import_module("core.models.fitting")
+    for module in ("scipy.linalg", "scipy.special", "core.models.fitting"):
+        import_module(module)
     for view in VIEWS[Model]:
         view.parts()
 

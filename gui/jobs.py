@@ -1,4 +1,7 @@
-"""The job queue: the only place where the window meets threads."""
+"""The job queue: the only place where the window meets threads.
+
+A job's work must neither use Qt nor import a module that does, or the program may crash.
+"""
 
 from __future__ import annotations
 

@@ -54,3 +54,34 @@ def test_a_broken_system_library_is_named(tmp_path):
     done = python("main.py", LD_LIBRARY_PATH=str(tmp_path))
     (line,) = done.stderr.splitlines()
     assert (done.returncode, "libEGL.so.1" in line, "start.py" in line) == (1, True, True)
+
+
+_WATCHED_LAUNCH = """
+import sys, threading
+from PySide6.QtCore import QTimer
+from gui.app import start
+from resources.examples import EXAMPLES
+
+class Watcher:
+    def find_spec(self, name, *_):
+        sys.stdout.write(f"{name} {threading.current_thread() is threading.main_thread()}\\n")
+
+def look():
+    if window.files.is_open and window.workspace.analyses.report and window.jobs.idle:
+        window.close()
+
+sys.meta_path.insert(0, Watcher())
+application, window = start(None)
+window.files.open_example(EXAMPLES[2])
+timer = QTimer(interval=20, timeout=look)
+timer.start()
+application.exec()
+"""
+
+
+def test_no_worker_imports_anything_that_uses_qt():
+    done = python("-c", _WATCHED_LAUNCH)
+    loads = [line.split() for line in done.stdout.splitlines()]
+    by_workers = {name.split(".")[0] for name, on_main in loads if on_main == "False"}
+    assert (done.returncode, ["pyqtgraph", "True"] in loads) == (0, True)
+    assert by_workers & {"gui", "PySide6", "pyqtgraph", "scipy"} == {"scipy"}

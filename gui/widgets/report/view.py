@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from importlib import import_module
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
@@ -32,8 +31,6 @@ def made_ready(report: Report) -> Report:
     for figure in report.find(Figure):
         checkpoint()
         scene_of(figure)
-    if report.find(Figure):
-        import_module("gui.widgets.plots.grid")
     return report
 
 
