@@ -20,12 +20,17 @@ from core.stats.triangular import whitener
 def nested_test(smaller: Fit, larger: Fit) -> Test | None:
     """Of two fits to the same rows. The larger gives the dispersion and the covariance."""
     df = larger.rank - smaller.rank
-    if df < 1 or not _alike(smaller, larger) or (within := _within(smaller, larger)) is None:
+    if df < 1 or not _alike(smaller, larger):
+        return None
+    own, other = smaller.design.blueprint, larger.design.blueprint
+    evident = own.intercept <= other.intercept and all(term in other.terms for term in own.terms)
+    within = None if evident and not covariance(larger).robust else _within(smaller, larger)
+    if within is None and not evident:
         return None
     if larger.is_perfect:
         return Test(df, math.nan, math.nan)
     if covariance(larger).robust:
-        return as_test(larger, _wald(larger, within), df)
+        return as_test(larger, math.nan if within is None else _wald(larger, within), df)
     if larger.spec.firth:  # the smaller model is fitted again, under the larger one's penalty
         names = {parameter.name for parameter in smaller.parameters}
         extra = np.flatnonzero([parameter.name not in names for parameter in larger.parameters])

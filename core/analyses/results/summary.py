@@ -32,6 +32,7 @@ def summary_table(fit: Fit) -> Table:
             [fit.df_residual],
             Format.COUNT,
             "Rows less estimated coefficients.",
+            shown=covariance(fit).df != fit.df_residual,  # else the F test's heading gives it
         ),
     ]
     notes = []
