@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -14,7 +14,8 @@ from core.data.dataset import Dataset, Kind
 from core.data.steps import Prepared, prepare
 from core.options import Analysis, Comparison, Model
 from core.progress import stage
-from core.project.document import Document, Entry, Recipe
+from core.project.document import NO_RECORD, Document, Entry, Recipe
+from core.project.record import Record
 from core.report.blocks import Block, Report
 from core.report.restyling import Restyler
 from core.report.style import STANDARD, Style, styling
@@ -40,13 +41,15 @@ class Request:
     related: tuple[Entry, ...] = ()
     figures: bool = True
     style: Style = STANDARD
+    record: Record = NO_RECORD  # only the parts that the view reads
 
     @classmethod
     def of(cls, document: Document, entry: Entry, view: View, *, figures: bool = True) -> Request:
         related: tuple[Entry, ...] = ()
         if isinstance(entry.analysis, Comparison):
             related = tuple(e for e in document.entries if isinstance(e.analysis, Model))
-        return cls(document.recipe, entry.analysis, view, related, figures, document.style)
+        record = document.record.only(view.reads)
+        return cls(document.recipe, entry.analysis, view, related, figures, document.style, record)
 
 
 class Engine:
@@ -71,7 +74,17 @@ class Engine:
     def study(self, request: Request) -> Study:
         prepared = self.prepared(request.recipe)
         fit = partial(self.fit, prepared.data)
-        return Study(request.recipe, prepared, fit, request.related, request.figures)
+
+        def tab(view: View) -> Report:
+            plain = structs.replace(request.style, decimal_comma=False, labels=False)
+            record = request.record.only(view.reads)
+            return self.report(
+                replace(request, view=view, figures=False, style=plain, record=record)
+            )
+
+        return Study(
+            request.recipe, prepared, fit, tab, request.record, request.related, request.figures
+        )
 
     def known_report(self, request: Request) -> Report | None:
         return self._reports.get(request)

@@ -12,6 +12,9 @@ if TYPE_CHECKING:
     from core.models.fit import Fit
     from core.models.spec import ModelSpec
     from core.project.document import Entry, Recipe
+    from core.project.record import Record
+    from core.report.blocks import Report
+    from core.views import View
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,8 @@ class Study:
     recipe: Recipe
     prepared: Prepared
     fit: Callable[[ModelSpec], Fit]  # cached, so that all tabs share one fit
+    tab: Callable[[View], Report]  # another tab of the same analysis, without its figures
+    record: Record  # only the parts that the view reads
     related: tuple[Entry, ...] = ()  # the other entries that the analysis draws on
     figures: bool = True  # False when the output has no place for them, so none need be made
 

@@ -23,6 +23,7 @@ class View:
     title: str
     applies: Callable[[Any], bool] = lambda analysis: True
     asked_for: Callable[[Any], bool] = lambda analysis: True  # so it goes into a whole report
+    reads: tuple[str, ...] = ()  # the fields of the project's record that it shows
 
     def parts(self) -> tuple[Part, ...]:
         parts: tuple[Part, ...] = import_module(f"core.analyses.{self.name}").PARTS

@@ -10,8 +10,8 @@ from PySide6.QtCore import QObject, Signal
 
 from core.arrays import Mask
 from core.data.dataset import Dataset
-from core.data.reading import origin_of, read_table
-from core.data.source import ImportOptions, Source
+from core.data.reading import origin_of
+from core.data.source import ImportOptions
 from core.data.steps import Prepared
 from core.engine import Engine
 from core.errors import UserError
@@ -20,8 +20,8 @@ from core.options import Analysis, Model
 from core.project.document import Document, Entry, Recipe
 from core.project.history import History
 from core.project.preparing import add_step
-from core.project.replacing import with_source
-from core.report.controls import Action, Deferred, NewAnalysis, SelectRows
+from core.project.rereading import Rereading, reread
+from core.report.controls import Action, Deferred, NewAnalysis, Recorded, SaveAs, SelectRows
 from gui.jobs import Jobs, Lane
 
 
@@ -35,8 +35,10 @@ class State(QObject):
     predictors_requested = Signal(object)  # column names to put into the current analysis
     outcome_requested = Signal(str)
     rows_pointed_out = Signal()  # a button selected rows in order to show them
+    file_requested = Signal(object)  # a SaveAs
     announced = Signal(str)  # a passing word for the status bar
     source_missing = Signal(object)  # the import options that cannot be applied without the file
+    source_changed = Signal(object)  # those that were not applied, as the file holds other data now
 
     def __init__(self, jobs: Jobs, document: Document, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -47,6 +49,7 @@ class State(QObject):
         self.engine = Engine()
         self.history = History(document)
         self.prepared = Prepared(document.recipe.source.data, {})
+        self.prepared_from = Recipe(document.recipe.source)  # lags behind the document for a moment
         self.selection: Mask = np.zeros(self.data.row_count, dtype=np.bool_)
         self._wanted_recipe = Recipe(document.recipe.source)
         self._current_id: int | None = None
@@ -86,6 +89,10 @@ class State(QObject):
             self.rows_pointed_out.emit()
         elif isinstance(action, Deferred):
             self._work_out(label, action)
+        elif isinstance(action, Recorded):
+            self._keep(label, action)
+        elif isinstance(action, SaveAs):
+            self.file_requested.emit(action)
         elif isinstance(action, ModelSpec):
             if entry and isinstance(entry.analysis, Model):
                 self.perform(label, structs.replace(entry.analysis, spec=action), amend=amend)
@@ -124,6 +131,16 @@ class State(QObject):
             self._current_id = differing[0].id  # an undo that nobody sees is confusing
         self._publish()
 
+    def _keep(self, label: str, recorded: Recorded) -> None:
+        try:
+            self.history.keep(recorded.event)
+        except UserError as error:
+            self.jobs.failed.emit(error)
+            return
+        if recorded.then is not None:
+            self.perform(label, recorded.then)
+        self._publish()
+
     def _work_out(self, label: str, deferred: Deferred) -> None:
         document, entry = self.document, self.current
 
@@ -138,9 +155,13 @@ class State(QObject):
         self.jobs.submit("deferred", label, deferred.make, carry_out)
 
     def _reread(self, label: str, options: ImportOptions) -> None:
-        def adopt(source: Source) -> None:
-            if self.document.recipe.source is earlier:  # or else it was undone or replaced since
-                self.edit(label, with_source(self.document, source))
+        def adopt(rereading: Rereading | None) -> None:
+            if self.document.recipe.source is not earlier:  # it was undone or replaced since
+                return
+            if rereading is None:
+                self.source_changed.emit(options)
+            else:
+                self.edit(label, rereading.onto(self.document))
 
         earlier = self.document.recipe.source
         origin = origin_of(earlier)
@@ -150,7 +171,7 @@ class State(QObject):
         self.jobs.submit(
             "reread",
             f"Reading {earlier.name}",
-            lambda: read_table(origin, options),
+            lambda: reread(earlier, options),
             adopt,
             lane=Lane.FILES,
         )
@@ -165,7 +186,7 @@ class State(QObject):
         self.changed.emit()
 
     def _adopt(self, prepared: Prepared) -> None:
-        self.prepared = prepared
+        self.prepared, self.prepared_from = prepared, self._wanted_recipe
         resized = len(self.selection) != self.data.row_count
         if resized:
             self.selection = np.zeros(self.data.row_count, dtype=np.bool_)

@@ -1,4 +1,4 @@
-"""Everything that the user has decided, and no results. Undo is a stack of these."""
+"""Everything that the user has decided, and the record of what was done with it."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from msgspec import Struct, structs
 from core.data.source import Source
 from core.data.steps import Step
 from core.options import Analysis
+from core.project.record import Event, Record
 from core.report.style import STANDARD, Style
 
 
@@ -41,6 +42,7 @@ class Outline(Struct, frozen=True, omit_defaults=True):
 
 
 _USUAL_OUTLINE = Outline()
+NO_RECORD = Record()
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,7 @@ class Document:
     entries: tuple[Entry, ...] = ()
     style: Style = STANDARD
     outline: Outline = _USUAL_OUTLINE
+    record: Record = NO_RECORD  # all else can be undone
 
     def entry(self, entry_id: int | None) -> Entry | None:
         return next((entry for entry in self.entries if entry.id == entry_id), None)
@@ -78,6 +81,9 @@ class Document:
         name = next(name for name in names if name not in taken)
         new_id = max((entry.id for entry in self.entries), default=0) + 1
         return replace(self, entries=(*self.entries, Entry(new_id, name, analysis)))
+
+    def recording(self, event: Event) -> Document:
+        return replace(self, record=self.record.adding(event))
 
     def without(self, entry_id: int) -> Document:
         entries = tuple(entry for entry in self.entries if entry.id != entry_id)

@@ -10,6 +10,7 @@ from core.data.dataset import Column, Dataset, Kind
 from core.data.source import ImportOptions, Source
 from core.data.steps import Step
 from core.project.document import Document, Entry, Outline, Recipe
+from core.project.record import Record
 from core.report.blocks import Notice
 from core.report.controls import Button
 from core.report.style import STANDARD, Style
@@ -119,18 +120,19 @@ class Work(Struct, frozen=True):
     analyses: tuple[Entry, ...]
     style: Style = STANDARD
     outline: Outline = Outline()
+    record: Record = Record()
 
     @classmethod
     def of(cls, document: Document) -> Work:
-        return cls(document.recipe.steps, document.entries, document.style, document.outline)
+        steps = document.recipe.steps
+        return cls(steps, document.entries, document.style, document.outline, document.record)
 
     def on(self, source: Source) -> Document:
-        return Document(Recipe(source, self.steps), self.analyses, self.style, self.outline)
+        recipe = Recipe(source, self.steps)
+        return Document(recipe, self.analyses, self.style, self.outline, self.record)
 
 
 class Manifest(Header, frozen=True):
-    """What undo must not touch belongs in a field of its own, beside `work`."""
-
     written_by: str
     source: StoredSource
     work: Work

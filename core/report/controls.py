@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 if TYPE_CHECKING:
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from core.data.steps import Step
     from core.models.spec import ModelSpec
     from core.options import Analysis
+    from core.project.record import Event
 
 
 @dataclass(frozen=True)
@@ -34,8 +36,25 @@ class Deferred:
     make: Callable[[], Action]
 
 
+@dataclass(frozen=True)
+class Recorded:
+    """Adds to the project's record, which undo does not touch."""
+
+    event: Event
+    then: Action | None = None
+
+
+@dataclass(frozen=True)
+class SaveAs:
+    """Asks where to write a file, and writes it on the worker."""
+
+    suggestion: str  # a file name, whose ending is kept
+    write: Callable[[Path], None]
+
+
 Action: TypeAlias = (
     "Analysis | ModelSpec | NewAnalysis | Step | ImportOptions | SelectRows | Deferred"
+    " | Recorded | SaveAs"
 )
 """An analysis or a spec replaces the one that is shown; a step is added; import options reread."""
 
@@ -83,6 +102,16 @@ class TextInput:
 
 
 @dataclass(frozen=True, eq=False)
+class TextArea:
+    """Prose of several lines, which takes a row to itself."""
+
+    label: str
+    value: str
+    entered: Callable[[str], Action]
+    help: str = ""  # shown in it while it is empty
+
+
+@dataclass(frozen=True, eq=False)
 class FileInput:
     """A button that asks for a data file."""
 
@@ -91,7 +120,7 @@ class FileInput:
     help: str = ""
 
 
-Control = Button | Choice | Choices | Toggle | TextInput | FileInput
+Control = Button | Choice | Choices | Toggle | TextInput | TextArea | FileInput
 
 
 @dataclass(frozen=True, eq=False)
