@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from msgspec import Struct, structs
 
 if TYPE_CHECKING:
+    from core.arrays import Ints
     from core.data.dataset import Dataset
     from core.report.blocks import Notice
 
@@ -61,3 +62,4 @@ class Source:
     decisions: tuple[str, ...] = ()  # "Header in row 4", "decimal commas"
     notices: tuple[Notice, ...] = ()
     pasted: str = ""  # the clipboard's text, so that it can be read again in another way
+    file_rows: Ints | None = None  # where in the file each row lay; a project does not keep this

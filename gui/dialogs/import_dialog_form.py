@@ -11,6 +11,7 @@ from gui.theme import GAP
 _ENCODINGS = {
     "utf-8": "Unicode (UTF-8)",
     "utf-16": "Unicode (UTF-16)",
+    "utf-16-le": "Unicode (UTF-16, unmarked)",
     "windows-1252": "Western (Windows)",
     "mac-roman": "Western (Mac)",
     "cp850": "Western (DOS)",

@@ -3,13 +3,16 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress, islice
+from string import digits
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.arrays import Ints
-from core.data.dataset import Column, Kind
+from core.cache import remembered
+from core.data.cells import cell_texts
+from core.data.dataset import Column, Dataset, Kind
 from core.data.reading.cells import matches, texts_of
 from core.data.reading.columns import folded
 from core.data.reading.convert import doubtful_word
@@ -25,10 +28,13 @@ _TOTAL = (
     r"(?i:(?:grand |sub-?|overall )?totals?|sum|summe|gesamt(?:summe|ergebnis)?|insgesamt"
     r"|zwischensumme|total général|totale|totaal|totalt|suma|somme|razem|итого|合计|合計):?"
 )
+_MEAN = r"(?i:mean|average|avg\.?|mittelwert|durchschnitt|moyenne|promedio|m[eé]dia|gemiddelde):?"
+_SUMMARY = (
+    rf"{_TOTAL}|{_MEAN}|(?i:median|min|max|m..imum|count|n|s[de]m?|st(?:d|\.? ?dev|andard ).*):?"
+)
 _CODES = frozenset(
     sign * (10**digits - less) for sign in (1, -1) for digits in range(2, 10) for less in (1, 2, 3)
 ) | {-1, -9, -77, -88, -777, -888, -8888, 888, 8888, -99.9, -99.99, -999.9, 999.9, -999.99}
-
 
 _EXAMPLES = 5
 _DATE_NAME = re.compile(r"dat[eu]|fecha|day\b|\bdob\b", re.IGNORECASE)
@@ -65,6 +71,35 @@ def layout_notices(layout: Layout, options: ImportOptions) -> Iterator[Notice]:
         keep = Button("Keep those below the header", options.but(keep_notes=True))
         message = f"Skipped as notes: {_some(rows, len(layout.notes), len(layout.note_texts))}."
         yield Notice("notes_skipped", message, "info", [keep] if below else [])
+
+
+def second_table_notices(
+    columns: Sequence[Column], rows: Ints, options: ImportOptions
+) -> Iterator[Notice]:
+    """Soon after a blank row, a row with words where the numbers were is another header."""
+    gaps = np.flatnonzero(np.diff(rows) > 1) + 1
+    valued = [column for column in columns if not column.has_levels]
+    for gap in gaps.tolist() if valued and len(gaps) < len(rows) / 3 else []:
+        if any(all(row in column.stray for column in valued[:3]) for row in range(gap, gap + 3)):
+            last = int(rows[gap - 1]) + 1
+            first_only = options.but(
+                cell_range=f"{(options.cell_range or '1:').rstrip(digits)}{last}"
+            )
+            message = (
+                f"Another table seems to start in row {gap + 1:,}, and is mixed with the first."
+            )
+            yield Notice("second_table", message, remedies=[Button("Keep the first", first_only)])
+            return
+
+
+def formula_notices(columns: Sequence[Column]) -> Iterator[Notice]:
+    numeric = (column for column in columns if column.kind is Kind.NUMERIC)
+    if names := [column.name for column in numeric if not np.nan_to_num(column.values).any()]:
+        yield Notice(
+            "uncalculated_formulas",
+            "The workbook's formulas were saved without their results, and there are only blanks "
+            f"or zeros in {quoted(names)}. Open it in a spreadsheet program and save it again.",
+        )
 
 
 def ambiguity_notice(names: Sequence[str], found: Survey, options: ImportOptions) -> Notice:
@@ -143,11 +178,12 @@ def _may_count_days(column: Column) -> bool:
 
 
 def _units(found: Survey) -> list[str]:
-
     if not found.readings:
         return []
     bare = pc.unique(pc.utf8_trim(found.words, "0123456789.,+-−()' \u202f"))
-    return sorted(bare.filter(matches(bare, f"{CURRENCY}|%")).to_pylist())
+    units = sorted(bare.filter(matches(bare, f"{CURRENCY}|%")).to_pylist())
+    shares = "%" in units and matches(found.words, r"-?0[.,]0*[1-9]\d*").any()
+    return [*units, "fractions"] if shares else units
 
 
 def _missing_codes(column: Column) -> Iterator[str]:
@@ -163,9 +199,10 @@ def _missing_codes(column: Column) -> Iterator[str]:
                 yield f"{code:.10g}"
 
 
-def total_rows(columns: Sequence[Column]) -> Ints:
+@remembered
+def totals_of(data: Dataset) -> Ints:
     """Rows that are called a total, and a last row that holds the sums of those above it."""
-    found: set[int] = set()
+    columns, found = data.columns, set[int]()
     for column in columns[:3]:
         if column.has_levels:
             called = np.flatnonzero(matches(pa.array(column.levels), _TOTAL))
@@ -174,6 +211,7 @@ def total_rows(columns: Sequence[Column]) -> Ints:
             )
         elif column.stray:
             found.update(compress(column.stray, matches(texts_of(column.stray.values()), _TOTAL)))
+    found.update(_closing_summaries(columns[0]))
     numeric = [column.values for column in columns if column.kind is Kind.NUMERIC]
     ending = [values for values in numeric if np.isfinite(values[-1]) and values[-1]]
     if ending and len(ending[0]) > 3:
@@ -182,6 +220,18 @@ def total_rows(columns: Sequence[Column]) -> Ints:
         if sums >= max(2 - unlabelled, len(ending[:6]) / 2):
             found.add(len(ending[0]) - 1)
     return np.array(sorted(found), dtype=np.intp)
+
+
+def _closing_summaries(labels: Column) -> Iterator[int]:
+    """Last rows called Mean, SD and so on. Elsewhere in a column these are ordinary levels."""
+    rows = np.arange(len(labels.values))[:-9:-1]
+    texts = texts_of(cell_texts(labels, rows))
+    count = int(np.argmin(np.append(matches(texts, _SUMMARY), False)))
+    rows = rows[:count]
+    if matches(texts[:count], f"{_MEAN}|{_TOTAL}").any() and (
+        not labels.has_levels or np.isin(labels.values, labels.values[rows]).sum() == count
+    ):
+        yield from rows.tolist()
 
 
 def _ends_in_sum(values: np.ndarray) -> bool:

@@ -91,7 +91,7 @@ class Cells:
         return pc.coalesce(self.texts, spelled(self.numbers))
 
     def filled(self) -> Mask:
-        written = mask_of(pc.not_equal(trimmed(self.texts), ""))
+        written = mask_of(pc.not_equal(pc.utf8_ltrim(self.texts, PADDING), ""))
         return written if self.numbers is None else written | ~np.isnan(self.numbers)
 
 
@@ -104,3 +104,5 @@ class Grid:
     separator: str = ""
     decisions: tuple[str, ...] = ()
     short_header: bool = False  # the first line has one cell fewer than the others
+    comment_rows: int = 0  # those at the top that cannot be the header
+    uncalculated: bool = False  # it has formulas that were saved without their results

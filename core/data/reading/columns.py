@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -12,7 +13,7 @@ import pyarrow as pa
 from core.arrays import Floats, Mask
 from core.data.dataset import Column, Kind
 from core.data.reading.cells import Cells, among, matches, spelled, texts_of
-from core.data.reading.dates import dates_of_numbers
+from core.data.reading.dates import SHORT_YEAR, Dates, dates_of_numbers
 from core.data.reading.marks import missing_categories, missing_values, telling_marks
 from core.data.reading.numbers import cast_numbers, number_readings
 from core.data.reading.survey import Survey
@@ -20,6 +21,9 @@ from core.data.reading.survey import Survey
 _FEW_LEVELS = 12
 _MOST_LEVELS = 10_000
 _TELLING_COUNT = 30
+_BIRTH = re.compile(
+    r"birth|geb(?:urt|oor|ore)|naiss|nacim|nasc|(?<![a-z])(?:dob|born)(?![a-z])", re.I
+)
 
 
 def own_reading(found: Survey, separator: str = "") -> str | None:
@@ -49,6 +53,8 @@ def value_column(name: str, found: Survey, reading: str | None, missing: Sequenc
         read = found.readings[reading or next(iter(found.readings))]
         if found.kind is Kind.NUMERIC and values is not None:
             read = _as_shares_if_stored_so(read, matches(found.words, ".*%"), values)
+        if found.kind is Kind.DATE and _BIRTH.search(name):
+            read = _in_the_past(read, matches(found.words, SHORT_YEAR))
         declared = among(found.words, missing)
         blank = np.full(1, np.nan).astype(read.dtype)
         unread = (
@@ -70,6 +76,14 @@ def value_column(name: str, found: Survey, reading: str | None, missing: Sequenc
         as_numbers = np.where(np.isnan(codes["."]), codes[","], codes["."])
         values = np.where(np.isin(values, as_numbers), np.nan, values)
     return replace(make(name, values), stray=stray)
+
+
+def _in_the_past(dates: Dates, short_year: Mask) -> Dates:
+    """Nobody in a table was born in 2045."""
+    future = short_year & (dates > np.datetime64("today"))
+    dates = dates.copy()
+    dates[future] = pd.DatetimeIndex(dates[future]) - pd.DateOffset(years=100)
+    return dates
 
 
 def _as_shares_if_stored_so(read: Floats, percent: Mask, stored: Floats) -> Floats:

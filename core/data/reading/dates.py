@@ -1,5 +1,6 @@
 """Dates as people spell them, whatever the computer's own language is."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, TypeAlias
 
@@ -16,7 +17,7 @@ Dates: TypeAlias = NDArray[np.datetime64]
 
 NO_DATE = np.datetime64("NaT", "us")
 FIRST_SHORT_YEAR = 1950
-SHORT_YEAR = rf"\d\d?[-/. ]+(?:\d\d?|{LETTER}+)[-/. ]+\d\d(?: .*)?"
+SHORT_YEAR = rf"\d\d?[-/. ]+(?:\d\d?|{LETTER}+)[-/. ]+\d\d(?: .*)?|{LETTER}+-\d\d"
 
 _MONTH_NAMES = (
     "january januar jänner janvier enero gennaio januari janeiro",
@@ -59,6 +60,7 @@ _CERTAIN = (
     rf"{_NAMED}{_GAP}(?P<year>\d{{4}})",
 )
 _MONTH_ONLY = r"(?P<year>(?:19|20)\d\d)[-m](?P<month>\d\d)"
+_SHORT_MONTH = rf"{_NAMED}\.?-(?P<year>\d\d)"
 _ORDERS = {
     "dmy": rf"{_WEEKDAY}{_DAY}{_MARK}(?P<month>\d\d?){_MARK}{_YEAR}",
     "mdy": rf"{_WEEKDAY}(?P<month>\d\d?){_MARK}{_DAY}{_MARK}{_YEAR}",
@@ -76,7 +78,7 @@ def date_readings(words: Texts) -> dict[str, Dates]:
     days, times = map(pc.dictionary_encode, _split(replaced(pc.utf8_lower(words), SPACES, " ")))
     time = _times(times.dictionary)[np.asarray(times.indices)]
     certain: Dates = np.full(len(days.dictionary), NO_DATE)
-    for pattern in (*_CERTAIN, *([_MONTH_ONLY] if _are_months(days.dictionary) else [])):
+    for pattern in (*_CERTAIN, *_month_patterns(days.dictionary)):
         certain = _adding(certain, days.dictionary, pattern)
     return {
         order: _adding(certain, days.dictionary, pattern)[np.asarray(days.indices)] + time
@@ -96,10 +98,15 @@ def dates_of_numbers(numbers: Floats) -> Dates:
     return np.where(np.isnat(written), serial, written)
 
 
-def _are_months(words: Texts) -> bool:
-    """2010-11 is a month, unless all such words are seasons: 2010-11, 2011-12, 2012-13."""
+def _month_patterns(words: Texts) -> Iterator[str]:
+    """2010-11 is a month unless all are seasons, and Jan-24 is unless it looks more like a day."""
     found = words.filter(matches(words, _MONTH_ONLY)).to_pylist()
-    return any((int(word[:4]) + 1) % 100 != int(word[5:]) for word in found)
+    if any((int(word[:4]) + 1) % 100 != int(word[5:]) for word in found):
+        yield _MONTH_ONLY
+    found = words.filter(matches(words, _SHORT_MONTH)).to_pylist()
+    months, years = {word[:-2] for word in found}, {int(word[-2:]) for word in found}
+    if years and (len(months) > len(years) or not years <= set(range(1, 32))):
+        yield _SHORT_MONTH
 
 
 def _split(words: Texts) -> tuple[Texts, Texts]:

@@ -6,7 +6,8 @@ import io
 import locale
 import re
 from collections import Counter
-from itertools import islice
+from collections.abc import Iterator
+from itertools import compress, islice
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from pyarrow import csv as arrow_csv
 
 from core.data.reading.cells import Cells, Grid
 from core.data.reading.limits import Unreadable, check_shape
-from core.data.reading.parallel import cancellable
+from core.data.reading.parallel import cancellable, in_parallel
 from core.data.source import SEPARATORS, ImportOptions
 from core.progress import checkpoint
 from core.report.controls import Button
@@ -24,6 +25,8 @@ from core.report.controls import Button
 _PIECE = 1 << 22
 _HEAD_BYTES = 1 << 18
 _HEAD_ROWS = 200
+_COMMENTS = re.compile(rb"(?:#(?!\w*\d)[^\r\n]*(?:\r?\n)+)+")
+_NUMBER = re.compile(r"-?[\d.,]+")
 _COMMA_NUMBER = re.compile(r"[-+−]?\D{0,3}\d[\d. ]*(,\d+)+(\.\d+)?\W{0,3}")
 
 
@@ -31,15 +34,19 @@ def read_delimited(data: memoryview, options: ImportOptions) -> Grid:
     data, encoding = _as_utf8(data, options.encoding)
     head = _head(data)
     if len(re.findall("[\x00-\x08]", head.rstrip("\0"))) > max(len(head) / 50, 1):
+        wide = options.but(encoding="utf-16-be" if head[0] == "\0" else "utf-16-le")
         raise Unreadable(
             "is not a kind of file that Fitbench reads, or it is damaged. If it is text, "
-            "choose its encoding in the import options."
+            "choose its encoding in the import options.",
+            remedies=(Button("Read as UTF-16", wide),) if head.count("\0") > len(head) / 4 else (),
         )
     declared = re.match(r'"?sep=(.)"?[,;\t]*(\r\n?|\n)', head, re.IGNORECASE)
     if declared:  # a spreadsheet does not show this line, so it is not counted as a row
         data, head = data[len(declared[0].encode()) :], head[declared.end() :]
     if not head.strip():
         raise Unreadable("is empty.")
+    comments, data = _without_comments(data)
+    head = _head(data)
     separator = options.separator or (declared[1] if declared else _separator(head))
     if len(separator.encode()) != 1 or separator in '"\r\n\0':
         raise Unreadable(f"cannot be split at “{separator}”. Choose one plain character.")
@@ -50,9 +57,41 @@ def read_delimited(data: memoryview, options: ImportOptions) -> Grid:
         data = _single_spaced(data)
         head = _head(data)
     width = _usual_width(head, separator)[0]
-    columns = [Cells(texts) for texts in _columns(data, separator, width, options)]
     short_header = [len(row) for row in _head_rows(head, separator)[:1]] == [width - 1]
-    return Grid(columns, (), separator, tuple(decisions), short_header)
+    if comments:
+        numbers_next = any(map(_NUMBER.fullmatch, _head_rows(head, separator)[0]))
+        rows = _comment_rows(comments, separator, width, numbers_next, options)
+        data = np.append(np.frombuffer("".join(rows).encode(), np.uint8), data).data
+    columns = [Cells(texts) for texts in _columns(data, separator, width, options)]
+    return Grid(columns, (), separator, tuple(decisions), short_header, max(len(comments) - 1, 0))
+
+
+def _without_comments(data: memoryview) -> tuple[list[str], memoryview]:
+    """Sets aside the lines that start the file with a #, whose words would pass for cells."""
+    found = _COMMENTS.match(data[:_PIECE])
+    lines = found[0].splitlines(keepends=True) if found else []
+    if lines and re.match(rb"#(?:[^\s#]| of |\t)", lines[-1]):  # a name: "#ID", "# of visits"
+        lines.pop()
+    rest = data[sum(map(len, lines)) :]
+    if not _head(rest).strip():
+        return [], data
+    return [line.decode(errors="replace").rstrip() for line in lines], rest
+
+
+def _comment_rows(
+    lines: list[str], separator: str, width: int, numbers_next: bool, options: ImportOptions
+) -> Iterator[str]:
+    """Each is one cell, unless it holds the names, as in "# year month rain"."""
+    for number, line in enumerate(lines, start=1):
+        names = re.sub(" +", " ", line.lstrip("# "))
+        last = number == len(lines) and numbers_next
+        if number == options.header_row or (
+            last and _usual_width(names, separator)[0] == width > 1
+        ):
+            yield f"{names}\n"
+        else:
+            cell = line.replace(separator, "\xa0").replace('"', "”")  # only ever quoted as a note
+            yield f"{cell}{separator * (width - 1)}\n"
 
 
 def _head(data: memoryview) -> str:
@@ -70,7 +109,8 @@ def _ended(data: memoryview) -> memoryview:
 def _as_utf8(data: memoryview, chosen: str | None) -> tuple[memoryview, str]:
     """A large file is judged by its first piece that is not ASCII, to keep the window alive."""
     encoding = chosen or "utf-8"
-    telling = next((piece for piece in _pieces(data) if np.max(piece) > 127), None)
+    pieces = _pieces(data)
+    telling = next(compress(pieces, in_parallel(lambda piece: np.max(piece) > 127, pieces)), None)
     if telling is not None and not chosen:
         from bs4 import UnicodeDammit
 
@@ -82,8 +122,8 @@ def _as_utf8(data: memoryview, chosen: str | None) -> tuple[memoryview, str]:
     try:
         if codecs.lookup(encoding).name != "utf-8":
             "".encode(encoding)  # refuses codecs that are not for text
-            pieces = codecs.iterdecode(map(bytes, _pieces(data)), encoding)
-            data = memoryview(b"".join([_utf8_piece(piece) for piece in pieces]))
+            texts = codecs.iterdecode(map(bytes, pieces), encoding)
+            data = memoryview(b"".join([_utf8_piece(text) for text in texts]))
     except (LookupError, UnicodeError) as error:
         raise _wrong_encoding(encoding) from error
     return data[3:] if bytes(data[:3]) == codecs.BOM_UTF8 else data, encoding.lower()
@@ -139,7 +179,7 @@ def _is_spaced(lines: list[str]) -> bool:
     widths = {len(row) for row in rows[1:]}
     if len(widths) != 1 or len(rows[0]) < 2 or widths.pop() - len(rows[0]) not in (0, 1):
         return False
-    return any(re.fullmatch(r"-?[\d.,]+", cell) for cell in rows[-1]) and not any(
+    return any(map(_NUMBER.fullmatch, rows[-1])) and not any(
         cell.startswith(("(", "[")) for cell in rows[0]
     )
 

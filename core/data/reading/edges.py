@@ -115,13 +115,14 @@ def _names_by_values(head: Window, row: int, valued: Mask) -> bool:
 def is_subheading(head: Window, row: int, valued: Mask) -> bool:
     """Units, questions or a rule under the names, unlike anything further down."""
     texts, words = head.texts[row], valued & head.words[row]
-    recurs = (head.texts[row + 1 :] == texts)[:, valued & head.filled[row]].any()
+    filled = head.filled[row] & (texts != head.texts[row - 1])  # a name may span both rows
+    recurs = (head.texts[row + 1 :] == texts)[:, filled].any()
     if recurs or head.values[row].any():
         return False
     if all(re.fullmatch("[-=:_]*", text) for text in texts):
         return True
     bracketed = words.any() and all(text.startswith(("(", "[")) for text in texts[words])
-    unlabelled = words.any() and not valued.all() and not head.filled[row, ~valued].any()
+    unlabelled = words.any() and not valued.all() and not filled[~valued].any()
     return bool(bracketed or unlabelled or len(set(texts[words])) >= max(2, valued.sum() / 2))
 
 

@@ -22,13 +22,20 @@ _NOTES = re.compile(
     re.IGNORECASE,
 )
 _RUN = 2048
+_MOST_MERGED_BYTES = 10_000_000  # finding merged cells means reading the sheet twice
 
 
 def workbook(path: str, wanted: str) -> Extract:
-    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+    from python_calamine import (
+        CalamineWorkbook,
+        MergedCellsNotSupported,
+        SheetTypeEnum,
+        SheetVisibleEnum,
+    )
 
     with Path(path).open("rb") as file:  # so that the content, not the name, gives the format
         book = CalamineWorkbook.from_filelike(file)
+    merges = Path(path).stat().st_size < _MOST_MERGED_BYTES
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = [sheet.name for sheet in sheets]
     if wanted and wanted not in names:
@@ -38,13 +45,20 @@ def workbook(path: str, wanted: str) -> Extract:
     )
     seen = []
     for name in [wanted] if wanted else [sheet.name for sheet in sheets]:
-        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        try:
+            sheet = book.get_sheet_by_name(name, load_merged_cells=merges)
+        except MergedCellsNotSupported:
+            sheet, merges = book.get_sheet_by_name(name, load_merged_cells=False), False
         seen.append(sheet)
         if _holds_table(sheet.to_python(nrows=100)):
             break
     else:
         sheet = max(seen, key=lambda sheet: (sheet.width > 1, sheet.height * sheet.width))
     rows = sheet.to_python(skip_empty_area=False, empty_as_none=True)
+    for (top, column), (bottom, right) in sheet.merged_cell_ranges if merges else []:
+        if column == right < len(rows[0] if rows else []):  # it stands for each row that it spans
+            for row in rows[top + 1 : bottom + 1]:
+                row[column] = rows[top][column]
     return {"sheets": names, "sheet": sheet.name}, zip(*rows, strict=True)
 
 

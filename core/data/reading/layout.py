@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import compress
+from itertools import accumulate, compress
 
 import numpy as np
 import pyarrow.compute as pc
@@ -48,14 +49,17 @@ def lay_out(grid: Grid, options: ImportOptions) -> Layout:
         raise Unreadable(f"has nothing in {where}." if where else "is empty.")
     if options.header_row and options.header_row - 1 not in rows:
         raise Unreadable(f"has nothing in row {options.header_row}. Choose another header row.")
-    layout = _without_empty_columns(_between_notes(columns, rows, options))
+    layout = _without_empty_columns(_between_notes(columns, rows, grid.comment_rows, options))
     if grid.separator and layout.header_row and not layout.names[-1]:
         layout = _with_extra_column(layout, grid.short_header)
     return replace(layout, names=_distinct(layout.names))
 
 
-def _between_notes(columns: list[Cells], rows: Ints, options: ImportOptions) -> Layout:
-    chosen = int(np.searchsorted(rows, options.header_row - 1)) if options.header_row else 0
+def _between_notes(
+    columns: list[Cells], rows: Ints, comment_rows: int, options: ImportOptions
+) -> Layout:
+    top = options.header_row - 1 if options.header_row else comment_rows
+    chosen = min(int(np.searchsorted(rows, top)), len(rows) - 1)
     above, rows = rows[:chosen], rows[chosen:]
     head = Window.of(columns, rows[: min(_HEAD, max(_WINDOW_CELLS // len(columns), 10))])
     later = slice(len(head.texts) // 3, None)
@@ -68,6 +72,8 @@ def _between_notes(columns: list[Cells], rows: Ints, options: ImportOptions) -> 
         start, named = 0, options.header_row > 0
     names = head.texts[start].tolist() if named else [""] * len(columns)
     header_row = int(rows[start]) + 1 if named else 0
+    if named and start and rows[start] - rows[start - 1] == 1 and head.words[start - 1].sum() > 1:
+        names = _told_apart(names, head.texts[start - 1].tolist(), names)
     notes, start, end = [above, rows[:start]], start + named, len(rows)
 
     labelled = columns
@@ -89,7 +95,25 @@ def _between_notes(columns: list[Cells], rows: Ints, options: ImportOptions) -> 
     skipped = np.concatenate([*notes, repeats, rows[end:]])
     quoted = Window.of(columns, skipped[:_QUOTED]).lines() if len(skipped) else []
     kept = [cells[_rows_or_slice(body)] for cells in labelled]
+    names = _told_apart(names, names, [cells.label for cells in kept])
     return Layout(names, kept, body, header_row, skipped, quoted, blank_rows)
+
+
+def _told_apart(names: list[str], upper: list[str], lower: list[str]) -> list[str]:
+    """Under a header of two rows, "mean" and "mean" become "before mean" and "after mean"."""
+    spanning = accumulate(upper, _or_left)
+    joined = [
+        f"{span} {low}" if low else own or name
+        for name, own, span, low in zip(names, upper, spanning, lower, strict=True)
+    ]
+    counts = Counter(name for name in names if name)
+    if max(counts.values(), default=0) < 2:
+        return names
+    return [name if counts[name] == 1 else both for name, both in zip(names, joined, strict=True)]
+
+
+def _or_left(left: str, own: str) -> str:
+    return own or left
 
 
 def _labelled(cells: Cells, label: str) -> Cells:

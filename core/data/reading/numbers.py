@@ -12,6 +12,7 @@ CURRENCY = (
     r"|MXN|ZAR|kr\.?|zł|Kč|Ft|Fr\.|Rs\.?)"
 )
 CODE = r"0\d+|[-+]?\d{16,}"
+_BARE = r"-?(?:[\d.,]*\d)?"
 _WIDE = "！-～"
 _TIDYING = (
     (r"[−–—‒‐‑]", "-"),
@@ -31,12 +32,14 @@ _TIDYING = (
 
 def number_readings(words: Texts) -> dict[str, Floats]:
     """The words as numbers under each decimal mark, with NaN for those that then are none."""
-    if not matches(words, r"-?[\d.,]*").all():
+    if not matches(words, _BARE).all():
         if matches(words, f".*[{_WIDE}].*").any():  # and only these: NFKC would make 5² into 52
             wide = matches(words, f"[{_WIDE} -~]+")
             words = pc.if_else(wide, pc.utf8_normalize(words, "NFKC"), words)
         for pattern, replacement in _TIDYING:
-            words = replaced(words, pattern, replacement)
+            words, before = replaced(words, pattern, replacement), words
+            if words is not before and matches(words, _BARE).all():
+                break
     return {".": _read(words, ".", ","), ",": _read(words, ",", ".")}
 
 

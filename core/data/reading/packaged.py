@@ -4,6 +4,8 @@ import json
 import subprocess
 import sys
 import zipfile
+import zlib
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -39,7 +41,22 @@ def read_workbook(path: Path, options: ImportOptions) -> Grid:
             remedies=tuple(Button(f"Open {name}", options.but(sheet=name)) for name in sheets[:4]),
         )
     named = (f"sheet “{facts['sheet']}” of {len(sheets)}",) if len(sheets) > 1 else ()
-    return Grid(columns, decisions=named)
+    return Grid(columns, decisions=named, uncalculated=_is_uncalculated(path))
+
+
+def _is_uncalculated(path: Path) -> bool:
+    """Libraries that write formulas leave nothing or 0 for a result, and ask for a calculation."""
+    with suppress(zipfile.BadZipFile, KeyError, zlib.error), zipfile.ZipFile(path) as archive:
+
+        def start(name: str) -> bytes:
+            with archive.open(name) as part:
+                return part.read(1 << 18)
+
+        sheets = (name for name in archive.namelist() if name.startswith("xl/worksheets/sheet"))
+        return b'fullCalcOnLoad="1"' in start("xl/workbook.xml") and any(
+            b"</f>" in start(name) for name in sheets
+        )
+    return False
 
 
 def sheet_names(path: Path) -> list[str]:

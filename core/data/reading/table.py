@@ -41,20 +41,25 @@ def source_of(grid: Grid, origin: Origin, options: ImportOptions) -> Source:
     layout = lay_out(grid, options)
     with stage(0.5, 1):
         typed = _typed(layout, grid, options)
-        totals = advice.total_rows(typed.columns)
+        totals = advice.totals_of(Dataset(tuple(typed.columns)))
         if 0 < len(totals) < len(layout.rows):
             if options.drop_totals:
                 kept = np.delete(np.arange(len(layout.rows)), totals)
-                body = replace(layout, columns=[cells[kept] for cells in layout.columns])
-                typed = _typed(body, grid, options)
+                body = [cells[kept] for cells in layout.columns]
+                layout = replace(layout, columns=body, rows=layout.rows[kept])
+                typed = _typed(layout, grid, options)
                 typed.decisions.append(f"{counted(len(totals), 'totals row')} left out")
             else:
                 typed.notices.insert(0, advice.totals_notice(totals, options))
     decisions = [*grid.decisions, *_layout_decisions(layout), *typed.decisions]
     notices = [*typed.notices, *advice.layout_notices(layout, options)]
+    notices += advice.second_table_notices(typed.columns, layout.rows, options)
+    if grid.uncalculated:
+        notices += advice.formula_notices(typed.columns)
     notices.sort(key=lambda notice: (notice.severity == "info", "ambiguous" not in notice.code))
+    data = Dataset(tuple(typed.columns))
     source = Source(
-        Dataset(tuple(typed.columns)), "Pasted table", "", options, tuple(decisions), tuple(notices)
+        data, "Pasted table", "", options, tuple(decisions), tuple(notices), file_rows=layout.rows
     )
     if isinstance(origin, Path):
         return replace(source, name=origin.stem, path=str(origin.absolute()))
@@ -172,7 +177,7 @@ def _spelling_decisions(
         yield "percent signs dropped"
     yield from (f"dates {words}" for order, words in DATE_ORDERS.items() if order in used)
     dated = (found.words for found in surveys.values() if found.kind is Kind.DATE)
-    if used - {None} and any(matches(words[:1000], SHORT_YEAR).any() for words in dated):
+    if any(matches(words[:1000], SHORT_YEAR).any() for words in dated):
         yield f"two-digit years are {FIRST_SHORT_YEAR} to {FIRST_SHORT_YEAR + 99}"
 
 

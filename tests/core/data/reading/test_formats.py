@@ -202,3 +202,28 @@ def test_the_command_line_has_the_same_options(tmp_path):
         "n": ["1", "2"],
     }
     assert source.data["n"].kind is Kind.CATEGORICAL
+
+
+def test_a_cell_merged_down_stands_for_each_of_its_rows(tmp_path):
+    frame = pd.DataFrame({"g": list("aab"), "h": list("xyx"), "v": [1, 2, 4]})
+    frame.set_index(["g", "h"]).to_excel(tmp_path / "merged.xlsx", engine="xlsxwriter")
+    assert shown(read(tmp_path / "merged.xlsx"))["g"] == ["a", "a", "b"]
+
+
+@pytest.mark.parametrize("engine", ["xlsxwriter", "openpyxl"])
+def test_formulas_saved_without_results_are_pointed_out(tmp_path, engine):
+    frame = pd.DataFrame({"x": [1, 2], "twice": ["=A2*2", "=A3*2"]})
+    frame.to_excel(tmp_path / "formulas.xlsx", engine=engine, index=False)
+    (found,) = read(tmp_path / "formulas.xlsx").notices
+    assert "“twice”" in found.message
+    frame.assign(twice=0).to_excel(tmp_path / "zeros.xlsx", engine=engine, index=False)
+    assert not read(tmp_path / "zeros.xlsx").notices
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_unmarked_utf16_is_one_click_away(tmp_path, encoding):
+    path = tmp_path / "wide.txt"
+    path.write_bytes("g\tx\nä\t1\n".encode(encoding))
+    with pytest.raises(UserError) as refusal:
+        read(path)
+    assert shown(read_table(path, refusal.value.remedies[0].action)) == {"g": ["ä"], "x": ["1"]}

@@ -92,3 +92,44 @@ def test_header_row_and_range_can_be_chosen():
     for wrong in ({"header_row": 9}, {"cell_range": "X:Z"}, {"cell_range": "all"}):
         with pytest.raises(UserError, match="The pasted table has no"):
             read(BODY, **wrong)
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t", " "])
+@pytest.mark.parametrize("last", ["# two, words", "# two words", '# an "open quote', "##x=1"])
+def test_any_number_of_comment_lines_is_skipped(separator, last):
+    comments = "# one, two; three four\n" * 700 + f"{last}\n"
+    source = read(comments + BODY.replace(",", separator))
+    assert shown(source) == TABLE
+    assert "header in row 702" in source.decisions
+
+
+@pytest.mark.parametrize(
+    ("line", "names"),
+    [("# g,x", ["g", "x"]), ("#ID,x", ["#ID", "x"]), ("# of pets,x", ["# of pets", "x"])],
+)
+def test_the_last_comment_line_may_hold_the_names(line, names):
+    assert list(shown(read(f"# made by hand\n{line}\na,1\nb,2\n"))) == names
+
+
+@pytest.mark.parametrize(
+    "header",
+    [",before,,after,\nid,low,high,low,high", "id,before,before,after,after\n,low,high,low,high"],
+)
+def test_a_header_of_two_rows_tells_repeated_names_apart(header):
+    source = read(f"{header}\na,1,2,3,4\nb,5,6,7,9\n")
+    assert source.data.names == ("id", "before low", "before high", "after low", "after high")
+
+
+def test_a_first_record_with_words_for_its_numbers_is_not_taken_for_units():
+    source = read("g,x,y\na,unknown,refused\n" + "a,1,2\nb,3,4\n" * 3)
+    assert source.data.row_count == 7
+
+
+def test_a_second_table_below_the_first_is_pointed_out():
+    source = read(BODY + "\nTable 2\nh,y\nd,100\ne,300\n")
+    assert shown(remedied(source, "second_table")) == TABLE
+
+
+def test_closing_rows_of_means_are_pointed_out_but_a_rating_is_not():
+    assert shown(remedied(read(BODY + "Mean,3.5\nSD,3.1\n"), "totals_row")) == TABLE
+    assert not read("g,x\nAverage,1\nGood,2\nAverage,8\n").notices

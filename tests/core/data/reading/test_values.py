@@ -169,3 +169,17 @@ def test_changing_kind():
 def test_an_empty_column_takes_any_kind(empty, kind):
     column = converted(empty, kind)
     assert (column.kind, column.missing_count) == (kind, 1)
+
+
+def test_months_as_a_spreadsheet_writes_them_are_dates_but_days_without_a_year_are_not():
+    assert shown(read_column(["Nov-23", "Dec-23", "Jan-24"]))["x"][1] == "2023-12-01"
+    assert read_column(["Jan-11", "Jan-12", "Feb-13"]).data["x"].has_levels
+
+
+def test_nobody_is_born_in_the_future():
+    cells = shown(read("dob,due\n15/03/49,15/03/49\n20/04/02,20/04/02\n"))
+    assert cells == {"dob": ["1949-03-15", "2002-04-20"], "due": ["2049-03-15", "2002-04-20"]}
+
+
+def test_percentages_beside_fractions_are_pointed_out():
+    assert "fractions" in notice(read_column(["5%", "0.06", "7%"]), "mixed_units").message
