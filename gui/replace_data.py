@@ -25,6 +25,7 @@ class DataReplacer(QObject):
         self._state, self._banners, self._window = state, banners, window
         self._reported: Source | None = None
         state.source_missing.connect(self._offer_to_locate)
+        state.source_changed.connect(self._offer_changed_file)
         state.changed.connect(self._withdraw_outdated_list)
 
     def choose(self) -> None:
@@ -81,3 +82,12 @@ class DataReplacer(QObject):
             f"{source.path}. Your data and work are unchanged."
         )
         self._banners.post("error", "warning", message, {"Locate the File…": locate})
+
+    def _offer_changed_file(self, options: ImportOptions) -> None:
+        path = Path(self._state.document.recipe.source.path)
+        message = (
+            f"“{path.name}” has changed since it was opened, so reading it another way would "
+            "also replace your data. Your data and work are unchanged."
+        )
+        offers = {"Use the Changed File": partial(self.replace, path, options)}
+        self._banners.post("error", "warning", message, offers)

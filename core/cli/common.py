@@ -115,9 +115,11 @@ def entry_blocks(engine: Engine, document: Document, entry: Entry) -> list[Block
 
 def data_notices(engine: Engine, recipe: Recipe) -> list[Notice]:
     """What reading the file and replaying the steps had to say."""
+    from core.project.outstanding import outstanding_notices
     from core.report.blocks import Notice
 
-    prepared, notices = engine.prepared(recipe), list(recipe.source.notices)
+    prepared = engine.prepared(recipe)
+    notices = outstanding_notices(recipe, prepared.data)
     for position, problem in prepared.problems.items():
         code = "step_skipped" if position in prepared.skipped else "step_incomplete"
         notices.append(Notice(code, problem, title=recipe.steps[position].description))

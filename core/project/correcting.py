@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import count
+from itertools import count, groupby
 
 import numpy as np
 from msgspec import structs
@@ -31,6 +31,7 @@ from core.project.preparing import add_step, column_names, mending_places, unuse
 from core.project.renaming import namings
 
 MOST_ENTERED_CELLS = 1_000_000
+_MOST_SHARED_CELLS = 2_000  # a larger step is left as it is, so that it need not be run again
 
 
 def blank_source(row_count: int = 1, column_count: int = 3) -> Source:
@@ -72,12 +73,30 @@ def add_rows(document: Document, count: int) -> Document:
     if count <= 0:
         return document
     unused = max(_next_serials(steps), default=0)
-
-    at = max((i + 1 for i, step in enumerate(steps) if isinstance(step, AddRows)), default=0)
+    at = _after_added_rows(steps)
     if at and isinstance(last := steps[at - 1], AddRows) and last.serials.stop == unused:
         longer = AddRows(last.count + count, last.first)
         return document.with_steps(*steps[: at - 1], longer, *steps[at:])
     return document.with_steps(*steps[:at], AddRows(count, unused), *steps[at:])
+
+
+def delete_added_rows(document: Document, rows: ArrayLike) -> Document:
+    """With all that was entered in them. The source's own rows can only be excluded."""
+    origin, positions = _origin(document), _positions(rows)
+    positions = positions[positions >= origin.source.row_count]
+    gone = set(origin.serials[positions - origin.source.row_count].tolist())
+    steps: list[Step] = []
+    for step in include_rows(document, positions).recipe.steps:
+        if isinstance(step, AddRows):
+            runs = (list(run) for out, run in groupby(step.serials, gone.__contains__) if not out)
+            steps += (AddRows(len(run), run[0]) for run in runs)
+        elif isinstance(step, CorrectCells):
+            steps.append(_without_cells(step, step.reads, positions, origin))
+        elif isinstance(step, AddNumbers):
+            steps.append(step.only(_elsewhere(step.records, positions, origin)))
+        else:
+            steps.append(step)
+    return _tidied(document, steps)
 
 
 def add_column(document: Document, name: str | None = None) -> Document:
@@ -87,20 +106,22 @@ def add_column(document: Document, name: str | None = None) -> Document:
 
 
 def exclude_rows(document: Document, rows: ArrayLike, reason: str = "") -> Document:
-    """Rows that are excluded already take the new reason."""
+    """Rows that are excluded already take the new reason.
+
+    The step goes ahead of all that learn, so that no mean or cut point rests on these rows.
+    """
     positions = _positions(rows)
     if not len(positions):
         return document
     steps = list(include_rows(document, positions).recipe.steps)
     records = Records.of(_origin(document), positions)
-    last = steps[-1] if steps else None
-    if isinstance(last, ExcludeRows) and (last.reason, last.records.basis) == (
-        reason,
-        records.basis,
-    ):
-        records = last.records.joined(records)
-        steps.pop()
-    return document.with_steps(*steps, ExcludeRows(records, reason))
+    first = _after_added_rows(steps)
+    at = next((i for i in range(first, len(steps)) if steps[i].learns), len(steps))
+    above, last = steps[:at], steps[at - 1] if at else None
+    alike = isinstance(last, ExcludeRows) and last.records.basis == records.basis
+    if isinstance(last, ExcludeRows) and alike and last.reason == reason:
+        above, records = above[:-1], last.records.joined(records)
+    return document.with_steps(*above, ExcludeRows(records, reason), *steps[at:])
 
 
 def include_rows(document: Document, rows: ArrayLike) -> Document:
@@ -135,17 +156,26 @@ def _correct_column(document: Document, name: str, texts: Mapping[int, str]) -> 
     def name_at(position: int) -> str:
         return next(n for n, known in naming[position].columns.items() if known == identity)
 
+    rows_added = _after_added_rows(steps)
+    at, shared = max(places.stop - 1, rows_added), None
     for position in range(places.start, len(steps)):
-        if isinstance(step := steps[position], CorrectCells):
-            steps[position] = _without_cells(step, {name_at(position)}, rows, origin)
-    rows_added = max((i + 1 for i, s in enumerate(steps) if isinstance(s, AddRows)), default=0)
-    at = max(places.stop - 1, rows_added)
-    hosts = [i for i in places[:-1] if i >= rows_added and isinstance(steps[i], CorrectCells)]
-    at = hosts[-1] if hosts else at
-    host = steps.pop(at) if hosts else None
+        step = steps[position]
+        if not isinstance(step, CorrectCells):
+            continue
+        if step.count > _MOST_SHARED_CELLS and position < at:
+            shared = None
+            continue
+        steps[position] = step = _without_cells(step, {name_at(position)}, rows, origin)
+        if rows_added <= position < at:
+            shared = position, step.corrections
+    at, earlier = shared or (at, ())
     new = Correction(name_at(at), Records.of(origin, rows), tuple(texts.values()))
-    steps.insert(at, _joined(host.corrections if isinstance(host, CorrectCells) else (), new))
+    steps[at : at + bool(shared)] = [_joined(earlier, new)]
     return _tidied(document, steps)
+
+
+def _after_added_rows(steps: Sequence[Step]) -> int:
+    return max((at + 1 for at, step in enumerate(steps) if isinstance(step, AddRows)), default=0)
 
 
 def _joined(corrections: tuple[Correction, ...], new: Correction) -> CorrectCells:

@@ -11,7 +11,7 @@ from typing import Any, TypeVar, Union, get_args, get_origin, get_type_hints
 
 from msgspec import Struct, structs
 
-from core.data.steps import Correction, Cut, EditLevels, MissingCodes, Rename, Step
+from core.data.steps import Correction, Cut, DeleteColumn, EditLevels, MissingCodes, Rename, Step
 from core.errors import UserError
 from core.formula.syntax import Call, Expr, Name, Number, String, written
 from core.models.spec import ModelSpec
@@ -42,6 +42,8 @@ class Naming:
     def after(self, step: Step, identity: int) -> Naming:
         if isinstance(step, EditLevels) and step.column in self.columns:
             return Naming(self.columns, (*self.edits, (self.columns[step.column], step)))
+        if isinstance(step, DeleteColumn):
+            return Naming({n: i for n, i in self.columns.items() if n != step.column}, self.edits)
         if step.new_name is None or step.new_name in self.columns:
             return self
         if isinstance(step, Rename):

@@ -5,12 +5,17 @@ from pathlib import Path
 from string import digits
 
 from core.data.reading import read_table
-from core.data.source import Source
+from core.data.source import DATE_ORDERS, DECIMAL_MARKS, Source
 from core.engine import Engine, Request
 from core.errors import UserError
 from core.progress import stage
 from core.project.document import Document
 from core.views import views_of
+
+_DOUBTS = {
+    "ambiguous_numbers": ("decimal", DECIMAL_MARKS),
+    "ambiguous_dates": ("date_order", DATE_ORDERS),
+}
 
 
 def read_like(earlier: Source, path: Path) -> Source:
@@ -19,11 +24,20 @@ def read_like(earlier: Source, path: Path) -> Source:
     if options.cell_range:  # its last row would cut a longer table short
         options = options.but(cell_range=options.cell_range.rstrip(f"{digits}$ "))
     try:
-        return read_table(path, options)
+        newer = read_table(path, options)
     except UserError:
         if options.sheet is None:
             raise
-        return read_table(path, options.but(sheet=None))  # last month's sheet was "March"
+        newer = read_table(path, options.but(sheet=None))  # last month's sheet was "March"
+    return settled_like(earlier, newer)
+
+
+def settled_like(earlier: Source, newer: Source) -> Source:
+    """A short file may not show its decimal mark or date order, where the earlier one did."""
+    decided = " ".join(earlier.decisions).replace("commas mark thousands", DECIMAL_MARKS["."])
+    doubts = (_DOUBTS[notice.code] for notice in newer.notices if notice.code in _DOUBTS)
+    settled = {option: value for option, ways in doubts for value in ways if ways[value] in decided}
+    return read_table(Path(newer.path), newer.options.but(**settled)) if settled else newer
 
 
 def with_source(document: Document, source: Source) -> Document:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QToolButton, QVB
 
 from core.data.reading import origin_of
 from core.data.source import Source
+from core.project.outstanding import outstanding_notices
 from core.report.blocks import Notice
 from core.report.controls import Action
 from core.report.formatting import counted
@@ -33,6 +34,7 @@ class ImportBar(QFrame):
         set_role(self, "bar")
         self._state = state
         self._source: Source | None = None
+        self._notices: list[Notice] = []
         self._dismissed: set[str] = set()
         self._notice: Notice | None = None
 
@@ -62,6 +64,7 @@ class ImportBar(QFrame):
         layout.addWidget(self._notice_line)
         state.loaded.connect(self._dismissed.clear)
         state.changed.connect(self._follow)
+        state.data_changed.connect(self._follow_notices)
         self._follow()
 
     def edit_options(self) -> None:
@@ -78,16 +81,21 @@ class ImportBar(QFrame):
         if source is not self._source:
             self._source = source
             self.decisions.setText(decisions_text(source))
-            self.all_notices.setText(counted(len(source.notices), "notice"))
-            self.all_notices.setVisible(bool(source.notices))
-            self._show_notice()
+            self._follow_notices()
             if self.parent() or not origin_of(source):  # without a parent it would be a window
                 self.setVisible(bool(origin_of(source)))
 
+    def _follow_notices(self) -> None:
+        state = self._state
+        current = state.prepared_from.source is state.document.recipe.source
+        self._notices = outstanding_notices(state.prepared_from, state.data) if current else []
+        self.all_notices.setText(counted(len(self._notices), "notice"))
+        self.all_notices.setVisible(bool(self._notices))
+        self._show_notice()
+
     def _show_notice(self) -> None:
-        assert self._source
         # The first line already says that notes were skipped.
-        waiting = (notice for notice in self._source.notices if notice.code != "notes_skipped")
+        waiting = (notice for notice in self._notices if notice.code != "notes_skipped")
         self._notice = notice = next((n for n in waiting if n.message not in self._dismissed), None)
         self._notice_line.setVisible(notice is not None)
         if notice:
@@ -113,8 +121,7 @@ class ImportBar(QFrame):
         self._show_notice()
 
     def _list_notices(self) -> None:
-        assert self._source
-        self.notice_list.display(self._source.notices)
+        self.notice_list.display(self._notices)
         height = min(self.notice_list.height_at(_LIST_WIDTH), _LIST_HEIGHT)
         self.notice_list.setFixedSize(_LIST_WIDTH, height)
         corner = self.mapToGlobal(QPoint(self.width() - _LIST_WIDTH - GAP, -height))

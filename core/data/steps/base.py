@@ -21,12 +21,15 @@ class Change:
     """All that one step does to a table. It holds nothing that the step left alone."""
 
     columns: Mapping[str, Column] = field(default_factory=dict)  # by the name they had before
+    deleted: str | None = None
     omission: Omission | None = None
     omissions: tuple[Omission, ...] | None = None  # in place of the table's own
     problem: str = ""  # about a part of the step that could not be carried out
 
     def onto(self, data: Dataset) -> Dataset:
         columns = {**{column.name: column for column in data.columns}, **self.columns}
+        if self.deleted:
+            del columns[self.deleted]
         omissions = data.omissions if self.omissions is None else self.omissions
         added = () if self.omission is None else (self.omission,)
         return Dataset(tuple(columns.values()), (*omissions, *added))

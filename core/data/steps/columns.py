@@ -43,6 +43,17 @@ class Rename(ColumnStep, frozen=True, tag="rename"):
         return altered(data[self.column], name=self.to)
 
 
+class DeleteColumn(ColumnStep, frozen=True, tag="delete_column"):
+    @property
+    def description(self) -> str:
+        return f"Delete {self.column}"
+
+    def apply(self, state: None, data: Dataset) -> Change:
+        if data.columns == (data[self.column],):
+            raise UserError("A table needs at least one column.")
+        return Change(deleted=self.column)
+
+
 class ChangeKind(ColumnStep, frozen=True, tag="change_kind"):
     kind: Kind
 

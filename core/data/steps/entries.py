@@ -11,7 +11,7 @@ import numpy as np
 
 from core.arrays import Ints
 from core.cache import RecentCache
-from core.data.cells import cell_text
+from core.data.cells import cell_texts
 from core.data.dataset import Column, Kind
 from core.report.formatting import quoted
 
@@ -83,7 +83,7 @@ def corrected(column: Column, batches: Sequence[Batch], source_rows: int) -> tup
     stray = {row: text for row, text in column.stray.items() if row not in overwritten}
     result = replace(result, stray=stray | unread)
     if not untyped:
-        read_rows = (row for row in places if row < source_rows)
+        read_rows = rows[found & (rows < source_rows)]
         result = replace(result, originals=_originals(column, result, read_rows))
     if not unread:
         return result, ""
@@ -115,11 +115,11 @@ def _of_evident_kind(batches: Sequence[Batch]) -> Column:
     return column if len(column.levels) else replace(column, kind=Kind.TEXT)
 
 
-def _originals(before: Column, after: Column, rows: Iterable[int]) -> dict[int, str]:
+def _originals(before: Column, after: Column, rows: Ints) -> dict[int, str]:
     originals = dict(before.originals)
-    for row in rows:
-        was = originals.pop(row) if row in originals else cell_text(before, row)
-        if was != cell_text(after, row):
+    cells = zip(rows.tolist(), cell_texts(before, rows), cell_texts(after, rows), strict=True)
+    for row, old, new in cells:
+        if (was := originals.pop(row, old)) != new:
             originals[row] = was
     return originals
 

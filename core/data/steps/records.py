@@ -87,6 +87,14 @@ class Records(Struct, frozen=True):
     def joined(self, other: Records) -> Records:
         return Records(self.basis, self.packed + other.packed)
 
+    def carried(self, old: Origin, new: Origin, new_rows: Ints) -> Records:
+        """The same records in a table whose row `new_rows[i]` is known to be the old row i."""
+        records = self._records.copy()
+        rows = np.append(new_rows, -1)[np.minimum(self.locate(old), len(new_rows))]
+        renewed = Records.of(new, rows[rows >= 0])
+        records[rows >= 0] = renewed._records
+        return Records(renewed.basis, records.tobytes())
+
     def locate(self, origin: Origin) -> Ints:
         """Each record's row, or -1 where it is gone, changed, or cannot be told from another."""
         records, source = self._records, origin.source

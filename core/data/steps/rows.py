@@ -63,9 +63,12 @@ class CorrectCells(RowStep, frozen=True, tag="correct_cells"):
     corrections: tuple[Correction, ...]
 
     @property
+    def count(self) -> int:
+        return sum(len(correction.texts) for correction in self.corrections)
+
+    @property
     def description(self) -> str:
-        count = sum(len(correction.texts) for correction in self.corrections)
-        return f"Enter {counted(count, 'cell')} in {listed(self.reads, 3)}"
+        return f"Enter {counted(self.count, 'cell')} in {listed(self.reads, 3)}"
 
     @property
     def reads(self) -> tuple[str, ...]:
@@ -148,6 +151,10 @@ class AddNumbers(RowStep, frozen=True, tag="add_numbers"):
     @property
     def new_name(self) -> str:
         return self.name
+
+    def only(self, kept: Mask) -> AddNumbers:
+        values = np.frombuffer(self.values, "<f8")[kept].tobytes()
+        return AddNumbers(self.name, self.records.only(kept), values, self.label)
 
     def apply(self, state: Origin, data: Dataset) -> Change:
         rows = self.records.locate(state)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from threading import Lock
 from weakref import WeakValueDictionary
 
@@ -12,7 +12,7 @@ from msgspec import Struct
 from core.arrays import Mask
 from core.data.dataset import Dataset
 from core.data.steps.base import Change, State
-from core.data.steps.columns import ChangeKind, EditLevels, MissingCodes, Rename
+from core.data.steps.columns import ChangeKind, DeleteColumn, EditLevels, MissingCodes, Rename
 from core.data.steps.derived import Compute, Cut, DatePart, Filter
 from core.data.steps.records import Origin
 from core.data.steps.rows import AddColumn, AddNumbers, AddRows, CorrectCells, ExcludeRows
@@ -21,6 +21,7 @@ from core.progress import checkpoint
 
 Step = (
     Rename
+    | DeleteColumn
     | ChangeKind
     | MissingCodes
     | EditLevels
@@ -87,18 +88,22 @@ def prepare(data: Dataset, steps: Sequence[Step], rows: Mask | None = None) -> P
 
 
 def replay(learnt: Sequence[Learnt], data: Dataset) -> Prepared:
-    """Prepares other rows without learning anything from them."""
+    """Prepares other rows without learning anything from them.
+
+    A column that a step makes takes the place of any that these rows have under that name.
+    """
     problems: dict[int, str] = {}
     skipped = set()
     for position, item in enumerate(learnt):
         checkpoint()
         try:
-            check_name(item.step, data.names)
             change = item.step.apply(item.state, data)  # type: ignore[arg-type]
         except UserError as error:
             problems[position] = error.message
             skipped.add(position)
             continue
+        if isinstance(item.step, Rename) and item.step.to in data:
+            change = replace(change, deleted=item.step.to)
         data = change.onto(data)
         if change.problem:
             problems[position] = change.problem
@@ -110,6 +115,8 @@ def behind(learnt: Sequence[Learnt], names: Iterable[str]) -> tuple[Learnt, ...]
     needed, kept = set(names), []
     for item in reversed(learnt):
         step = item.step
+        if isinstance(step, DeleteColumn):  # whatever needs that name means a later column
+            continue
         if step.new_name in needed or needed.intersection(step.alters):
             needed = (needed - {step.new_name}) | set(step.reads)
             kept.append(item)
@@ -132,7 +139,7 @@ def check_name(step: Step, names: Iterable[str]) -> None:
 def _outcome(step: Step, data: Dataset, origin: Origin, rows: Mask | None) -> Outcome:
     if step.learns and rows is not None:
         return _carry_out(step, data, origin, rows)
-    whole = isinstance(step, AddRows)
+    whole = isinstance(step, AddRows | DeleteColumn)
     key = (
         step,
         data.columns if whole else tuple(data[name] for name in step.reads if name in data),

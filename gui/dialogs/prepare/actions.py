@@ -14,6 +14,7 @@ from core.data import steps
 from core.data.dataset import Dataset, Kind
 from core.data.steps import Step
 from core.data.steps.entries import KIND_WORDS
+from core.errors import UserError
 from core.formula.syntax import Expr, Name, call
 from core.options import Description
 from core.project import correcting
@@ -86,6 +87,12 @@ def data_actions(state: State, parent: QWidget) -> list[QAction]:
     def include() -> None:
         state.edit("Include rows", correcting.include_rows(state.document, state.selection))
 
+    def delete_rows() -> None:
+        state.edit("Delete rows", correcting.delete_added_rows(state.document, state.selection))
+
+    def any_added() -> bool:
+        return bool(state.selection[state.document.recipe.source.data.row_count :].any())
+
     def selected() -> bool:
         return bool(state.selection.any())
 
@@ -105,7 +112,9 @@ def data_actions(state: State, parent: QWidget) -> list[QAction]:
         action("Exclude Selected Rows…", lambda: ask_to_exclude(state, parent), selected),
         action("Include Selected Rows", include, any_excluded),
         action("Add Rows…", lambda: new_step(state, steps.AddRows(0), parent, add_rows)),
+        action("Delete Selected Added Rows", delete_rows, any_added),
         action("Add Empty Column…", add_column),
+        on_column("Delete Column…", _ANY, steps.DeleteColumn),
     ]
 
 
@@ -149,6 +158,11 @@ def column_actions(state: State, names: Sequence[str], parent: QWidget) -> list[
         offer("Compute Their Mean…", _compute(state.data, call("row_mean", *map(Name, names))))
     described = NewAnalysis(Description(tuple(names)))
     menu.addAction(icon("describe"), "Describe", lambda: state.perform("Describe", described))
+    if len(names) < len(state.data.columns):
+        text = "Delete Column" if len(names) == 1 else f"Delete {len(names)} Columns"
+        deletions = [steps.DeleteColumn(name) for name in names]
+        menu.addSeparator()
+        menu.addAction(text, lambda: state.edit(text, reduce(add_step, deletions, state.document)))
     return menu.actions()
 
 
@@ -160,6 +174,8 @@ def ask_to_exclude(state: State, parent: QWidget) -> None:
 
     def exclude(document: Document, step: Step) -> Document:
         assert isinstance(step, steps.ExcludeRows)
+        if document.recipe.source is not recipe.source:
+            raise UserError("The data have been replaced in the meantime. Select the rows again.")
         return correcting.exclude_rows(document, rows, step.reason)
 
     records = steps.Records.of(steps.origin_of(recipe.source.data, recipe.steps), rows)

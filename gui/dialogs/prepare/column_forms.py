@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from core.data.cells import number_text
 from core.data.dataset import Kind
-from core.data.steps import ChangeKind, Cut, DatePart, MissingCodes, Rename
+from core.data.steps import ChangeKind, Cut, DatePart, DeleteColumn, MissingCodes, Rename
 from core.data.steps.derived import MOST_GROUPS, DatePartName
 from core.data.steps.entries import KIND_WORDS
 from core.project.preparing import unused_name
@@ -33,6 +33,19 @@ class RenameForm(Form):
         step = Rename(self.column.currentData(), self.name.text().strip())
         if step.to in (step.column, ""):
             raise Incomplete("Type the new name. Analyses and later steps will follow it.")
+        return step
+
+
+class DeleteForm(Form):
+    title = "Delete column"
+    previewed = False
+
+    def build(self, step: DeleteColumn) -> None:
+        self.column = self.add_column(step.column)
+
+    def step(self) -> DeleteColumn:
+        step = DeleteColumn(self.column.currentData())
+        step.apply(None, self.data)
         return step
 
 

@@ -38,6 +38,7 @@ Edit = Callable[[Document, Step], Document]
 _PAUSE_MS = 120
 _FORMS: dict[type[Step], type[Form]] = {
     steps.Rename: column_forms.RenameForm,
+    steps.DeleteColumn: column_forms.DeleteForm,
     steps.ChangeKind: column_forms.KindForm,
     steps.MissingCodes: column_forms.MissingForm,
     steps.EditLevels: LevelsForm,
@@ -158,7 +159,7 @@ class StepDialog(QDialog):
             check_name(step, data.names)
         except UserError as error:
             return self._refuse(error)
-        if not step.replayed:
+        if not step.replayed or isinstance(step, steps.DeleteColumn):
             return self._approve(step, None)
         return self._state.jobs.submit(
             "step preview",

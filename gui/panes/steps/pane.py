@@ -9,7 +9,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QToolButton, QVBoxLayout, QWidget
 
 from core.errors import UserError
-from core.project.document import Document, Recipe
+from core.project.document import Document
 from core.project.preparing import move_step, remove_step
 from gui.dialogs.prepare import data_actions, edit_step
 from gui.icons import icon
@@ -29,7 +29,6 @@ class StepsPane(QWidget):
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state = state
-        self._prepared_from: Recipe | None = state.document.recipe
         self._shown: object = None
 
         self.list = StepList()
@@ -65,8 +64,8 @@ class StepsPane(QWidget):
         layout.addWidget(self.empty, 1)
 
         state.changed.connect(self._refresh)
-        state.data_changed.connect(self._caught_up)
-        self._caught_up()
+        state.data_changed.connect(self._refresh)
+        self._refresh()
 
     def _command(
         self, text: str, picture: str, keys: list[str], run: Callable[[], None]
@@ -81,13 +80,9 @@ class StepsPane(QWidget):
         self._bar.addWidget(button)
         return action
 
-    def _caught_up(self) -> None:
-        self._prepared_from = self._state.document.recipe
-        self._refresh()
-
     def _refresh(self) -> None:
         recipe, prepared = self._state.document.recipe, self._state.prepared
-        problems = prepared.problems if recipe == self._prepared_from else {}
+        problems = prepared.problems if recipe == self._state.prepared_from else {}
         if self._shown == (recipe.steps, problems):
             return
         self._shown = (recipe.steps, problems)

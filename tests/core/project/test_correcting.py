@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import reduce
 
 import msgspec
 import numpy as np
@@ -9,7 +10,18 @@ from hypothesis import strategies as st
 from core.data.cells import cell_text
 from core.data.dataset import Dataset, Kind
 from core.data.source import Source
-from core.data.steps import ChangeKind, Compute, Filter, MissingCodes, Rename, Step, prepare
+from core.data.steps import (
+    ChangeKind,
+    Compute,
+    DeleteColumn,
+    Filter,
+    MissingCodes,
+    Rename,
+    Step,
+    behind,
+    prepare,
+    replay,
+)
 from core.formula.parser import parse_expression
 from core.project.correcting import (
     add_column,
@@ -17,6 +29,7 @@ from core.project.correcting import (
     add_rows,
     blank_source,
     correct_cells,
+    delete_added_rows,
     exclude_rows,
     include_rows,
     restore_cells,
@@ -211,3 +224,38 @@ def test_any_run_of_edits_acts_like_a_spreadsheet(edits):
     np.testing.assert_array_equal(prepared.data[name].values, expected)
     for double in doubles:
         np.testing.assert_array_equal(prepared.data[double].values, 2 * expected)
+
+
+def test_an_excluded_row_takes_no_part_in_a_mean_that_was_computed_earlier():
+    document = document_of(FRAME, Compute(parse_expression("center(x)", ["x"]), "centred"))
+    document = exclude_rows(exclude_rows(add_rows(document, 1), [3]), [4])
+    assert texts(document, "centred") == ["-1", "0", "1", "2", ""]
+    assert len(document.recipe.steps) == 3
+
+
+def test_deleting_an_added_row_leaves_the_entries_of_the_others_in_place():
+    document = correct_cells(document_of(FRAME), {"x": {4: "5", 5: "6", 6: "7"}})
+    document = add_numbers(exclude_rows(document, [5, 6]), "n", [0, 5, 6], [10, 60, 70])
+    document = delete_added_rows(document, [0, 5])
+    assert texts(document, "x") == ["1", "2", "3", "4", "5", "7"]
+    assert texts(document, "n") == ["10", "", "", "", "", "70"]
+    assert np.flatnonzero(~run(document).data.in_use()).tolist() == [5]
+    assert not run(document).problems
+
+
+def test_a_deleted_column_frees_its_name_also_for_other_rows():
+    steps = Compute(parse_expression("2 * x", ["x"]), "y"), DeleteColumn("x"), Rename("y", "x")
+    document = correct_cells(reduce(add_step, steps, document_of(FRAME)), {"x": {0: "0"}})
+    assert texts(document, "x") == ["0", "4", "6", "8"]
+    other = replay(behind(run(document).learnt, ["x"]), Dataset.from_frame(FRAME + FRAME)).data
+    assert other.names == ("g", "x")
+    assert other["x"].values.tolist() == [4, 8, 12, 16]
+
+
+def test_an_entry_after_a_large_paste_leaves_that_step_alone_and_wins():
+    frame = pd.DataFrame({"x": np.arange(3000.0)})
+    pasted = correct_cells(document_of(frame), {"x": dict.fromkeys(range(3000), "-1")})
+    document = correct_cells(correct_cells(pasted, {"x": {5: "8"}}), {"x": {5: "9"}})
+    assert document.recipe.steps[:-1] == pasted.recipe.steps
+    assert (texts(document, "x")[5], run(document).data["x"].originals[5]) == ("9", "5")
+    assert texts(restore_cells(document, ["x"], [5]), "x")[5] == "5"

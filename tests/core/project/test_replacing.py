@@ -37,3 +37,10 @@ def test_lost_columns_and_changed_kinds_are_listed():
         "The new data has no column “y”.",
         "“x” was numeric and is now categorical.",
     ]
+
+
+def test_what_a_short_file_leaves_in_doubt_is_settled_as_before(tmp_path):
+    path = tmp_path / "April.csv"
+    path.write_text("day;x\n03/04/2024;1,250\n")
+    newer = read_like(read_table("day;x\n23/03/2024;1,5\n"), path).data
+    assert (str(newer["day"].values[0])[:10], newer["x"].values[0]) == ("2024-04-03", 1.25)

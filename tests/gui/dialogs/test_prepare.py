@@ -257,3 +257,17 @@ def test_a_problem_shows_in_place_and_moves_with_its_step(bench):
     dialog.form.editor.set_text("years > 1")
     bench.confirm(dialog)
     assert not steps.item(1).data(PROBLEM)
+
+
+def test_columns_and_added_rows_are_deleted_by_pointing(bench):
+    bench = bench()
+    bench.choose("Delete 2 Columns", "age", "day")
+    bench.confirm(bench.choose("Delete Column…"))
+    assert bench.state.data.names == ("ward",)
+    assert "at least one column" in bench.choose("Delete Column…").message.text()
+    bench.dialog().reject()
+    bench.state.edit("Add rows", correcting.add_rows(bench.state.document, 2))
+    bench.settle()
+    bench.state.select(np.arange(7) == 5)
+    bench.choose("Delete Selected Added Rows")
+    assert bench.state.data.row_count == 6

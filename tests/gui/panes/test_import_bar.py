@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from core.data.dataset import Kind
 from core.data.reading import read_table
 from core.data.source import ImportOptions
+from core.project.correcting import correct_cells, exclude_rows
 from gui.dialogs.import_dialog import ImportDialog, ask_import_options
 from gui.panes.import_bar import ImportBar
 
@@ -78,3 +79,15 @@ def test_the_dialog_rescues_a_file_that_could_not_be_read(qtbot, jobs, settle, t
     assert dialog.summary.text() == "2 rows, 2 columns"
     qtbot.mouseClick(dialog.apply, LEFT)
     assert chosen == [ImportOptions(plain_quotes=True)]
+
+
+def test_a_remedy_keeps_exclusions_and_a_step_settles_a_notice(qtbot, opened, settle):
+    state, bar = opened
+    state.edit("Exclude", exclude_rows(state.document, [1]))
+    qtbot.mouseClick(bar.remedies[1], LEFT)
+    settle()
+    assert state.data.in_use().tolist() == [True, False, True, True, True]
+    assert bar.message.isVisible()
+    state.edit("Correct", correct_cells(state.document, {"<b>x": {4: "9"}}))
+    settle()
+    assert not bar.message.isVisible()
