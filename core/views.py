@@ -37,10 +37,26 @@ def _has_events(model: Model) -> bool:
     return model.spec.family in FAMILIES and FAMILIES[model.spec.family].takes_event
 
 
+def _is_penalised(model: Model) -> bool:
+    return model.spec.penalty is not None
+
+
+def _is_unpenalised(model: Model) -> bool:
+    return model.spec.penalty is None
+
+
+def _is_tuned(model: Model) -> bool:
+    given = model.spec.penalty and model.spec.penalty.strength is not None
+    return not given or model.penalty != Model().penalty
+
+
 VIEWS: dict[type[Analysis], tuple[View, ...]] = {
     Model: (
-        View("results", "Results"),
-        View("diagnostics", "Diagnostics"),
+        View("results", "Results", applies=_is_unpenalised),
+        View("diagnostics", "Diagnostics", applies=_is_unpenalised),
+        View("penalty.results", "Results", applies=_is_penalised),
+        View("penalty", "Penalty", applies=_is_penalised, asked_for=_is_tuned),
+        View("penalty.diagnostics", "Diagnostics", applies=_is_penalised),
         View("classification", "Classification", applies=_has_events),
         View("effects", "Effects", asked_for=lambda model: model.effects != Model().effects),
         View("predict", "Predict", asked_for=lambda model: model.predict != Model().predict),

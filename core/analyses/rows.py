@@ -22,6 +22,6 @@ def row_table(fit: Fit) -> Table:
     fields = [Field("row", "Row", fit.design.sample.positions + 1, Format.COUNT)]
     for key, (heading, values) in _COLUMNS.items():
         redundant = fit.family.least_squares and key in ("deviance_residual", "pearson_residual")
-        reason = PERFECT_FIT if fit.is_perfect else absent
+        reason = PERFECT_FIT if fit.is_perfect else fit.no_inference or absent
         fields.append(Field(key, heading, values(fit), absent=reason, shown=not redundant))
     return Table("rows", "Rows", fields)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from core.cli.common import add_level_argument, whole_number
+from core.cli.penalty_options import add_penalty_options, penalty_of
 from core.errors import UserError
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ _CONTEXT = 45  # characters of a faulty formula that are shown on either side of
 def add_model_options(parser: ArgumentParser) -> None:
     _add_model_arguments(parser)
     _add_inference_arguments(parser)
+    add_penalty_options(parser)
 
 
 def _add_model_arguments(parser: ArgumentParser) -> None:
@@ -87,6 +89,7 @@ def models(arguments: Namespace, formulas: Sequence[str], data: Dataset) -> list
             errors=_errors(arguments),
             time=arguments.time,
             firth=arguments.firth,
+            penalty=penalty_of(arguments, main, data),
         )
         for outcome, main in parsed
     )

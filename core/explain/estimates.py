@@ -1,6 +1,7 @@
 """Words shared by effects and predictions."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from core.arrays import Floats
 from core.explain.method import percent
 from core.models.fit import Fit
 from core.models.scales import Scale
+from core.report.blocks import Field
 from core.report.formatting import number
 
 OUT_OF_RANGE = "The model gives a value there that the outcome cannot have."
@@ -19,6 +21,13 @@ def why_undetermined(fit: Fit) -> str:
     if fit.solution.aliased.any():
         return "It depends on a coefficient that cannot be estimated."
     return OUT_OF_RANGE
+
+
+def with_inference(fit: Fit, *fields: Field) -> list[Field]:
+    """Errors, limits and p-values, which go out of sight where the fit has none at all."""
+    if not fit.no_inference:
+        return list(fields)
+    return [replace(field, absent=fit.no_inference, shown=False) for field in fields]
 
 
 def amounts(values: Floats, scale: Scale) -> list[str]:

@@ -15,12 +15,21 @@ def method(fit: Fit) -> str:
     spec = fit.spec
     weights = f", weighted by “{spec.weights}”" if spec.weights else ""
     if fit.family.least_squares:
-        return f"Least squares{weights}. {errors_used(fit)}"
+        return f"Least squares{weights}{_penalty(fit)}. {errors_used(fit)}"
     title = fit.family.title if fit.link.gives_ratios else fit.family.title.replace(*_NOT_LOGISTIC)
-    how = f"{title} model with the {fit.link.name} link{weights}"
+    how = f"{title} model with the {fit.link.name} link{weights}{_penalty(fit)}"
     if spec.firth:
         how += ", fitted by Firth's method (Jeffreys' penalty)"
     return " ".join(filter(None, [f"{how}.", _outcome_roles(fit), errors_used(fit)]))
+
+
+def _penalty(fit: Fit) -> str:
+    if fit.shrinkage is None:
+        return ""
+    penalty, settings = fit.shrinkage.penalty, f"lambda = {number(fit.shrinkage.strength)}"
+    if penalty.kind == "elasticnet":
+        return f", under an elastic-net penalty (L1 ratio {number(penalty.l1_ratio)}, {settings})"
+    return f", under a {penalty.kind} penalty ({settings})"
 
 
 def _outcome_roles(fit: Fit) -> str:
@@ -46,4 +55,4 @@ def pseudo_r_squared_name(fit: Fit) -> str:
 
 
 def errors_used(fit: Fit) -> str:
-    return f"Standard errors are {covariance(fit).description}."
+    return fit.no_inference or f"Standard errors are {covariance(fit).description}."

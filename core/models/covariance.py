@@ -35,6 +35,8 @@ class Covariance:
 
 @remembered
 def covariance(fit: Fit) -> Covariance:
+    if fit.no_inference:  # NaN, so that all that rests on it is absent
+        return Covariance(fit.solution.root, math.inf, "absent")
     if fit.spec.errors.method == "classical" or fit.is_perfect:
         return model_covariance(fit)
     return _ROBUST[fit.spec.errors.method](fit)

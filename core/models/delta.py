@@ -43,7 +43,8 @@ def delta(fit: Fit, derived: Derived) -> Estimates:
     errors = covariance(fit)
     with np.errstate(all="ignore"):
         spreads = np.linalg.norm(np.dot(derived.gradients, errors.root), axis=1)
-        known = np.isfinite(derived.values + spreads) & ~_undetermined(fit, derived.gradients)
+        known = np.isfinite(derived.values + (0 if fit.no_inference else spreads))
+        known &= ~_undetermined(fit, derived.gradients)
     values = np.where(known, derived.values, np.nan)
     return Estimates(values, np.where(known, spreads, np.nan), errors.df)
 
@@ -53,10 +54,10 @@ def open_directions(fit: Fit) -> tuple[Floats, Floats]:
     """In columns, the ways the coefficients could move unnoticed by the data; and for each,
     how far along it rounding alone could carry a row of the design."""
     aliased = fit.solution.aliased
-    directions = np.zeros((len(aliased), 0))
-    if aliased.any():
-        directions = fit.solution.dependencies.copy()
-        directions[np.flatnonzero(aliased), np.arange(directions.shape[1])] -= 1
+    if not aliased.any():
+        return np.zeros((len(aliased), 0)), np.zeros(0)
+    directions = fit.solution.dependencies.copy()
+    directions[np.flatnonzero(aliased), np.arange(directions.shape[1])] -= 1
     return directions, _ROUNDING * np.dot(_column_sizes(fit), abs(directions))
 
 

@@ -79,8 +79,8 @@ def set_penalised(spec: ModelSpec, penalised: bool, *terms: Term) -> ModelSpec:
 
 def set_folds(spec: ModelSpec, folds: Folds) -> ModelSpec:
     """A column that only names the folds is no predictor."""
-    if folds.method == "column" and folds.column is not None:
-        spec = remove_predictors(spec, folds.column)
+    if folds.given is not None:
+        spec = remove_predictors(spec, folds.given)
     return replace(spec, folds=folds)
 
 

@@ -37,6 +37,7 @@ class Family:
     takes_firth: bool = False
     takes_profile: bool = False
     for_counts: bool = False
+    penalised: distributions.Distribution | None = None  # what a penalty can be added to
     alternatives: tuple[str, ...] = ()  # the families to offer when the spread is not as assumed
 
     @property
@@ -60,6 +61,7 @@ _GAUSSIAN = Family(
     free_dispersion=True,
     extra_parameters=1,
     least_squares=True,
+    penalised=distributions.NORMAL,
 )
 _BINOMIAL = Family(
     "binomial",
@@ -73,6 +75,7 @@ _BINOMIAL = Family(
     takes_trials=True,
     takes_firth=True,
     takes_profile=True,
+    penalised=distributions.BINOMIAL,
     alternatives=("quasibinomial",),
 )
 _POISSON = Family(
@@ -87,6 +90,7 @@ _POISSON = Family(
     takes_firth=True,
     takes_profile=True,
     for_counts=True,
+    penalised=distributions.POISSON,
     alternatives=("negbin", "quasipoisson"),
 )
 _NEGATIVE_BINOMIAL = replace(
@@ -97,6 +101,7 @@ _NEGATIVE_BINOMIAL = replace(
     estimate=generalised.fit_negative_binomial,
     extra_parameters=1,
     takes_firth=False,
+    penalised=None,
     alternatives=("poisson",),
 )
 _GAMMA = Family(
@@ -116,7 +121,9 @@ _GAMMA = Family(
 def _quasi(family: Family, title: str, help: str) -> Family:
     changed = replace(family, log_likelihood=None, free_dispersion=True, takes_firth=False)
     name = f"quasi{family.name}"
-    return replace(changed, name=name, title=title, help=help, alternatives=(family.name,))
+    return replace(
+        changed, name=name, title=title, help=help, penalised=None, alternatives=(family.name,)
+    )
 
 
 FAMILIES = {

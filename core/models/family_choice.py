@@ -11,7 +11,7 @@ from core.formula.syntax import Expr, Name
 from core.models import editing
 from core.models.families import FAMILIES, Family
 from core.models.outcome import binary_levels
-from core.models.spec import ModelSpec
+from core.models.spec import Folds, ModelSpec, Penalty, PenaltyKind
 from core.options.model import Model
 
 _PLAIN = FAMILIES[ModelSpec().family]
@@ -24,15 +24,26 @@ def family_of(spec: ModelSpec) -> Family:
 
 
 def takes_profile(spec: ModelSpec) -> bool:
-    return family_of(spec).takes_profile and spec.errors.method == "classical"
+    plain = spec.errors.method == "classical" and spec.penalty is None
+    return family_of(spec).takes_profile and plain
+
+
+def set_penalty(spec: ModelSpec, kind: PenaltyKind | None) -> ModelSpec:
+    """Lambda is tuned afresh, since its scale differs from kind to kind."""
+    if kind is None:
+        return replace(spec, penalty=None)
+    return replace(spec, penalty=replace(spec.penalty or Penalty(), kind=kind, strength=None))
 
 
 def without_untaken(model: Model) -> Model:
     """Clears the options that the model's family and standard errors have no use for."""
     spec, family = model.spec, family_of(model.spec)
     trials = spec.trials if family.takes_trials else None
+    penalty = spec.penalty if family.penalised else None
     spec = replace(
         spec,
+        penalty=penalty,
+        folds=spec.folds if penalty else Folds(),
         link=spec.link if spec.link in family.links[1:] else None,
         event=spec.event if family.takes_event and not trials else None,
         trials=trials,

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from core.arrays import Floats, Ints, Mask
 from core.models.blueprint import Parameter, parameters
 from core.models.design import Design
-from core.models.spec import ModelSpec
+from core.models.spec import ModelSpec, Penalty
 from core.stats.distributions import Distribution
 from core.stats.glm.problem import Problem
 from core.stats.glm.separation import Separation
@@ -20,6 +20,19 @@ from core.stats.links import Link
 
 if TYPE_CHECKING:
     from core.models.families import Family
+
+
+_SHRUNK = (
+    "A penalised fit has no standard errors, p-values or intervals: the penalty biases its "
+    "coefficients on purpose, so the usual ones would be wrong."
+)
+
+
+class Shrinkage(NamedTuple):
+    penalty: Penalty
+    strength: float  # lambda, whether it was given or tuned
+    penalised: Mask
+    standardised: Floats  # the coefficients that the penalty acts on
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,10 +44,16 @@ class Fit:
     solution: Solution  # under separation, of the rows that are not predicted perfectly
     deviance: float
     separation: Separation | None = None
+    shrinkage: Shrinkage | None = None
 
     @property
     def spec(self) -> ModelSpec:
         return self.design.spec
+
+    @property
+    def no_inference(self) -> str:
+        """Why there is no covariance, and so no test, limit, leverage or AIC; or nothing."""
+        return _SHRUNK if self.shrinkage else ""
 
     @property
     def n(self) -> int:
@@ -79,7 +98,7 @@ class Fit:
     @property
     def is_perfect(self) -> bool:
         """No error is left from which to estimate a variance."""
-        return self.family.free_dispersion and self.deviance == 0
+        return self.family.free_dispersion and self.deviance == 0 and not self.no_inference
 
     @property
     def parameters(self) -> list[Parameter]:

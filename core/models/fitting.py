@@ -8,6 +8,7 @@ from core.models.blueprint import Factor
 from core.models.design import Design, build_design, naming_bad_values
 from core.models.families import FAMILIES, Family
 from core.models.fit import Fit
+from core.models.penalised import fit_penalised
 from core.models.spec import ModelSpec
 from core.report.controls import Button
 from core.report.formatting import counted, listed, quoted
@@ -18,11 +19,15 @@ from core.stats.links import LINKS
 def fit_model(data: Dataset, spec: ModelSpec) -> Fit:
     family = _family(spec)
     design = build_design(data, spec, family.read_outcome)
-    if not any(sum(isinstance(v, Factor) for v in term) > 1 for term in design.blueprint.terms):
+    crossed = any(sum(isinstance(v, Factor) for v in term) > 1 for term in design.blueprint.terms)
+    if not (crossed or spec.penalty):
         _require_rows(design, family, design.matrix.width)  # else some columns may be empty
     try:
         with naming_bad_values(design):
-            fit = family.estimate(design, family, LINKS[spec.link or family.links[0]])
+            link = LINKS[spec.link or family.links[0]]
+            if spec.penalty:
+                return fit_penalised(design, family, link)
+            fit = family.estimate(design, family, link)
     except NotConverged:
         raise _no_convergence(design, family) from None
     _require_rows(design, family, fit.rank)

@@ -78,12 +78,12 @@ def _units(design: Design, folds: Folds) -> Ints:
             what = "group" if folds.method == "grouped" else "fold"
             raise UserError(f"Choose the column that names each row’s {what}.", severity="info")
         return np.arange(len(design.sample))
-    if name not in structs.replace(design.spec, folds=Folds()).columns:
-        if lacking := design.sample.missing.get(name):
-            raise UserError(
-                f"“{name}” is missing in {counted(lacking, 'row')}, which would belong to no fold. "
-                "Fill it in, or exclude those rows."
-            )
+    lacking = design.sample.missing.get(name)
+    if lacking and name not in structs.replace(design.spec, folds=Folds()).columns:
+        raise UserError(
+            f"“{name}” is missing in {counted(lacking, 'row')}, which would belong to no fold. "
+            "Fill it in, or exclude those rows."
+        )
     column = design.data[name]
     if folds.method == "time" and column.has_levels and not column.ordered:
         raise UserError(f"“{name}” gives no order in time. Choose a column of dates or numbers.")

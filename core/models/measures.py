@@ -25,7 +25,7 @@ class Criteria(NamedTuple):
 
 @remembered
 def criteria(fit: Fit) -> Criteria:
-    if fit.family.log_likelihood is None or fit.is_perfect:
+    if fit.family.log_likelihood is None or fit.is_perfect or fit.no_inference:
         return Criteria(math.nan, math.nan, math.nan)
     value = fit.family.log_likelihood(fit)
     count = fit.rank + fit.family.extra_parameters
@@ -36,10 +36,14 @@ def r_squared(fit: Fit) -> float:
     """Of a linear model. Without an intercept, it is measured from zero."""
     if not fit.spec.main.terms:
         return 0.0
+    if fit.shrinkage:
+        return pseudo_r_squared(fit)
     return max(0.0, 1 - fit.deviance / fit.solution.total_ss) if fit.deviance else 1.0
 
 
 def adjusted_r_squared(fit: Fit) -> float:
+    if fit.no_inference:
+        return math.nan
     return 1 - (1 - r_squared(fit)) * (fit.n - fit.spec.main.intercept) / fit.df_residual
 
 

@@ -19,6 +19,8 @@ from core.stats.triangular import whitener
 
 def nested_test(smaller: Fit, larger: Fit) -> Test | None:
     """Of two fits to the same rows. The larger gives the dispersion and the covariance."""
+    if smaller.no_inference or larger.no_inference:
+        return None
     df = larger.rank - smaller.rank
     if df < 1 or not _alike(smaller, larger):
         return None

@@ -11,12 +11,11 @@ from core.data.reading.convert import converted
 from core.errors import UserError
 from core.formula.evaluate import as_numbers, evaluate
 from core.formula.syntax import Name, column_names, spoken
-from core.models.blueprint import Factor, Quantity, categories
+from core.models.blueprint import Factor, categories
 from core.models.covariance import covariance
 from core.models.delta import open_directions
 from core.models.fit import Fit
 from core.models.inference import Estimates
-from core.models.predictors import predictors
 from core.models.replay import term_columns
 from core.models.residuals import dispersion
 from core.report.formatting import quoted
@@ -31,22 +30,22 @@ class Prediction:
     outside: dict[str, Mask]  # by column, the rows beyond the range that was fitted
 
 
-def offset_columns(fit: Fit) -> tuple[str, ...]:
+def offset_columns(fit: Fit | Equation) -> tuple[str, ...]:
     exposure = [Name(fit.spec.exposure)] if fit.spec.exposure else []
     return column_names(*fit.spec.main.offsets, *exposure)
 
 
-def needed_columns(fit: Fit) -> tuple[str, ...]:
+def needed_columns(fit: Fit | Equation) -> tuple[str, ...]:
     return tuple(dict.fromkeys([*fit.spec.main.predictors, *offset_columns(fit)]))
 
 
-def helpful_columns(fit: Fit) -> tuple[str, ...]:
+def helpful_columns(fit: Fit | Equation) -> tuple[str, ...]:
     """Those that are needed, and the weights where the limits for one case depend on them."""
     weights = [fit.spec.weights] if fit.spec.weights and fit.family.least_squares else []
     return tuple(dict.fromkeys([*needed_columns(fit), *weights]))
 
 
-def conformed(fit: Fit, data: Dataset) -> Dataset:
+def conformed(fit: Fit | Equation, data: Dataset) -> Dataset:
     """The new table, with the model's columns of the kinds that they were fitted as."""
     if absent := [name for name in needed_columns(fit) if name not in data]:
         raise UserError(f"The new data have no column {quoted(absent)}, which the model needs.")
@@ -55,14 +54,14 @@ def conformed(fit: Fit, data: Dataset) -> Dataset:
     return data
 
 
-def new_matrix(fit: Fit, data: Dataset) -> Matrix:
+def new_matrix(fit: Fit | Equation, data: Dataset) -> Matrix:
     """The design of conformed rows, to which the fit's coefficients and covariance apply."""
     own = fit.design.matrix
     terms = term_columns(fit.design.blueprint, data)
     return Matrix(terms, own.intercept, range(data.row_count), own.origin)
 
 
-def new_offset(fit: Fit, data: Dataset) -> Floats:
+def new_offset(fit: Fit | Equation, data: Dataset) -> Floats:
     total = np.zeros(data.row_count)
     for learnt in fit.design.blueprint.offsets:
         total += as_numbers(evaluate(learnt, data, slice(None)))
@@ -71,7 +70,7 @@ def new_offset(fit: Fit, data: Dataset) -> Floats:
     return total
 
 
-def predict(fit: Fit, data: Dataset) -> Prediction:
+def predict(fit: Fit | Equation, data: Dataset) -> Prediction:
     data, errors = conformed(fit, data), covariance(fit)
     matrix = new_matrix(fit, data)
     with np.errstate(all="ignore"):
@@ -82,7 +81,7 @@ def predict(fit: Fit, data: Dataset) -> Prediction:
             values[rows] = variances[rows] = np.nan
         linear = Estimates(values, np.sqrt(np.maximum(variances, 0)), errors.df)
         new_row = None
-        if fit.family.least_squares:
+        if fit.family.least_squares and not fit.no_inference:
             total = linear.errors**2 + dispersion(fit) / _new_weights(fit, data)
             new_row = Estimates(values, np.sqrt(total), errors.df)
     outside = {}
@@ -93,14 +92,7 @@ def predict(fit: Fit, data: Dataset) -> Prediction:
     return Prediction(linear, new_row, faults, outside)
 
 
-def fitted_ranges(fit: Fit) -> dict[str, tuple[float, float]]:
-    """Of the columns that enter as quantities."""
-    design = fit.design
-    names = column_names(*(v.expr for v in design.blueprint.variables if isinstance(v, Quantity)))
-    return {name: predictors(fit)[name].range for name in names if not design.data[name].has_levels}
-
-
-def inestimable(fit: Fit, matrix: Matrix) -> Mask:
+def inestimable(fit: Fit | Equation, matrix: Matrix) -> Mask:
     """Rows that depend on what the data leave open, and of which they so say nothing."""
     directions, tolerances = open_directions(fit)
     if not len(tolerances):
@@ -112,7 +104,7 @@ def inestimable(fit: Fit, matrix: Matrix) -> Mask:
     return np.concatenate(list(parts))
 
 
-def _new_weights(fit: Fit, data: Dataset) -> Floats | float:
+def _new_weights(fit: Fit | Equation, data: Dataset) -> Floats | float:
     if (name := fit.spec.weights) is None:
         return 1.0
     if name not in data:
@@ -121,7 +113,7 @@ def _new_weights(fit: Fit, data: Dataset) -> Floats | float:
     return np.where(weights > 0, weights, np.nan)
 
 
-def _faults(fit: Fit, data: Dataset, matrix: Matrix, failed: Mask) -> dict[str, Mask]:
+def _faults(fit: Fit | Equation, data: Dataset, matrix: Matrix, failed: Mask) -> dict[str, Mask]:
     found = {f"“{name}” has no usable value": data[name].missing() for name in needed_columns(fit)}
     for variable in fit.design.blueprint.variables if failed.any() else ():
         if isinstance(variable, Factor):

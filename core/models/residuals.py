@@ -104,6 +104,8 @@ def score_factors(fit: Fit) -> Floats:
 def dispersion(fit: Fit) -> float:
     if not fit.family.free_dispersion:
         return 1.0
+    if fit.no_inference:  # it has no residual df
+        return np.nan
     if fit.family.least_squares or fit.is_perfect:
         return fit.deviance / fit.df_residual
     return float(np.dot(pearson_residuals(fit), pearson_residuals(fit))) / fit.df_residual

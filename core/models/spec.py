@@ -51,6 +51,11 @@ class Folds(Struct, frozen=True, omit_defaults=True):
     column: ColumnName | None = None  # of the groups, the times or the folds
     seed: int = 1
 
+    @property
+    def given(self) -> str | None:
+        """The column that does nothing but name the folds, if there is one."""
+        return self.column if self.method == "column" else None
+
 
 class Penalty(Struct, frozen=True, omit_defaults=True):
     kind: PenaltyKind = "lasso"

@@ -39,7 +39,10 @@ def _cloud(fit: Fit) -> _Cloud | None:
     """Of the quantities as they enter the model: logged where they are, but before any spline."""
     design = fit.design
     quantities = [v for v in design.blueprint.variables if isinstance(v, Quantity)]
-    if len(column_names(*(quantity.expr for quantity in quantities))) < 2:
+    if (
+        len(column_names(*(quantity.expr for quantity in quantities))) < 2
+        or len(quantities) >= fit.n
+    ):
         return None
     blueprint = Blueprint(True, tuple((Quantity(q.expr, q.learnt),) for q in quantities), ())
     matrix = Matrix.near_its_mean(term_columns(blueprint, design.data), True, design.sample.rows)

@@ -8,6 +8,7 @@ from core.models.spec import ModelSpec
 from core.options.classification import ClassificationOptions
 from core.options.diagnostics import DiagnosticOptions
 from core.options.effects import EffectOptions
+from core.options.penalty import PenaltyOptions
 from core.options.predict import PredictOptions
 from core.options.results import ResultOptions
 
@@ -21,3 +22,4 @@ class Model(Struct, frozen=True, omit_defaults=True, tag="model"):
     classification: ClassificationOptions = ClassificationOptions()
     effects: EffectOptions = EffectOptions()
     predict: PredictOptions = PredictOptions()
+    penalty: PenaltyOptions = PenaltyOptions()

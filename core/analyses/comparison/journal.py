@@ -112,7 +112,7 @@ def _cells(member: Member, analysis: Comparison, ratio: str | None) -> dict[str,
         under = f"[{text(low)}, {text(high)}]" if ratio or analysis.limits else f"({text(error)})"
         cells[parameter.name] = (
             text(estimate) + stars(p) * analysis.stars,
-            under if error else None,
+            under if error > 0 else None,
         )
     return cells
 

@@ -58,7 +58,7 @@ def movement(members: Sequence[Member]) -> Iterator[Block]:
 
 def _moves(smaller: Member, larger: Member) -> Iterator[Move]:
     small, large = smaller.fit, larger.fit
-    if not _only_gains_terms(small, large):
+    if small.no_inference or large.no_inference or not _only_gains_terms(small, large):
         return
     kept = set(map(frozenset, small.spec.main.terms))
     added = [term for term in large.spec.main.terms if frozenset(term) not in kept]

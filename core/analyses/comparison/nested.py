@@ -58,6 +58,8 @@ class Step:
         small, large = self.smaller.fit, self.larger.fit
         if difference := different_data(small, large):
             return f"they have {difference}"
+        if small.no_inference or large.no_inference:
+            return "a penalised fit allows none"
         if small.family is not large.family or small.link is not large.link:
             return "they differ in family or link"
         if small.spec.firth != large.spec.firth:

@@ -31,6 +31,8 @@ def _different_likelihoods(first: Fit, second: Fit) -> str:
 
 
 def _no_criteria(fit: Fit) -> str:
+    if fit.no_inference:
+        return "A penalised fit has no AIC or BIC. Judge it by its cross-validated error."
     if fit.spec.firth:
         return "Firth’s penalty differs from model to model, so its fits have no AIC to compare."
     if fit.family.log_likelihood is None:
@@ -38,6 +40,10 @@ def _no_criteria(fit: Fit) -> str:
     if math.isnan(criteria(fit).aic):
         return PERFECT_FIT if fit.is_perfect else "This model has no AIC or BIC."
     return ""
+
+
+def _size(fit: Fit) -> int:
+    return 1 + int((fit.estimates[1:] != 0).sum()) if fit.shrinkage else fit.rank
 
 
 class Ranking:
@@ -88,7 +94,7 @@ class Ranking:
             Field("model", "Model", [member.name for member in members], Format.TEXT),
             Field("formula", "Formula", [formula_of(m) for m in members], Format.TEXT, shown=False),
             Field("n", "Rows", [member.fit.n for member in members], Format.COUNT, shown=False),
-            Field("parameters", "Coefficients", [m.fit.rank for m in members], Format.COUNT),
+            Field("parameters", "Coefficients", [_size(m.fit) for m in members], Format.COUNT),
             *shares(members, r_squared_shown=False),
             Field("aic", "AIC", aic, Format.STATISTIC, "Lower is better."),
             Field(
@@ -151,7 +157,8 @@ def shares(members: Sequence[Member], *, r_squared_shown: bool = True) -> Iterat
             ("adj_r_squared", "Adjusted R²", adjusted_r_squared, True),
         ):
             cells = [measure(fit) if fit.family.least_squares else None for fit in fits]
-            yield Field(key, heading, cells, Format.PROPORTION, shown=shown)
+            absent = "A penalised fit has no adjusted R²."
+            yield Field(key, heading, cells, Format.PROPORTION, absent=absent, shown=shown)
     if others := [fit for fit in fits if not fit.family.least_squares]:
         names = set(map(pseudo_r_squared_name, others))
         yield Field(

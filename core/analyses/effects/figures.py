@@ -33,7 +33,8 @@ def figures(subject: Subject) -> Iterator[Figure]:
             Axis(curve.predictor.name),
             outcome,
             [],
-            f"The fitted value with its {percent(subject.model.level)} confidence limits.",
+            subject.fit.no_inference
+            or f"The fitted value with its {percent(subject.model.level)} confidence limits.",
             size="full" if subject.focus else "half",
         )
         if np.isfinite(heights[0]).sum() < min(2, heights.shape[1]):

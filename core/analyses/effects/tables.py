@@ -9,7 +9,7 @@ from core.analyses.effects import wording
 from core.analyses.effects.curves import Curve, Subject
 from core.arrays import Floats
 from core.explain.degenerate import PERFECT_FIT
-from core.explain.estimates import why_undetermined
+from core.explain.estimates import why_undetermined, with_inference
 from core.explain.method import errors_used, percent
 from core.models.changes import Change, average_changes, change_in
 from core.models.delta import Derived, delta
@@ -103,7 +103,7 @@ def contrasts(curve: Curve) -> Table:
 
 def _adjustment(curve: Curve, way: str, count: int) -> tuple[Adjustment, str]:
     levels = len(_levels(curve).names)
-    if levels == 2:
+    if levels == 2 or curve.subject.fit.no_inference:
         return Sidak(1), ""
     number = counted(count, "comparison")
     if not curve.subject.model.effects.adjusted:
@@ -147,11 +147,12 @@ def _tested_fields(
     margin = adjustment.critical_value(subject.model.level, found.df) * found.errors
     low, high = found.values - margin, found.values + margin
     p_values = adjustment.p_values(found.statistics(), found.df)
+    absent = why_undetermined(subject.fit)
     untested = Absent(PERFECT_FIT if subject.fit.is_perfect else _FIXED)
     cells = [untested if error == 0 else p for p, error in zip(p_values, found.errors, strict=True)]
     return [
         *_estimate_fields(subject, heading, found.values, found.errors, low, high),
-        Field("p_value", "p", cells, Format.P_VALUE, absent=why_undetermined(subject.fit)),
+        *with_inference(subject.fit, Field("p_value", "p", cells, Format.P_VALUE, absent=absent)),
     ]
 
 
@@ -159,4 +160,5 @@ def _estimate_fields(subject: Subject, heading: str, *columns: Floats) -> list[F
     level, absent = percent(subject.model.level), why_undetermined(subject.fit)
     keys = ("estimate", "std_error", "conf_low", "conf_high")
     headings = (heading, "Std. error", f"{level} low", f"{level} high")
-    return [Field(*field, absent=absent) for field in zip(keys, headings, columns, strict=True)]
+    fields = [Field(*field, absent=absent) for field in zip(keys, headings, columns, strict=True)]
+    return [fields[0], *with_inference(subject.fit, *fields[1:])]

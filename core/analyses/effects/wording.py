@@ -52,7 +52,9 @@ def caption(subject: Subject) -> str:
     drawn = {curve.predictor for curve in subject.curves}
     if not focused and (others := len(subject.predictors) - len(drawn)):
         notes.append(f"{counted(others, 'more predictor')} can be shown one at a time.")
-    notes += [f"Bands and whiskers are {limits_named(fit, subject.model.level)}.", errors_used(fit)]
+    if not fit.no_inference:
+        notes.append(f"Bands and whiskers are {limits_named(fit, subject.model.level)}.")
+    notes.append(errors_used(fit))
     return " ".join(dict.fromkeys(filter(None, notes)))
 
 
@@ -112,7 +114,8 @@ def _about_all(subject: Subject) -> list[str]:
         sentences.append(f"Other things equal, {outcome}{lead} {strongest}.")
     if unclear := listed(name for name, finding in findings.items() if not finding.clear):
         who = "it" if clear else outcome
-        sentences.append(f"On average {who} shows no clear difference with {unclear}.")
+        verb = "is fitted as level" if subject.fit.no_inference else "shows no clear difference"
+        sentences.append(f"On average {who} {verb} with {unclear}.")
     for first, by in subject.interactions[:1]:
         sentences.append(f"The model lets the association with {first.name} depend on {by.name}.")
     return sentences
@@ -126,7 +129,8 @@ def _about_one(curve: Curve) -> list[str]:
             lead = "Other things equal" if len(subject.predictors) > 1 else "In the fitted model"
             if curve.by:
                 lead = f"Where {curve.by.predictor.name} is {curve.by.names[place]}"
-            doubt = "" if finding.clear else ", a difference that could be chance"
+            tested = not (finding.clear or subject.fit.no_inference)
+            doubt = ", a difference that could be chance" * tested
             sentences.append(f"{lead}, {'it' if sentences else outcome} {finding.words}{doubt}.")
     if sentences and not curve.by and (partners := subject.partners(curve.predictor)):
         sentences.append(f"That is an average: it varies with {listed(p.name for p in partners)}.")
@@ -156,7 +160,8 @@ def _findings(curve: Curve) -> list[_Finding | None]:
             words, pairs = _of_quantity(predictor.name, grid, own, texts)
         chance = Sidak(pairs).p_values(gap.statistics(), gap.df)[0]
         spread = float(np.nanmax(own) - np.nanmin(own))
-        clear = varies(own) and (chance < 1 - subject.model.level or subject.fit.is_perfect)
+        untested = subject.fit.is_perfect or subject.fit.no_inference
+        clear = varies(own) and (chance < 1 - subject.model.level or untested)
         findings.append(_Finding(words, spread, bool(clear)))
     return findings
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from core.arrays import Mask
 from core.data.dataset import Column, Dataset, Kind
-from core.explain.estimates import OUT_OF_RANGE, limits_named
+from core.explain.estimates import OUT_OF_RANGE, limits_named, with_inference
 from core.explain.method import errors_used, percent
 from core.formula.syntax import Name
 from core.models.blueprint import categories
@@ -109,8 +109,11 @@ class Forecast:
         about = f"The {share} confidence interval: where the {centre} of all such cases lies."
         fields = [
             Field(f"{prefix}prediction", heading, middle, absent=absent),
-            Field(f"{prefix}conf_low", f"{lead}{share} low", low, help=about, absent=absent),
-            Field(f"{prefix}conf_high", f"{lead}{share} high", high, help=about, absent=absent),
+            *with_inference(
+                self.fit,
+                Field(f"{prefix}conf_low", f"{lead}{share} low", low, help=about, absent=absent),
+                Field(f"{prefix}conf_high", f"{lead}{share} high", high, help=about, absent=absent),
+            ),
         ]
         if self.found.new_row:
             _, low, high = scale.with_limits(self.found.new_row, self.level)
@@ -130,7 +133,8 @@ class Forecast:
     def _notes(self) -> Iterator[str]:
         fit, share, original = self.fit, percent(self.level), original_scale(self.fit)
         centre = "median" if original and original.median else "mean"
-        yield f"The {limits_named(fit, self.level)} are for the {centre} of all such cases."
+        if not fit.no_inference:
+            yield f"The {limits_named(fit, self.level)} are for the {centre} of all such cases."
         if self.found.new_row:
             weights = fit.spec.weights
             spread = f"a variance that is constant but for the weight “{weights}”"

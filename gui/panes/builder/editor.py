@@ -61,7 +61,7 @@ class Editor(QObject):
         """Raises UserError, and changes nothing, if the text has a mistake."""
         outcome, part = parse_formula(text, self.data.names)
         spec = editing.with_part(replace(self.spec, outcome=outcome), part)
-        model = replace(self.model, spec=spec)
+        model = replace(self.model, spec=editing.set_folds(spec, spec.folds))
         before, after = (x and editing.outcome_base(x) for x in (self.spec.outcome, outcome))
         self.apply(
             "Edit the formula", model if before == after else suited_to_outcome(model, self.data)
@@ -85,11 +85,12 @@ class Editor(QObject):
             self.declined.emit("These columns are in the model already.")
         elif names:
             role = "the outcome" if names[0] in self.outcome_columns else "in the model"
+            role = "the fold column" if names[0] == self.spec.folds.given else role
             self.declined.emit(f"“{names[0]}” is {role} already.")
 
     def _absent(self, names: Sequence[str]) -> list[str]:
         main_effects = (term[0] for term in self.spec.main.terms if len(term) == 1)
-        present = {*self.outcome_columns, *column_names(*main_effects)}
+        present = {*self.outcome_columns, *column_names(*main_effects), self.spec.folds.given}
         return [name for name in names if name not in present]
 
     def _with_outcome(self, name: str | None) -> Model:

@@ -71,7 +71,7 @@ def family_options(model: Model, data: Dataset) -> Iterator[Setting]:
         lambda name: replace(spec, link=name),
         links[link][1],
         f"{link} link" if link != family.links[0] else "",
-        shown=len(links) > 1,
+        shown=len(links) > 1 and (spec.penalty is None or link != family.links[0]),
     )
     yield Setting(
         "Intervals",
@@ -89,7 +89,7 @@ def family_options(model: Model, data: Dataset) -> Iterator[Setting]:
         lambda on: replace(spec, firth=on),
         "Keeps estimates finite when a predictor separates the outcomes, and lessens their bias.",
         "Firth" if spec.firth else "",
-        shown=family.takes_firth,
+        shown=family.takes_firth and (spec.penalty is None or spec.firth),
         subject="Firth’s method",
     )
     # Zeros and ones are seldom events out of trials, so for them the offer is folded away.

@@ -12,6 +12,7 @@ from core.models.spec import Errors, ModelSpec
 from core.options.model import Model
 from core.report.formatting import counted, number
 from gui.panes.builder.family_settings import family_options
+from gui.panes.builder.penalty_settings import penalty_settings
 from gui.panes.builder.settings import NUMBERS, Amount, OneColumn, OneOf, Setting, Tick
 
 _AUTOMATIC = -1
@@ -30,6 +31,7 @@ _METHODS: dict[str, tuple[str, str]] = {
 
 def option_settings(model: Model, data: Dataset) -> Iterator[Setting]:
     spec = model.spec
+    yield from penalty_settings(spec)
     yield Setting(
         "Intercept",
         Tick(),
@@ -37,6 +39,7 @@ def option_settings(model: Model, data: Dataset) -> Iterator[Setting]:
         lambda kept: editing.set_intercept(spec, kept),
         "Leaving it out forces the fit through zero, which is seldom right.",
         "" if spec.main.intercept else "no intercept",
+        shown=spec.penalty is None or not spec.main.intercept,
     )
     yield Setting(
         "Confidence",
@@ -95,6 +98,7 @@ def _error_settings(model: Model) -> Iterator[Setting]:
         lambda method: replace(spec, errors=Errors(method)),
         _METHODS[errors.method][1],
         summaries.get(errors.method, f"{errors.method} errors"),
+        shown=spec.penalty is None or errors.method != "classical",
         subject="the standard errors",
     )
     yield Setting(

@@ -73,10 +73,12 @@ class Predictors(QWidget):
             details.append(f"ref. {references[names[0]]}")
         elif len(term) == 1 and isinstance(term[0], Call) and term[0].function == "factor":
             details.append("categories")
+        if (penalty := self._editor.spec.penalty) and penalty.spares(term):
+            details.append("unpenalised")
         absent = [name for name in names if name not in self._editor.data]
         if absent:
             return Chip(term_label(term), "not in the data", gone(absent[0]))
-        return Chip(term_label(term), "".join(details))
+        return Chip(term_label(term), ", ".join(details))
 
     def _terms(self, rows: list[int]) -> list[Term]:
         return [self._editor.spec.main.terms[row] for row in rows]
@@ -104,6 +106,12 @@ class Predictors(QWidget):
         terms = self._terms(rows)
         label = f"Remove {listed(map(term_label, terms), 3)}"
         self._editor.apply(label, editing.remove_terms(self._editor.spec, *terms))
+
+    def _penalise(self, rows: list[int], penalised: bool) -> None:
+        terms = self._terms(rows)
+        names = listed(map(term_label, terms), 3)
+        label = f"Penalise {names}" if penalised else f"Leave {names} unpenalised"
+        self._editor.apply(label, editing.set_penalised(self._editor.spec, penalised, *terms))
 
     def _interact(self) -> None:
         terms = self._terms(self.chips.selected_rows())
@@ -135,6 +143,10 @@ class Predictors(QWidget):
                 VariableMenu(self._editor, self, variable, corner).fill(submenu)
                 submenu.setEnabled(not submenu.isEmpty())
         menu.addSeparator()
+        if penalty := self._editor.spec.penalty:
+            spared = all(map(penalty.spares, self._terms(rows)))
+            tip = "Keeps it in the model at its full size, whatever lambda is"
+            add_item(menu, "Leave unpenalised", partial(self._penalise, rows, spared), spared, tip)
         add_item(menu, "Remove", partial(self._remove, rows))
         menu.popup(corner)
 

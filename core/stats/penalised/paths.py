@@ -1,0 +1,104 @@
+"""Fits along a falling lambda, each starting from the one before.
+
+They minimise deviance / (2 × total weight) + lambda × [(1 − a) b² / 2 + a |b|], where b are the
+coefficients of standardised columns, and a is the lasso's share.
+"""
+
+import math
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from core.arrays import Floats, Mask
+from core.progress import stage
+from core.stats.glm.problem import Problem
+from core.stats.penalised.linear import FromSums
+from core.stats.penalised.newton import Newton
+from core.stats.penalised.quadratic import Cost
+from core.stats.penalised.sets import Sets
+from core.stats.penalised.surfaces import Tall, Wide
+
+STRENGTHS = 100
+# How far the conditions for a minimum may be missed, as a share of lambda.
+ON_A_PATH, FINAL = 1e-4, 1e-10
+_LEAST_SHARE = 1e-3  # no lambda brings ridge to zero, so its path starts as this mixture's would
+_APPROACH, _FEW = 0.7, 100
+
+
+class Mixture(NamedTuple):
+    lasso_share: float
+    penalised: Mask  # for each column
+
+    def cost(self, strength: float) -> Cost:
+        each = strength * self.penalised
+        return Cost(each * self.lasso_share, each * (1 - self.lasso_share))
+
+
+class Point(NamedTuple):
+    """One row for each set."""
+
+    coefficients: Floats  # of the matrix's columns
+    standardised: Floats
+    test_errors: Floats
+
+
+class Path:
+    """Starts with every penalised coefficient at zero."""
+
+    def __init__(self, sets: Sets, mixture: Mixture) -> None:
+        problem, self._mixture, self._level = sets.problem, mixture, 0.0
+        if sets.is_linear:
+            y = problem.y if problem.offset is None else problem.y - problem.offset
+            self._level = float(y.mean())
+            problem = replace(problem, y=y - self._level, offset=None)
+            sets = replace(sets, problem=problem)
+        self._wide = problem.matrix.width > problem.matrix.row_count
+        self._solver: FromSums | Newton
+        if self._wide:
+            self._solver = Newton(Wide(sets))
+        else:
+            self._solver = FromSums(sets) if sets.is_linear else Newton(Tall(sets))
+        self._rounding = 1e-12 * (float(abs(problem.y).mean()) or 1.0)
+        barred = Cost(1e200 * mixture.penalised, np.zeros(problem.matrix.width))
+        self._solver.solve(barred, 1e3 * self._rounding)
+        slopes = abs(self._solver.gradients[0, mixture.penalised])
+        self._steepest = max(float(slopes.max(initial=0.0)), 1e4 * self._rounding)
+        self._largest = self._steepest / max(mixture.lasso_share, _LEAST_SHARE) * (1 + 1e-9)
+
+    def strengths(self) -> Floats:
+        """From the least lambda that leaves the first set without a penalised term."""
+        smallest = self._steepest * (1e-2 if self._wide else 1e-4)
+        return np.geomspace(self._largest, smallest, STRENGTHS)
+
+    def at(self, strength: float, precision: float = ON_A_PATH) -> Point:
+        solver = self._solver
+        tolerance = precision * min(strength, self._steepest) + self._rounding
+        solver.solve(self._mixture.cost(strength), tolerance)
+        coefficients = solver.scaling.coefficients(solver.standardised)
+        coefficients[:, 0] += self._level
+        standardised = solver.standardised.copy()
+        return Point(coefficients, standardised, solver.test_errors.copy())
+
+    def along(self, strengths: Floats) -> Point:
+        """The first set's coefficients and every set's test error, in a row for each lambda."""
+        found = []
+        for done, strength in enumerate(strengths.tolist()):
+            with stage(done / len(strengths), (done + 1) / len(strengths)):
+                raw, standardised, errors = self.at(strength)
+            found.append((raw[0].copy(), standardised[0].copy(), errors))
+        return Point(*map(np.array, zip(*found, strict=True)))
+
+    def down_to(self, strength: float, precision: float = FINAL) -> Point:
+        """Among many coefficients, one leap would bring in far more than stay."""
+        many = self._wide or len(self._mixture.penalised) > _FEW
+        if many and self._mixture.lasso_share and strength < self._largest:
+            steps = min(math.ceil(math.log(strength / self._largest, _APPROACH)), STRENGTHS)
+            self.along(np.geomspace(self._largest, strength, steps + 1)[1:])
+        self.at(strength, precision)
+        return self.at(strength, precision)  # for sums, a second step undoes the damping
+
+
+def fit_at(problem: Problem, mixture: Mixture, strength: float, precision: float = FINAL) -> Point:
+    point = Path(Sets.whole(problem), mixture).down_to(strength, precision)
+    return Point(*(part[0] for part in point))

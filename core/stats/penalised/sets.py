@@ -1,0 +1,61 @@
+"""Several training sets of one problem, which are fitted side by side."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from core.arrays import Floats, Ints, Mask
+from core.stats.glm.problem import Problem
+from core.stats.gram import Target, cross_products, solving_order
+from core.stats.matrix import Matrix
+
+
+@dataclass(frozen=True, eq=False)
+class Sets:
+    """The problem has an intercept and its canonical link. Each row lies in one part."""
+
+    problem: Problem
+    parts: Ints
+    trains: Mask  # for each set, the parts that it is fitted to
+    tests: Mask
+
+    @classmethod
+    def whole(cls, problem: Problem) -> Sets:
+        everything = np.ones((1, 1), dtype=np.bool_)
+        return cls(problem, np.zeros(len(problem.y), dtype=np.intp), everything, ~everything)
+
+    def __len__(self) -> int:
+        return len(self.trains)
+
+    @property
+    def is_linear(self) -> bool:
+        return self.problem.link.name == "identity"
+
+    @cached_property
+    def part_weights(self) -> Floats:
+        return np.bincount(self.parts, self.problem.weights, self.trains.shape[1]).astype(float)
+
+    @cached_property
+    def training_shares(self) -> Floats:
+        """What turns sums over the parts into each set's means."""
+        return self._shares(self.trains)
+
+    @cached_property
+    def test_shares(self) -> Floats:
+        return self._shares(self.tests)
+
+    def _shares(self, chosen: Mask) -> Floats:
+        shares: Floats = chosen / np.maximum(np.dot(chosen, self.part_weights), 1e-300)[:, None]
+        return shares
+
+    def row_shares(self, shares: Floats, span: slice) -> Floats:
+        return self.problem.weighted(shares.take(self.parts[span], axis=-1), span)
+
+
+def products_in_order(matrix: Matrix, target: Target) -> Floats:
+    """[X y]'W[X y], with the columns in the matrix's own order."""
+    places = np.append(np.argsort(solving_order(matrix)), matrix.width)
+    return cross_products(matrix, target)[0].take(places, 0).take(places, 1)
