@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 from core.errors import UserError
 from gui import home
 from gui.actions import Actions
+from gui.dialogs.quitting import ask_to_quit
 from gui.files import Files
 from gui.jobs import Jobs
 from gui.panes.status import StatusPane
@@ -73,13 +74,18 @@ class Window(QMainWindow):
             QTimer.singleShot(0, self, self.painted.emit)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not (self.files.is_safe or self._may_close):
-            event.ignore()
-            self.files.once_safe(self._close_for_good)
+        exports = [job.label for job in self.jobs.announced if job.channel.startswith("export ")]
+        if self._may_close or (self.files.is_safe and not exports):
+            home.settings().setValue("geometry", self.saveGeometry())
+            self.hide()
+            self.files.shut_down()
             return
-        home.settings().setValue("geometry", self.saveGeometry())
-        self.hide()
-        self.files.shut_down()
+        event.ignore()
+        go_on = partial(self.files.once_safe, self._close_for_good)
+        if exports:
+            ask_to_quit(self, exports[0], go_on)
+        else:
+            go_on()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _dropped_file(event):
@@ -110,8 +116,8 @@ class Window(QMainWindow):
         self._pages.addWidget(self.workspace)
         self.workspace.ensurePolished()
         self.workspace.analyses.report_changed.connect(self._refresh)
-        self.workspace.fold.toggled.connect(self.commands.show_data.setChecked)
-        self.commands.show_data.toggled.connect(self.workspace.fold.setChecked)
+        self.workspace.data.fold.toggled.connect(self.commands.show_data.setChecked)
+        self.commands.show_data.toggled.connect(self.workspace.data.fold.setChecked)
         self.commands.data_menu.addActions(data_actions(state, self))
         self.status.follow(state)
         WindowKeys(self.commands, self.workspace, self.workspace.variables.search)

@@ -1,10 +1,8 @@
 """The panes around an open table, and how they share the room."""
 
-from typing import cast
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon, QShowEvent
-from PySide6.QtWidgets import QBoxLayout, QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 
 from core.data.reading import origin_of
 from gui.icons import icon
@@ -16,12 +14,10 @@ from gui.panes.notes import NotesPane
 from gui.panes.steps import StepsPane
 from gui.panes.variables import VariablesPane
 from gui.state import State
-from gui.widgets.fold_button import FoldButton
 from gui.widgets.layouts import column
 
 _VARIABLES_WIDTH, _BUILDER_WIDTH = 230, 280
 _DATA_SHARE, _TYPING_SHARE = 0.27, 0.5
-_UNLIMITED = 16_777_215  # Qt's QWIDGETSIZE_MAX
 
 
 class Workspace(QSplitter):
@@ -45,23 +41,12 @@ class Workspace(QSplitter):
             self._across.addWidget(pane)
         self._across.setStretchFactor(2, 1)
 
-        self.fold = FoldButton("Data")
-        self.fold.setChecked(True)
-        self.fold.toggled.connect(self._show_data)
-        self._file_notices = QWidget()  # around the import bar, which hides and shows itself
-        column(self._file_notices, self.import_bar)
         # How the file was read shares the data's own bar, which leaves the grid another row.
-        self._how_read = cast(QWidget, self.import_bar.decisions.parentWidget())
-        bar = cast(QBoxLayout, self.data.bar.layout())
-        bar.setContentsMargins(0, 0, 0, 0)
-        bar.insertWidget(0, self.fold)
-        bar.addWidget(self._how_read)
-        cast(QBoxLayout, self.data.layout()).insertWidget(1, self._file_notices)
+        self.data.make_room_for(in_the_bar=self.import_bar.how_read, above_the_grid=self.import_bar)
         self.addWidget(self._across)
         self.addWidget(self.data)
-        self.setStretchFactor(0, 1)
 
-        state.rows_pointed_out.connect(lambda: self.fold.setChecked(True))
+        self.data.fold.toggled.connect(self._show_data)
         state.loaded.connect(self._greet_data)
         state.changed.connect(self._follow_recipe)
         state.data_changed.connect(self._follow_recipe)
@@ -87,11 +72,11 @@ class Workspace(QSplitter):
         recipe, was_blank = self._state.document.recipe, self._blank
         self._blank = not (origin_of(recipe.source) or recipe.steps)
         if self._blank:
-            self.fold.setChecked(True)
+            self.data.fold.setChecked(True)
             self.data.setFocus()
         else:
             self.find_variable()
-        if self._blank != was_blank:
+        if self._blank != was_blank and self.data.fold.isChecked():
             self._give_data(_TYPING_SHARE if self._blank else _DATA_SHARE)
 
     def _give_data(self, share: float) -> None:
@@ -101,15 +86,11 @@ class Workspace(QSplitter):
     def _show_data(self, shown: bool) -> None:
         if not shown:
             self._unfolded_sizes = self.sizes()
-        self._file_notices.setVisible(shown)
-        self.data.grid.setVisible(shown)
-        self.data.setMaximumHeight(_UNLIMITED if shown else self.data.bar.height())
+        self.data.show_rows(shown)
         self.setSizes(self._unfolded_sizes if shown else [self.height(), self.data.bar.height()])
 
     def _follow_recipe(self) -> None:
-        recipe = self._state.document.recipe
-        self._how_read.setVisible(bool(origin_of(recipe.source)))
-        count = len(recipe.steps)
+        count = len(self._state.document.recipe.steps)
         self.side.setTabText(1, f"Steps ({count})" if count else "Steps")
         troubled = self._state.prepared.problems
         self.side.setTabIcon(1, icon("warning", "warning") if troubled else QIcon())

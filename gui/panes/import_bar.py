@@ -17,6 +17,7 @@ from gui.dialogs.import_dialog_parts import NoticeList, decisions_text
 from gui.icons import icon
 from gui.state import State
 from gui.theme import GAP, MARGIN, TIGHT, set_role
+from gui.widgets.layouts import column
 from gui.widgets.plain import ElidedLabel, plain_caption
 from gui.widgets.report.notices import SEVERITY_COLOURS
 from gui.widgets.report.parts import Glyph
@@ -51,8 +52,10 @@ class ImportBar(QFrame):
         self.dismiss.setToolTip("Leave it as it is")
         self.dismiss.setAccessibleName("Dismiss notice")
         self.dismiss.clicked.connect(self._dismiss)
-        self.notice_list = NoticeList(self._perform, self)
-        self.notice_list.setWindowFlags(Qt.WindowType.Popup)
+        self.notice_list = NoticeList(self._perform)
+        # A scroll area would swallow the key or click that closes it.
+        self.popup = QWidget(self, Qt.WindowType.Popup)
+        column(self.popup, self.notice_list)
         self.notice_list.setObjectName("import-notices")
 
         self._notice_line = _line([self._glyph, self.message, *self.remedies], [self.dismiss])
@@ -60,7 +63,8 @@ class ImportBar(QFrame):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         heading = [Glyph("file", "muted"), self.decisions]
-        layout.addWidget(_line(heading, [self.all_notices, self.options]))
+        self.how_read = _line(heading, [self.all_notices, self.options])  # may be put elsewhere
+        layout.addWidget(self.how_read)
         layout.addWidget(self._notice_line)
         state.loaded.connect(self._dismissed.clear)
         state.changed.connect(self._follow)
@@ -81,6 +85,7 @@ class ImportBar(QFrame):
         if source is not self._source:
             self._source = source
             self.decisions.setText(decisions_text(source))
+            self.how_read.setVisible(bool(origin_of(source)))
             self._follow_notices()
             if self.parent() or not origin_of(source):  # without a parent it would be a window
                 self.setVisible(bool(origin_of(source)))
@@ -112,7 +117,7 @@ class ImportBar(QFrame):
         self._perform(remedy.label, remedy.action)
 
     def _perform(self, label: str, action: Action) -> None:
-        self.notice_list.hide()
+        self.popup.hide()
         self._state.perform(label, action)
 
     def _dismiss(self) -> None:
@@ -123,10 +128,10 @@ class ImportBar(QFrame):
     def _list_notices(self) -> None:
         self.notice_list.display(self._notices)
         height = min(self.notice_list.height_at(_LIST_WIDTH), _LIST_HEIGHT)
-        self.notice_list.setFixedSize(_LIST_WIDTH, height)
+        self.popup.setFixedSize(_LIST_WIDTH, height)
         corner = self.mapToGlobal(QPoint(self.width() - _LIST_WIDTH - GAP, -height))
-        self.notice_list.move(corner.x(), max(corner.y(), self.screen().availableGeometry().top()))
-        self.notice_list.show()
+        self.popup.move(corner.x(), max(corner.y(), self.screen().availableGeometry().top()))
+        self.popup.show()
 
 
 def _link(text: str) -> QPushButton:

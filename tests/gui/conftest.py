@@ -3,7 +3,7 @@
 import gc
 
 import pytest
-from PySide6.QtCore import QCoreApplication, QEvent, QSettings
+from PySide6.QtCore import QCoreApplication, QEvent, QSettings, QTimer
 
 from core.data.dataset import Dataset
 from core.data.source import Source
@@ -11,6 +11,7 @@ from core.project.document import Document, Recipe
 from gui.jobs import Jobs
 from gui.state import State
 from gui.theme import theme
+from tests.gui.using import DIALOG_WATCH
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -27,6 +28,13 @@ def _collect_on_the_gui_thread():
     yield
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect(0)  # with collection off, all that the test made is in the youngest generation
+
+
+@pytest.fixture(autouse=True)
+def _leave_no_watch_for_a_later_dialog(qapp):
+    yield
+    for timer in qapp.findChildren(QTimer, DIALOG_WATCH):
+        timer.stop()
 
 
 @pytest.fixture

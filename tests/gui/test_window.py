@@ -146,6 +146,29 @@ def test_only_a_slow_job_shows_progress_and_cancel_stops_it(window, qtbot, settl
     qtbot.waitUntil(window.status.progress.isHidden)
 
 
+def test_quitting_asks_before_it_cuts_an_export_short(window):
+    def endless():
+        while True:
+            checkpoint()
+            time.sleep(0.005)
+
+    window.jobs.submit("export big.xlsx", "Exporting big.xlsx", endless, print)
+    window.close()
+    assert "big.xlsx" in dialog().text()
+    click(dialog(), "Let It Finish")
+    assert window.isVisible() and not window.jobs.idle
+    window.close()
+    click(dialog(), "Quit Anyway")
+    assert window.isHidden() and window.jobs.idle
+
+
+def test_a_smaller_window_takes_room_from_the_data_as_from_the_results(example, qtbot):
+    data, share = example.workspace.data, example.workspace.data.height() / example.height()
+    example.resize(1280, 680)
+    qtbot.waitUntil(lambda: example.workspace.height() < 680)
+    assert data.height() / example.height() <= share
+
+
 @pytest.mark.parametrize("on_a_worker", [False, True])
 def test_a_fault_is_shown_and_logged_and_the_window_lives(window, qtbot, monkeypatch, on_a_worker):
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)

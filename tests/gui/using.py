@@ -4,6 +4,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog
 
+DIALOG_WATCH = "dialog watch"
+
 
 def click(parent, text):
     """Clicks the one visible button with this text."""
@@ -25,15 +27,11 @@ def pick_file(path):
     """Pastes the path into the file dialog that is open."""
     picker = dialog()
     assert isinstance(picker, QFileDialog)
-    try:
-        QApplication.clipboard().setText(str(path))
-        press(picker, "Ctrl+A")
-        press(picker, "Ctrl+V")
-        click(picker, "Save" if picker.acceptMode() == picker.AcceptMode.AcceptSave else "Open")
-        assert picker.isHidden()
-    except BaseException:
-        picker.reject()  # or a dialog with its own event loop would hang the tests
-        raise
+    QApplication.clipboard().setText(str(path))
+    press(picker, "Ctrl+A")
+    press(picker, "Ctrl+V")
+    click(picker, "Save" if picker.acceptMode() == picker.AcceptMode.AcceptSave else "Open")
+    assert picker.isHidden()
 
 
 def press(window, keys):
@@ -44,5 +42,16 @@ def press(window, keys):
 
 
 def when_a_dialog_opens(act):
-    """For a dialog that holds up the click that opens it."""
-    QTimer.singleShot(10, lambda: act() if dialog() else when_a_dialog_opens(act))
+    """For a dialog that holds up the click that opens it. The wait ends with the test."""
+
+    def look():
+        if opened := dialog():
+            timer.stop()
+            try:
+                act()
+            except BaseException:
+                opened.close()  # or its own event loop would hang the tests
+                raise
+
+    timer = QTimer(QApplication.instance(), objectName=DIALOG_WATCH, interval=10, timeout=look)
+    timer.start()

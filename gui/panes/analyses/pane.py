@@ -41,7 +41,7 @@ class AnalysesPane(QWidget):
         self.report: Report | None = None  # only while it is complete and current
         self._wanted: tuple[ReportView, Request] | None = None
         self._pages: dict[tuple[int, View], ReportView] = {}
-        self._chosen_views: dict[int, View] = {}
+        self._chosen_views: dict[int, str] = {}  # by title, which a view shares with its twins
 
         self.entry_tabs = EntryTabs(state)
         self.view_tabs = QTabBar()
@@ -101,7 +101,7 @@ class AnalysesPane(QWidget):
 
     def _choose_view(self, index: int) -> None:
         if entry := self._state.current:
-            self._chosen_views[entry.id] = views_of(entry.analysis)[index]
+            self._chosen_views[entry.id] = self.view_tabs.tabText(index)
             self._refresh()
 
     def _refresh(self) -> None:
@@ -137,7 +137,7 @@ class AnalysesPane(QWidget):
             for title in titles:
                 tabs.addTab(title)
         chosen = self._chosen_views.get(entry.id)
-        tabs.setCurrentIndex(views.index(chosen) if chosen in views else 0)
+        tabs.setCurrentIndex(titles.index(chosen) if chosen in titles else 0)
         tabs.blockSignals(False)
         self._view_bar.setVisible(len(views) > 1)
         return views[tabs.currentIndex()]

@@ -3,14 +3,15 @@
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton
+from PySide6.QtWidgets import QFrame, QToolButton, QWidget
 
 from core.report.formatting import counted
 from gui.icons import icon
 from gui.panes.data.commands import Commands
 from gui.panes.data.selection import Selection
 from gui.panes.data.sheet import Sheet
-from gui.theme import GAP, MARGIN, set_role
+from gui.theme import GAP, set_role
+from gui.widgets.layouts import row
 from gui.widgets.plain import ElidedLabel, plain_tooltip
 
 _HEIGHT = 30
@@ -19,30 +20,32 @@ _INVITATION = "Type or paste your data. Double-click a heading to name its colum
 
 
 class Bar(QFrame):
-    def __init__(self, sheet: Sheet, selection: Selection, commands: Commands) -> None:
+    def __init__(
+        self, heading: QWidget, sheet: Sheet, selection: Selection, commands: Commands
+    ) -> None:
         super().__init__()
         self._sheet, self._selection = sheet, selection
         set_role(self, "bar")
         self.setFixedHeight(_HEIGHT)
         self.summary = ElidedLabel(role="caption")
         self.remark = ElidedLabel()
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(MARGIN, 0, GAP, 0)
-        layout.setSpacing(GAP)
-        layout.addWidget(self.summary)
-        layout.addWidget(self.remark, 1)
+        self._row = row(self, heading, self.summary, self.remark, spacing=GAP)
+        self._row.setStretchFactor(self.remark, 1)
         self.unsort = _button(commands.unsort, "Original order", "undo")
         self.include = _button(commands.include, "Include again", "check")
         self.compare = _button(commands.compare, "With and without…", "swap")
         self.exclude = _button(commands.exclude, "Exclude…", "close")
         self.narrow = _button(commands.narrow, "Only selected", "filter")
         for button in (self.unsort, self.include, self.compare, self.exclude, self.narrow):
-            layout.addWidget(button)
+            self.append(button)
             button.defaultAction().enabledChanged.connect(button.setVisible)
             button.setVisible(button.isEnabled())
         sheet.changed.connect(self._describe)
         selection.changed.connect(self._remark)
         self._describe()
+
+    def append(self, widget: QWidget) -> None:
+        self._row.addWidget(widget)
 
     def _describe(self) -> None:
         sheet = self._sheet

@@ -1,6 +1,6 @@
 """Puts the grid's parts together."""
 
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from gui.panes.data.bar import Bar
 from gui.panes.data.commands import Commands
@@ -10,6 +10,10 @@ from gui.panes.data.keys import Keys
 from gui.panes.data.selection import Selection
 from gui.panes.data.sheet import Sheet
 from gui.state import State
+from gui.widgets.fold_button import FoldButton
+from gui.widgets.layouts import column
+
+_UNLIMITED = 16_777_215  # Qt's QWIDGETSIZE_MAX
 
 
 class DataPane(QWidget):
@@ -21,12 +25,22 @@ class DataPane(QWidget):
         edits = Edits(state, self.sheet, self.selection)
         self.keys = Keys(self.grid, self.sheet, self.selection, edits)
         commands = Commands(state, self.grid, self.sheet, self.selection, edits)
-        self.bar = Bar(self.sheet, self.selection, commands)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addWidget(self.bar)
-        layout.addWidget(self.grid, 1)
+        self.fold = FoldButton("Data")
+        self.fold.setChecked(True)
+        self.bar = Bar(self.fold, self.sheet, self.selection, commands)
+        self._body = QWidget()
+        self._rows = column(self._body, self.grid)
+        self._rows.setStretchFactor(self.grid, 1)
+        column(self, self.bar, self._body)
         self.setFocusProxy(self.grid)
         state.loaded.connect(self.keys.abandon)
         state.loaded.connect(self.grid.reset)
+        state.rows_pointed_out.connect(lambda: self.fold.setChecked(True))
+
+    def make_room_for(self, *, in_the_bar: QWidget, above_the_grid: QWidget) -> None:
+        self.bar.append(in_the_bar)
+        self._rows.insertWidget(0, above_the_grid)
+
+    def show_rows(self, shown: bool) -> None:
+        self._body.setVisible(shown)
+        self.setMaximumHeight(_UNLIMITED if shown else self.bar.height())

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QMouseEvent
-from PySide6.QtWidgets import QLineEdit, QListView, QMenu, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLineEdit, QListView, QMenu, QWidget
 
 from core.data.dataset import Column
 from core.data.steps import ChangeKind
@@ -13,6 +13,7 @@ from gui.panes.variables.listing import Listing
 from gui.panes.variables.row import VariableRow, kind_button
 from gui.state import State
 from gui.theme import GAP
+from gui.widgets import layouts
 from gui.widgets.plain import plain_label
 
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
@@ -81,12 +82,8 @@ class VariablesPane(QWidget):
         self.search.addAction(icon("search", "muted"), QLineEdit.ActionPosition.LeadingPosition)
         self.search.installEventFilter(self)
         self.hint = plain_label(role="muted", wrap=True)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(GAP, GAP, GAP, 0)
-        layout.setSpacing(GAP)
-        layout.addWidget(self.search)
-        layout.addWidget(self.hint)
-        layout.addWidget(self.list, 1)
+        parts = (self.search, self.hint, self.list)
+        layouts.column(self, *parts, spacing=GAP, margins=(GAP, GAP, GAP, 0)).setStretch(2, 1)
 
         self.search.textChanged.connect(self._find)
         self.list.chosen.connect(self._add)
@@ -110,7 +107,8 @@ class VariablesPane(QWidget):
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
             if event.key() in (*_ENTER, Qt.Key.Key_Up, Qt.Key.Key_Down):
                 self.list.keyPressEvent(event)
-                self.search.selectAll()  # ready for the next name
+                if event.key() in _ENTER and self.selected:
+                    self.search.clear()  # ready for the next name
                 return True
             if event.key() == Qt.Key.Key_Escape:
                 self.search.clear()
@@ -149,6 +147,7 @@ class VariablesPane(QWidget):
         names = [column.name.casefold() for column in self.listing.columns]
         if (wanted := text.strip().casefold()) and names:
             self._select([names.index(wanted) if wanted in names else 0])
+        self.list.scrollTo(self.list.currentIndex())
 
     def _begin_search(self, text: str) -> None:
         self.search.setFocus()

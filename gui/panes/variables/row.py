@@ -11,6 +11,7 @@ from gui.theme import GAP, TIGHT, theme
 
 HEIGHT = 28
 _ICON = 16
+_EMPTY = "empty"
 _SKETCH_WIDTH, _SKETCH_HEIGHT = 36, 14
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -23,7 +24,7 @@ def kind_button(row: QRect) -> QRect:
 def missing_share(missing: int, rows: int) -> str:
     """Reads as none, or as all, only when it is."""
     if missing in (0, rows):
-        return "100%" if missing else ""
+        return _EMPTY if missing else ""
     percent = round(100 * missing / rows)
     return "<1%" if percent == 0 else ">99%" if percent == 100 else f"{percent}%"
 
@@ -51,7 +52,8 @@ class VariableRow(QStyledItemDelegate):
             painter.setFont(font)
             _paint_sketch(painter, room, sketch)
             share = missing_share(sketch.missing, len(column.values))
-            _paint_at_right(painter, room, share, theme.colours.warning)
+            ink = theme.colours.muted if share == _EMPTY else theme.colours.warning
+            _paint_at_right(painter, room, share, ink)
         font = QFont(option.font)
         font.setBold(used)
         painter.setFont(font)

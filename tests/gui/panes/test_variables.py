@@ -81,6 +81,7 @@ def test_search_reads_labels_and_prefers_the_exact_name(shown):
     assert names(pane) == ["wage", "age"]
     QTest.keyClick(pane.search, Key.Key_Return)
     assert asked == [("<b>q1",), ("age",)]
+    assert (len(names(pane)), [column.name for column in pane.selected]) == (3, ["age"])
     QTest.keyClicks(pane.search, "nothing")
     assert pane.hint.isVisible()
     QTest.keyClick(pane.search, Key.Key_Escape)
@@ -116,7 +117,7 @@ def test_only_the_columns_in_view_are_sketched(shown):
 
 def test_a_share_is_none_or_all_only_when_it_is():
     shares = [missing_share(missing, 1000) for missing in (0, 1, 250, 999, 1000)]
-    assert shares == ["", "<1%", "25%", ">99%", "100%"]
+    assert shares == ["", "<1%", "25%", ">99%", "empty"]
 
 
 def test_the_menu_sets_the_outcome_and_offers_the_preparation_steps(shown):
