@@ -11,11 +11,23 @@ from core.arrays import Floats, Rows
 from core.data.dataset import Column, Dataset, Kind
 from core.errors import UserError
 from core.formula.functions import ARITHMETIC, SUMMARIES, Arithmetic
-from core.formula.syntax import Call, Expr, Name, Number, String, call, spoken, walk
+from core.formula.syntax import (
+    Call,
+    Expr,
+    Name,
+    Number,
+    String,
+    call,
+    column_names,
+    spoken,
+    walk,
+    written,
+)
 
 _DAY = np.timedelta64(1, "D")
 _EPOCH = np.datetime64(0, "us")
-_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([ T][\d:.]+)?")
+_ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_ISO_DATE = re.compile(rf"{_ISO_DAY.pattern}([ T][\d:.]+)?")
 _FURTHEST_DAY = 3e6
 _KEEPING_UNITS = {"I", "pmin", "pmax", "coalesce", "missing_if", "row_mean", *SUMMARIES} - {"sd"}
 _COMPARISONS: dict[str, np.ufunc] = {
@@ -57,6 +69,7 @@ def learn(expr: Expr, data: Dataset, rows: Rows) -> Expr:
     """Replaces each mean, SD and the like by its value in these rows, ready to replay on others."""
     if not isinstance(expr, Call):
         return expr
+    _refuse_slips(expr, data)
     arguments = tuple(learn(argument, data, rows) for argument in expr.arguments)
     if expr.function in ("center", "scale"):
         centred = call("+", *arguments, call("-", _summary("mean", arguments, data, rows)))
@@ -120,6 +133,29 @@ def gives_dates(expr: Expr, data: Dataset) -> bool:
     return dates_in(expr) == 1
 
 
+def _refuse_slips(expr: Call, data: Dataset) -> None:
+    """These have a value, but never the one that was meant."""
+    match expr:
+        case Call(
+            "<" | "<=" | ">" | ">=", (Call("<" | "<=" | ">" | ">=", (_, middle)) as low, high)
+        ):
+            both = call("&", low, call(expr.function, middle, high))
+            raise UserError(f"Write a range as two comparisons: {written(both)}")
+        case Call("&" | "|", parts) if any(isinstance(part, Number | String) for part in parts):
+            raise UserError(
+                f"Each side of {expr.function} must be a whole condition. "
+                "For one of several values, write x %in% c(1, 2)."
+            )
+        case Call(operator, sides) if operator in _COMPARISONS:
+            dates = [side for side in sides if gives_dates(side, data)]
+            constants = (side for side in sides if not column_names(side) and side not in dates)
+            if dates and any(not isinstance(side, String) for side in constants):
+                raise UserError(
+                    f"“{spoken(dates[0])}” holds dates. Compare it with one in quotation marks, "
+                    'like "2024-01-31", or take its year().'
+                )
+
+
 def _summary(function: str, arguments: tuple[Expr, ...], data: Dataset, rows: Rows) -> Number:
     subject, *options = arguments
     values = as_numbers(evaluate(subject, data, rows))
@@ -175,6 +211,8 @@ def _compare(operator: str, left: Column, right: Column) -> Floats:
     if left.values.ndim == 0 and right.values.ndim:
         return _compare(operator.translate(str.maketrans("<>", "><")), right, left)
     right = _spelt_like(left, right)
+    if left.kind is Kind.DATE and right.values.ndim == 0 and _ISO_DAY.fullmatch(right.name):
+        left = Column.of_dates(left.name, left.values.astype("datetime64[D]"))  # the whole day
     if left.has_levels and right.has_levels:
         if operator not in ("==", "!=") and not left.ordered:
             raise UserError(

@@ -16,6 +16,7 @@ from core.data.dataset import Column, Dataset, Kind
 from core.data.reading.cells import matches, texts_of
 from core.data.reading.columns import folded
 from core.data.reading.convert import doubtful_word
+from core.data.reading.dates import dates_of_numbers
 from core.data.reading.layout import Layout
 from core.data.reading.numbers import CURRENCY
 from core.data.reading.survey import Survey
@@ -153,8 +154,8 @@ def column_notices(column: Column, found: Survey, options: ImportOptions) -> Ite
             message = f"{code} lies far outside the other values of {name}, and may mean missing."
             counted = remedy("Count as missing", missing=(*own.missing, code))
             yield Notice("missing_code", message, remedies=counted)
-        if not own.kind and _may_count_days(column):
-            message = f"{name} holds numbers that may be a spreadsheet's count of days."
+        if not own.kind and _may_be_dates(column):
+            message = f"{name} holds numbers that may stand for dates."
             yield Notice("date_numbers", message, "info", remedy("Read as dates", kind="date"))
         if len(units := _units(found)) > 1:
             message = f"{name} mixes {' and '.join(units)}. Its numbers were read as they stand."
@@ -167,14 +168,14 @@ def column_notices(column: Column, found: Survey, options: ImportOptions) -> Ite
             yield Notice("case_variants", message, remedies=remedy("Merge them", merge_case=True))
 
 
-def _may_count_days(column: Column) -> bool:
-    """From 1927 to 2050 if its name speaks of dates, and otherwise from 2015 to 2031."""
+def _may_be_dates(column: Column) -> bool:
+    """20240131, or days from 2015 to 2031; from 1927 to 2050 if its name speaks of dates."""
     low, high = (10_000, 55_000) if _DATE_NAME.search(column.name) else (42_000, 48_000)
     first = column.values[:1000]
     first = first[~np.isnan(first)]
-    return len(first) >= 5 and bool(
-        ((first > low) & (first < high) & (first == np.trunc(first))).all()
-    )
+    written = (first > 19000000) & (first < 21000000) & ~np.isnat(dates_of_numbers(first))
+    counted = (first > low) & (first < high)
+    return len(first) >= 5 and bool(((written | counted) & (first == np.trunc(first))).all())
 
 
 def _units(found: Survey) -> list[str]:

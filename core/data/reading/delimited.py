@@ -25,7 +25,7 @@ from core.report.controls import Button
 _PIECE = 1 << 22
 _HEAD_BYTES = 1 << 18
 _HEAD_ROWS = 200
-_COMMENTS = re.compile(rb"(?:#(?!\w*\d)[^\r\n]*(?:\r?\n)+)+")
+_COMMENTS = re.compile(rb"(?:#(?![^\s#]*[,;|\t]|\w*\d)[^\r\n]*(?:\r?\n)+)+")
 _NUMBER = re.compile(r"-?[\d.,]+")
 _COMMA_NUMBER = re.compile(r"[-+−]?\D{0,3}\d[\d. ]*(,\d+)+(\.\d+)?\W{0,3}")
 
@@ -69,13 +69,9 @@ def read_delimited(data: memoryview, options: ImportOptions) -> Grid:
 def _without_comments(data: memoryview) -> tuple[list[str], memoryview]:
     """Sets aside the lines that start the file with a #, whose words would pass for cells."""
     found = _COMMENTS.match(data[:_PIECE])
-    lines = found[0].splitlines(keepends=True) if found else []
-    if lines and re.match(rb"#(?:[^\s#]| of |\t)", lines[-1]):  # a name: "#ID", "# of visits"
-        lines.pop()
-    rest = data[sum(map(len, lines)) :]
-    if not _head(rest).strip():
+    if not found or not _head(rest := data[found.end() :]).strip():
         return [], data
-    return [line.decode(errors="replace").rstrip() for line in lines], rest
+    return [line.decode(errors="replace") for line in found[0].splitlines()], rest
 
 
 def _comment_rows(
@@ -83,7 +79,7 @@ def _comment_rows(
 ) -> Iterator[str]:
     """Each is one cell, unless it holds the names, as in "# year month rain"."""
     for number, line in enumerate(lines, start=1):
-        names = re.sub(" +", " ", line.lstrip("# "))
+        names = " ".join(line.lstrip("#").split()) if separator == " " else line
         last = number == len(lines) and numbers_next
         if number == options.header_row or (
             last and _usual_width(names, separator)[0] == width > 1

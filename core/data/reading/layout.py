@@ -88,7 +88,7 @@ def _between_notes(
     body = rows[start:end]
     if not len(body):
         raise Unreadable("has a header but no rows of data below it.")
-    blank_rows = int(body[-1] - body[0] + 1 - len(body))
+    blank_rows = int(body[-1] - (rows[start - 1] + 1 if named else body[0]) + 1 - len(body))
     repeats = body[:0] if options.keep_notes else _repeated_headers(columns, body, names)
     if len(repeats):
         body = np.setdiff1d(body, repeats)

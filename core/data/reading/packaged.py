@@ -170,6 +170,8 @@ def read_parquet(path: Path) -> Grid:
         table.validate(full=True)
         flat = [at for at, field in enumerate(table.schema) if _is_flat(field.type)]
         columns = in_parallel(_arrow_cells, table.select(flat).columns)
+        labels = [(table.field(at).metadata or {}).get(b"label", b"").decode() for at in flat]
+        columns = [replace(c, label=label) for c, label in zip(columns, labels, strict=True)]
         names = table.column_names
     except (pa.ArrowException, OSError, ValueError) as error:
         raise Unreadable(_DAMAGED) from error

@@ -90,6 +90,16 @@ def survey(
     return replace(found, words=words, codes=codes, numbers=None)
 
 
+def as_stored(cells: Cells, decimal: str) -> Cells:
+    """Bare numbers as if the file stored them as such, so that 45306 can be read as a date."""
+    bare = _bare_numbers(cells, decimal)
+    return (
+        replace(cells, texts=pa.nulls(len(cells), pa.string()), numbers=bare.numbers)
+        if bare
+        else cells
+    )
+
+
 def _encoded(texts: Texts) -> tuple[Texts, Ints]:
     """The distinct words without their padding, and which of them each cell holds."""
     raw = pc.dictionary_encode(texts)

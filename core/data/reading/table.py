@@ -16,7 +16,7 @@ from core.data.reading.layout import Layout, lay_out
 from core.data.reading.limits import naming
 from core.data.reading.marks import DOUBTFUL
 from core.data.reading.parallel import in_parallel
-from core.data.reading.survey import Survey, survey
+from core.data.reading.survey import Survey, as_stored, survey
 from core.data.source import DATE_ORDERS, DECIMAL_MARKS, ImportOptions, Source
 from core.progress import stage
 from core.report.blocks import Notice
@@ -86,7 +86,8 @@ def _typed(layout: Layout, grid: Grid, options: ImportOptions) -> _Typed:
     def surveyed(name: str) -> Survey:
         kind = own[name].kind
         missing = options.missing + own[name].missing
-        return survey(cells[name], Kind(kind) if kind else None, missing, trusted)
+        column = as_stored(cells[name], trusted) if kind == "date" else cells[name]
+        return survey(column, Kind(kind) if kind else None, missing, trusted)
 
     with stage(0, 0.8):
         surveys = dict(zip(cells, in_parallel(surveyed, layout.names), strict=True))

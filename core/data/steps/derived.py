@@ -135,9 +135,7 @@ class ExpressionStep(BaseStep, frozen=True):
         return needs_learning(self.expression)
 
     def learn(self, data: Dataset, rows: Mask) -> Expr:
-        return (
-            learn(self.expression, data, np.flatnonzero(rows)) if self.learns else self.expression
-        )
+        return learn(self.expression, data, np.flatnonzero(rows))
 
 
 class Compute(ExpressionStep, frozen=True, tag="compute"):

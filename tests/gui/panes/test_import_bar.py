@@ -1,6 +1,6 @@
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QApplication, QPushButton, QWidget
 
 from core.data.dataset import Kind
 from core.data.reading import read_table
@@ -45,7 +45,11 @@ def test_notices_are_dismissed_in_turn_and_stay_in_the_list(qtbot, opened):
     qtbot.mouseClick(bar.all_notices, LEFT)
     labels = [button.text() for button in bar.notice_list.findChildren(QPushButton)]
     assert "Read as categories" in labels
-    bar.notice_list.hide()
+    qtbot.keyClick(QApplication.activePopupWidget(), Qt.Key.Key_Escape)
+    assert not bar.notice_list.isVisible()
+    qtbot.mouseClick(bar.all_notices, LEFT)
+    qtbot.mousePress(QApplication.activePopupWidget(), LEFT, pos=QPoint(-20, -20))
+    assert not bar.notice_list.isVisible()
 
 
 def test_the_dialog_previews_and_then_applies(qtbot, opened, settle):

@@ -6,9 +6,11 @@ from pathlib import Path
 
 import openpyxl
 import pandas as pd
+import pyarrow as pa
 import pyreadstat
 import pytest
 import xlsxwriter
+from pyarrow import parquet
 
 from core.cli.import_options import add_import_options, import_options
 from core.data.dataset import Kind
@@ -227,3 +229,9 @@ def test_unmarked_utf16_is_one_click_away(tmp_path, encoding):
     with pytest.raises(UserError) as refusal:
         read(path)
     assert shown(read_table(path, refusal.value.remedies[0].action)) == {"g": ["ä"], "x": ["1"]}
+
+
+def test_a_parquet_field_gives_its_label(tmp_path):
+    schema = pa.schema([pa.field("x", pa.int8(), metadata={"label": "Größe"})])
+    parquet.write_table(pa.table({"x": [1]}, schema), tmp_path / "labelled.parquet")
+    assert read(tmp_path / "labelled.parquet").data["x"].label == "Größe"

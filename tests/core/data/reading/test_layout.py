@@ -105,7 +105,7 @@ def test_any_number_of_comment_lines_is_skipped(separator, last):
 
 @pytest.mark.parametrize(
     ("line", "names"),
-    [("# g,x", ["g", "x"]), ("#ID,x", ["#ID", "x"]), ("# of pets,x", ["# of pets", "x"])],
+    [("# g,x", ["# g", "x"]), ("#ID,x", ["#ID", "x"]), ("# of pets,x", ["# of pets", "x"])],
 )
 def test_the_last_comment_line_may_hold_the_names(line, names):
     assert list(shown(read(f"# made by hand\n{line}\na,1\nb,2\n"))) == names
@@ -133,3 +133,12 @@ def test_a_second_table_below_the_first_is_pointed_out():
 def test_closing_rows_of_means_are_pointed_out_but_a_rating_is_not():
     assert shown(remedied(read(BODY + "Mean,3.5\nSD,3.1\n"), "totals_row")) == TABLE
     assert not read("g,x\nAverage,1\nGood,2\nAverage,8\n").notices
+
+
+def test_blank_rows_right_below_the_header_are_counted_too():
+    assert "2 blank rows skipped" in read("x,y\n,\n1,2\n,\n3,4\n").decisions
+
+
+def test_hashes_that_start_cells_are_no_comments():
+    assert shown(read("#tag,x\n#one,1\n#two,2\nplain,4\n"))["#tag"] == ["#one", "#two", "plain"]
+    assert read("# year  rain\n2000  3.5\n2001  2\n").data.names == ("year", "rain")

@@ -183,3 +183,9 @@ def test_nobody_is_born_in_the_future():
 
 def test_percentages_beside_fractions_are_pointed_out():
     assert "fractions" in notice(read_column(["5%", "0.06", "7%"]), "mixed_units").message
+
+
+@pytest.mark.parametrize("first", [20240101, 45292])
+def test_dates_written_as_numbers_are_one_click_away(first):
+    source = read_column([*range(first, first + 6), "n/a"])
+    assert shown(remedied(source, "date_numbers"))["x"][5:] == ["2024-01-06", ""]

@@ -230,3 +230,35 @@ def test_replay_needs_only_the_columns_behind_the_model():
     replayed = replay(needed, Dataset.from_frame(FRAME[["x", "score"]]))
     assert not replayed.problems and not replayed.data.omissions
     assert texts(replayed.data["band"]) == texts(prepared.data["band"])
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("40 <= x < 60", "40 <= x & x < 60"),
+        ("score == 1 | 2", "%in%"),
+        ('g == "a" | "b"', "%in%"),
+        ("day > 1970-01-15", "quotation marks"),
+        ("1975 > day + 1", "quotation marks"),
+    ],
+)
+def test_a_condition_that_would_not_mean_what_it_says_is_refused(text, words):
+    prepared = prepare(DATA, [Filter(expression(text))])
+    assert prepared.skipped
+    assert words in prepared.problems[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        ('day == "2024-01-31"', [0, 1]),
+        ('"2024-01-31" >= day', [0, 1]),
+        ('day > date("2024-01-31")', [2]),
+        ('day > "2024-01-31 09:00"', [1, 2]),
+        ("day > mean(day)", [2]),
+    ],
+)
+def test_a_date_without_a_time_stands_for_its_whole_day(text, kept):
+    days = pd.to_datetime(["2024-01-31 00:00", "2024-01-31 10:00", "2024-02-02 00:00"])
+    prepared = prepare(Dataset.from_frame(pd.DataFrame({"day": days})), [Filter(expression(text))])
+    assert np.flatnonzero(prepared.data.in_use()).tolist() == kept
