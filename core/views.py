@@ -45,6 +45,10 @@ def _is_unpenalised(model: Model) -> bool:
     return model.spec.penalty is None
 
 
+def _is_validated(model: Model) -> bool:
+    return model.validation.wanted
+
+
 def _is_tuned(model: Model) -> bool:
     given = model.spec.penalty and model.spec.penalty.strength is not None
     return not given or model.penalty != Model().penalty
@@ -59,9 +63,11 @@ VIEWS: dict[type[Analysis], tuple[View, ...]] = {
         View("penalty.diagnostics", "Diagnostics", applies=_is_penalised),
         View("classification", "Classification", applies=_has_events),
         View("effects", "Effects", asked_for=lambda model: model.effects != Model().effects),
+        View("validate", "Validate", asked_for=_is_validated, reads=("looks",)),
         View("predict", "Predict", asked_for=lambda model: model.predict != Model().predict),
+        View("write_up", "Write-up"),
     ),
-    Correlation: (View("correlation", "Correlations"),),
+    Correlation: (View("correlation", "Correlations"), View("correlation.write_up", "Write-up")),
     Comparison: (View("comparison", "Comparison"),),
     Description: (View("description", "Description"),),
 }

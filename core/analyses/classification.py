@@ -7,7 +7,7 @@ from functools import partial
 from core.explain.calibration import calibration_figure
 from core.explain.classification import figures, tables, wording
 from core.explain.classification.controls import dragged_to, threshold_controls
-from core.explain.classification.decision import decide
+from core.explain.classification.decision import decide_for
 from core.explain.classification.risks import in_sample
 from core.explain.sample import status
 from core.explain.separation import separation_notice
@@ -33,10 +33,10 @@ _BY_CONSTRUCTION = (
 def _at_the_threshold(model: Model, study: Study) -> Iterator[Block]:
     fit = study.fit(model.spec)
     risks = in_sample(fit)
-    decision, moved = decide(risks, model.classification), partial(dragged_to, model)
+    decision, moved = decide_for(risks, model, study.data), partial(dragged_to, model)
     if separated := separation_notice(fit):
         yield separated
-    yield threshold_controls(model, decision)
+    yield threshold_controls(model, decision, study.data)
     # Whatever changes its height with the threshold goes below the plots, or they would jump.
     if study.figures:
         yield figures.risk_distribution(decision, moved)
@@ -49,7 +49,7 @@ def _at_the_threshold(model: Model, study: Study) -> Iterator[Block]:
 def _overall(model: Model, study: Study) -> Iterator[Block]:
     fit = study.fit(model.spec)
     risks = in_sample(fit)
-    decision = decide(risks, model.classification)
+    decision = decide_for(risks, model, study.data)
     notes = [_BY_CONSTRUCTION] if _is_calibrated_by_construction(fit) else []
     yield tables.quality_table(risks, model.level, *notes)
     yield Text(f"{wording.auc_reading(risks)} {_FLATTERING}")

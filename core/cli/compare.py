@@ -26,6 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> Report:
     from core.analyses.comparison.lineup import lineup
+    from core.analyses.comparison.validated import validations
     from core.engine import Engine, Request
     from core.options import Comparison
     from core.report.blocks import Text
@@ -35,10 +36,13 @@ def run(arguments: Namespace) -> Report:
     formulas = [arguments.first, *arguments.others]
     for model in models(arguments, formulas, engine.prepared(document.recipe).data):
         document = document.adding(model)
-    comparison = Comparison(level=arguments.level)
+    comparison = Comparison(level=arguments.level, validated=model.validation.wanted)
     request = Request(document.recipe, comparison, views_of(comparison)[0], document.entries)
     for name, error in lineup(comparison, engine.study(request)).failures:
         raise UserError(f"{name}: {error.message}")  # a script must not miss a model unawares
+    if comparison.validated:
+        study = engine.study(request)
+        validations(lineup(comparison, study).members, study)  # so that a failure ends the run
     report = analyse(arguments, document, comparison, engine)
     key = (Text(f"{e.name}: {text}") for e, text in zip(document.entries, formulas, strict=True))
     return replace(report, blocks=[*key, *report.blocks])

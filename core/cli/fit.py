@@ -40,6 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="P",
         help="an event is predicted at or above this probability (default: 0.5)",
     )
+    extras.add_argument("--by", metavar="COLUMN", help="cross-validate, and report each subgroup")
     add_save_argument(parser)
 
 
@@ -48,6 +49,8 @@ def run(arguments: Namespace) -> Report:
 
     document, engine = open_document(arguments), Engine()
     model = _model(arguments, engine.prepared(document.recipe).data)
+    if model.validation.wanted:
+        _require_validation(engine, document, model)
     further = list(_further_blocks(arguments, engine, document, model.spec))  # before any saving
     report = analyse(arguments, document, model, engine)
     return replace(report, blocks=[*report.blocks, *further])
@@ -57,8 +60,12 @@ def _model(arguments: Namespace, data: Dataset) -> Model:
     from msgspec import structs
 
     from core.models.family_choice import family_of
+    from core.options.validation import ValidationOptions
 
     (model,) = models(arguments, [arguments.formula], data)
+    if arguments.by is not None:
+        by = ValidationOptions(wanted=True, by=data[arguments.by].name)
+        model = structs.replace(model, validation=by)
     if arguments.threshold is None:
         return model
     if not family_of(model.spec).takes_event:
@@ -67,6 +74,15 @@ def _model(arguments: Namespace, data: Dataset) -> Model:
         )
     options = structs.replace(model.classification, threshold=arguments.threshold)
     return structs.replace(model, classification=options)
+
+
+def _require_validation(engine: Engine, document: Document, model: Model) -> None:
+    """The tab shows a failure as a notice, which a script could miss."""
+    from core.engine import Request
+    from core.models.validation import validation_of
+    from core.views import views_of
+
+    validation_of(model.spec, engine.study(Request(document.recipe, model, views_of(model)[0])))
 
 
 def _further_blocks(

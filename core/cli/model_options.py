@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from core.cli.common import add_level_argument, whole_number
+from core.cli.fold_options import add_fold_options, with_folds
 from core.cli.penalty_options import add_penalty_options, penalty_of
 from core.errors import UserError
 
@@ -33,6 +34,7 @@ def add_model_options(parser: ArgumentParser) -> None:
     _add_model_arguments(parser)
     _add_inference_arguments(parser)
     add_penalty_options(parser)
+    add_fold_options(parser)
 
 
 def _add_model_arguments(parser: ArgumentParser) -> None:
@@ -62,7 +64,12 @@ def _add_inference_arguments(parser: ArgumentParser) -> None:
     either("--hac", type=whole_number(0), metavar="LAGS", help="Newey-West errors")
     either("--bootstrap", type=whole_number(2), metavar="RESAMPLES", help="bootstrap errors")
     add = group.add_argument
-    add("--seed", type=whole_number(0), default=1, help="of the bootstrap (default: 1)")
+    add(
+        "--seed",
+        type=whole_number(0),
+        default=1,
+        help="of the bootstrap and the folds (default: 1)",
+    )
     add("--time", metavar="COLUMN", help="the rows' order for --hac and Durbin-Watson")
     add("--intervals", choices=("wald", "profile"), default="wald", help="default: wald")
     add_level_argument(group)
@@ -93,7 +100,9 @@ def models(arguments: Namespace, formulas: Sequence[str], data: Dataset) -> list
         )
         for outcome, main in parsed
     )
-    return [Model(spec, arguments.level, arguments.intervals) for spec in specs]
+    return [
+        with_folds(Model(spec, arguments.level, arguments.intervals), arguments) for spec in specs
+    ]
 
 
 def _errors(arguments: Namespace) -> Errors:

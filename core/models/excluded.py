@@ -30,7 +30,7 @@ def at_excluded_rows(fit: Fit) -> Fit | None:
     if not len(rows := np.flatnonzero(wanted)):
         return None
     with np.errstate(all="ignore"):
-        trial = _at(fit, rows)
+        trial = at_rows(fit, rows)
         design = trial.design
         usable = np.isfinite(fit.distribution.unit_deviance(design.y, fitted(trial)))
         usable &= ~inestimable(fit, design.matrix)
@@ -38,13 +38,14 @@ def at_excluded_rows(fit: Fit) -> Fit | None:
         usable &= design.weights > 0
     if not usable.any():
         return None
-    moved = _at(fit, rows[usable])
+    moved = at_rows(fit, rows[usable])
     # The dispersion is the fit's own, and must not be estimated afresh from these rows.
     vars(moved)[f"{dispersion.__module__}.{dispersion.__qualname__}"] = dispersion(fit)
     return moved
 
 
-def _at(fit: Fit, rows: Ints) -> Fit:
+def at_rows(fit: Fit, rows: Ints) -> Fit:
+    """The fit with the outcomes, weights and offsets of other rows of its table."""
     design, spec, outcome = fit.design, fit.spec, fit.design.outcome
 
     def numbers(name: str) -> Floats:

@@ -43,7 +43,7 @@ def without_untaken(model: Model) -> Model:
     spec = replace(
         spec,
         penalty=penalty,
-        folds=spec.folds if penalty else Folds(),
+        folds=spec.folds if penalty or model.validation.wanted else Folds(),
         link=spec.link if spec.link in family.links[1:] else None,
         event=spec.event if family.takes_event and not trials else None,
         trials=trials,

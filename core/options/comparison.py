@@ -8,3 +8,4 @@ class Comparison(Struct, frozen=True, omit_defaults=True, tag="comparison"):
     level: float = 0.95
     limits: bool = False  # under each estimate, in place of its standard error
     stars: bool = True
+    validated: bool = False

@@ -11,6 +11,7 @@ from core.options.effects import EffectOptions
 from core.options.penalty import PenaltyOptions
 from core.options.predict import PredictOptions
 from core.options.results import ResultOptions
+from core.options.validation import ValidationOptions
 
 
 class Model(Struct, frozen=True, omit_defaults=True, tag="model"):
@@ -22,4 +23,5 @@ class Model(Struct, frozen=True, omit_defaults=True, tag="model"):
     classification: ClassificationOptions = ClassificationOptions()
     effects: EffectOptions = EffectOptions()
     predict: PredictOptions = PredictOptions()
+    validation: ValidationOptions = ValidationOptions()
     penalty: PenaltyOptions = PenaltyOptions()

@@ -8,6 +8,7 @@ from core.analyses.comparison.journal import in_full, shared_ratio, side_by_side
 from core.analyses.comparison.lineup import MOST_MODELS, Member, chosen_entries, lineup
 from core.analyses.comparison.movement import movement
 from core.analyses.comparison.ranking import Ranking
+from core.analyses.comparison.validated import cross_validated
 from core.explain.method import percent
 from core.options import Comparison, Model
 from core.report.blocks import Block, Notice, Section
@@ -42,6 +43,11 @@ def _answer(analysis: Comparison, study: Study) -> Iterator[Block]:
 def _tests(analysis: Comparison, study: Study) -> Iterator[Block]:
     if len(members := lineup(analysis, study).members) > 1:
         yield from Ranking(members).blocks()
+
+
+def _validated(analysis: Comparison, study: Study) -> Iterator[Block]:
+    if len(members := lineup(analysis, study).members) > 1:
+        yield from cross_validated(members, analysis, study)
         yield Section("Every coefficient, in full", [in_full(members, analysis)])
 
 
@@ -107,4 +113,4 @@ def _rows_lost(members: Sequence[Member]) -> Iterator[Notice]:
     )
 
 
-PARTS = (_answer, _tests)
+PARTS = (_answer, _tests, _validated)

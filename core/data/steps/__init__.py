@@ -1,5 +1,6 @@
 """Preparation steps, and replaying them on a table."""
 
+from core.data.steps.aside import PutAside
 from core.data.steps.columns import ChangeKind, DeleteColumn, EditLevels, MissingCodes, Rename
 from core.data.steps.derived import Compute, Cut, DatePart, Filter
 from core.data.steps.records import Origin, Records
@@ -16,6 +17,6 @@ from core.data.steps.running import Learnt, Prepared, Step, behind, origin_of, p
 __all__ = [
     "AddColumn", "AddNumbers", "AddRows", "ChangeKind", "Compute", "CorrectCells", "Correction",
     "Cut", "DatePart", "DeleteColumn", "EditLevels", "ExcludeRows", "Filter", "Learnt",
-    "MissingCodes", "Origin", "Prepared", "Records", "Rename", "Step", "behind", "origin_of",
-    "prepare", "replay",
+    "MissingCodes", "Origin", "Prepared", "PutAside", "Records", "Rename", "Step", "behind",
+    "origin_of", "prepare", "replay",
 ]  # fmt: skip

@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from core.arrays import Mask
 from core.data.dataset import Dataset
+from core.data.steps.aside import PutAside, rows_aside
 from core.data.steps.base import Change, State
 from core.data.steps.columns import ChangeKind, DeleteColumn, EditLevels, MissingCodes, Rename
 from core.data.steps.derived import Compute, Cut, DatePart, Filter
@@ -34,6 +35,7 @@ Step = (
     | AddRows
     | AddColumn
     | AddNumbers
+    | PutAside
 )
 
 
@@ -63,7 +65,23 @@ _lock = Lock()
 
 
 def prepare(data: Dataset, steps: Sequence[Step], rows: Mask | None = None) -> Prepared:
-    """Each step learns from the rows still in use when it is reached, and among `rows` if given."""
+    """Each step learns from the rows still in use when it is reached, and among `rows` if given.
+
+    None learns from a test set, even one that a later step puts aside.
+    """
+    prepared = _in_order(data, steps, rows, {})
+    done = [position for position in range(len(steps)) if position not in prepared.skipped]
+    for position, outcome in zip(done, prepared.outcomes, strict=True):
+        if isinstance(steps[position], PutAside) and any(s.learns for s in steps[:position]):
+            others = ~rows_aside(prepared.data)
+            others = others if rows is None else others & rows
+            return _in_order(data, steps, others, {position: outcome})
+    return prepared
+
+
+def _in_order(
+    data: Dataset, steps: Sequence[Step], rows: Mask | None, settled: Mapping[int, Outcome]
+) -> Prepared:
     origin = Origin(data)
     problems: dict[int, str] = {}
     skipped, learnt, outcomes = set(), [], []
@@ -71,7 +89,7 @@ def prepare(data: Dataset, steps: Sequence[Step], rows: Mask | None = None) -> P
         checkpoint()
         try:
             check_name(step, data.names)
-            outcome = _outcome(step, data, origin, rows)
+            outcome = settled.get(position) or _outcome(step, data, origin, rows)
         except UserError as error:
             problems[position] = error.message
             skipped.add(position)
@@ -139,7 +157,7 @@ def check_name(step: Step, names: Iterable[str]) -> None:
 def _outcome(step: Step, data: Dataset, origin: Origin, rows: Mask | None) -> Outcome:
     if step.learns and rows is not None:
         return _carry_out(step, data, origin, rows)
-    whole = isinstance(step, AddRows | DeleteColumn)
+    whole = isinstance(step, AddRows | DeleteColumn | PutAside)
     key = (
         step,
         data.columns if whole else tuple(data[name] for name in step.reads if name in data),

@@ -1,14 +1,15 @@
 """The controls that choose a threshold."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, cast
 
 from msgspec.structs import replace
 
-from core.data.dataset import Kind
+from core.data.dataset import Dataset, Kind
 from core.data.steps.entries import entered
 from core.errors import UserError
+from core.explain.classification.arrivals import DAYS
 from core.explain.classification.decision import Decision
 from core.options import Model
 from core.options.classification import ThresholdRule
@@ -29,7 +30,7 @@ def dragged_to(model: Model, probability: float) -> Model:
     return _with(model, rule="threshold", threshold=float(f"{probability:.3g}"))
 
 
-def threshold_controls(model: Model, decision: Decision) -> Controls:
+def threshold_controls(model: Model, decision: Decision, data: Dataset) -> Controls:
     def choose(rule: str) -> Model:
         if rule == "threshold":  # it carries on from where the last rule put it
             return _with(model, rule=rule, threshold=min(decision.threshold, 1.0))
@@ -37,7 +38,25 @@ def threshold_controls(model: Model, decision: Decision) -> Controls:
 
     help = "How the threshold is found. You can also drag its line in the plots."
     rule = Choice("Flag by", _RULES, model.classification.rule, choose, help)
-    return Controls([rule, *_inputs(model, decision)], "threshold")
+    return Controls([rule, *_inputs(model, decision), *_period(model, data)], "threshold")
+
+
+def _period(model: Model, data: Dataset) -> Iterator[Choice]:
+    options = model.classification
+    names = [column.name for column in data.columns if column.kind is Kind.DATE]
+    if options.rule != "capacity" or not (names or options.period):
+        return
+
+    def choose(period: str) -> Model:
+        dates = options.dates if options.dates in names else next(iter(names), None)
+        return _with(model, period=period or None, dates=dates if period else None)
+
+    periods = {"": "All these cases", **{period: period.capitalize() for period in DAYS}}
+    help = "The dates tell how many cases arrive in that time."
+    yield Choice("Per", periods, options.period or "", choose, help)
+    if options.period and len(names) > 1:
+        offered = {name: name for name in names}
+        yield Choice("Dates", offered, options.dates or "", lambda name: _with(model, dates=name))
 
 
 def _inputs(model: Model, decision: Decision) -> list[TextInput]:

@@ -7,6 +7,7 @@ import numpy as np
 from core.cache import remembered
 from core.models.fit import Fit
 from core.models.residuals import fitted
+from core.models.scored import events_of
 from core.stats.classification.ranking import Forecast, Ranking, ranking
 
 
@@ -37,12 +38,10 @@ class Risks:
 
 @remembered
 def in_sample(fit: Fit) -> Risks:
-    design, name = fit.design, fit.design.outcome_name
-    event, other = f"{name} = {design.outcome.event}", f"{name} = {design.outcome.other}"
-    if design.outcome.event is None:
-        event, other = f"an event ({name})", "no event"
+    design, events = fit.design, events_of(fit)
+    assert events is not None
     forecast = Forecast(design.y, fitted(fit), design.weights)
-    return Risks(forecast, event, other, "in-sample", _counting(fit), _why_no_limits(fit))
+    return Risks(forecast, *events, "in-sample", _counting(fit), _why_no_limits(fit))
 
 
 def _counting(fit: Fit) -> str:

@@ -46,7 +46,13 @@ def _about_the_rule(decision: Decision) -> str:
         return f"It is the highest threshold that catches {percent(options.sensitivity)} or more."
     if options.rule == "threshold":
         return ""
-    room = math.floor(min(capacity_of(ranked, options), ranked.count))
+    if arriving := decision.arriving:
+        flags, period = number(arriving * flagged / ranked.count, 3), options.period
+        return (
+            f"By “{options.dates}”, about {number(arriving, 3)} cases arrive a {period}, so that "
+            f"is about {flags} flags a {period}."
+        )
+    room = math.floor(min(capacity_of(ranked, options, None), ranked.count))
     if room - flagged < 1:
         return ""
     return f"There is room for {_count(room)}, but the next cases tie, and would not all fit."
@@ -54,7 +60,7 @@ def _about_the_rule(decision: Decision) -> str:
 
 def _count(cases: float) -> str:
     """Weights can make it a fraction."""
-    return fixed(cases, Format.COUNT) if cases == round(cases) else number(cases)
+    return fixed(round(cases), Format.COUNT) if math.isclose(cases, round(cases)) else number(cases)
 
 
 def _share(share: float) -> str:

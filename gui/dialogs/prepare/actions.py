@@ -111,6 +111,7 @@ def data_actions(state: State, parent: QWidget) -> list[QAction]:
         separator(),
         action("Exclude Selected Rows…", lambda: ask_to_exclude(state, parent), selected),
         action("Include Selected Rows", include, any_excluded),
+        action("Put a Test Set Aside…", lambda: new_step(state, steps.PutAside(), parent)),
         action("Add Rows…", lambda: new_step(state, steps.AddRows(0), parent, add_rows)),
         action("Delete Selected Added Rows", delete_rows, any_added),
         action("Add Empty Column…", add_column),

@@ -25,6 +25,7 @@ from core.errors import UserError
 from core.project.document import Document
 from core.project.preparing import add_step, replace_step
 from gui.dialogs.prepare import column_forms, row_forms
+from gui.dialogs.prepare.aside_form import AsideForm
 from gui.dialogs.prepare.expression_forms import ComputeForm, FilterForm
 from gui.dialogs.prepare.form import Form, Incomplete
 from gui.dialogs.prepare.levels_form import LevelsForm
@@ -51,6 +52,7 @@ _FORMS: dict[type[Step], type[Form]] = {
     steps.AddRows: row_forms.RowsForm,
     steps.AddColumn: row_forms.NameForm,
     steps.AddNumbers: row_forms.NameForm,
+    steps.PutAside: AsideForm,
 }
 
 

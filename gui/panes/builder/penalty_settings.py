@@ -73,7 +73,7 @@ def penalty_settings(spec: ModelSpec) -> Iterator[Setting]:
         shown=spec.penalty is not None,
         subject="lambda",
     )
-    yield from fold_settings(spec, shown=spec.penalty is not None)
+    yield from fold_settings(spec, shown=spec.penalty is not None or spec.folds != Folds())
 
 
 def fold_settings(spec: ModelSpec, *, shown: bool) -> Iterator[Setting]:

@@ -1,0 +1,1 @@
+"""Tables, figures and words for predictions that are checked against what happened."""

@@ -1,0 +1,165 @@
+"""The measures of performance, as people read them."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from core.cache import remembered
+from core.explain.classification.risks import Risks
+from core.models import performance
+from core.models.scored import Scored
+from core.report.blocks import Absent, Cell, Format
+from core.stats.averages import Measured
+
+NO_LIMITS = "Limits need more cases, with errors that vary."
+_ONE_OUTCOME = "Only one of the two outcomes occurs among these cases."
+_RELATED = "The plots have no limits, as the cases are weighted or related."
+_TOO_LARGE = "Some prediction is too far out to measure."
+
+
+@dataclass(frozen=True)
+class Reading:
+    estimate: Cell
+    low: Cell
+    high: Cell
+
+
+@dataclass(frozen=True)
+class Measure:
+    key: str
+    title: str
+    help: str
+    compute: Callable[[Scored], Measured]
+    format: Format = Format.NUMBER
+    absent: str = _TOO_LARGE
+    shown_as: Callable[[float], float] = float
+    without_predictors: float | None = None  # where that is so by definition
+
+    def read(self, scored: Scored, level: float) -> Reading:
+        found = self.compute(scored)
+        if not abs(found.estimate) < 1e150:
+            return Reading(*[Absent(self.absent)] * 3)
+        low, high = sorted(map(self.shown_as, found.limits(level)))
+        if math.isnan(low):
+            return Reading(self.shown_as(found.estimate), Absent(NO_LIMITS), Absent(NO_LIMITS))
+        return Reading(self.shown_as(found.estimate), low, high)
+
+
+def _within_unit(value: float) -> float:
+    return min(max(value, 0.0), 1.0)
+
+
+RMSE = Measure(
+    "rmse",
+    "RMSE",
+    "The root of the mean squared error, in the outcome’s units. Lower is better.",
+    performance.rmse,
+)
+MAE = Measure("mae", "MAE", "The mean size of an error. Lower is better.", performance.mae)
+R_SQUARED = Measure(
+    "r_squared",
+    "R²",
+    "The share of the squared error that the predictors remove. Below 0, they do harm.",
+    performance.unexplained,
+    Format.PROPORTION,
+    "The outcome does not vary among these cases.",
+    lambda unexplained: 1 - unexplained,
+    without_predictors=0.0,
+)
+MEAN_ERROR = Measure(
+    "mean_error",
+    "Mean error",
+    "Observed less predicted. Above 0, the predictions are too low as a whole.",
+    performance.mean_error,
+)
+DEVIANCE = Measure(
+    "mean_deviance",
+    "Mean deviance",
+    "The error by this family’s own measure. Lower is better.",
+    performance.mean_deviance,
+    absent="Some predicted mean is not above zero, so there is no deviance.",
+)
+AUC = Measure(
+    "auc",
+    "AUC",
+    "How often a case with the event gets a higher probability than one without.",
+    performance.auc,
+    Format.PROPORTION,
+    _ONE_OUTCOME,
+    _within_unit,
+    without_predictors=0.5,
+)
+BRIER = Measure(
+    "brier",
+    "Brier score",
+    "The mean squared gap between probability and outcome. Lower is better.",
+    performance.brier,
+)
+LOG_LOSS = Measure(
+    "log_loss",
+    "Log loss",
+    "The mean of −log(the probability given to what happened). Lower is better.",
+    performance.log_loss,
+    absent="An outcome that was given no chance happened.",
+)
+CALIBRATION = Measure(
+    "observed_over_expected",
+    "Calibration",
+    "Events observed over events predicted. Ideally 1; above 1, the risk is underrated.",
+    performance.observed_over_expected,
+    Format.STATISTIC,
+    "No event was predicted at all.",
+)
+EVENT_RATE = Measure(
+    "event_rate", "Events", "The share with the event.", performance.mean_observed, Format.PERCENT
+)
+MEAN_OUTCOME = Measure("mean_outcome", "Mean outcome", "As observed.", performance.mean_observed)
+
+_RATES = {
+    "share_flagged": ("Flagged", "The share of cases at or above the threshold.", ""),
+    "sensitivity": ("Sensitivity", "The share of events that are flagged.", _ONE_OUTCOME),
+    "specificity": ("Specificity", "The share of the others that are not flagged.", _ONE_OUTCOME),
+    "precision": (
+        "Precision",
+        "The share of flagged cases that have the event.",
+        "No case is flagged, so there is no precision.",
+    ),
+}
+
+
+def overall_measures(scored: Scored) -> list[Measure]:
+    if scored.events:
+        return [AUC, BRIER, LOG_LOSS]
+    return [RMSE, MAE, *[DEVIANCE] * (scored.distribution is not None), R_SQUARED]
+
+
+def rate_measures(threshold: float) -> list[Measure]:
+    known: dict[Scored, dict[str, Measured]] = {}
+
+    def rate(key: str) -> Callable[[Scored], Measured]:
+        def compute(scored: Scored) -> Measured:
+            if scored not in known:
+                known[scored] = performance.rates(scored, threshold)
+            return known[scored][key]
+
+        return compute
+
+    return [
+        Measure(key, title, help, rate(key), Format.PERCENT, absent)
+        for key, (title, help, absent) in _RATES.items()
+    ]
+
+
+@remembered
+def without_predictors(scored: Scored) -> Scored | None:
+    return None if scored.baseline is None else replace(scored, predicted=scored.baseline)
+
+
+@remembered
+def risks_of(scored: Scored) -> Risks:
+    assert scored.events is not None
+    counting = "A row counts as many cases as its trials or weight." * (scored.weights is not None)
+    if (repeats := len(scored.predicted)) > 1:
+        counting = f"{counting} Counts are the mean of {repeats} repeats.".strip()
+    no_limits = "" if scored.independent else _RELATED
+    return Risks(scored.forecast, *scored.events, scored.basis, counting, no_limits)

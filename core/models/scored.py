@@ -1,0 +1,111 @@
+"""Predictions beside what really happened, be they fitted, out of fold or for new rows."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.models.fit import Fit
+from core.stats.classification.ranking import Forecast
+from core.stats.distributions import Distribution
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    """The tables have a line for each repeat of a cross-validation, and a column for each row."""
+
+    observed: Floats
+    predicted: Floats
+    rows: Ints  # positions in the data
+    basis: str  # "out-of-fold": which cases these are to the model
+    outcome: str
+    events: tuple[str, str] | None = None  # ("readmitted = Yes", "readmitted = No")
+    weights: Floats | None = None
+    baseline: Floats | None = None  # what a model without predictors says
+    clusters: Ints | None = None  # shared by rows that are not independent
+    distribution: Distribution | None = None  # where its deviance is worth telling
+    whole_cases: bool = True  # whether weights count independent cases
+
+    @classmethod
+    def plain(
+        cls,
+        observed: Floats,
+        predicted: Floats,
+        rows: Ints,
+        basis: str,
+        outcome: str,
+        events: tuple[str, str] | None = None,
+        weights: Floats | None = None,
+    ) -> Scored:
+        whole = weights is None or bool((weights == np.rint(weights)).all())
+        found = cls(observed[None], predicted[None], rows, basis, outcome, events, weights)
+        return replace(found, whole_cases=whole)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @cached_property
+    def forecast(self) -> Forecast:
+        """Repeats are pooled, each with a share of a row's weight. Averaging would flatter."""
+        weights, repeats = self.weights, len(self.predicted)
+        if repeats > 1:
+            weights = np.tile(np.ones(len(self)) if weights is None else weights, repeats) / repeats
+        return Forecast(self.observed.ravel(), self.predicted.ravel(), weights)
+
+    @property
+    def independent(self) -> bool:
+        return self.clusters is None and self.whole_cases
+
+    def only(self, chosen: Ints) -> Scored:
+        return replace(
+            self,
+            observed=self.observed[:, chosen],
+            predicted=self.predicted[:, chosen],
+            rows=self.rows[chosen],
+            weights=None if self.weights is None else self.weights[chosen],
+            baseline=None if self.baseline is None else self.baseline[:, chosen],
+            clusters=None if self.clusters is None else self.clusters[chosen],
+        )
+
+
+def scored_by(fit: Fit, observed: Floats, predicted: Floats, basis: str) -> Scored:
+    """For the rows of the fit's design, with a line for each repeat."""
+    design = fit.design
+    found = Scored.plain(
+        observed[0], predicted[0], design.sample.positions, basis, design.outcome_name,
+        events_of(fit), design.weights,
+    )  # fmt: skip
+    return replace(
+        found,
+        observed=observed,
+        predicted=predicted,
+        clusters=_clusters(fit),
+        distribution=None if fit.family.least_squares or found.events else fit.distribution,
+        whole_cases=found.whole_cases
+        and (design.weights is None or not fit.family.free_dispersion),
+    )
+
+
+def events_of(fit: Fit) -> tuple[str, str] | None:
+    """The two outcomes in words, if the model is one of events."""
+    outcome, name = fit.design.outcome, fit.design.outcome_name
+    if not fit.family.takes_event:
+        return None
+    if outcome.event is None:
+        return f"an event ({name})", "no event"
+    return f"{name} = {outcome.event}", f"{name} = {outcome.other}"
+
+
+def _clusters(fit: Fit) -> Ints | None:
+    """Rows that are related in time are taken in stretches, long enough to be nearly unrelated."""
+    errors, folds = fit.spec.errors, fit.spec.folds
+    name = errors.cluster if errors.method == "cluster" else None
+    if name := name or (folds.column if folds.method == "grouped" else None):
+        return np.unique_inverse(fit.design.in_rows(name)).inverse_indices
+    if errors.method != "hac":
+        return None
+    order = fit.design.time_order()
+    return (np.arange(fit.n) if order is None else order.argsort()) // round(fit.n**0.5)

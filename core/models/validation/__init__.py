@@ -1,0 +1,110 @@
+"""Cross-validation: each row is predicted by a model that has learnt nothing from it."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core.cache import remembered
+from core.errors import UserError
+from core.models.fit import Fit
+from core.models.folds import Division, divide
+from core.models.residuals import fitted
+from core.models.scored import Scored, scored_by
+from core.models.spec import ModelSpec
+from core.models.validation.held_out import Gaps, gaps_in_words
+from core.models.validation.refitting import Refitter
+from core.models.validation.summed import summed_folds
+from core.progress import stage
+from core.report.formatting import counted
+from core.study import Study
+
+MOST_PREDICTIONS = 20_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Validation:
+    scored: Scored  # in time order it lacks the earliest rows, which only ever train
+    division: Division
+    gaps: Gaps  # the rows that some fold's model knew too little about
+    one_sided: int  # how many folds are tested on only one of two outcomes
+
+
+def validation_of(spec: ModelSpec, study: Study) -> Validation:
+    return validated(study.fit(spec), spec, study)
+
+
+def validated(fit: Fit, spec: ModelSpec, study: Study, like: Fit | None = None) -> Validation:
+    """`fit` is that of `spec` to all its rows. It takes the folds of `like`, if given."""
+    refitter = Refitter(fit, spec, study, like or fit)
+    known, key = _known(fit), (refitter.steps, like and division_of(like))
+    if key not in known:
+        found: Validation | UserError
+        try:
+            found = cross_validate(refitter, division_of(like or fit))
+        except UserError as error:
+            found = error.with_traceback(None)
+        for earlier in list(known)[:-1]:
+            del known[earlier]
+        known[key] = found
+    if isinstance(found := known[key], UserError):
+        raise found
+    return found
+
+
+@remembered
+def _known(fit: Fit) -> dict[object, Validation | UserError]:
+    return {}
+
+
+@remembered
+def division_of(fit: Fit) -> Division:
+    if fit.n * fit.spec.folds.repeats > MOST_PREDICTIONS:
+        raise UserError(
+            f"{counted(fit.n, 'row')} can be cross-validated at most "
+            f"{counted(MOST_PREDICTIONS // fit.n, 'time')} over. Use fewer repeats."
+        )
+    return divide(fit.design)
+
+
+@remembered
+def in_training(fit: Fit) -> Scored:
+    return scored_by(fit, fit.design.y[None], fitted(fit)[None], "training")
+
+
+def cross_validate(refitter: Refitter, division: Division, *, quickly: bool = True) -> Validation:
+    """Folds that cannot be had from sums are refitted from the start."""
+    fit, repeats, count = refitter.fit, len(division.parts), len(division.trains)
+    observed = np.broadcast_to(fit.design.y, (repeats, fit.n))
+    predicted, baseline = np.empty((2, repeats, fit.n))
+    gaps: Gaps = {}
+    for repeat, parts in enumerate(division.parts):
+        left = list(range(count))
+        with stage(repeat / repeats, (repeat + 1) / repeats):
+            if quickly and refitter.learns_only_coefficients:
+                predicted[repeat], baseline[repeat], left = summed_folds(fit, division, parts)
+            for done, fold in enumerate(left):
+                train, test = division.trains[fold][parts], division.tests[fold][parts]
+                with stage(done / len(left), (done + 1) / len(left)):
+                    found = refitter.held_out(train, test, fold)
+                observed = observed if observed.flags.writeable else observed.copy()
+                observed[repeat, test] = found.observed
+                predicted[repeat, test], baseline[repeat, test] = found.predicted, found.baseline
+                for gap, rows in found.gaps.items():
+                    gaps[gap] = np.union1d(gaps.get(gap, rows), rows)
+    scored = replace(scored_by(fit, observed, predicted, "out-of-fold"), baseline=baseline)
+    if not (tested := division.tests.any(axis=0)).all():
+        scored = scored.only(np.flatnonzero(tested[division.parts[0]]))
+    if gaps and 2 * len(np.unique(np.concatenate(list(gaps.values())))) > len(scored):
+        raise UserError(
+            f"With {division.description}, most rows cannot be predicted from the other folds. "
+            f"{gaps_in_words(gaps)} Simplify the model, or divide the rows another way."
+        )
+    return Validation(scored, division, gaps, _one_sided(fit, division) if scored.events else 0)
+
+
+def _one_sided(fit: Fit, division: Division) -> int:
+    count, found = division.tests.shape[1], 0
+    for parts in division.parts:
+        events, sizes = (np.bincount(parts, each, count) for each in (fit.design.y, None))
+        found += np.count_nonzero(np.dot(division.tests, (events == 0) | (events == sizes)))
+    return int(found)
