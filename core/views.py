@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
+from core.explain.after_selection import Part, marking_selection
 from core.models.families import FAMILIES
-from core.options import Analysis, Comparison, Correlation, Description, Model
-from core.report.blocks import Block
+from core.options import Analysis, Comparison, Correlation, Description, Model, Scoring
 from core.study import Study
-
-Part = Callable[[Any, Study], Iterable[Block]]
 
 
 @dataclass(frozen=True)
@@ -24,10 +22,11 @@ class View:
     applies: Callable[[Any], bool] = lambda analysis: True
     asked_for: Callable[[Any], bool] = lambda analysis: True  # so it goes into a whole report
     reads: tuple[str, ...] = ()  # the fields of the project's record that it shows
+    in_sample: bool = True  # its p-values and limits come from the rows that were fitted
 
     def parts(self) -> tuple[Part, ...]:
         parts: tuple[Part, ...] = import_module(f"core.analyses.{self.name}").PARTS
-        return parts
+        return marking_selection(parts) if self.in_sample else parts
 
     def status(self, analysis: Analysis, study: Study) -> str:
         return str(import_module(f"core.analyses.{self.name}").status(analysis, study))
@@ -54,22 +53,38 @@ def _is_tuned(model: Model) -> bool:
     return not given or model.penalty != Model().penalty
 
 
+def _has_card(model: Model) -> bool:
+    return model.card != Model().card
+
+
+def _has_file(scoring: Scoring) -> bool:
+    return scoring.file is not None
+
+
 VIEWS: dict[type[Analysis], tuple[View, ...]] = {
     Model: (
         View("results", "Results", applies=_is_unpenalised),
         View("diagnostics", "Diagnostics", applies=_is_unpenalised),
-        View("penalty.results", "Results", applies=_is_penalised),
+        View("results.penalised", "Results", applies=_is_penalised),
         View("penalty", "Penalty", applies=_is_penalised, asked_for=_is_tuned),
-        View("penalty.diagnostics", "Diagnostics", applies=_is_penalised),
+        View("diagnostics.penalised", "Diagnostics", applies=_is_penalised),
         View("classification", "Classification", applies=_has_events),
         View("effects", "Effects", asked_for=lambda model: model.effects != Model().effects),
-        View("validate", "Validate", asked_for=_is_validated, reads=("looks",)),
+        View("validate", "Validate", asked_for=_is_validated, reads=("looks",), in_sample=False),
         View("predict", "Predict", asked_for=lambda model: model.predict != Model().predict),
+        View("card", "Model card", asked_for=_has_card, reads=("looks", "frozen")),
         View("write_up", "Write-up"),
     ),
     Correlation: (View("correlation", "Correlations"), View("correlation.write_up", "Write-up")),
     Comparison: (View("comparison", "Comparison"),),
     Description: (View("description", "Description"),),
+    Scoring: (
+        View("scoring.scores", "Scores", reads=("frozen",)),
+        View("scoring.drift", "Drift", asked_for=_has_file, reads=("frozen",)),
+        View("scoring.performance", "Performance", asked_for=_has_file, reads=("frozen",)),
+        View("scoring.history", "History", reads=("frozen", "runs")),
+        View("scoring.version", "Model card", reads=("frozen",)),
+    ),
 }
 
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 
-from core.export import EXPORTERS, export
+from core.export import EXPORTERS, Exporter, export, exporter_for
 from core.files import legal_name, same_file
 from gui.dialogs.files import usual_folder
 from gui.jobs import Lane
@@ -19,44 +19,52 @@ if TYPE_CHECKING:
     from core.report.blocks import Report, Table
     from gui.state import State
 
-_FILTERS = {f"{exporter.label} (*{exporter.suffix})": exporter.suffix for exporter in EXPORTERS}
 
+def export_report(
+    state: State, report: Callable[[Exporter], Report], name: str, usual: Exporter, parent: QWidget
+) -> bool:
+    """Asks where to, and makes and writes the report on workers. False if the user backs out."""
+    if not (path := _ask_for_path(name, usual, Path(state.document.recipe.source.path), parent)):
+        return False
 
-def export_report(state: State, report: Report, parent: QWidget) -> None:
-    source = state.document.recipe.source
-    names = dict.fromkeys([source.name, state.current.name if state.current else "", report.title])
-    titled = replace(report, title=" - ".join(filter(None, names)))
-    if path := _ask_for_path(titled.title, Path(source.path), parent):
+    channel = f"export {path}"  # so that a second export does not cancel the first
+    label = f"Exporting {path.name}"
+
+    def write(made: Report) -> None:
         state.jobs.submit(
-            f"export {path}",  # so that a second export does not cancel the first
-            f"Exporting {path.name}",
-            lambda: export(titled, path),
+            channel,
+            label,
+            lambda: export(made, path),
             lambda _: state.announce(f"Exported {path.name}"),
             lane=Lane.FILES,
         )
 
+    state.jobs.submit(channel, label, lambda: report(exporter_for(path)), write)
+    return True
 
-def copy_table(table: Table) -> None:
-    """Raises UserError for a table that is too large to paste."""
-    from core.export.clipboard import html_table, tabbed_text
+
+def copy_table(table: Table, markup: str = "") -> None:
+    """As rich and plain text, or as "latex" or "markdown". Refuses one too large to paste."""
+    from core.export.clipboard import html_table, marked_up, tabbed_text
 
     contents = QMimeData()
-    contents.setHtml(html_table(table))
-    contents.setText(tabbed_text(table))
+    if not markup:
+        contents.setHtml(html_table(table))
+    contents.setText(marked_up(table, markup) if markup else tabbed_text(table))
     QApplication.clipboard().setMimeData(contents)
 
 
-def _ask_for_path(title: str, data_file: Path, parent: QWidget) -> Path | None:
+def _ask_for_path(title: str, usual: Exporter, data_file: Path, parent: QWidget) -> Path | None:
     beside_data = data_file.is_file() and data_file.parent != EXAMPLES_FOLDER
     suggestion = (data_file.parent if beside_data else usual_folder()) / legal_name(title)
-    name, chosen = QFileDialog.getSaveFileName(
-        parent, "Export", f"{suggestion}{EXPORTERS[0].suffix}", ";;".join(_FILTERS)
+    name, _ = QFileDialog.getSaveFileName(
+        parent, "Export", f"{suggestion}{usual.suffix}", f"{usual.label} (*{usual.suffix})"
     )
     if not name:
         return None
     path = Path(name)
-    if path.suffix.lower() not in _FILTERS.values():
-        path = Path(name + _FILTERS.get(chosen, EXPORTERS[0].suffix))
+    if path.suffix.lower() not in (exporter.suffix for exporter in EXPORTERS):
+        path = Path(name + usual.suffix)
     if same_file(path, data_file):
         risk = f"“{path.name}” is the file your data came from. Replacing it loses that data."
     elif path != Path(name) and path.exists():  # the dialog asked about another name

@@ -20,6 +20,7 @@ from gui.panes.status import StatusPane
 from gui.panes.welcome import WelcomePane
 from gui.widgets.banners import Banners
 from gui.widgets.layouts import column
+from gui.widgets.typing import finish_typing
 from gui.window_keys import WindowKeys
 
 if TYPE_CHECKING:
@@ -60,13 +61,9 @@ class Window(QMainWindow):
         self._refresh()
 
     def export(self) -> None:
-        from core.project.notes import with_notes
-        from gui.exporting import export_report
+        from gui.dialogs.export import ExportDialog
 
-        if (report := self.workspace.analyses.report) and (entry := self.state.current):
-            export_report(self.state, with_notes(report, entry), self)
-        else:
-            self.status.announce("Nothing to export yet: this tab has no finished results")
+        ExportDialog(self.state, self).open()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._has_painted:
@@ -74,6 +71,7 @@ class Window(QMainWindow):
             QTimer.singleShot(0, self, self.painted.emit)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        finish_typing()
         exports = [job.label for job in self.jobs.announced if job.channel.startswith("export ")]
         if self._may_close or (self.files.is_safe and not exports):
             home.settings().setValue("geometry", self.saveGeometry())

@@ -4,17 +4,20 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ActionsContainer
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.cli.import_options import add_import_options, import_options
+from core.cli.output import audience
+from core.cli.table_style import chosen_style
 from core.errors import UserError
 
 if TYPE_CHECKING:
     from core.engine import Engine
     from core.options import Analysis
-    from core.project.document import Document, Entry, Recipe
-    from core.report.blocks import Block, Notice, Report
+    from core.project.document import Document
+    from core.report.blocks import Report
 
 
 def add_data_arguments(parser: ArgumentParser) -> None:
@@ -72,58 +75,23 @@ def analyse(
     arguments: Namespace, document: Document, analysis: Analysis, engine: Engine | None = None
 ) -> Report:
     """All the views of one analysis as one report. Saves the project if that was asked for."""
-    from core.engine import Engine, Request
-    from core.report.blocks import Report
-    from core.views import views_of
+    from core.engine import Engine
+    from core.publishing.composing import compose
+    from core.publishing.outline import pieces_of
 
     engine = engine or Engine()
     prepared = engine.prepared(document.recipe)
     if prepared.skipped:
         raise UserError(prepared.problems[min(prepared.skipped)])
     document = document.adding(analysis)
-    blocks = entry_blocks(engine, document, document.entries[-1])
-    view = views_of(analysis)[0]
-    report = Report(
-        f"{document.recipe.source.name}: {view.title}",
-        [*data_notices(engine, document.recipe), *blocks],
-        view.status(analysis, engine.study(Request.of(document, document.entries[-1], view))),
-    )
+    document = replace(document, style=chosen_style(arguments, document.style))
+    pieces = [piece for piece in pieces_of(document) if piece.entry == document.entries[-1].id]
+    report = compose(engine, document, pieces, replace(audience(arguments), strict=True))
     if getattr(arguments, "save", None):
         from core.project.storage import save_project
 
         save_project(document, arguments.save)
     return report
-
-
-def entry_blocks(engine: Engine, document: Document, entry: Entry) -> list[Block]:
-    """What the entry's tabs show, each after the first under its own heading."""
-    from core.engine import Request
-    from core.report.blocks import Notice, Text
-    from core.views import views_of
-
-    blocks: list[Block] = []
-    for view in views_of(entry.analysis):
-        if not view.asked_for(entry.analysis):
-            continue
-        if blocks:
-            blocks.append(Text(view.title, "heading"))
-        said = {block.message for block in blocks if isinstance(block, Notice)}
-        report = engine.report(Request.of(document, entry, view, figures=False))
-        blocks += (b for b in report.blocks if not (isinstance(b, Notice) and b.message in said))
-    return blocks
-
-
-def data_notices(engine: Engine, recipe: Recipe) -> list[Notice]:
-    """What reading the file and replaying the steps had to say."""
-    from core.project.outstanding import outstanding_notices
-    from core.report.blocks import Notice
-
-    prepared = engine.prepared(recipe)
-    notices = outstanding_notices(recipe, prepared.data)
-    for position, problem in prepared.problems.items():
-        code = "step_skipped" if position in prepared.skipped else "step_incomplete"
-        notices.append(Notice(code, problem, title=recipe.steps[position].description))
-    return notices
 
 
 def _level(text: str) -> float:

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from core.cli.table_style import add_style_arguments
 from core.errors import UserError
 from core.export import EXPORTERS, export, exporter_for
 from core.files import same_file
 
 if TYPE_CHECKING:
+    from core.publishing.composing import Audience
     from core.report.blocks import Report
 
 _PRINTABLE = {exporter.name: exporter for exporter in EXPORTERS if exporter.printable}
@@ -27,6 +30,17 @@ def add_output_arguments(parser: ArgumentParser) -> None:
     group.add_argument(
         "-o", "--output", type=_exportable, metavar="FILE", help=f"write a file: {suffixes}"
     )
+    group.add_argument("--no-figures", action="store_true", help="leave the figures out")
+    add_style_arguments(parser)
+
+
+def audience(arguments: Namespace) -> Audience:
+    from core.publishing.composing import Audience
+
+    filed = [exporter_for(arguments.output)] if arguments.output else []
+    printed = [_PRINTABLE[arguments.format]] if arguments.format else []
+    figures = any(e.figures for e in filed) or any(e.figures and not e.beside for e in printed)
+    return replace(Audience.of(filed + printed), figures=figures and not arguments.no_figures)
 
 
 def check_targets(arguments: Namespace) -> None:

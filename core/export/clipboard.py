@@ -3,13 +3,14 @@
 import csv
 from collections.abc import Iterator
 from html import escape
+from importlib import import_module
 from io import StringIO
 
 from core.errors import UserError
 from core.export.cells import Value, values
 from core.export.spreadsheets import display_code, inert
 from core.export.text import one_line
-from core.report.blocks import Format, Table
+from core.report.blocks import Format, Report, Table
 from core.report.formatting import ABSENT, MINUS, FieldFormat, table_notes
 
 MOST_CELLS = 20_000
@@ -23,7 +24,7 @@ def tabbed_text(table: Table) -> str:
     def shown(value: Value, style: FieldFormat) -> str:
         if isinstance(value, str):
             return inert(one_line(value))
-        return _shown(value, style).replace(",", "")
+        return _shown(value, style).replace("\N{NBSP}" if style.style.decimal_comma else ",", "")
 
     text = StringIO()
     writer = csv.writer(text, delimiter="\t", lineterminator="\n")
@@ -48,6 +49,12 @@ def html_table(table: Table) -> str:
     )
 
 
+def marked_up(table: Table, markup: str) -> str:
+    """In "latex" or "markdown", to paste into a longer text."""
+    _check_size(table)
+    return str(import_module(f"core.export.{markup}").fragment(Report("", [table])))
+
+
 def _html_cell(tag: str, look: str, value: Value, style: FieldFormat) -> str:
     """The attributes tell Excel and LibreOffice a number's every digit, and that text is text."""
     code, exact = "@", ""
@@ -64,16 +71,20 @@ def _shown(value: Value, style: FieldFormat) -> str:
     if value is None or isinstance(value, str):
         return value or ""
     if style.decimals_for(value) is None:
-        return f"{value:.2E}"
+        return f"{value:.2E}".replace(".", "," if style.style.decimal_comma else ".")
     return style.text(value).replace(MINUS, "-")
 
 
-def _rows(table: Table) -> Iterator[Row]:
-    fields = table.shown_fields
-    if table.row_count * len(fields) > MOST_CELLS:
+def _check_size(table: Table) -> None:
+    if table.row_count * len(table.shown_fields) > MOST_CELLS:
         raise UserError(
             f"“{table.title}” has over {MOST_CELLS:,} cells, too many to copy. Use Export instead."
         )
+
+
+def _rows(table: Table) -> Iterator[Row]:
+    _check_size(table)
+    fields = table.shown_fields
     styles = [FieldFormat.of(field) for field in fields]
     columns = [values(field, absent=ABSENT) for field in fields]
     if table.record:

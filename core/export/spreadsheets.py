@@ -3,7 +3,7 @@
 import re
 
 from core.report.blocks import Format
-from core.report.formatting import SMALLEST_P, FieldFormat
+from core.report.formatting import FieldFormat
 
 _RUNNABLE = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
@@ -15,11 +15,12 @@ def inert(text: str) -> str:
 
 
 def display_code(style: FieldFormat, value: float) -> str:
-    """The spreadsheet number format that shows the value as the screen does."""
-    decimals = style.decimals_for(value)
+    """The number format that shows the value as the screen does, in the reader's decimal mark."""
+    decimals, stars = style.decimals_for(value), style.stars(value)
+    after = f'"{stars}"' if stars else ""
     if decimals is None:
-        return "0.00E+00"
-    plain = f"#,##0.{'0' * decimals}".rstrip(".")
+        return f"0.00E+00{after}"
+    plain = f"{'#' if style.drops_zero else '#,##0'}.{'0' * decimals}".rstrip(".") + after
     if style.format is Format.P_VALUE:
-        return f'[<{SMALLEST_P}]"< {SMALLEST_P}";{plain}'
+        return f'[<{style.least_p:G}]"{style.digits(0.0)}{stars}";{plain}'
     return f"{plain}%" if style.format is Format.PERCENT else plain

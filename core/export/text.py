@@ -9,13 +9,15 @@ from unicodedata import combining, east_asian_width
 from core.export.cells import notice_text, row_slices
 from core.report.blocks import Block, Field, Format, Notice, Report, Section, Table, Text
 from core.report.formatting import FieldFormat, table_notes
+from core.report.style import current_style
 
 WIDTH = 100
 _LEAST_PROSE = 30
 _GAP = "  "
 _LEADS = {"good": "OK: ", "info": "Note: ", "warning": "Warning: ", "error": "Problem: "}
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
-_FRACTION = re.compile(r"\.\d+%?$")
+_UNDERLINES = {"chapter": "═", "heading": "━", "subheading": "╌"}
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]+")
+_FRACTION = re.compile(r"\.\d+[%*]*$")
 
 
 def write(report: Report, stream: BinaryIO) -> None:
@@ -42,8 +44,8 @@ def _block_lines(blocks: Sequence[Block]) -> Iterator[str]:
                 yield from _record_lines(block) if block.record else _table_lines(block)
                 for note in table_notes(block):
                     yield from _wrapped(note)
-            case Text(style="heading"):
-                yield from ("", *_heading(block.text, "━"))
+            case Text() if block.style in _UNDERLINES:
+                yield from ("", *_heading(block.text, _UNDERLINES[block.style]))
             case Text():
                 yield from ("", *_wrapped(block.text))
             case Notice():
@@ -132,13 +134,19 @@ def _panels(columns: list[list[str]]) -> Iterator[list[list[str]]]:
 
 def _pointed(texts: list[str]) -> list[str]:
     """Padded on the right, so that right alignment puts the decimal points in line."""
-    tails = [len(found[0]) if (found := _FRACTION.search(text)) else None for text in texts]
+    tails = [
+        len(found[0]) if (found := _FRACTION.search(_with_point(text))) else None for text in texts
+    ]
     longest = max(filter(None, tails), default=0)
     whole = [text[-1:].isdecimal() for text in texts]
     return [
         text + " " * (longest - (tail or 0)) if tail or is_whole else text
         for text, tail, is_whole in zip(texts, tails, whole, strict=True)
     ]
+
+
+def _with_point(text: str) -> str:
+    return text.replace(",", ".") if current_style().decimal_comma else text
 
 
 def _left(texts: list[str]) -> list[str]:

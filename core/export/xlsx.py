@@ -26,6 +26,7 @@ ROWS_ON_A_SHEET = 1_000_000  # Excel has 1,048,576, which leaves room for the ti
 MOST_COLUMNS = 16_384
 MOST_CELLS_IN_PROCESS = 20_000
 _LONGEST_NAME = 31
+_HEADINGS = ("chapter", "heading", "subheading")
 _CHILD = (
     "import sys; sys.path.insert(0, sys.argv[1]); "
     "from core.export.workbook import serve; serve(sys.argv[2])"
@@ -98,7 +99,7 @@ def _pieces(report: Report, tables: list[Table]) -> Iterator[Sheet | Rows]:
     remarks = [
         notice_text(block) if isinstance(block, Notice) else block.text
         for block in flattened(report.blocks)
-        if isinstance(block, Notice) or (isinstance(block, Text) and block.style != "heading")
+        if isinstance(block, Notice) or (isinstance(block, Text) and block.style not in _HEADINGS)
     ]
     if remarks or not tables:
         yield Sheet(_sheet_name("Notes", names), "Notes", origin, remarks)

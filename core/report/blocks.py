@@ -74,7 +74,9 @@ class Table:
 @dataclass(frozen=True, eq=False)
 class Text:
     text: str
-    style: Literal["body", "equation", "caption", "heading", "chapter", "passage"] = "body"
+    style: Literal["body", "equation", "caption", "chapter", "heading", "subheading", "passage"] = (
+        "body"
+    )
     """A chapter stands above headings. A passage is meant for pasting into a paper."""
 
 

@@ -16,6 +16,7 @@ MINUS = "−"
 SMALLEST_P = 0.001
 _SMALLEST_EXACT_P = 1e-300  # below this a p-value has underflowed
 _MOST_DECIMALS = 6
+_NOISE = 1e-7  # a share or a correlation below this is zero but for rounding
 _LARGEST_PLAIN = 1e12
 _FIXED_DECIMALS = {
     Format.COUNT: 0,
@@ -52,6 +53,8 @@ class FieldFormat:
             return 1
         if self.format is Format.P_VALUE and self.least_p < value < SMALLEST_P:
             return None
+        if self.format is Format.PROPORTION and _NOISE <= abs(value) < 0.5 / 10**self.decimals:
+            return _decimals_showing(value, 1)
         if self.format is not Format.NUMBER or value == 0:
             return self.decimals
         needed = max(self.decimals, _decimals_showing(value, 2))

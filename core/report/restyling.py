@@ -14,6 +14,7 @@ _ERRORS = {"std_error"}
 _INTERVALS = {"conf_low", "conf_high", "ratio_low", "ratio_high"}
 _NUMBER = r"(?<![\w.])(?:\d+(?:,\d{3})*(?:\.\d+)?|\.\d+)(?!\.?\d)"
 _COMMA_IN_A_PAIR = r"(?<=\d), (?=[−\d.,]+[\])])"
+_LEGEND = re.compile(rf" ?{re.escape(STAR_LEGEND)}[^.]*\.?")
 _HAS_MARK = re.compile(r"[.,] ?\d")
 # A column with such a name gets its label only where it cannot be a word of the sentence.
 _OUR_WORDS = re.compile(
@@ -51,6 +52,8 @@ class Restyler:
         return block
 
     def prose(self, text: str) -> str:
+        if not self._style.leading_zero:
+            text = re.sub(r"(?<=\bp < )0(?=\.)", "", text)
         return self._in_prose.sub(self._rewritten, text)
 
     def _names(self, text: str) -> str:
@@ -75,12 +78,14 @@ class Restyler:
             field.format is Format.P_VALUE for field in table.shown_fields
         ):
             notes.append(f"{STAR_LEGEND}.")
-        if not self._style.leading_zero:
-            notes = [re.sub(r"(?<=\bp < )0(?=\.)", "", note) for note in notes]
+        fields = [self._field(field, field.key in hidden) for field in table.fields]
+        if self._style.stars == "none" and any(STAR_LEGEND in note for note in notes):
+            notes = [_LEGEND.sub("", note) for note in notes]
+            fields[1:] = map(_without_stars, fields[1:])
         return replace(
             table,
             title=self.prose(table.title),
-            fields=[self._field(field, field.key in hidden) for field in table.fields],
+            fields=fields,
             notes=[self.prose(note) for note in notes],
         )
 
@@ -101,6 +106,10 @@ class Restyler:
         if isinstance(mark, Tiles):
             return replace(mark, texts=[list(map(self.prose, row)) for row in mark.texts])
         return mark
+
+
+def _without_stars(field: Field) -> Field:
+    return replace(field, cells=[c.rstrip("*") if isinstance(c, str) else c for c in field.cells])
 
 
 def _is_number(text: str) -> bool:

@@ -1,4 +1,4 @@
-"""Exporting a long table: beside pandas, and how long the other threads are kept waiting."""
+"""Whole reports and a long table: the time, and how long the other threads are kept waiting."""
 
 import tempfile
 import time
@@ -9,7 +9,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from core.export import export
+from core.data.dataset import Dataset
+from core.data.source import Source
+from core.engine import Engine
+from core.export import export, exporter_for
+from core.project.starting import new_document
+from core.publishing.composing import Audience, compose
+from core.publishing.outline import pieces_of
 from core.report.blocks import Field, Report, Table
 from tests.benchmarks.harness import Limit, Race, best_of
 
@@ -32,7 +38,29 @@ def exporting(frame, path):
     return partial(export, Report("Rows", [Table("rows", "Rows", fields)]), path)
 
 
+def whole_reports(rows, seconds):
+    """From nothing computed to the file: a logistic model's tabs, with their figures."""
+    random = np.random.default_rng(1)
+    frame = pd.DataFrame(random.normal(size=(rows, 6))).add_prefix("x")
+    frame["y"] = (frame.x0 + random.logistic(size=rows) > 0).astype(float)
+    document = new_document(Source(Dataset.from_frame(frame), "Simulated"), "y ~ .", "binomial")
+
+    def work(path):
+        audience = Audience.of([exporter_for(path)])
+        export(compose(Engine(), document, pieces_of(document), audience), path)
+
+    with tempfile.TemporaryDirectory() as folder:
+        for suffix in (".docx", ".pdf", ".html"):
+            start = time.perf_counter()
+            wait = longest_wait(partial(work, Path(folder, f"report{suffix}")))
+            name = f"{suffix} report, {rows:,} rows"
+            yield Limit(name, time.perf_counter() - start, seconds, "s")
+            yield Limit(f"Longest stall, {name}", wait, 100, "ms")
+
+
 def run():
+    yield from whole_reports(1_000, 3)
+    yield from whole_reports(1_000_000, 10)
     frame = pd.DataFrame(np.random.default_rng(1).normal(size=(1_000_000, 8))).add_prefix("x")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "rows.json")

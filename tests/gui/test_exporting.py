@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pandas as pd
 import pytest
 from openpyxl import load_workbook
@@ -5,11 +7,12 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from core.data.reading import read_table
+from core.export import exporter_for
 from core.options import Model
 from gui.exporting import copy_table, export_report
 from tests.core.export.samples import COEFFICIENTS, ESTIMATES, REPORT
 
-CSV = "Comma-separated values (*.csv)"
+CSV, XLSX = (exporter_for(Path(name)) for name in ("a.csv", "a.xlsx"))
 
 
 @pytest.fixture
@@ -24,12 +27,12 @@ def export_as(qtbot, state, settle, data_file, monkeypatch):
     opened, parent = state(read_table(data_file), Model()), QWidget()
     qtbot.addWidget(parent)
 
-    def export(name, kind="", button="Cancel"):
+    def export(name, kind=XLSX, button="Cancel"):
         shown = []
 
         def choose(_parent, _title, suggestion, _filters):
             shown.append(suggestion)
-            return str(name), kind
+            return str(name), ""
 
         def answer():
             if box := QApplication.activeModalWidget():
@@ -39,7 +42,7 @@ def export_as(qtbot, state, settle, data_file, monkeypatch):
 
         monkeypatch.setattr(QFileDialog, "getSaveFileName", choose)
         QTimer.singleShot(0, answer)
-        export_report(opened, REPORT, parent)
+        export_report(opened, lambda _: REPORT, "shops: all", kind, parent)
         settle()
         return shown
 
@@ -47,7 +50,7 @@ def export_as(qtbot, state, settle, data_file, monkeypatch):
 
 
 def test_a_workbook_is_suggested_beside_the_data_and_written(export_as, tmp_path):
-    assert export_as(tmp_path / "out.xlsx") == [str(tmp_path / "shops - Model 1 - Shops.xlsx")]
+    assert export_as(tmp_path / "out.xlsx") == [str(tmp_path / "shops all.xlsx")]
     assert load_workbook(tmp_path / "out.xlsx")["Coefficients"]["B5"].value == ESTIMATES[0]
 
 

@@ -48,8 +48,11 @@ def test_from_a_file_to_an_exported_workbook_by_mouse_and_keys(window, qtbot, se
         qtbot.mouseDClick(variables.viewport(), Qt.MouseButton.LeftButton, pos=place)
     settle()
     assert "59 of 60 rows" in window.status.summary.text()
-    when_a_dialog_opens(lambda: pick_file(tmp_path / "results.xlsx"))
     click(window.commands.toolbar, "Export")
+    exporting = dialog()
+    qtbot.keyClicks(exporting.format, "Excel")
+    when_a_dialog_opens(lambda: pick_file(tmp_path / "results.xlsx"))
+    click(exporting, "Export…")
     settle()
 
     expected = smf.ols("sales ~ price + shop", frame).fit()

@@ -8,19 +8,19 @@ from itertools import groupby
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
 from core.report.blocks import Block, Notice, Section, Table, Text
 from core.report.controls import Controls
 from core.report.figures import Figure
 from gui.theme import GAP, MARGIN
 from gui.widgets.fold_button import FoldButton
-from gui.widgets.layouts import column
+from gui.widgets.layouts import column, row
 from gui.widgets.plain import plain_caption
 from gui.widgets.report.context import Context
 from gui.widgets.report.controls import ControlsView
 from gui.widgets.report.notices import NoticeView, PassedChecks
-from gui.widgets.report.parts import arrange, numbered
+from gui.widgets.report.parts import arrange, numbered, tool_button
 from gui.widgets.report.table import TableView
 
 Item = Block | list[Any]
@@ -39,6 +39,24 @@ class TextView(QLabel):
 
     def display(self, block: Text) -> None:
         self.setText(_unbroken_terms(block.text) if block.style == "equation" else block.text)
+
+
+class PassageView(QWidget):
+    """Text that is meant for pasting into a paper."""
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context, self._text = context, TextView("passage")
+        self.copy_button = tool_button("copy", "Copy this text", self._copy)
+        layout = row(self, self._text, spacing=GAP)
+        layout.addWidget(self.copy_button, 0, Qt.AlignmentFlag.AlignTop)
+
+    def display(self, block: Text) -> None:
+        self._text.display(block)
+
+    def _copy(self) -> None:
+        QApplication.clipboard().setText(self._text.text())
+        self._context.state.announce("Text copied")
 
 
 def _unbroken_terms(equation: str) -> str:
@@ -102,6 +120,8 @@ class BlockColumn(QWidget):
         match item:
             case Table():
                 return TableView(self._context, item)
+            case Text(style="passage"):
+                return PassageView(self._context)
             case Text():
                 return TextView(item.style)
             case Notice():

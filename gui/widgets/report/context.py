@@ -13,6 +13,7 @@ from core.options import Analysis, Model
 from core.project.document import Document
 from core.report.blocks import Table
 from core.report.controls import Action
+from core.views import View, views_of
 from gui.state import State
 
 
@@ -24,6 +25,7 @@ class Context(QObject):
         super().__init__(page)
         self.state = state
         self.page = page
+        self.view: View | None = None  # of the current analysis, if the report is one
         self.waiting = False  # for a report to replace the one that is shown
         self.seeks_figure = False  # a table's cell was clicked, perhaps to change a figure
         self._origin: Analysis | None = None
@@ -31,9 +33,11 @@ class Context(QObject):
         self._next_move: tuple[str, Action] | None = None
         self._dragged_to: Document | None = None
 
-    def adopt(self) -> None:
+    def adopt(self, title: str = "") -> None:
         """The controls on screen are now those of the current analysis."""
         self._origin = self.state.current.analysis if self.state.current else None
+        views = views_of(self._origin) if self._origin else []
+        self.view = next((view for view in views if view.title == title), None)
         self._last_actions.clear()
 
     def settle(self) -> None:

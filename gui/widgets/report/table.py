@@ -1,12 +1,16 @@
 """A table with its title, its notes, and the ways to copy it."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QAction, QEnterEvent, QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from core.errors import UserError
+from core.publishing.exclusions import with_exclusions_noted
 from core.report.blocks import Table
 from core.report.formatting import counted
+from gui.dialogs.table_style import ask_for_style
 from gui.icons import icon
 from gui.theme import GAP, TIGHT
 from gui.widgets.layouts import column, row
@@ -33,11 +37,15 @@ class TableView(QWidget):
         self.copy_button.setSizePolicy(policy)
         self.copy_button.hide()
 
-        copy = QAction(icon("copy"), "Copy Table", self)
+        copy = self._offer("Copy Table", self._copy)
+        copy.setIcon(icon("copy"))
         copy.setShortcut(QKeySequence.StandardKey.Copy)
         copy.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
-        copy.triggered.connect(self._copy)
-        self.addAction(copy)
+        self._offer("Copy as LaTeX", lambda: self._copy("latex"))
+        self._offer("Copy as Markdown", lambda: self._copy("markdown"))
+        self._exporting = self._offer("Export Table…", self._export)
+        self._exporting.setIcon(icon("export"))
+        self._offer("Table Style…", lambda: ask_for_style(context.state, self.window()))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
         heading = row(None, self._title, self._count, self.copy_button, spacing=GAP)
@@ -52,6 +60,7 @@ class TableView(QWidget):
         self._notes.setVisible(bool(self._notes.text()))
         self.body.setAccessibleName(table.title)
         self.body.display(table)
+        self._exporting.setVisible(self._context.view is not None)
 
     def enterEvent(self, event: QEnterEvent) -> None:
         self.copy_button.show()
@@ -59,11 +68,23 @@ class TableView(QWidget):
     def leaveEvent(self, event: QEvent) -> None:
         self.copy_button.hide()
 
-    def _copy(self) -> None:
+    def _offer(self, text: str, act: Callable[[], None]) -> QAction:
+        action = QAction(text, self)
+        action.triggered.connect(lambda: act())
+        self.addAction(action)
+        return action
+
+    def _export(self) -> None:
+        from gui.dialogs.export import ExportDialog
+
+        if view := self._context.view:
+            ExportDialog(self._context.state, self.window(), (view, self.body.table)).open()
+
+    def _copy(self, markup: str = "") -> None:
         from gui.exporting import copy_table
 
         try:
-            copy_table(self.body.table)
+            copy_table(with_exclusions_noted(self.body.table, self._context.state.data), markup)
         except UserError as error:
             self._context.state.jobs.failed.emit(error)
         else:

@@ -104,7 +104,7 @@ class ReportView(QStackedWidget):
             return  # if the rest follows at once, the page is laid out only once
         self._patience.stop()
         self.report = report
-        self.context.adopt()
+        self.context.adopt(report.title)
         self.setCurrentWidget(self.page)
         self._veil.start = None
         outdated = self._blocks.display(report.blocks, complete=report.complete)

@@ -1,0 +1,126 @@
+"""A model's results and methods, in sentences to paste into a paper."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from core.explain.degenerate import degeneracies
+from core.explain.filling import filling_sentences
+from core.explain.method import method, percent, pseudo_r_squared_name, ratio_name
+from core.explain.sample import reference_levels, status
+from core.explain.selection import selection_sentence
+from core.explain.write_up import passages
+from core.formula.terms import term_label
+from core.models.covariance import covariance
+from core.models.fit import Fit
+from core.models.folds import divide
+from core.models.hypotheses import overall_test, test_name
+from core.models.inference import coefficients
+from core.models.limits import coefficient_limits, coefficient_p_values, limits_kind
+from core.models.measures import pseudo_r_squared, r_squared
+from core.options import Model
+from core.report.blocks import Block, Field, Format
+from core.report.formatting import FieldFormat, fixed, listed, p_value, quoted
+from core.report.style import current_style
+from core.study import Study
+
+__all__ = ["PARTS", "status"]
+
+_MOST_COEFFICIENTS = 12
+_MOST_TERMS = 40
+_LARGEST_LOG_RATIO = 25
+
+
+def _write_up(model: Model, study: Study) -> Iterator[Block]:
+    fit = study.fit(model.spec)
+    yield from degeneracies(fit)
+    tested = fit.spec.main.terms and not fit.is_perfect and not fit.no_inference
+    results = [_overall(fit), _estimates(fit, model)] if tested else []
+    yield from passages(study, results, [*_rows(fit), *_model(fit, model), *_seeds(fit, model)])
+
+
+def _overall(fit: Fit) -> str:
+    test, df, name = overall_test(fit), covariance(fit).df, fit.design.outcome_name
+    facts = []
+    if math.isfinite(test.statistic):
+        degrees = f"{test.df}" if math.isinf(df) else f"{test.df}, {df:.0f}"
+        symbol = test_name(fit).replace("Likelihood", "likelihood").replace("Pen", "pen")
+        facts += [f"{symbol}({degrees}) = {fixed(test.statistic, Format.STATISTIC)}"]
+        facts += [p_value(test.p_value)]
+    linear = fit.family.least_squares
+    if math.isfinite(share := r_squared(fit) if linear else pseudo_r_squared(fit)):
+        measure = "R²" if linear else pseudo_r_squared_name(fit).replace("Dev", "dev")
+        facts.append(f"{measure} = {fixed(share, Format.PROPORTION)}")
+    return f"The model of {name} (N = {fit.n:,}) gave {', '.join(facts)}." if facts else ""
+
+
+def _estimates(fit: Fit, model: Model) -> str:
+    found, ratio = coefficients(fit), ratio_name(fit)
+    p_values = coefficient_p_values(fit, model.intervals)
+    values = np.column_stack([found.values, *coefficient_limits(fit, model.level, model.intervals)])
+    if ratio:
+        values = np.exp(np.where(abs(values) < _LARGEST_LOG_RATIO, values, np.nan))
+    slopes = [(row, each.label) for row, each in enumerate(fit.parameters) if each.term is not None]
+    if len(slopes) > _MOST_COEFFICIENTS:
+        return f"The table gives its {len(slopes):,} coefficients."
+    clauses = []
+    for row, label in slopes:
+        if np.isnan(values[row, 0]):
+            clauses.append(f"for {label}, there was no estimate")
+            continue
+        text = FieldFormat.of(Field("", "", values[row])).text
+        estimate, low, high = map(text, values[row])
+        facts = [f"{ratio.lower() if ratio else 'b'} = {estimate}"]
+        if current_style().uncertainty == "errors" and not ratio:
+            facts.append(f"SE = {text(found.errors[row])}")
+        elif np.isfinite(values[row]).all():
+            facts.append(f"{percent(model.level)} CI [{low}, {high}]")
+        if np.isfinite(p_values[row]):
+            facts.append(p_value(p_values[row]))
+        clauses.append(f"for {label}, {', '.join(facts)}")
+    sentence = "; ".join(clauses)
+    if len(fit.spec.main.terms) > 1:
+        return f"With the other terms in the model: {sentence}."
+    return f"F{sentence[1:]}."
+
+
+def _rows(fit: Fit) -> Iterator[str]:
+    sample = fit.design.sample
+    causes = {
+        **sample.omitted,
+        f"missing a value in {quoted(sample.missing)}": sample.incomplete,
+        "of zero weight": sample.weightless,
+    }
+    left_out = listed((f"{count:,} {cause}" for cause, count in causes.items() if count), 20)
+    yield f"Leaving out {left_out}, {fit.n:,} were analysed." if left_out else "All were analysed."
+    yield filling_sentences(fit.design)
+
+
+def _model(fit: Fit, model: Model) -> Iterator[str]:
+    spec = fit.spec
+    terms = listed(map(term_label, spec.main.terms), _MOST_TERMS) or "no predictor"
+    origin = "" if spec.main.intercept else ", without an intercept"
+    yield f"We regressed {fit.design.outcome_name} on {terms}{origin}."
+    if spec.main.offsets:
+        yield f"The offset was {listed(term_label((each,)) for each in spec.main.offsets)}."
+    if selection := selection_sentence(fit):
+        yield f"{selection} The tests and intervals take no account of that selection."
+    yield method(fit)
+    yield reference_levels(fit.design)
+    if fit.no_inference:
+        return
+    profiled = not fit.family.least_squares and limits_kind(fit, model.intervals) == "profile"
+    kind = "" if fit.family.least_squares else "profile-likelihood " if profiled else "Wald "
+    yield f"Tests are two-sided, with {percent(model.level)} {kind}confidence intervals (CI)."
+
+
+def _seeds(fit: Fit, model: Model) -> Iterator[str]:
+    spec = fit.asked
+    if spec.errors.method == "bootstrap":
+        yield f"The bootstrap’s random seed was {spec.errors.seed}."
+    if model.validation.wanted or (spec.penalty and spec.penalty.strength is None):
+        yield f"Cross-validation used {divide(fit.design).description}."
+
+
+PARTS = (_write_up,)

@@ -1,0 +1,37 @@
+"""What the write-ups of all analyses share."""
+
+from collections.abc import Iterable, Iterator
+
+from core.data.steps import ExcludeRows, Filter
+from core.report.blocks import Text
+from core.report.formatting import counted, listed
+from core.study import Study
+from core.version import VERSION
+
+_MOST_STEPS = 12
+
+
+def passages(study: Study, results: Iterable[str], methods: Iterable[str]) -> Iterator[Text]:
+    """The results, and the methods between where the data came from and the program's version."""
+    if text := _joined(results):
+        yield Text("Results", "heading")
+        yield Text(text, "passage")
+    yield Text("Methods", "heading")
+    software = f"The analysis was run in Fitbench {VERSION}."
+    yield Text(_joined([*_data(study), *methods, software]), "passage")
+
+
+def _data(study: Study) -> Iterator[str]:
+    yield f"The data were “{study.recipe.source.name}” ({counted(study.data.row_count, 'row')})."
+    steps = [
+        step.description
+        for position, step in enumerate(study.recipe.steps)
+        if position not in study.prepared.skipped and not isinstance(step, ExcludeRows | Filter)
+    ]
+    if steps:
+        named = listed((f"“{step}”" for step in steps), _MOST_STEPS)
+        yield f"They were prepared in {counted(len(steps), 'step')}: {named}."
+
+
+def _joined(sentences: Iterable[str]) -> str:
+    return " ".join(filter(None, sentences))

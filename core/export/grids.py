@@ -1,0 +1,141 @@
+"""A table measured for the page, in ems of a Times-like face. A wide one goes on below."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from unicodedata import east_asian_width
+
+from core.errors import UserError
+from core.export.figure import TEXT_WIDTH
+from core.export.text import one_line
+from core.report.blocks import Field, Format, Table
+from core.report.formatting import ABSENT, FieldFormat, cell_texts, table_notes
+
+MOST_CELLS = 30_000
+FONT_SIZE = 9  # points
+PADDING = 0.55  # on each side of a cell
+_PAGE = TEXT_WIDTH / FONT_SIZE
+_WIDEST_HEADING, _WIDEST_WORD, _NARROWEST_TEXT, _LEAST_TABLE = 10, 12, 11, 24
+_NUMBER = re.compile(rf"\s*(?:[<(\[]? ?[−-]?[\d.,]*\d[\d\s.,;−%*)\]×⁻⁰¹²³⁴-⁹]*|{ABSENT})?")
+_WIDTHS = {
+    **dict.fromkeys(" \N{NBSP}.,", 0.25),
+    **dict.fromkeys("ijlt:;'’", 0.28),
+    **dict.fromkeys("frI()[]-⁻⁰¹²³⁴⁵⁶⁷⁸⁹", 0.34),
+    **dict.fromkeys("−<=×+", 0.6),
+    **dict.fromkeys("%mwMW@&", 0.83),
+}
+
+
+@dataclass(frozen=True)
+class Column:
+    heading: str
+    cells: Sequence[str]
+    indents: Sequence[float] | None  # of numbers, from the right, which puts their points in line
+    width: float  # with its padding
+
+
+@dataclass(frozen=True)
+class Grid:
+    number: int
+    title: str
+    columns: Sequence[Column]
+    note: str
+    continued: bool = False
+
+    @property
+    def label(self) -> str:
+        return f"Table {self.number}{' (continued)' * self.continued}"
+
+    @property
+    def row_count(self) -> int:
+        return len(self.columns[0].cells)
+
+    def row(self, row: int | None) -> list[tuple[str, float | None]]:
+        """Each cell's text and indent. Row None is the headings."""
+        if row is None:
+            return [(c.heading, None if c.indents is None else 0.0) for c in self.columns]
+        return [(c.cells[row], None if c.indents is None else c.indents[row]) for c in self.columns]
+
+
+def grids(table: Table, number: int) -> Iterator[Grid]:
+    if table.row_count * len(table.shown_fields) > MOST_CELLS:
+        raise UserError(
+            f"“{table.title}” has over {MOST_CELLS:,} cells, too many for pages. "
+            "Leave it out, or export as an Excel workbook or CSV."
+        )
+    columns = _record(table) if table.record else list(map(_column, table.shown_fields))
+    parts, note = list(_panels(columns)), one_line(" ".join(table_notes(table)))
+    for done, part in enumerate(parts, start=1):
+        title = one_line(table.title)
+        yield Grid(number, title, _fitted(part), note * (done == len(parts)), done > 1)
+
+
+def ems(text: str) -> float:
+    return sum(map(_em, text))
+
+
+@cache
+def _em(character: str) -> float:
+    if east_asian_width(character) in "WF":
+        return 1.0
+    return _WIDTHS.get(character, 0.7 if character.isupper() or character > "\u0500" else 0.5)
+
+
+def _column(field: Field) -> Column:
+    cells = [one_line(text) for text in cell_texts(field)]
+    has_points = any(mark in text for text in cells for mark in ".,")
+    if field.format is Format.TEXT and not (has_points and all(map(_NUMBER.fullmatch, cells))):
+        return _measured(field.heading, cells, None)
+    return _numeric(field.heading, cells, FieldFormat.of(field))
+
+
+def _record(table: Table) -> list[Column]:
+    fields = [field for field in table.shown_fields if field.cells[0] is not None]
+    cells = [one_line(cell_texts(field)[0]) for field in fields]
+    return [
+        _measured("Measure", [one_line(field.heading) for field in fields], None),
+        _numeric("Value", cells, FieldFormat.of(table.fields[0])),
+    ]
+
+
+def _numeric(heading: str, cells: Sequence[str], format: FieldFormat) -> Column:
+    cells = [text.strip() for text in cells]
+    tails = [
+        ems(text) - ems(format.whole_part(text)) if _NUMBER.fullmatch(text) else None
+        for text in cells
+    ]
+    longest = max(filter(None, tails), default=0.0)
+    return _measured(heading, cells, [0.0 if t is None else round(longest - t, 2) for t in tails])
+
+
+def _measured(heading: str, cells: Sequence[str], indents: Sequence[float] | None) -> Column:
+    heading = one_line(heading)
+    word = min(max(map(ems, heading.split()), default=0), _WIDEST_WORD)
+    needed = (ems(text) + (indents[row] if indents else 0) for row, text in enumerate(cells))
+    width = max(word, min(ems(heading), _WIDEST_HEADING), *needed)
+    return Column(heading, cells, indents, min(1.06 * width + 0.2, _PAGE / 2) + 2 * PADDING)
+
+
+def _least(column: Column) -> float:
+    return min(column.width, _NARROWEST_TEXT) if column.indents is None else column.width
+
+
+def _panels(columns: Sequence[Column]) -> Iterator[list[Column]]:
+    panel = [columns[0]]
+    for column in columns[1:]:
+        if len(panel) > 1 and sum(map(_least, [*panel, column])) > _PAGE:
+            yield panel
+            panel = [columns[0]]
+        panel.append(column)
+    yield panel
+
+
+def _fitted(columns: Sequence[Column]) -> list[Column]:
+    """Text wraps where room is short, and a narrow table is given air."""
+    natural, least = sum(c.width for c in columns), sum(map(_least, columns))
+    if natural <= _PAGE or least >= _PAGE:
+        total = _PAGE if natural > 0.6 * _PAGE else max(1.2 * natural, _LEAST_TABLE)
+        return [replace(c, width=c.width * total / natural) for c in columns]
+    share = (_PAGE - least) / (natural - least)
+    return [replace(c, width=_least(c) + share * (c.width - _least(c))) for c in columns]

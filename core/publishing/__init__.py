@@ -1,0 +1,1 @@
+"""From a document to the one report that every format is drawn from."""
