@@ -36,6 +36,7 @@ _SUMMARY = (
 _CODES = frozenset(
     sign * (10**digits - less) for sign in (1, -1) for digits in range(2, 10) for less in (1, 2, 3)
 ) | {-1, -9, -77, -88, -777, -888, -8888, 888, 8888, -99.9, -99.99, -999.9, 999.9, -999.99}
+_CODES |= {np.inf, -np.inf}
 
 _EXAMPLES = 5
 _DATE_NAME = re.compile(r"dat[eu]|fecha|day\b|\bdob\b", re.IGNORECASE)
@@ -151,7 +152,8 @@ def column_notices(column: Column, found: Survey, options: ImportOptions) -> Ite
         yield Notice("mixed_column", message, "info", remedy("Read as numbers", kind="numeric"))
     if column.kind is Kind.NUMERIC:
         for code in _missing_codes(column):
-            message = f"{code} lies far outside the other values of {name}, and may mean missing."
+            shown = code.replace("inf", "Infinity")
+            message = f"{shown} lies far outside the other values of {name}, and may mean missing."
             counted = remedy("Count as missing", missing=(*own.missing, code))
             yield Notice("missing_code", message, remedies=counted)
         if not own.kind and _may_be_dates(column):

@@ -189,3 +189,8 @@ def test_percentages_beside_fractions_are_pointed_out():
 def test_dates_written_as_numbers_are_one_click_away(first):
     source = read_column([*range(first, first + 6), "n/a"])
     assert shown(remedied(source, "date_numbers"))["x"][5:] == ["2024-01-06", ""]
+
+
+def test_an_infinite_value_is_pointed_out():
+    source = read_column([1.5, 2, 3, 4, "-Inf"])
+    assert shown(remedied(source, "missing_code"))["x"] == ["1.5", "2", "3", "4", ""]
