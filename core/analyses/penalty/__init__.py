@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from core.analyses.penalty import choosing, figures, selection, wording
+from core.analyses.penalty import choosing, figures, selection
+from core.explain.penalty import about_the_curve, kept
 from core.explain.sample import status
 from core.models.penalised import tuning_of
 from core.options import Model
@@ -20,8 +21,8 @@ def _path(model: Model, study: Study) -> Iterator[Block]:
     if study.figures:
         yield figures.path_plot(fit, tuning)
         yield figures.error_plot(fit, tuning)
-    yield Text(wording.kept(fit))
-    yield from wording.about_the_curve(fit, tuning)
+    yield Text(kept(fit))
+    yield from about_the_curve(fit, tuning)
     yield choosing.marked_table(fit, tuning)
     yield Section("The error at every lambda", [choosing.curve_table(fit, tuning)])
 

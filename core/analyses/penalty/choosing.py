@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from core.analyses.penalty.wording import error_name, shrinkage_of
 from core.arrays import Ints
 from core.errors import UserError
+from core.explain.penalty import error_name, shrinkage_of
 from core.models.fit import Fit
 from core.models.penalty_tuning import Tuning
 from core.models.spec import ModelSpec
@@ -19,7 +19,7 @@ _BY_HAND = "by_hand"
 
 
 def _with(fit: Fit, **changes: Any) -> ModelSpec:
-    return replace(fit.spec, penalty=replace(shrinkage_of(fit).penalty, **changes))
+    return replace(fit.asked, penalty=replace(shrinkage_of(fit).penalty, **changes))
 
 
 def dragged_to(fit: Fit, strength: float) -> ModelSpec:

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from core.analyses.penalty.choosing import dragged_to
-from core.analyses.penalty.wording import error_name, shrinkage_of
+from core.explain.penalty import error_name, shrinkage_of
 from core.models.fit import Fit
 from core.models.penalty_tuning import Tuning
 from core.report.figures import Axis, Band, Figure, Line, Mark, Rule

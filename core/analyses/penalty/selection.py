@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from msgspec.structs import replace
 
-from core.analyses.penalty.wording import shrinkage_of
+from core.explain.penalty import shrinkage_of
 from core.formula.terms import term_label, term_name
 from core.models.fit import Fit
 from core.models.penalised import resampled_groups, selection_shares

@@ -47,7 +47,8 @@ class Newton:
         columns = self._surface.candidates(now, gradient, cost)
         if place not in self._kept or not np.array_equal(self._kept[place][0], columns):
             self._kept[place] = columns, self._surface.curvature(place, now, columns)
-        aim, part = now.copy(), Cost(cost.l1[columns], cost.l2[columns])
+        aim: Floats = now.copy()
+        part = Cost(cost.l1[columns], cost.l2[columns])
         curvature = self._kept[place][1]
         aim[columns] = minimise(curvature, now[columns], gradient[columns], part, tolerance / 2)[0]
         return aim

@@ -60,7 +60,7 @@ class Path:
         else:
             self._solver = FromSums(sets) if sets.is_linear else Newton(Tall(sets))
         self._rounding = 1e-12 * (float(abs(problem.y).mean()) or 1.0)
-        barred = Cost(1e200 * mixture.penalised, np.zeros(problem.matrix.width))
+        barred = Cost(np.where(mixture.penalised, 1e200, 0.0), np.zeros(problem.matrix.width))
         self._solver.solve(barred, 1e3 * self._rounding)
         slopes = abs(self._solver.gradients[0, mixture.penalised])
         self._steepest = max(float(slopes.max(initial=0.0)), 1e4 * self._rounding)

@@ -3,10 +3,12 @@
 Coefficient 0 is the intercept.
 """
 
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 import scipy
+from threadpoolctl import threadpool_limits
 
 from core.arrays import Floats, Ints
 from core.progress import checkpoint
@@ -35,6 +37,14 @@ class Cost(NamedTuple):
         return worst
 
 
+@cache
+def _lapack() -> Any:
+    """It loads a BLAS of its own, whose threads make small solves up to ten times slower."""
+    routines = scipy.linalg.lapack
+    threadpool_limits(1, user_api="blas")
+    return routines
+
+
 class _Factor:
     """Of a positive semi-definite matrix plus a diagonal. It overwrites the matrix."""
 
@@ -44,13 +54,13 @@ class _Factor:
         self._root: Floats | None = None
         failed = size > _LARGEST_DIRECT
         if not failed:
-            self._factor, failed = scipy.linalg.lapack.dpotrf(matrix.T, lower=True, clean=False)
+            self._factor, failed = _lapack().dpotrf(matrix.T, lower=True, clean=False)
         if failed:
             self._root = inverse_root(matrix, 1e-14 * matrix.diagonal())
 
     def solve(self, right: Floats) -> Floats:
         if self._root is None:
-            found: Floats = scipy.linalg.lapack.dpotrs(self._factor, right, lower=True)[0]
+            found: Floats = _lapack().dpotrs(self._factor, right, lower=True)[0]
         else:
             found = np.dot(self._root, np.dot(self._root.T, right))
         return found
@@ -123,12 +133,7 @@ def minimise(
     (l1, l2), found = cost, start.copy()
     smooth, signs = l1 == 0, np.sign(start)
     signs[smooth] = 0.0
-    for done in range(20 * len(start) + 100):
-        entering = (abs(gradient) > l1 + tolerance) & (found == 0) & ~smooth
-        if entering.any():
-            signs[entering] = -np.sign(gradient[entering])
-        elif done:
-            return found, gradient
+    for _ in range(20 * len(start) + 100):
         before = found.copy()
         pull = gradient + l2 * found + l1 * signs
         while True:
@@ -146,4 +151,8 @@ def minimise(
             found[leaving] = signs[leaving] = 0.0
             pull *= 1 - share
         gradient = gradient + curvature.times(found - before)
+        entering = (abs(gradient) > l1 + tolerance) & (found == 0) & ~smooth
+        if not entering.any():
+            return found, gradient
+        signs[entering] = -np.sign(gradient[entering])
     raise NotConverged

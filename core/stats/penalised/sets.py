@@ -51,6 +51,11 @@ class Sets:
         shares: Floats = chosen / np.maximum(np.dot(chosen, self.part_weights), 1e-300)[:, None]
         return shares
 
+    def members(self, span: slice) -> Floats:
+        """For each part, the weights of its rows, and 0 for the others."""
+        inside = self.parts[span] == np.arange(self.trains.shape[1])[:, None]
+        return self.problem.weighted(inside.astype(np.float64), span)
+
     def row_shares(self, shares: Floats, span: slice) -> Floats:
         return self.problem.weighted(shares.take(self.parts[span], axis=-1), span)
 

@@ -12,8 +12,6 @@ from core.stats.penalised.scaling import Scaling
 from core.stats.penalised.sets import Sets, products_in_order
 from core.stats.sweep import summed
 
-_NEARLY_ENTERING = 0.88  # of the slope at which a coefficient leaves zero
-
 
 class Reading(NamedTuple):
     """One row for each set."""
@@ -58,11 +56,11 @@ class Tall:
         sets, problem = self.sets, self.sets.problem
         mean = problem.link.mean(self._offset(eta, span))
         deviances = problem.distribution.unit_deviance(problem.y[span], mean)
-        shares = sets.row_shares(sets.training_shares[chosen], span)
-        errors = np.vecdot(deviances, sets.row_shares(sets.test_shares[chosen], span))
+        members, shares = sets.members(span), sets.training_shares[chosen]
+        totals = np.dot(deviances, members.T)
         mean -= problem.y[span]
-        mean *= shares
-        return mean, np.vecdot(deviances, shares), errors
+        mean *= np.dot(shares, members, out=deviances)
+        return mean, np.vecdot(totals, shares), np.vecdot(totals, sets.test_shares[chosen])
 
     def _offset(self, eta: Floats, span: slice) -> Floats:
         offset = self.sets.problem.offset
@@ -89,7 +87,7 @@ class Tall:
 
 
 class Wide(Tall):
-    """Holds the few rows whole, and works on the columns that are in the model or nearly so."""
+    """Holds the few rows whole, and works on the columns that are in the model or about to be."""
 
     def __init__(self, sets: Sets) -> None:
         self._rows = slice(0, len(sets.parts))
@@ -107,7 +105,7 @@ class Wide(Tall):
         return np.dot(slopes, self._columns.T), losses, errors
 
     def candidates(self, standardised: Floats, gradient: Floats, cost: Cost) -> Ints:
-        return ((standardised != 0) | (abs(gradient) >= _NEARLY_ENTERING * cost.l1)).nonzero()[0]
+        return np.flatnonzero((standardised != 0) | (abs(gradient) >= cost.l1))
 
     def curvature(self, place: int, standardised: Floats, columns: Ints) -> Gram | Root:
         means, factors = self.scaling.at(place)

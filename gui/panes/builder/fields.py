@@ -20,6 +20,7 @@ from gui.panes.builder.drops import ColumnDrop
 from gui.panes.builder.picker import Picker, column_icons
 from gui.state import State
 from gui.theme import GAP, TIGHT, theme
+from gui.widgets import layouts
 from gui.widgets.plain import plain_caption, plain_label, plain_tooltip
 
 _ICON_SIDE = 14
@@ -37,10 +38,7 @@ def gone(name: str) -> str:
 
 
 def stacked(parent: QWidget | None = None, spacing: int = TIGHT) -> QVBoxLayout:
-    layout = QVBoxLayout(parent) if parent else QVBoxLayout()
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(spacing)
-    return layout
+    return layouts.column(parent, spacing=spacing)
 
 
 def heading(title: str, *buttons: QWidget) -> QHBoxLayout:

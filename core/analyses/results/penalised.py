@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from core.analyses.penalty.wording import kept, shrinkage_of
 from core.analyses.results.equation import equation
+from core.explain.filling import fill_section
 from core.explain.method import method, pseudo_r_squared_name, ratio_name
+from core.explain.penalty import kept, shrinkage_of
 from core.explain.sample import (
-    dropped_rows,
+    dropped_and_filled,
     reference_levels,
     replaced_references,
     rows_used,
@@ -34,13 +35,14 @@ _LARGEST_LOG_RATIO = 700
 def _answer(model: Model, study: Study) -> Iterator[Block]:
     fit = study.fit(model.spec)
     yield from replaced_references(fit.design)
-    yield from dropped_rows(fit.design.sample)
+    yield from dropped_and_filled(fit.design)
     yield _summary(fit)
-    yield Text(kept(fit))
+    yield Text(f"{kept(fit)} Shrinking leaves no valid p-values or intervals.")
     yield _coefficients(fit)
     if study.figures and shrinkage_of(fit).standardised[1:].any():
         yield _largest(fit)
     yield Section("The equation", [equation(fit)])
+    yield from fill_section(fit.design)
     if fit.n < fit.design.sample.total:
         yield Section("Rows used and left out", [sample_table(fit.design.sample)])
 
