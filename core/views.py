@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
-from core.explain.after_selection import Part, marking_selection
+from core.explain.after_selection import marking_selection
 from core.models.families import FAMILIES
 from core.options import Analysis, Comparison, Correlation, Description, Model, Scoring
+from core.report.blocks import Block
 from core.study import Study
+
+Part = Callable[[Any, Study], Iterable[Block]]
 
 
 @dataclass(frozen=True)
@@ -72,7 +75,7 @@ VIEWS: dict[type[Analysis], tuple[View, ...]] = {
         View("effects", "Effects", asked_for=lambda model: model.effects != Model().effects),
         View("validate", "Validate", asked_for=_is_validated, reads=("looks",), in_sample=False),
         View("predict", "Predict", asked_for=lambda model: model.predict != Model().predict),
-        View("card", "Model card", asked_for=_has_card, reads=("looks", "frozen")),
+        View("card", "Model card", asked_for=_has_card, reads=("looks", "frozen"), in_sample=False),
         View("write_up", "Write-up"),
     ),
     Correlation: (View("correlation", "Correlations"), View("correlation.write_up", "Write-up")),

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from core.explain.after_selection import CAVEAT
 from core.explain.degenerate import degeneracies
 from core.explain.filling import filling_sentences
 from core.explain.method import method, percent, pseudo_r_squared_name, ratio_name
@@ -36,7 +37,8 @@ def _write_up(model: Model, study: Study) -> Iterator[Block]:
     fit = study.fit(model.spec)
     yield from degeneracies(fit)
     tested = fit.spec.main.terms and not fit.is_perfect and not fit.no_inference
-    results = [_overall(fit), _estimates(fit, model)] if tested else []
+    caveat = CAVEAT if fit.design.search else ""
+    results = [_overall(fit), _estimates(fit, model), caveat] if tested else []
     yield from passages(study, results, [*_rows(fit), *_model(fit, model), *_seeds(fit, model)])
 
 

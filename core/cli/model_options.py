@@ -14,7 +14,7 @@ from core.errors import UserError
 if TYPE_CHECKING:
     from core.data.dataset import Dataset
     from core.formula.syntax import Expr
-    from core.models.spec import Errors, Part
+    from core.models.spec import Errors, Part, Selection
     from core.options import Model
 
 FAMILY_NAMES = (
@@ -54,6 +54,19 @@ def _add_model_arguments(parser: ArgumentParser) -> None:
     add("--trials", metavar="COLUMN", help="binomial denominators")
     add("--exposure", metavar="COLUMN", help="time or size at risk, whose log is the offset")
     add("--firth", action="store_true", help="Firth's method, for separation")
+    add(
+        "--missing",
+        choices=("drop", "median", "indicators"),
+        default="drop",
+        help="rows that lack a predictor are left out (default), or filled with its median or "
+        "commonest level; indicators also marks them",
+    )
+    add("--select", choices=("aic", "bic"), help="choose among the formula's terms")
+    add(
+        "--search",
+        choices=("stepwise", "forward", "backward", "subsets"),
+        help="how --select searches (default: stepwise)",
+    )
 
 
 def _add_inference_arguments(parser: ArgumentParser) -> None:
@@ -96,6 +109,8 @@ def models(arguments: Namespace, formulas: Sequence[str], data: Dataset) -> list
             errors=_errors(arguments),
             time=arguments.time,
             firth=arguments.firth,
+            missing=arguments.missing,
+            selection=_selection(arguments),
             penalty=penalty_of(arguments, main, data),
         )
         for outcome, main in parsed
@@ -103,6 +118,16 @@ def models(arguments: Namespace, formulas: Sequence[str], data: Dataset) -> list
     return [
         with_folds(Model(spec, arguments.level, arguments.intervals), arguments) for spec in specs
     ]
+
+
+def _selection(arguments: Namespace) -> Selection | None:
+    from core.models.spec import Selection
+
+    if arguments.select is None:
+        if arguments.search:
+            raise UserError("--search needs --select aic or --select bic.")
+        return None
+    return Selection(arguments.select, arguments.search or Selection().search)
 
 
 def _errors(arguments: Namespace) -> Errors:

@@ -74,6 +74,6 @@ def excess_zeros(fit: Fit) -> Notice | None:
 
 def _switches(fit: Fit) -> list[Button]:
     return [
-        Button(f"Use {FAMILIES[name].in_words}", set_family(Model(fit.spec), name).spec)
+        Button(f"Use {FAMILIES[name].in_words}", set_family(Model(fit.asked), name).spec)
         for name in fit.family.alternatives
     ]

@@ -7,7 +7,6 @@ import numpy as np
 from core.explain.counts import count_notices
 from core.explain.separation import separation_notice
 from core.formula.terms import term_label
-from core.models.editing import remove_terms
 from core.models.fit import Fit
 from core.report.blocks import Notice
 from core.report.controls import Button
@@ -41,10 +40,10 @@ def _redundancies(fit: Fit) -> Iterator[Notice]:
     for term, places in list(by_term.items())[:_MOST_NOTICES]:
         names = quoted(fit.parameters[aliased[place]].label for place in places)
         outcome = "It has no estimate." if len(places) == 1 else "They have no estimates."
-        removal = Button(f"Remove {term_label(terms[term])}", remove_terms(fit.spec, terms[term]))
+        removal = Button(f"Remove {term_label(terms[term])}", fit.design.removing(terms[term]))
         yield Notice("aliased", f"{names}: {_cause(fit, places)}. {outcome}", remedies=[removal])
     if others := [terms[term] for term in list(by_term)[_MOST_NOTICES:]]:
-        removal = Button("Remove them", remove_terms(fit.spec, *others))
+        removal = Button("Remove them", fit.design.removing(*others))
         message = f"{quoted(map(term_label, others))} cannot be fully estimated either."
         yield Notice("aliased", message, remedies=[removal])
 

@@ -1,5 +1,6 @@
 """The sentences that say how a model was fitted."""
 
+from core.explain.filling import filling_caveat
 from core.models.covariance import covariance
 from core.models.fit import Fit
 from core.report.formatting import number
@@ -55,4 +56,8 @@ def pseudo_r_squared_name(fit: Fit) -> str:
 
 
 def errors_used(fit: Fit) -> str:
-    return fit.no_inference or f"Standard errors are {covariance(fit).description}."
+    if fit.no_inference:
+        return fit.no_inference
+    return (
+        f"Standard errors are {covariance(fit).description}. {filling_caveat(fit.design)}".strip()
+    )

@@ -1,12 +1,17 @@
 """What a model says about the rows that it used and left out."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
+from msgspec import structs
+
+from core.explain.filling import filled_values, used_fills
 from core.formula.syntax import spoken
 from core.models.design import Design
-from core.models.sample import Sample
+from core.models.sample import Sample, select_rows
 from core.options import Model
 from core.report.blocks import Field, Format, Notice, Table
+from core.report.controls import Button
 from core.report.formatting import counted, listed, quoted
 from core.study import Study
 
@@ -14,10 +19,12 @@ _WORRYING_SHARE = 0.1
 
 
 def status(model: Model, study: Study) -> str:
-    sample = study.fit(model.spec).design.sample
+    design = study.fit(model.spec).design
+    sample, gaps = design.sample, sum(fill.count for fill in used_fills(design))
     used = f"{len(sample):,} of {counted(sample.total, 'row')} used"
     left_out = ((sample.incomplete, "missing"), (sample.weightless, "of zero weight"))
-    return " · ".join([used, *(f"{count:,} {cause}" for count, cause in left_out if count)])
+    parts = [used, *(f"{count:,} {cause}" for count, cause in left_out if count)]
+    return " · ".join(parts + [f"{counted(gaps, 'value')} filled"] * bool(gaps))
 
 
 def rows_used(sample: Sample) -> str:
@@ -25,6 +32,12 @@ def rows_used(sample: Sample) -> str:
         return f"All {sample.total:,} rows are used."
     left_out = listed((f"{count:,} {cause}" for cause, count in _causes(sample).items()), most=20)
     return f"{len(sample):,} of {sample.total:,} rows are used. Left out: {left_out}."
+
+
+def dropped_and_filled(design: Design) -> Iterator[Notice]:
+    for notice in dropped_rows(design.sample):
+        yield replace(notice, remedies=_filling(design)) if notice.severity == "warning" else notice
+    yield from filled_values(design)
 
 
 def dropped_rows(sample: Sample) -> Iterator[Notice]:
@@ -41,6 +54,14 @@ def dropped_rows(sample: Sample) -> Iterator[Notice]:
         many = sample.incomplete > _WORRYING_SHARE * (len(sample) + sample.incomplete)
         caution = " Results can be biased if those rows differ from the rest." if many else ""
         yield Notice("rows_dropped", message + caution, "warning" if many else "info")
+
+
+def _filling(design: Design) -> list[Button]:
+    """Offered only if it would bring some rows back."""
+    spec = structs.replace(design.asked, missing="median")
+    if len(select_rows(design.source, spec)) == len(design.sample):
+        return []
+    return [Button("Fill in the missing predictors", spec)]
 
 
 def sample_table(sample: Sample) -> Table:

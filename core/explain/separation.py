@@ -8,7 +8,7 @@ from core.data.cells import cell_text
 from core.formula.syntax import Name
 from core.formula.terms import term_label
 from core.models.blueprint import categories
-from core.models.editing import remove_terms, set_reference
+from core.models.editing import set_reference
 from core.models.families import FAMILIES
 from core.models.fit import Fit
 from core.models.refits import separating_terms
@@ -41,7 +41,7 @@ def separation_notice(fit: Fit) -> Notice | None:
     remedies = [Button("Show these rows", SelectRows(fit.design.sample.spread(rows)))]
     if len(terms) == 1:
         term = fit.spec.main.terms[terms[0]]
-        remedies.insert(0, Button(f"Remove {term_label(term)}", remove_terms(fit.spec, term)))
+        remedies.insert(0, Button(f"Remove {term_label(term)}", fit.design.removing(term)))
         remedies[:0] = _other_reference(fit, term)
     message = f"{finding}. {consequence.rstrip('.')}."
     return Notice("separation", message, remedies=[_firth(fit), *remedies], title="Separation")
@@ -49,9 +49,9 @@ def separation_notice(fit: Fit) -> Notice | None:
 
 def _firth(fit: Fit) -> Button:
     if fit.family.takes_firth:
-        return Button("Use Firth's method", structs.replace(fit.spec, firth=True))
+        return Button("Use Firth's method", structs.replace(fit.asked, firth=True))
     family = FAMILIES[fit.family.alternatives[0]]
-    spec = structs.replace(fit.spec, family=family.name, firth=True)
+    spec = structs.replace(fit.asked, family=family.name, firth=True)
     return Button(f"Use {family.in_words} with Firth's method", spec)
 
 
@@ -68,7 +68,7 @@ def _other_reference(fit: Fit, term: Term) -> list[Button]:
                 and not sizes[column.level_names.index(factor.levels[0])]
             ):
                 level = column.level_names[sizes.argmax()]
-                changed = set_reference(fit.spec, factor.expr.name, level)
+                changed = set_reference(fit.asked, factor.expr.name, level)
                 return [Button(f"Compare with “{level}”", changed)]
     return []
 

@@ -19,6 +19,7 @@ from core.formula.evaluate import as_numbers, evaluate, learn
 from core.formula.syntax import Call, Expr, Name, Number, column_names, spoken, written
 from core.formula.terms import LEAST_BASIS_COLUMNS
 from core.models.editing import remove_predictors
+from core.models.filling import Fill
 from core.models.sample import Sample
 from core.models.spec import ModelSpec, Part
 from core.report.controls import Button
@@ -65,6 +66,7 @@ class Blueprint(Struct, frozen=True, dict=True):
     intercept: bool
     terms: tuple[tuple[Variable, ...], ...]
     offsets: tuple[Expr, ...]
+    fills: tuple[Fill, ...] = ()  # rows pass through `filled` before all else
 
     @property
     def variables(self) -> list[Variable]:
@@ -79,8 +81,8 @@ class Blueprint(Struct, frozen=True, dict=True):
         return [variable for variable in self.variables if isinstance(variable, Factor)]
 
 
-def learn_blueprint(spec: ModelSpec, data: Dataset, sample: Sample) -> Blueprint:
-    part = spec.main
+def learn_blueprint(spec: ModelSpec, data: Dataset, sample: Sample, part: Part) -> Blueprint:
+    """`part` is the spec's own, with any indicators of missing values."""
     variables = {expr: _learn_variable(expr, spec, data, sample) for expr in part.variables}
     terms = tuple(_coded_terms(part, variables))
     widths = [math.prod(len(variable.labels) for variable in term) for term in terms]

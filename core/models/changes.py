@@ -18,7 +18,7 @@ from core.models.blueprint import Factor, Quantity
 from core.models.delta import Derived
 from core.models.fit import Fit
 from core.models.margins import averaged, crossed, repeated, row_shares, terms_matrix, terms_with
-from core.models.prediction import needed_columns, new_offset, offset_columns
+from core.models.prediction import new_offset, offset_columns
 from core.models.predictors import Predictor, taken, value_names
 from core.models.scales import Scale
 from core.stats.matrix import Block
@@ -127,7 +127,7 @@ def _row_by_row(fit: Fit, scale: Scale, changes: Sequence[Change], count: int) -
         drawn = np.sort(np.random.default_rng(0).choice(fit.n, count, replace=False))
         matrix, shares = matrix.subset(drawn), shares[drawn] / shares[drawn].sum()
         offset = None if offset is None else offset[drawn]
-    columns = [fit.design.data[name] for name in needed_columns(fit)]
+    columns = [fit.design.data[name] for name in (*fit.spec.main.predictors, *offset_columns(fit))]
 
     def visit(block: Block) -> tuple[Floats, ...]:
         rows = block.span if isinstance(matrix.rows, range) else matrix.rows[block.span]

@@ -66,7 +66,7 @@ def _heteroscedastic(fit: Fit) -> Covariance:
             leverage(fit) == 1,
             f"{method} errors do not exist for this model, which must pass exactly through "
             "<rows> (leverage 1), as for a level with a single row. HC1 errors do.",
-            Button("Use HC1 errors", structs.replace(fit.spec, errors=Errors("HC1"))),
+            Button("Use HC1 errors", structs.replace(fit.asked, errors=Errors("HC1"))),
         )
         scores /= (1 - leverage(fit)) ** (1.0 if method == "HC3" else 0.5)
     root = sandwich.independent(fit.design.matrix, fit.solution.root, scores)
@@ -122,7 +122,7 @@ def _bootstrap(fit: Fit) -> Covariance:
         raise UserError(
             f"Only {len(found):,} of {errors.resamples:,} resamples gave every coefficient, as "
             "happens when a level or an outcome is rare. Merge rare levels, or use robust errors.",
-            remedies=(Button("Use HC1 errors", structs.replace(fit.spec, errors=Errors("HC1"))),),
+            remedies=(Button("Use HC1 errors", structs.replace(fit.asked, errors=Errors("HC1"))),),
         )
     root = (found - np.mean(found, axis=0)).T / math.sqrt(len(found) - 1)
     usable = "" if len(found) == errors.resamples else f"{len(found):,} usable of "

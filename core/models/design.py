@@ -6,16 +6,20 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from msgspec import structs
 
 from core.arrays import Floats, Ints
 from core.data.dataset import Dataset
 from core.errors import UserError
 from core.formula.syntax import Expr, Name, column_names, spoken
 from core.models.blueprint import Blueprint, Quantity, defined_numbers, learn_blueprint
+from core.models.editing import remove_terms
+from core.models.filling import filled, learn_fills, with_indicator_terms
 from core.models.outcome import Outcome, OutcomeReader
 from core.models.replay import term_columns
 from core.models.sample import Sample, select_rows
-from core.models.spec import ModelSpec
+from core.models.selection.record import Search
+from core.models.spec import ModelSpec, Term
 from core.report.formatting import quoted
 from core.stats.distributions import Distribution
 from core.stats.glm.problem import Problem
@@ -26,14 +30,17 @@ from core.stats.matrix import Matrix
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    spec: ModelSpec
-    data: Dataset  # only the model's own columns
+    spec: ModelSpec  # as it is fitted: with the terms that were chosen, and with any indicators
+    data: Dataset  # only the columns of that, with their gaps filled
     sample: Sample
     blueprint: Blueprint
     matrix: Matrix
     outcome: Outcome
     weights: Floats | None  # the user's weights times the trials
     offset: Floats | None
+    asked: ModelSpec  # with `source`, what edits and refits start from
+    source: Dataset
+    search: Search | None = None
 
     @property
     def y(self) -> Floats:
@@ -46,6 +53,12 @@ class Design:
 
     def problem(self, link: Link, distribution: Distribution) -> Problem:
         return Problem(self.matrix, self.y, self.weights, self.offset, link, distribution)
+
+    def removing(self, *terms: Term) -> ModelSpec:
+        """What to ask for instead. Indicators are in no formula, and can only all go."""
+        spec = remove_terms(self.asked, *terms)
+        own = set(terms) <= set(self.asked.main.terms)
+        return spec if own else structs.replace(spec, missing="median")
 
     def in_rows(self, name: str) -> np.ndarray[Any, Any]:
         """A column's values in the rows in use."""
@@ -64,10 +77,13 @@ def build_design(data: Dataset, spec: ModelSpec, read_outcome: OutcomeReader) ->
         )
     if not (spec.main.terms or spec.main.intercept):
         raise UserError("Add a predictor, or put the intercept back.", severity="info")
-    data = Dataset(tuple(data[name] for name in spec.columns), data.omissions)
-    sample = select_rows(data, spec)
-    outcome = read_outcome(spec.outcome, spec, data, sample)
-    blueprint = learn_blueprint(spec, data, sample)
+    source = Dataset(tuple(data[name] for name in spec.columns), data.omissions)
+    sample = select_rows(source, spec)
+    outcome = read_outcome(spec.outcome, spec, source, sample)
+    fills = learn_fills(spec, source, sample)
+    data = filled(fills, source)
+    whole = structs.replace(spec, main=with_indicator_terms(spec.main, fills))
+    blueprint = structs.replace(learn_blueprint(spec, data, sample, whole.main), fills=fills)
     with np.errstate(all="ignore"):
         terms = term_columns(blueprint, data)
         matrix = Matrix.near_its_mean(terms, blueprint.intercept, sample.rows)
@@ -85,7 +101,7 @@ def build_design(data: Dataset, spec: ModelSpec, read_outcome: OutcomeReader) ->
     if spec.exposure:
         offsets.append(np.log(role(spec.exposure, "The exposure")))
     offset = sum(offsets[1:], offsets[0]) if offsets else None
-    return Design(spec, data, sample, blueprint, matrix, outcome, weights, offset)
+    return Design(whole, data, sample, blueprint, matrix, outcome, weights, offset, spec, source)
 
 
 @contextmanager

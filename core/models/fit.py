@@ -51,6 +51,11 @@ class Fit:
         return self.design.spec
 
     @property
+    def asked(self) -> ModelSpec:
+        """Before any selection or indicators, and so the spec that a remedy must change."""
+        return self.design.asked
+
+    @property
     def no_inference(self) -> str:
         """Why there is no covariance, and so no test, limit, leverage or AIC; or nothing."""
         return _SHRUNK if self.shrinkage else ""

@@ -9,7 +9,9 @@ from core.models.design import Design, build_design, naming_bad_values
 from core.models.families import FAMILIES, Family
 from core.models.fit import Fit
 from core.models.penalised import fit_penalised
+from core.models.selection.choosing import require_selectable, selected
 from core.models.spec import ModelSpec
+from core.progress import stage
 from core.report.controls import Button
 from core.report.formatting import counted, listed, quoted
 from core.stats.glm.problem import NotConverged
@@ -18,20 +20,25 @@ from core.stats.links import LINKS
 
 def fit_model(data: Dataset, spec: ModelSpec) -> Fit:
     family = _family(spec)
+    if spec.selection:
+        require_selectable(spec, family)
     design = build_design(data, spec, family.read_outcome)
     crossed = any(sum(isinstance(v, Factor) for v in term) > 1 for term in design.blueprint.terms)
-    if not (crossed or spec.penalty):
+    if not (crossed or spec.penalty or spec.selection):
         _require_rows(design, family, design.matrix.width)  # else some columns may be empty
     try:
         with naming_bad_values(design):
             link = LINKS[spec.link or family.links[0]]
             if spec.penalty:
                 return fit_penalised(design, family, link)
+            if spec.selection:
+                with stage(0.0, 0.9):
+                    design = selected(design, spec.selection, family, link)
             fit = family.estimate(design, family, link)
     except NotConverged:
         raise _no_convergence(design, family) from None
     _require_rows(design, family, fit.rank)
-    if spec.main.terms and fit.rank == spec.main.intercept:
+    if fit.spec.main.terms and fit.rank == spec.main.intercept:
         raise UserError(
             f"{quoted(spec.main.predictors)} cannot explain anything: every row in use has the "
             "same value. Choose another predictor."
@@ -67,7 +74,7 @@ def _usual_link(spec: ModelSpec, family: Family) -> Button:
 
 
 def _no_convergence(design: Design, family: Family) -> UserError:
-    spec = design.spec
+    spec = design.asked
     message = f"The fit of “{design.outcome_name}” did not converge, so there is no result."
     if spec.link is None or LINKS[spec.link].asymptotic:
         return UserError(f"{message} Try fewer terms, and look for extreme values.")
@@ -84,7 +91,7 @@ def _require_rows(design: Design, family: Family, coefficients: int) -> None:
         raise UserError(
             f"The model has {counted(coefficients, 'coefficient')} and only "
             f"{counted(len(sample), 'row')} to use; it needs at least {needed:,}.{gaps} "
-            f"Take out some of {quoted(design.spec.main.predictors)}, or add rows."
+            f"Take out some of {quoted(design.asked.main.predictors)}, or add rows."
             if design.spec.main.terms
             else f"“{design.outcome_name}” has only one row to use, and a model needs more."
         )

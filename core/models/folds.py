@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from msgspec import structs
 
-from core.arrays import Ints, Mask
+from core.arrays import Floats, Ints, Mask
 from core.data.dataset import Dataset, Kind, Omission
 from core.errors import UserError
 from core.models.design import Design
@@ -79,7 +79,7 @@ def _units(design: Design, folds: Folds) -> Ints:
             raise UserError(f"Choose the column that names each row’s {what}.", severity="info")
         return np.arange(len(design.sample))
     lacking = design.sample.missing.get(name)
-    if lacking and name not in structs.replace(design.spec, folds=Folds()).columns:
+    if lacking and name not in structs.replace(design.asked, folds=Folds()).columns:
         raise UserError(
             f"“{name}” is missing in {counted(lacking, 'row')}, which would belong to no fold. "
             "Fill it in, or exclude those rows."
@@ -102,7 +102,7 @@ def _fold_count(design: Design, folds: Folds, units: Ints, noun: str, spare: int
     found = int(units.max()) + 1
     if (most := found - spare) >= folds.count or (most >= 2 and _is_nested(design)):
         return min(most, folds.count)
-    fewer = structs.replace(design.spec, folds=structs.replace(design.spec.folds, count=most))
+    fewer = structs.replace(design.asked, folds=structs.replace(design.spec.folds, count=most))
     owner = "The model" if noun == "row" else f"“{folds.column}”"
     raise UserError(
         f"{owner} has {counted(found, noun)} in use, and {folds.count} folds need at least "
@@ -142,7 +142,8 @@ def _in_time(design: Design, folds: Folds, units: Ints) -> Division:
 def _at_random(design: Design, folds: Folds, units: Ints) -> Division:
     """Shuffles the units, sorts them by what is to be balanced, and deals them out."""
     count = _fold_count(design, folds, units, "group" if folds.method == "grouped" else "row")
-    balanced, how = None, " at random"
+    balanced: Floats | Ints | None = None
+    how = " at random"
     if folds.method == "grouped":
         balanced, how = np.bincount(units), f", grouped by “{folds.column}”"
     elif folds.method == "stratified":

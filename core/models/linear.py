@@ -34,6 +34,13 @@ def fit_linear(design: Design, family: Family, link: Link, near: Fit | None = No
 
 
 def normal_log_likelihood(fit: Fit) -> float:
-    weights = fit.design.weights
-    from_weights = 0.0 if weights is None else float(np.log(weights).sum())
-    return (from_weights - fit.n * (math.log(2 * math.pi * fit.deviance / fit.n) + 1)) / 2
+    return weights_term(fit.design) + likelihood_of_squares(fit.deviance, fit.n)
+
+
+def weights_term(design: Design) -> float:
+    """What the weights add to the log-likelihood, whatever the fit."""
+    return 0.0 if design.weights is None else float(np.log(design.weights).sum()) / 2
+
+
+def likelihood_of_squares(residual_ss: float, rows: int) -> float:
+    return -rows * (math.log(2 * math.pi * residual_ss / rows) + 1) / 2

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -23,7 +25,7 @@ from core.progress import stage
 from core.report.controls import Button
 from core.report.formatting import quoted
 from core.stats.distributions import BERNOULLI
-from core.stats.glm.problem import Problem
+from core.stats.glm.problem import NotConverged, Problem
 from core.stats.least_squares import Solution
 from core.stats.links import Link
 from core.stats.matrix import Matrix
@@ -56,7 +58,21 @@ def fit_penalised(design: Design, family: Family, link: Link) -> Fit:
 
 
 def tuning_of(fit: Fit) -> Tuning:
-    return tuning(fit.design, fit.problem, _mixture(fit.design))
+    with _converging():
+        return tuning(fit.design, fit.problem, _mixture(fit.design))
+
+
+@contextmanager
+def _converging() -> Iterator[None]:
+    """For the refits that are made after the model itself has been fitted."""
+    try:
+        with np.errstate(all="ignore"):
+            yield
+    except NotConverged:
+        raise UserError(
+            "A refit to part of the rows did not converge. Look for extreme values, or leave "
+            "fewer terms unpenalised."
+        ) from None
 
 
 def selection_shares(fit: Fit, resamples: int) -> Floats:
@@ -93,14 +109,14 @@ def _selection_shares(fit: Fit, resamples: int) -> Floats:
         drawn = np.bincount(random.integers(size, size=size), minlength=size)[units].astype(float)
         again = replace(problem, weights=problem.weighted(drawn, slice(None)))
         if np.ptp(problem.y[drawn > 0]) or problem.offset is not None:  # else it selects nothing
-            with stage(done / resamples, (done + 1) / resamples), np.errstate(all="ignore"):
+            with stage(done / resamples, (done + 1) / resamples), _converging():
                 point = fit_at(again, mixture, fit.shrinkage.strength, ON_A_PATH)
             kept += np.logical_or.reduceat(point.standardised != 0, starts)
     return kept / resamples
 
 
 def _usable_penalty(design: Design, family: Family, link: Link) -> Penalty:
-    spec, penalty = design.spec, design.spec.penalty
+    spec, penalty = design.asked, design.spec.penalty
     assert penalty is not None
     removal = (Button("Remove the penalty", structs.replace(spec, penalty=None)),)
     if family.penalised is None or link.name != family.links[0] or spec.firth:
@@ -146,7 +162,7 @@ def _require_free_terms_estimable(
         raise UserError(
             f"The unpenalised terms ({quoted(map(term_label, free))}) {fault}, so they have no "
             "estimates without the penalty.",
-            remedies=(Button("Penalise them", editing.set_penalised(design.spec, True, *free)),),
+            remedies=(Button("Penalise them", editing.set_penalised(design.asked, True, *free)),),
         )
 
 

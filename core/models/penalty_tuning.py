@@ -13,6 +13,7 @@ from core.errors import UserError
 from core.formula.syntax import Name, call, column_names
 from core.models.blueprint import Quantity, Variable, learn_blueprint
 from core.models.design import Design
+from core.models.filling import filled, relearnt
 from core.models.folds import Division, divide
 from core.models.replay import term_columns
 from core.progress import stage
@@ -51,7 +52,7 @@ def tuning(design: Design, problem: Problem, mixture: Mixture) -> Tuning:
     key = (
         structs.replace(design.spec, penalty=None),
         (mixture.lasso_share, mixture.penalised.tobytes()),
-        tuple(map(ref, (*design.data.columns, *design.data.omissions))),
+        tuple(map(ref, (*design.source.columns, *design.source.omissions))),
     )
     if (found := _known.get(key)) is None:
         found = _cross_validated(design, problem, mixture)
@@ -67,7 +68,7 @@ def _cross_validated(design: Design, problem: Problem, mixture: Mixture) -> Tuni
             f"{matrix.width:,} coefficients in {count} folds are too many to cross-validate. Use "
             "fewer folds or terms, or give lambda yourself."
         )
-    errors, sizes, done = [], [], 0
+    errors, sizes, done = list[Floats](), list[float](), 0
     for sets in _batches(design, problem, division):
         with stage(done / (len(division) + 1), (done + len(sets)) / (len(division) + 1)):
             with stage(0.0, 0.1):
@@ -90,7 +91,8 @@ def _cross_validated(design: Design, problem: Problem, mixture: Mixture) -> Tuni
 
 def _batches(design: Design, problem: Problem, division: Division) -> Iterator[Sets]:
     """The very first set is all the rows. Folds share a batch if they can share their columns."""
-    if any(map(_learns_its_shape, design.blueprint.terms)):
+    has_gaps = any(fill.count for fill in design.blueprint.fills)
+    if has_gaps or any(map(_learns_its_shape, design.blueprint.terms)):
         yield Sets.whole(problem)
         for parts in division.parts:
             for train, test in zip(division.trains, division.tests, strict=True):
@@ -119,12 +121,13 @@ def _learns_its_shape(term: tuple[Variable, ...]) -> bool:
 
 
 def _learnt_from(design: Design, train: Mask) -> Matrix:
-    """All rows, on the knots of the training rows. A level that these lack gets a zero."""
+    """All rows, with the training rows’ knots and fills. A level that these lack gets a zero."""
     sample = replace(design.sample, rows=design.sample.positions[train])
-    own = learn_blueprint(design.spec, design.data, sample)
+    data = filled(relearnt(design.blueprint.fills, design.source, sample), design.source)
+    own = learn_blueprint(design.asked, data, sample, design.spec.main)
     terms = tuple(
         tuple(new if isinstance(new, Quantity) else old for new, old in zip(*pair, strict=True))
         for pair in zip(own.terms, design.blueprint.terms, strict=True)
     )
-    columns = term_columns(structs.replace(own, terms=terms), design.data)
+    columns = term_columns(structs.replace(own, terms=terms), data)
     return Matrix.near_its_mean(columns, True, design.sample.rows)

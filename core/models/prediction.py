@@ -1,4 +1,7 @@
-"""Predictions for new rows. A row that cannot be predicted costs only itself."""
+"""Predictions for new rows. A row that cannot be predicted costs only itself.
+
+A live fit and a frozen model go the same way, through their equation.
+"""
 
 import math
 from dataclasses import dataclass
@@ -12,12 +15,12 @@ from core.errors import UserError
 from core.formula.evaluate import as_numbers, evaluate
 from core.formula.syntax import Name, column_names, spoken
 from core.models.blueprint import Factor, categories
-from core.models.covariance import covariance
 from core.models.delta import open_directions
+from core.models.equation import Equation, equation
+from core.models.filling import filled, indicator_names
 from core.models.fit import Fit
 from core.models.inference import Estimates
 from core.models.replay import term_columns
-from core.models.residuals import dispersion
 from core.report.formatting import quoted
 from core.stats.matrix import Matrix, quadratic_form
 
@@ -30,13 +33,19 @@ class Prediction:
     outside: dict[str, Mask]  # by column, the rows beyond the range that was fitted
 
 
+def _plain(fit: Fit | Equation) -> Equation:
+    return equation(fit) if isinstance(fit, Fit) else fit
+
+
 def offset_columns(fit: Fit | Equation) -> tuple[str, ...]:
     exposure = [Name(fit.spec.exposure)] if fit.spec.exposure else []
     return column_names(*fit.spec.main.offsets, *exposure)
 
 
 def needed_columns(fit: Fit | Equation) -> tuple[str, ...]:
-    return tuple(dict.fromkeys([*fit.spec.main.predictors, *offset_columns(fit)]))
+    made = indicator_names((fit.design if isinstance(fit, Fit) else fit).blueprint.fills)
+    given = (name for name in fit.spec.main.predictors if name not in made)
+    return tuple(dict.fromkeys([*given, *offset_columns(fit)]))
 
 
 def helpful_columns(fit: Fit | Equation) -> tuple[str, ...]:
@@ -46,24 +55,29 @@ def helpful_columns(fit: Fit | Equation) -> tuple[str, ...]:
 
 
 def conformed(fit: Fit | Equation, data: Dataset) -> Dataset:
+    """The new table as the model takes it: `retyped`, and with gaps filled as in training."""
+    return filled(_plain(fit).blueprint.fills, retyped(fit, data))
+
+
+def retyped(fit: Fit | Equation, data: Dataset) -> Dataset:
     """The new table, with the model's columns of the kinds that they were fitted as."""
     if absent := [name for name in needed_columns(fit) if name not in data]:
         raise UserError(f"The new data have no column {quoted(absent)}, which the model needs.")
+    kinds = dict(_plain(fit).kinds)
     for name in (name for name in helpful_columns(fit) if name in data):
-        data = data.with_column(converted(data[name], fit.design.data[name].kind))
+        data = data.with_column(converted(data[name], kinds[name]))
     return data
 
 
 def new_matrix(fit: Fit | Equation, data: Dataset) -> Matrix:
     """The design of conformed rows, to which the fit's coefficients and covariance apply."""
-    own = fit.design.matrix
-    terms = term_columns(fit.design.blueprint, data)
-    return Matrix(terms, own.intercept, range(data.row_count), own.origin)
+    blueprint, origin = _plain(fit).blueprint, np.array(_plain(fit).origin)
+    return Matrix(term_columns(blueprint, data), blueprint.intercept, range(data.row_count), origin)
 
 
 def new_offset(fit: Fit | Equation, data: Dataset) -> Floats:
     total = np.zeros(data.row_count)
-    for learnt in fit.design.blueprint.offsets:
+    for learnt in _plain(fit).blueprint.offsets:
         total += as_numbers(evaluate(learnt, data, slice(None)))
     if fit.spec.exposure:
         total += np.log(as_numbers(data[fit.spec.exposure]))
@@ -71,30 +85,34 @@ def new_offset(fit: Fit | Equation, data: Dataset) -> Floats:
 
 
 def predict(fit: Fit | Equation, data: Dataset) -> Prediction:
-    data, errors = conformed(fit, data), covariance(fit)
+    fit = _plain(fit)
+    data, df = conformed(fit, data), math.inf if fit.df is None else fit.df
     matrix = new_matrix(fit, data)
     with np.errstate(all="ignore"):
-        values = matrix.times(fit.solution.coefficients) + new_offset(fit, data)
-        variances = np.concatenate(list(matrix.sweep(quadratic_form(matrix, errors.root))))
+        values = matrix.times(np.array(fit.coefficients)) + new_offset(fit, data)
+        variances = np.concatenate(list(matrix.sweep(quadratic_form(matrix, fit.root.matrix))))
         faults = _faults(fit, data, matrix, ~np.isfinite(values))
         for rows in faults.values():
             values[rows] = variances[rows] = np.nan
-        linear = Estimates(values, np.sqrt(np.maximum(variances, 0)), errors.df)
+        linear = Estimates(values, np.sqrt(np.maximum(variances, 0)), df)
         new_row = None
-        if fit.family.least_squares and not fit.no_inference:
-            total = linear.errors**2 + dispersion(fit) / _new_weights(fit, data)
-            new_row = Estimates(values, np.sqrt(total), errors.df)
+        if fit.variance is not None:
+            total = linear.errors**2 + fit.variance / _new_weights(fit, data)
+            new_row = Estimates(values, np.sqrt(total), df)
     outside = {}
-    for name, (low, high) in fitted_ranges(fit).items():
+    for name, low, high in fit.ranges:
         x = as_numbers(data[name])
         if (beyond := ((x < low) | (x > high)) & np.isfinite(values)).any():
             outside[name] = beyond
     return Prediction(linear, new_row, faults, outside)
 
 
-def inestimable(fit: Fit | Equation, matrix: Matrix) -> Mask:
+def inestimable(fit: Fit, matrix: Matrix) -> Mask:
     """Rows that depend on what the data leave open, and of which they so say nothing."""
-    directions, tolerances = open_directions(fit)
+    return _moved_by(*open_directions(fit), matrix)
+
+
+def _moved_by(directions: Floats, tolerances: Floats, matrix: Matrix) -> Mask:
     if not len(tolerances):
         return np.zeros(matrix.row_count, dtype=np.bool_)
     parts = matrix.sweep(
@@ -104,7 +122,7 @@ def inestimable(fit: Fit | Equation, matrix: Matrix) -> Mask:
     return np.concatenate(list(parts))
 
 
-def _new_weights(fit: Fit | Equation, data: Dataset) -> Floats | float:
+def _new_weights(fit: Equation, data: Dataset) -> Floats | float:
     if (name := fit.spec.weights) is None:
         return 1.0
     if name not in data:
@@ -113,9 +131,9 @@ def _new_weights(fit: Fit | Equation, data: Dataset) -> Floats | float:
     return np.where(weights > 0, weights, np.nan)
 
 
-def _faults(fit: Fit | Equation, data: Dataset, matrix: Matrix, failed: Mask) -> dict[str, Mask]:
+def _faults(fit: Equation, data: Dataset, matrix: Matrix, failed: Mask) -> dict[str, Mask]:
     found = {f"“{name}” has no usable value": data[name].missing() for name in needed_columns(fit)}
-    for variable in fit.design.blueprint.variables if failed.any() else ():
+    for variable in fit.blueprint.variables if failed.any() else ():
         if isinstance(variable, Factor):
             column = categories(variable.learnt, data)
             unseen = np.append(~column.levels.isin(variable.levels), False)
@@ -127,9 +145,9 @@ def _faults(fit: Fit | Equation, data: Dataset, matrix: Matrix, failed: Mask) ->
             found[f"{spoken(variable.expr)} cannot be computed"] = ~np.isfinite(values)
     found["its offset or exposure cannot be computed"] = failed
     unknown = "no fitted row had this combination of values"
-    if fit.separation:
+    if fit.separated:
         unknown = "it depends on a coefficient that has no bound, because of separation"
-    found[unknown] = inestimable(fit, matrix)
+    found[unknown] = _moved_by(fit.directions.matrix, np.array(fit.tolerances), matrix)
     faults, explained = {}, np.zeros(data.row_count, dtype=np.bool_)
     for reason, rows in found.items():
         if (rows & ~explained).any():

@@ -20,7 +20,7 @@ class Sample:
     total: int
     omitted: Mapping[str, int]  # by cause, in the words of the data's omissions
     incomplete: int
-    missing: Mapping[str, int]  # by column; a row may lack several
+    missing: Mapping[str, int]  # by column, where that drops the row; a row may lack several
     weightless: int
 
     def __len__(self) -> int:
@@ -69,7 +69,9 @@ def select_rows(data: Dataset, spec: ModelSpec) -> Sample:
         raise UserError(f"No rows are left to fit: {causes or 'the table is empty'}.")
 
     missing, incomplete = {}, 0
-    for column in (data[name] for name in spec.columns if data[name].missing_count):
+    to_fill = set(() if spec.missing == "drop" else spec.fillable)
+    required = (data[name] for name in spec.columns if name not in to_fill)
+    for column in (column for column in required if column.missing_count):
         gaps = column.missing() & available
         if np.array_equal(gaps, available):
             raise UserError(f"“{column.name}” has no values. Take it out of the model.")

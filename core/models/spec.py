@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from core.formula.syntax import Expr, column_names
 from core.names import ColumnName
@@ -12,6 +12,7 @@ Term = tuple[Expr, ...]
 
 ErrorMethod = Literal["classical", "HC0", "HC1", "HC2", "HC3", "cluster", "hac", "bootstrap"]
 FoldMethod = Literal["automatic", "random", "stratified", "grouped", "time", "column"]
+MissingMethod = Literal["drop", "median", "indicators"]
 PenaltyKind = Literal["lasso", "ridge", "elasticnet"]
 
 
@@ -72,6 +73,13 @@ class Penalty(Struct, frozen=True, omit_defaults=True):
         return any(set(term) == set(other) for other in self.unpenalised)
 
 
+class Selection(Struct, frozen=True, omit_defaults=True):
+    """The model's terms are then only candidates."""
+
+    criterion: Literal["aic", "bic"] = "aic"
+    search: Literal["stepwise", "forward", "backward", "subsets"] = "stepwise"
+
+
 class ModelSpec(Struct, frozen=True, omit_defaults=True):
     outcome: Expr | None = None
     main: Part = Part()
@@ -87,10 +95,18 @@ class ModelSpec(Struct, frozen=True, omit_defaults=True):
     firth: bool = False
     penalty: Penalty | None = None
     folds: Folds = Folds()
+    missing: MissingMethod = "drop"  # "indicators" fills as "median" does, and marks the rows
+    selection: Selection | None = None
+
+    @property
+    def fillable(self) -> tuple[str, ...]:
+        """The columns that are predictors and nothing else."""
+        others = structs.replace(self, main=Part(offsets=self.main.offsets)).columns
+        return tuple(name for name in self.main.predictors if name not in others)
 
     @property
     def columns(self) -> tuple[str, ...]:
-        """Every column that a row needs a value in."""
+        """Every column that the model reads."""
         outcome = () if self.outcome is None else (self.outcome,)
         named = column_names(*outcome, *self.main.variables, *self.main.offsets)
         cluster = self.errors.cluster if self.errors.method == "cluster" else None

@@ -101,7 +101,9 @@ def _rows_lost(members: Sequence[Member]) -> Iterator[Notice]:
     if not (losers := [member for member in members if member.alone.n > n]):
         return
     gaps = dict.fromkeys(name for m in members for name in m.alone.design.sample.missing)
-    columns = [name for name in gaps if not all(name in m.fit.spec.columns for m in losers)]
+    columns = [
+        name for name in gaps if not all(name in m.alone.design.sample.missing for m in losers)
+    ]
     losses = listed(f"{m.name} loses {counted(m.alone.n - n, 'row')}" for m in losers)
     cause = f", for missing values in {quoted(columns)}" if columns else ""
     many = any(m.alone.n - n > _WORRYING_SHARE * m.alone.n for m in losers)

@@ -9,6 +9,8 @@ import numpy as np
 from core.analyses.comparison.lineup import Member
 from core.analyses.comparison.ranking import Ranking, shares
 from core.arrays import Floats
+from core.explain.after_selection import CAVEAT
+from core.explain.filling import filling_sentences
 from core.explain.method import method, percent, ratio_name
 from core.explain.reading.outcome import plural
 from core.explain.sample import reference_levels
@@ -134,7 +136,8 @@ def _notes(members: Sequence[Member], analysis: Comparison, ratio: str | None) -
         outcome = f"The outcome is {design.outcome_name}." * several
         if design.outcome.event is not None:
             outcome = f"The event is {design.outcome_name} = {design.outcome.event}."
-        for text in (f"{outcome} {method(member.fit)}".strip(), reference_levels(design)):
+        how, caveat = f"{outcome} {method(member.fit)}".strip(), CAVEAT * bool(design.search)
+        for text in (how, reference_levels(design), filling_sentences(design), caveat):
             users.setdefault(text, []).append(member.name)
     for text, names in users.items():
         if text:

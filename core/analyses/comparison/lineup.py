@@ -80,9 +80,9 @@ def _refitted(fit: Fit, rows: Mask) -> Fit:
         return fit
     latest, key = _latest_refit(fit), np.packbits(rows).tobytes()
     if key not in latest:
-        data = fit.design.data
+        data = fit.design.source
         unshared = Omission("that another model cannot use", _used(fit) & ~rows)
-        again = fit_model(replace(data, omissions=(*data.omissions, unshared)), fit.spec)
+        again = fit_model(replace(data, omissions=(*data.omissions, unshared)), fit.asked)
         latest.clear()
         latest[key] = again
     return latest[key]

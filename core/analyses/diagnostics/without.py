@@ -8,6 +8,8 @@ import numpy as np
 from core.arrays import Mask
 from core.data.dataset import Dataset, Omission
 from core.errors import UserError
+from core.explain.after_selection import marked
+from core.explain.selection import selection_sentence
 from core.models.blueprint import Factor, Quantity
 from core.models.fit import Fit
 from core.models.inference import coefficients
@@ -33,7 +35,15 @@ def with_and_without(
         blocks = _compared(whole, rest, these)
     except UserError as error:
         raise UserError(f"Without {these} there is no fit. {error.message}") from None
+    if spec.selection:
+        blocks = [*_reselected(whole, rest, these), *marked(blocks)]
     return Report("With and without", blocks)
+
+
+def _reselected(whole: Fit, rest: Fit, these: str) -> list[Notice]:
+    if whole.spec.main.terms == rest.spec.main.terms:
+        return []
+    return [Notice("reselected", f"Without {these}, other terms win. {selection_sentence(rest)}")]
 
 
 def _compared(whole: Fit, rest: Fit, these: str) -> list[Block]:
@@ -84,8 +94,10 @@ def _redefined(whole: Fit, rest: Fit) -> Mask:
         return variable.levels[0] if isinstance(variable, Factor) else variable.basis
 
     changed = np.zeros(whole.design.matrix.width, dtype=np.bool_)
-    terms = zip(whole.design.blueprint.terms, rest.design.blueprint.terms, strict=True)
-    for span, (first, second) in zip(whole.design.matrix.spans, terms, strict=True):
+    others = dict(zip(rest.spec.main.terms, rest.design.blueprint.terms, strict=True))
+    terms = zip(whole.spec.main.terms, whole.design.blueprint.terms, strict=True)
+    for span, (term, first) in zip(whole.design.matrix.spans, terms, strict=True):
+        second = others.get(term, ())
         changed[span.start : span.stop] = list(map(meaning, first)) != list(map(meaning, second))
     changed[: whole.design.matrix.intercept] = changed.any()
     return changed

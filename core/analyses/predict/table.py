@@ -9,13 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.arrays import Mask
-from core.data.dataset import Column, Dataset, Kind
+from core.data.dataset import Dataset, Kind
+from core.explain.after_selection import marked_table
+from core.explain.columns import column_field
 from core.explain.estimates import OUT_OF_RANGE, limits_named, with_inference
+from core.explain.filling import filled_in_new_rows
 from core.explain.method import errors_used, percent
-from core.formula.syntax import Name
-from core.models.blueprint import categories
 from core.models.fit import Fit
-from core.models.prediction import Prediction, conformed, helpful_columns, predict
+from core.models.prediction import Prediction, conformed, helpful_columns, predict, retyped
 from core.models.predictors import predictors, value_names
 from core.models.scales import Scale, natural_scale, original_scale, response_scale, smearing_factor
 from core.models.unusual import unusual_combinations
@@ -63,6 +64,8 @@ class Forecast:
         return rows
 
     def notices(self) -> Iterator[Notice]:
+        fills = self.fit.design.blueprint.fills
+        yield from filled_in_new_rows(fills, retyped(self.fit, self.given) if fills else self.given)
         beyond = [
             f"In {self._named(rows)}, “{name}” lies outside the range that was fitted "
             f"({' to '.join(self._range_texts(name))})."
@@ -84,7 +87,7 @@ class Forecast:
         transformed = original_scale(fit) is not None
         fields = [
             Field("row", self.noun.capitalize(), np.arange(1, data.row_count + 1), Format.COUNT),
-            *(_as_field(data[name]) for name in leading),
+            *(column_field(data[name]) for name in leading),
         ]
         heading = "Prediction" if scale.measure == "mean" else scale.measure.capitalize()
         answers = self._fields(scale, "original_" if transformed else "", heading, "")
@@ -95,12 +98,13 @@ class Forecast:
         if (remarks := self._remarks()) is not None:
             fields.append(Field("note", "Note", remarks, Format.TEXT))
         inputs = (name for name in helpful_columns(fit) if name in data and name not in leading)
-        fields += [_as_field(data[name]) for name in inputs]
+        fields += [column_field(data[name]) for name in inputs]
         if transformed:
             own = response_scale(fit)
             fields += self._fields(own, "", own.subject, f"{own.subject}: ")
         subject = f"probability of {scale.subject}" if scale.probability else scale.subject
-        return Table("predictions", f"Predicted {subject}", fields, [" ".join(self._notes())])
+        table = Table("predictions", f"Predicted {subject}", fields, [" ".join(self._notes())])
+        return marked_table(table) if fit.spec.selection else table
 
     def _fields(self, scale: Scale, prefix: str, heading: str, lead: str) -> list[Field]:
         share, centre = percent(self.level), "median" if scale.median else "mean"
@@ -172,14 +176,3 @@ class Forecast:
     def _named(self, rows: Mask) -> str:
         positions = row_list(np.flatnonzero(rows), int(rows.sum()))
         return f"new {positions}" if self.noun == "row" else positions.replace("row", self.noun)
-
-
-def _as_field(column: Column) -> Field:
-    key = f"column:{column.name}"
-    if column.kind is Kind.NUMERIC:
-        whole = not (column.values > np.floor(column.values)).any()
-        style, reason = Format.COUNT if whole else Format.NUMBER, "The cell holds no number."
-        return Field(key, column.name, column.values, style, absent=reason)
-    coded = categories(Name(column.name), Dataset((column,)))
-    texts = np.array([*coded.level_names, ""], dtype=object)
-    return Field(key, column.name, texts[coded.values], Format.TEXT)

@@ -13,9 +13,11 @@ from core.analyses.results.terms import term_table
 from core.analyses.results.variation import anova_table, term_shares, variation_title
 from core.explain.calibration import calibration_plot
 from core.explain.degenerate import degeneracies
+from core.explain.filling import fill_section
 from core.explain.reading import coefficient_reading
 from core.explain.reading.overall import fit_reading, terms_reading
-from core.explain.sample import dropped_rows, replaced_references, sample_table, status
+from core.explain.sample import dropped_and_filled, replaced_references, sample_table, status
+from core.explain.selection import chosen_terms
 from core.models.fit import Fit
 from core.options import Model
 from core.report.blocks import Block, Section
@@ -39,9 +41,10 @@ def _fit(fit: Fit, model: Model) -> Iterator[Block]:
 
 def _answer(model: Model, study: Study) -> Iterator[Block]:
     fit = study.fit(model.spec)
+    yield from chosen_terms(fit)
     yield from degeneracies(fit)
     yield from replaced_references(fit.design)
-    yield from dropped_rows(fit.design.sample)
+    yield from dropped_and_filled(fit.design)
     if len(fit.parameters) <= _SHORT_EQUATION:
         yield equation(fit)
     if _fit_comes_first(fit):
@@ -84,6 +87,7 @@ def _detail(model: Model, study: Study) -> Iterator[Block]:
     if len(fit.parameters) > _SHORT_EQUATION:
         yield Section("The equation", [equation(fit)])
     yield from worked_line(fit)
+    yield from fill_section(fit.design)
     if fit.n < fit.design.sample.total:
         yield Section("Rows used and left out", [sample_table(fit.design.sample)])
 

@@ -13,7 +13,7 @@ from core.data.steps import AddNumbers, behind
 from core.errors import UserError
 from core.explain.classification import figures, tables, wording
 from core.explain.classification.controls import dragged_to, threshold_controls
-from core.explain.sample import dropped_rows, status
+from core.explain.sample import dropped_and_filled, status
 from core.explain.validation.deciding import decision_of
 from core.explain.validation.figures import performance_figures
 from core.explain.validation.subgroups import group_measures, proxy_blocks, subgroup_blocks
@@ -40,7 +40,7 @@ def _design(model: Model, study: Study) -> Iterator[Block]:
 def _performance(model: Model, study: Study) -> Iterator[Block]:
     fit, found = study.fit(model.spec), validation_of(model.spec, study)
     scored, training, decision = found.scored, in_training(fit), decision_of(model, study)
-    yield from dropped_rows(fit.design.sample)
+    yield from dropped_and_filled(fit.design)
     yield from _saved_numbers(model, study)
     yield from gap_notices(found.gaps, study.data.row_count)
     yield from _one_sided_folds(found)
@@ -79,7 +79,7 @@ def _threshold(model: Model, study: Study) -> Iterator[Block]:
 
 def _subgroups(model: Model, study: Study) -> Iterator[Block]:
     scored, decision = validation_of(model.spec, study).scored, decision_of(model, study)
-    threshold, options = decision and decision.threshold, model.validation
+    threshold, options = decision.threshold if decision else None, model.validation
     if options.by is not None or study.figures:
         yield Text("Subgroups", "heading")
     shown = group_measures(scored, threshold)

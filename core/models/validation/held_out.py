@@ -31,7 +31,9 @@ class HeldOut:
 
 def held_out(fit: Fit, data: Dataset, rows: Ints) -> HeldOut:
     """`data` is the table that was fitted, in which these rows were omitted."""
-    new = Dataset(tuple(taken(data[name], rows) for name in fit.design.data.names if name in data))
+    new = Dataset(
+        tuple(taken(data[name], rows) for name in fit.design.source.names if name in data)
+    )
     new, unseen = _with_known_levels(fit, new)
     gaps: Gaps = {level: rows[found] for level, found in unseen.items()}
     # Only the predictions are wanted, so no fold pays for a bootstrap.
@@ -50,7 +52,7 @@ def _with_known_levels(fit: Fit, new: Dataset) -> tuple[Dataset, dict[tuple[str,
     """The commonest level in training stands in for any that training lacked."""
     unseen, design = {}, fit.design
     for factor in design.blueprint.factors:
-        if not isinstance(factor.learnt, Name):
+        if not isinstance(factor.learnt, Name) or factor.learnt.name not in new:
             continue
         column, coded = new[factor.learnt.name], categories(factor.learnt, new)
         strange = np.append(~coded.levels.isin(factor.levels), False)[coded.values]

@@ -12,6 +12,7 @@ from core.models.spec import Errors, ModelSpec
 from core.options.model import Model
 from core.report.formatting import counted, number
 from gui.panes.builder.family_settings import family_options
+from gui.panes.builder.learning_settings import learning_settings
 from gui.panes.builder.penalty_settings import penalty_settings
 from gui.panes.builder.settings import NUMBERS, Amount, OneColumn, OneOf, Setting, Tick
 
@@ -31,6 +32,7 @@ _METHODS: dict[str, tuple[str, str]] = {
 
 def option_settings(model: Model, data: Dataset) -> Iterator[Setting]:
     spec = model.spec
+    yield from learning_settings(spec)
     yield from penalty_settings(spec)
     yield Setting(
         "Intercept",

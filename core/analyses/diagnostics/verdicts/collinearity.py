@@ -45,7 +45,7 @@ def collinearity(fit: Fit) -> Notice | None:
             f"{quoted(map(spoken, uncentred))} leaves the fit as it is, and makes each main effect "
             "the one at the average."
         )
-        remedy = Button("Centre before multiplying", editing.centre(fit.spec, *uncentred))
+        remedy = Button("Centre before multiplying", editing.centre(fit.asked, *uncentred))
         return Notice("collinearity", message, "warning", [remedy], "Terms overlap")
     if _are_precise(fit, high.tolist()):
         message = f"{evidence} There are enough rows to tell them apart all the same."
@@ -59,7 +59,7 @@ def collinearity(fit: Fit) -> Notice | None:
 
 
 def _removal(fit: Fit, term: Term) -> Button:
-    return Button(f"Remove {short(term_label(term))}", editing.remove_terms(fit.spec, term))
+    return Button(f"Remove {short(term_label(term))}", fit.design.removing(term))
 
 
 def _uncentred_in_products(fit: Fit, overlapping: list[Term]) -> list[Expr]:

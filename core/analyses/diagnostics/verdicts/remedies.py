@@ -17,7 +17,7 @@ _POWERS = {0.0: "Log the outcome", 0.5: "Take its square root", 1.0: "Untransfor
 
 
 def with_errors(fit: Fit, method: ErrorMethod, **options: Any) -> ModelSpec:
-    return replace(fit.spec, errors=Errors(method, **options))
+    return replace(fit.asked, errors=Errors(method, **options))
 
 
 def short(name: str) -> str:
@@ -29,7 +29,7 @@ def transformation(fit: Fit) -> tuple[str, list[Button]]:
     profile = power_profile(fit)
     if not profile or (power := profile.suggested) is None:
         return "", []
-    spec = editing.transform_outcome(fit.spec, power)
+    spec = editing.transform_outcome(fit.asked, power)
     assert spec.outcome is not None
     label = _POWERS.get(power, f"Raise the outcome to {number(power)}")
     best = number(round(profile.best, 2))

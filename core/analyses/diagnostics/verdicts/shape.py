@@ -36,7 +36,7 @@ def linearity(fit: Fit) -> Notice | None:
     advice, remedies = transformation(fit)
     splines = [
         Button(
-            f"Add a spline: {short(_name(variable))}", editing.spline(fit.spec, variable, bend.df)
+            f"Add a spline: {short(_name(variable))}", editing.spline(fit.asked, variable, bend.df)
         )
         for bend, variable in named[:_MOST_SPLINES]
     ]

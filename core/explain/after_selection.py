@@ -1,0 +1,70 @@
+"""Marks every p-value and interval of a model whose terms were chosen on the same rows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from core.options import Comparison, Model
+from core.report.blocks import Block, Field, Format, Notice, Section, Table
+from core.report.figures import Band, Figure, Intervals
+from core.study import Study
+
+if TYPE_CHECKING:
+    from core.views import Part
+
+_MARK = "†"
+_WHY = (
+    "the terms were chosen on these same rows, so p-values are too small and intervals too narrow."
+)
+CAVEAT = f"After selection: {_WHY}"
+_FOOTNOTE = f"{_MARK} {CAVEAT}"
+_WARNING: Block = Notice("after_selection", _WHY.capitalize(), title="After selection")
+
+
+def marking_selection(parts: Sequence[Part]) -> tuple[Part, ...]:
+    """Here rather than in each tab, so that none can forget."""
+
+    def run(part: Part, analysis: Any, study: Study) -> Iterable[Block]:
+        blocks = part(analysis, study)
+        if not _selects(analysis, study):
+            return blocks
+        return [_WARNING] * (part is parts[0]) + list(marked(blocks))
+
+    return tuple(partial(run, part) for part in parts)
+
+
+def _selects(analysis: Any, study: Study) -> bool:
+    if isinstance(analysis, Comparison):
+        named = [entry for entry in study.related if entry.id in analysis.models]
+        return any(_selects(entry.analysis, study) for entry in named or study.related)
+    return isinstance(analysis, Model) and analysis.spec.selection is not None
+
+
+def marked(blocks: Iterable[Block]) -> Iterator[Block]:
+    for block in blocks:
+        match block:
+            case Section():
+                yield replace(block, blocks=list(marked(block.blocks)))
+            case Table():
+                yield marked_table(block)
+            case Figure() if any(isinstance(mark, Band | Intervals) for mark in block.marks):
+                yield replace(block, title=f"{block.title} (after selection)")
+            case _:
+                yield block
+
+
+def marked_table(table: Table) -> Table:
+    if _FOOTNOTE in table.notes or not any(map(_is_inference, table.shown_fields)):
+        return table
+    fields = [
+        replace(field, heading=field.heading + _MARK) if _is_inference(field) else field
+        for field in table.fields
+    ]
+    return replace(table, fields=fields, notes=[*table.notes, _FOOTNOTE])
+
+
+def _is_inference(field: Field) -> bool:
+    return field.format is Format.P_VALUE or field.key.endswith(("_low", "_high"))
