@@ -42,16 +42,21 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     extras.add_argument("--by", metavar="COLUMN", help="cross-validate, and report each subgroup")
     add_save_argument(parser)
+    parser.add_argument("--name", help="of the model that --save freezes (default: Version 1)")
 
 
 def run(arguments: Namespace) -> Report:
     from core.engine import Engine
 
+    if arguments.name is not None and not arguments.save:
+        raise UserError("--name names the model that --save freezes, so it needs --save.")
     document, engine = open_document(arguments), Engine()
     model = _model(arguments, engine.prepared(document.recipe).data)
     if model.validation.wanted:
         _require_validation(engine, document, model)
     further = list(_further_blocks(arguments, engine, document, model.spec))  # before any saving
+    if arguments.save:
+        document = _with_frozen(engine, document, model, arguments.name or "")
     report = analyse(arguments, document, model, engine)
     return replace(report, blocks=[*report.blocks, *further])
 
@@ -83,6 +88,15 @@ def _require_validation(engine: Engine, document: Document, model: Model) -> Non
     from core.views import views_of
 
     validation_of(model.spec, engine.study(Request(document.recipe, model, views_of(model)[0])))
+
+
+def _with_frozen(engine: Engine, document: Document, model: Model, name: str) -> Document:
+    from core.analyses.card import frozen_version
+    from core.engine import Request
+    from core.views import views_of
+
+    study = engine.study(Request(document.recipe, model, views_of(model)[0]))
+    return document.recording(frozen_version(model, study, name, validated=model.validation.wanted))
 
 
 def _further_blocks(

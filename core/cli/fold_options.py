@@ -35,7 +35,8 @@ def with_folds(model: Model, arguments: Namespace) -> Model:
         "grouped": arguments.fold_groups,
         "time": arguments.fold_time,
     }
-    method = next((method for method, name in columns.items() if name is not None), "automatic")
+    named = [method for method, name in columns.items() if name is not None]
+    method: FoldMethod = named[0] if named else "automatic"
     if method == "column" and arguments.folds:
         raise UserError("--fold-column brings its own folds, so it does not go with --folds.")
     if method in ("column", "time") and arguments.repeats:

@@ -21,7 +21,8 @@ def averager(scored: Scored) -> Averager:
 
 
 def _by_row(values: Floats) -> Floats:
-    return values[0] if len(values) == 1 else values.mean(axis=0)
+    means: Floats = values[0] if len(values) == 1 else values.mean(axis=0)
+    return means
 
 
 def _measure(compute: Callable[[Scored], Measured]) -> Callable[[Scored], Measured]:

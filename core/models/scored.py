@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -108,4 +109,5 @@ def _clusters(fit: Fit) -> Ints | None:
     if errors.method != "hac":
         return None
     order = fit.design.time_order()
-    return (np.arange(fit.n) if order is None else order.argsort()) // round(fit.n**0.5)
+    ranks: Ints = np.arange(fit.n) if order is None else order.argsort()
+    return ranks // math.isqrt(fit.n)

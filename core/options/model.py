@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from core.models.spec import ModelSpec
+from core.options.card import CardOptions
 from core.options.classification import ClassificationOptions
 from core.options.diagnostics import DiagnosticOptions
 from core.options.effects import EffectOptions
@@ -23,5 +24,6 @@ class Model(Struct, frozen=True, omit_defaults=True, tag="model"):
     classification: ClassificationOptions = ClassificationOptions()
     effects: EffectOptions = EffectOptions()
     predict: PredictOptions = PredictOptions()
+    card: CardOptions = CardOptions()
     validation: ValidationOptions = ValidationOptions()
     penalty: PenaltyOptions = PenaltyOptions()

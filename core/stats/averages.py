@@ -79,8 +79,8 @@ class Averager:
         if not independent:
             error = self.ratio(parts, wholes).error
             present = wholes > 0 if self.clusters is None else np.bincount(self.clusters, wholes)
-            cases = np.count_nonzero(present)  # all that can be counted on if no case differs
+            cases = int(np.count_nonzero(present))  # all that can be counted on if no case differs
             if error > 0:
-                cases = min(share * (1 - share) / error**2, np.count_nonzero(wholes))
+                cases = min(share * (1 - share) / error**2, int(np.count_nonzero(wholes)))
             cases = cases if self.units > 1 else math.nan
         return Measured(share, scale="share", cases=cases)

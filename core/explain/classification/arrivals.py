@@ -23,7 +23,8 @@ def arrivals(model: Model, data: Dataset) -> float | None:
     counted = np.ones(data.row_count, dtype=np.bool_)
     for omission in data.omissions:
         counted &= ~omission.rows | (omission.cause == ASIDE)
-    days = as_numbers(data[name])[counted] if name in data and data[name].kind is Kind.DATE else []
+    dated = name in data and data[name].kind is Kind.DATE
+    days = as_numbers(data[name])[counted] if dated else np.zeros(0)
     if np.isnan(days).all():
         raise UserError(
             f"A capacity for each {options.period} needs dates, and “{name}” has none.",
@@ -32,7 +33,7 @@ def arrivals(model: Model, data: Dataset) -> float | None:
     cases = np.ones(len(days))
     for role in filter(None, (model.spec.weights, model.spec.trials)):
         cases *= as_numbers(data[role])[counted]
-    return float(np.nansum(cases)) * DAYS[options.period] / _days_covered(np.asarray(days))
+    return float(np.nansum(cases)) * DAYS[options.period] / _days_covered(days)
 
 
 def _days_covered(days: Floats) -> float:

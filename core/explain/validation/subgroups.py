@@ -154,10 +154,12 @@ def _intervals(
 
     def numbers(part: str) -> Floats:
         cells = (getattr(reading, part) for reading in readings)
-        return unit * np.array([cell if isinstance(cell, float) else math.nan for cell in cells])
+        return np.array([unit * cell if isinstance(cell, float) else math.nan for cell in cells])
 
     places = np.arange(len(names), dtype=np.float64)
-    marks: list[Mark] = [Intervals(places, *map(numbers, ("estimate", "low", "high")), along="y")]
+    marks: list[Mark] = [
+        Intervals(places, numbers("estimate"), numbers("low"), numbers("high"), "y")
+    ]
     if isinstance(overall := measure.read(scored, level).estimate, float):
         marks.insert(0, Rule("x", unit * overall, "All"))
     return Figure(

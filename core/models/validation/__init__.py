@@ -92,7 +92,7 @@ def cross_validate(refitter: Refitter, division: Division, *, quickly: bool = Tr
                 for gap, rows in found.gaps.items():
                     gaps[gap] = np.union1d(gaps.get(gap, rows), rows)
     scored = replace(scored_by(fit, observed, predicted, "out-of-fold"), baseline=baseline)
-    if not (tested := division.tests.any(axis=0)).all():
+    if not (tested := np.asarray(division.tests.any(axis=0))).all():
         scored = scored.only(np.flatnonzero(tested[division.parts[0]]))
     if gaps and 2 * len(np.unique(np.concatenate(list(gaps.values())))) > len(scored):
         raise UserError(
@@ -106,5 +106,5 @@ def _one_sided(fit: Fit, division: Division) -> int:
     count, found = division.tests.shape[1], 0
     for parts in division.parts:
         events, sizes = (np.bincount(parts, each, count) for each in (fit.design.y, None))
-        found += np.count_nonzero(np.dot(division.tests, (events == 0) | (events == sizes)))
-    return int(found)
+        found += int(np.dot(division.tests, (events == 0) | (events == sizes)).sum())
+    return found
