@@ -5,6 +5,7 @@ The first screen needs this module, so the libraries behind it are imported by t
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -16,6 +17,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from core.data.source import ImportOptions
 from core.errors import UserError
+from core.files import same_file
 from gui import home
 from gui.autosave import Autosave, Slot, abandoned_slots
 from gui.dialogs.files import (
@@ -31,6 +33,7 @@ from gui.widgets.banners import Banners
 
 if TYPE_CHECKING:
     from core.project.document import Document
+    from core.report.controls import SaveAs
     from gui.state import State
     from resources.examples import Example
 
@@ -81,6 +84,7 @@ class Files(QObject):
         if self.state is None:
             self.state = State(self._jobs, new_document(blank_source()), self)
             self.state.changed.connect(self._follow_changes)
+            self.state.file_requested.connect(self._ask_to_write)
             self.started.emit(self.state)
         return self.state
 
@@ -189,6 +193,25 @@ class Files(QObject):
         self._autosave.clear()
         self._jobs.shut_down()
         self._autosave.slot.discard()
+
+    def _ask_to_write(self, request: SaveAs) -> None:
+        name = re.sub(r'[\\/:*?"<>|]', " ", request.suggestion)
+        ask_where_to_save(self._window, usual_folder() / name, partial(self._write, request))
+
+    def _write(self, request: SaveAs, path: Path) -> None:
+        state = self.get_ready()
+        in_use = (self.project, state.document.recipe.source.path, *request.spared)
+        if any(same_file(path, Path(other)) for other in in_use if other):
+            message = f"“{path.name}” is in use here, and would be lost. Choose another name."
+            self._jobs.failed.emit(UserError(message))
+            return
+        self._jobs.submit(
+            f"export {path}",
+            f"Writing {path.name}",
+            partial(request.write, path),
+            lambda _: state.announce(f"Saved {path.name}"),
+            lane=Lane.FILES,
+        )
 
     def _put_away(self) -> None:
         self.is_open = False

@@ -13,7 +13,7 @@ from core.data.dataset import Dataset
 from core.data.reading import origin_of
 from core.data.source import ImportOptions
 from core.data.steps import Prepared
-from core.engine import Engine
+from core.engine import Engine, Request
 from core.errors import UserError
 from core.models.spec import ModelSpec
 from core.options import Analysis, Model
@@ -21,7 +21,8 @@ from core.project.document import Document, Entry, Recipe
 from core.project.history import History
 from core.project.preparing import add_step
 from core.project.rereading import Rereading, reread
-from core.report.controls import Action, Deferred, NewAnalysis, Recorded, SaveAs, SelectRows
+from core.report.controls import Action, Afresh, Deferred, NewAnalysis, Recorded, SaveAs, SelectRows
+from core.views import views_of
 from gui.jobs import Jobs, Lane
 
 
@@ -89,6 +90,9 @@ class State(QObject):
             self.rows_pointed_out.emit()
         elif isinstance(action, Deferred):
             self._work_out(label, action)
+        elif isinstance(action, Afresh):
+            if entry:
+                self._work_out(label, self._for_now(action, entry.analysis))
         elif isinstance(action, Recorded):
             self._keep(label, action)
         elif isinstance(action, SaveAs):
@@ -130,6 +134,11 @@ class State(QObject):
         if differing := [entry for entry in self.document.entries if entry not in before]:
             self._current_id = differing[0].id  # an undo that nobody sees is confusing
         self._publish()
+
+    def _for_now(self, action: Afresh, analysis: Analysis) -> Deferred:
+        engine, document = self.engine, self.document
+        request = Request(document.recipe, analysis, views_of(analysis)[0], record=document.record)
+        return Deferred(lambda: action.make(analysis, engine.study(request)))
 
     def _keep(self, label: str, recorded: Recorded) -> None:
         try:

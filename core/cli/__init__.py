@@ -24,6 +24,9 @@ COMMANDS = {
     "fit": "fit a linear or generalised linear model",
     "compare": "put two or more models side by side",
     "report": "run every analysis of a saved project",
+    "score": "predict with a frozen model, and look for drift",
+    "data": "write the prepared data to CSV, Excel, Parquet, SPSS or Stata",
+    "script": "write a script that reproduces an analysis of a project",
 }
 
 _MISTAKE = 1

@@ -79,14 +79,14 @@ class Equation(Struct, frozen=True):
 def equation(fit: Fit) -> Equation:
     design, errors, outcome = fit.design, covariance(fit), fit.design.outcome
     directions, tolerances = open_directions(fit)
-    variance = dispersion(fit) if fit.family.least_squares else math.nan
+    variance = dispersion(fit) if fit.family.least_squares and not fit.no_inference else math.nan
     return Equation(
         fit.spec,
         design.blueprint,
         outcome.learnt,
         None if outcome.event is None or outcome.other is None else (outcome.event, outcome.other),
         tuple((column.name, column.kind) for column in design.data.columns),
-        tuple((name, *ends) for name, ends in fitted_ranges(fit).items()),
+        tuple((name, *ends) for name, ends in _fitted_ranges(fit).items()),
         tuple(design.matrix.origin.tolist()),
         tuple(fit.solution.coefficients.tolist()),
         Packed.of(errors.root),
@@ -98,7 +98,7 @@ def equation(fit: Fit) -> Equation:
     )
 
 
-def fitted_ranges(fit: Fit) -> dict[str, tuple[float, float]]:
+def _fitted_ranges(fit: Fit) -> dict[str, tuple[float, float]]:
     """Of the columns that enter as quantities."""
     design = fit.design
     names = column_names(*(v.expr for v in design.blueprint.variables if isinstance(v, Quantity)))

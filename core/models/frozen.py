@@ -26,10 +26,9 @@ class Distribution(Struct, frozen=True, omit_defaults=True):
             raise ValueError("a distribution's counts are not as many as its classes")
 
 
-class Fact(Struct, frozen=True, omit_defaults=True):
+class Fact(Struct, frozen=True, omit_defaults=True, tag="fact"):
     """One line of a model card."""
 
-    section: str
     topic: str
     text: str
     shareable: str | None = None  # said instead in a copy without rows; "" leaves the line out
@@ -43,17 +42,20 @@ class KeptField(Struct, frozen=True):
     absent: str  # why None stands among numbers
 
 
-class KeptTable(Struct, frozen=True):
-    section: str
+class KeptTable(Struct, frozen=True, tag="table"):
     name: str
     title: str
     fields: tuple[KeptField, ...]
+    notes: tuple[str, ...]
     record: bool
 
 
-class Card(Struct, frozen=True):
-    facts: tuple[Fact, ...] = ()
-    tables: tuple[KeptTable, ...] = ()
+class Chapter(Struct, frozen=True):
+    title: str
+    items: tuple[Fact | KeptTable, ...]
+
+
+Card = tuple[Chapter, ...]
 
 
 class Reading(Struct, frozen=True):
@@ -74,5 +76,5 @@ class Frozen(Struct, frozen=True, cache_hash=True):
     average_parts: tuple[float, ...]  # of each term in the linear predictor, over the training rows
     predictors: tuple[Distribution, ...]
     score: Distribution
-    card: Card = Card()
+    card: Card = ()
     when: str = ""

@@ -12,10 +12,11 @@ from core.arrays import Floats
 from core.formula.evaluate import as_numbers, evaluate
 from core.formula.syntax import Call, Expr, Name, Number
 from core.models.delta import Derived
+from core.models.families import Family
 from core.models.fit import Fit
 from core.models.inference import Estimates
 from core.models.residuals import residuals
-from core.stats.links import IDENTITY, LOG, LOGIT
+from core.stats.links import IDENTITY, LOG, LOGIT, Link
 
 _LINK_WORDS = {"logit": "log odds", "probit": "probit", "cloglog": "log cumulative hazard"}
 
@@ -65,31 +66,40 @@ class Scale:
 
 def response_scale(fit: Fit) -> Scale:
     """That of the formula's left side: its mean, or the probability of its event."""
-    design, link, probability = fit.design, fit.link, fit.family.takes_event
-    subject, measure = design.outcome_name, "expected count" if fit.family.for_counts else "mean"
+    return mean_scale(fit.family, fit.link, fit.design.outcome_name, fit.design.outcome.event)
+
+
+def mean_scale(family: Family, link: Link, subject: str, event: str | None) -> Scale:
+    probability, measure = family.takes_event, "expected count" if family.for_counts else "mean"
     if probability:
-        event, measure = design.outcome.event, "probability"
+        measure = "probability"
         subject += " in one trial" if event is None else f" = {event}"
 
     def possible_mean(linear: Floats) -> Floats:
         means = link.mean(linear)
-        return np.where(
-            np.isnan(fit.distribution.unit_deviance(np.array(0.5), means)), np.nan, means
-        )
+        return np.where((means > 0) & np.isfinite(means), means, np.nan)
 
-    always_possible = fit.family.least_squares or probability or link is LOG
+    always_possible = family.least_squares or probability or link is LOG
     value = link.mean if always_possible else possible_mean
     return Scale(value, link.slope, link is IDENTITY, measure, subject)
 
 
 def original_scale(fit: Fit) -> Scale | None:
     """That of the column inside a linear model's transformed outcome, if there is a way back."""
-    outcome = fit.design.outcome.learnt
-    if isinstance(outcome, Name) or not fit.family.least_squares:
+    design = fit.design
+
+    def has_negatives(expr: Expr) -> bool:
+        return bool((as_numbers(evaluate(expr, design.data, design.sample.index)) < 0).any())
+
+    if isinstance(design.outcome.learnt, Name) or not fit.family.least_squares:
         return None
+    return undoing(design.outcome.learnt, has_negatives)
+
+
+def undoing(outcome: Expr, has_negatives: Callable[[Expr], bool]) -> Scale | None:
     scale = Scale()
     while not isinstance(outcome, Name):
-        if (found := _undone(outcome, fit)) is None:
+        if (found := _undone(outcome, has_negatives)) is None:
             return None
         outcome, undo = found
         scale = _followed_by(scale, undo)
@@ -117,7 +127,7 @@ def smearing_factor(fit: Fit) -> float | None:
     return None
 
 
-def _undone(expr: Expr, fit: Fit) -> tuple[Expr, Scale] | None:
+def _undone(expr: Expr, has_negatives: Callable[[Expr], bool]) -> tuple[Expr, Scale] | None:
     """What the outermost function was applied to, and that function's inverse."""
     match expr:
         case Call("I", (inner,)):
@@ -137,12 +147,12 @@ def _undone(expr: Expr, fit: Fit) -> tuple[Expr, Scale] | None:
         case Call("sqrt", (inner,)):
             return inner, _root(0.5)
         case Call("^" | "+" | "*" | "/" as operator, (left, right)):
-            return _undone_arithmetic(operator, left, right, fit)
+            return _undone_arithmetic(operator, left, right, has_negatives)
     return None
 
 
 def _undone_arithmetic(
-    operator: str, left: Expr, right: Expr, fit: Fit
+    operator: str, left: Expr, right: Expr, has_negatives: Callable[[Expr], bool]
 ) -> tuple[Expr, Scale] | None:
     from_left, constant = _constant(left), _constant(right)
     inner = left if from_left is None else right
@@ -154,9 +164,7 @@ def _undone_arithmetic(
         return inner, _line(1, -constant) if operator == "+" else _line(1 / constant, 0)
     if operator == "/" and inner is left:
         return inner, _line(constant, 0)
-    # A power can be undone only for values of one sign.
-    design = fit.design
-    if (as_numbers(evaluate(inner, design.data, design.sample.index)) < 0).any():
+    if has_negatives(inner):  # a power can be undone only for values of one sign
         return None
     if operator == "/":
         return inner, _followed_by(_line(1 / constant, 0), _root(-1))

@@ -4,7 +4,8 @@ from core.options.comparison import Comparison
 from core.options.correlation import Correlation
 from core.options.description import Description
 from core.options.model import Model
+from core.options.scoring import Scoring
 
-__all__ = ["Analysis", "Comparison", "Correlation", "Description", "Model"]
+__all__ = ["Analysis", "Comparison", "Correlation", "Description", "Model", "Scoring"]
 
-Analysis = Model | Comparison | Correlation | Description
+Analysis = Model | Comparison | Correlation | Description | Scoring

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 if TYPE_CHECKING:
     from core.arrays import Mask
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from core.models.spec import ModelSpec
     from core.options import Analysis
     from core.project.record import Event
+    from core.study import Study
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,13 @@ class Deferred:
 
 
 @dataclass(frozen=True)
+class Afresh:
+    """Deferred, and made from the analysis as it stands, which may be ahead of its report."""
+
+    make: Callable[[Any, Study], Action]
+
+
+@dataclass(frozen=True)
 class Recorded:
     """Adds to the project's record, which undo does not touch."""
 
@@ -50,11 +58,12 @@ class SaveAs:
 
     suggestion: str  # a file name, whose ending is kept
     write: Callable[[Path], None]
+    spared: tuple[str, ...] = ()  # files that it must not replace, beside the project and its data
 
 
 Action: TypeAlias = (
     "Analysis | ModelSpec | NewAnalysis | Step | ImportOptions | SelectRows | Deferred"
-    " | Recorded | SaveAs"
+    " | Afresh | Recorded | SaveAs"
 )
 """An analysis or a spec replaces the one that is shown; a step is added; import options reread."""
 
@@ -103,7 +112,7 @@ class TextInput:
 
 @dataclass(frozen=True, eq=False)
 class TextArea:
-    """Prose of several lines, which takes a row to itself."""
+    """Prose of several lines."""
 
     label: str
     value: str

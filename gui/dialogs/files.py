@@ -33,19 +33,24 @@ def ask_to_open(
 
 
 def ask_where_to_save(parent: QWidget, suggestion: Path, chosen: Callable[[Path], None]) -> None:
+    suffix = suggestion.suffix.lower()
+
     def with_suffix(path: Path) -> None:
         """Picking "sales.csv" must not turn the data file into a project."""
-        project = path.with_name(path.name + PROJECT_SUFFIX)
-        if path.suffix.lower() == PROJECT_SUFFIX:
+        whole = path.with_name(path.name + suffix)
+        if path.suffix.lower() == suffix:
             chosen(path)
-        elif project.exists():  # the dialog has not asked about replacing this one
-            ask_where_to_save(parent, project, chosen)
+        elif whole.exists():  # the dialog has not asked about replacing this one
+            ask_where_to_save(parent, whole, chosen)
         else:
-            chosen(project)
+            chosen(whole)
 
-    dialog = QFileDialog(parent, "Save Project", str(suggestion.parent), _PROJECTS)
+    title, kinds = (
+        ("Save Project", _PROJECTS) if suffix == PROJECT_SUFFIX else ("Save", f"*{suffix}")
+    )
+    dialog = QFileDialog(parent, title, str(suggestion.parent), kinds)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix(PROJECT_SUFFIX)
+    dialog.setDefaultSuffix(suffix)
     dialog.selectFile(suggestion.name)
     _ask(dialog, with_suffix)
 

@@ -2,15 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from io import BytesIO
 from pathlib import Path
 
 import msgspec
-import pyarrow as pa
 
 from core.analyses.predict.reading import read_new_rows
 from core.analyses.predict.table import predictions
-from core.cache import remembered
 from core.data.source import ImportOptions, Source
 from core.data.steps import Prepared, behind, replay
 from core.errors import UserError
@@ -18,14 +15,11 @@ from core.models.fit import Fit
 from core.models.prediction import helpful_columns, needed_columns
 from core.options import Model
 from core.options.predict import NewRows
-from core.project.manifest import StoredSource
-from core.project.parquet import read_cells, write_cells
+from core.project.new_rows import copied, restored, title_of
 from core.report.blocks import Block, Notice, Text
 from core.report.controls import Button, Controls, Deferred, FileInput
 from core.report.formatting import counted, quoted
 from core.study import Study
-
-_MOST_BYTES = 200 * 2**20
 
 
 def choosing(model: Model, **changes: object) -> Model:
@@ -43,7 +37,7 @@ def opener(model: Model, study: Study) -> FileInput:
 def blocks(model: Model, copy: NewRows, study: Study) -> Iterator[Block]:
     typing = Button("Type values instead", choosing(model, file=None))
     try:
-        new = _restored(copy)
+        new = restored(copy)
     except UserError as error:
         yield Controls([opener(model, study), typing], "file")
         yield Notice("not_predicted", error.message, "error")
@@ -51,7 +45,7 @@ def blocks(model: Model, copy: NewRows, study: Study) -> Iterator[Block]:
     again = Button("Read it again", _opening(model, study, Path(new.path), new.options))
     yield Controls([opener(model, study), again, typing], "file")
     yield Text(
-        f"{counted(new.data.row_count, 'row')} from “{_title(new)}”, as it was when it was read. "
+        f"{counted(new.data.row_count, 'row')} from “{title_of(new)}”, as it was when it was read. "
         "The project keeps this copy.",
         "caption",
     )
@@ -72,54 +66,30 @@ def blocks(model: Model, copy: NewRows, study: Study) -> Iterator[Block]:
 def for_source(fit: Fit, prepared: Prepared, new: Source, level: float) -> Iterator[Block]:
     """The new rows go through the steps behind the model's columns, and through no filters."""
     for notice in new.notices:
-        yield replace(notice, message=f"In {_title(new)}: {notice.message}", remedies=())
+        yield replace(notice, message=f"In {title_of(new)}: {notice.message}", remedies=())
     steps = behind(prepared.learnt, helpful_columns(fit))
     replayed = replay(steps, new.data)
     problems = {
-        at: f"In {_title(new)}, “{steps[at].step.description}”: {why}"
+        at: f"In {title_of(new)}, “{steps[at].step.description}”: {why}"
         for at, why in replayed.problems.items()
     }
     if absent := [name for name in needed_columns(fit) if name not in replayed.data]:
         causes = [why for at, why in problems.items() if at in replayed.skipped]
-        lack = f"“{_title(new)}” has no column {quoted(absent)}, which the model needs."
+        lack = f"“{title_of(new)}” has no column {quoted(absent)}, which the model needs."
         raise UserError(" ".join([lack, *causes]))
     for at, problem in problems.items():
         if at in replayed.skipped and (name := steps[at].step.new_name) in new.data.names:
-            message = f"“{_title(new)}” already has a column “{name}”, which is used as it stands."
+            message = (
+                f"“{title_of(new)}” already has a column “{name}”, which is used as it stands."
+            )
             yield Notice("step_skipped", message, "info")
         else:
             yield Notice("step_skipped", problem)
     yield from predictions(fit, replayed.data, level)
 
 
-def _title(new: Source) -> str:
-    return Path(new.path).name
-
-
 def _opening(
     model: Model, study: Study, path: Path, options: ImportOptions | None = None
 ) -> Deferred:
     source = study.recipe.source
-    return Deferred(lambda: choosing(model, file=_copied(read_new_rows(source, path, options))))
-
-
-def _copied(new: Source) -> NewRows:
-    stream = BytesIO()
-    write_cells(new.data, stream)
-    if stream.tell() > _MOST_BYTES:
-        raise UserError(
-            f"“{_title(new)}” would add more than {_MOST_BYTES >> 20} MB to the project. Take out "
-            "the columns that the model does not use, or split it."
-        )
-    return NewRows(msgspec.json.encode(StoredSource.of(new)).decode(), stream.getvalue())
-
-
-@remembered
-def _restored(copy: NewRows) -> Source:
-    try:
-        stored = msgspec.json.decode(copy.source, type=StoredSource)
-        return stored.restored(read_cells(copy.cells, stored.columns))
-    except (ValueError, OSError, pa.ArrowException) as error:
-        raise UserError(
-            "The project’s copy of the file is damaged. Open the file again."
-        ) from error
+    return Deferred(lambda: choosing(model, file=copied(read_new_rows(source, path, options))))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -12,13 +12,23 @@ from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
     QMenu,
+    QPlainTextEdit,
     QPushButton,
     QWidget,
     QWidgetAction,
 )
 
 from core.errors import UserError
-from core.report.controls import Button, Choice, Choices, Controls, FileInput, TextInput, Toggle
+from core.report.controls import (
+    Button,
+    Choice,
+    Choices,
+    Controls,
+    FileInput,
+    TextArea,
+    TextInput,
+    Toggle,
+)
 from core.report.formatting import listed
 from gui.icons import icon
 from gui.theme import GAP, MARGIN, TIGHT, set_role
@@ -30,6 +40,7 @@ from gui.widgets.report.parts import arrange, numbered, paragraph, set_caption
 
 _WIDEST = 240
 _MOST_LISTED = 12
+_TYPING_PAUSE_MS = 500
 
 
 class _ControlView(QWidget):
@@ -224,6 +235,41 @@ class TextInputView(_ControlView):
             self.change(self.control.entered, self.field.text())
 
 
+class TextAreaView(_ControlView):
+    def __init__(self, context: Context, label: str) -> None:
+        self.field = QPlainTextEdit(tabChangesFocus=True)
+        self.field.setAccessibleName(label)
+        self.field.setFixedSize(320, 64)
+        holder = QWidget()
+        column(holder, plain_label(label, "muted"), self.field, spacing=TIGHT)
+        super().__init__(context, holder)
+        self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
+        self._pause.timeout.connect(self._act)
+        self.field.textChanged.connect(self._pause.start)
+        self.field.installEventFilter(self)
+        self._sent: list[str] = []  # of which reports are still to come
+
+    def refresh(self) -> None:
+        self.field.setPlaceholderText(self.control.help)
+        if self.control.value == self.field.toPlainText():
+            self._sent.clear()
+        elif not self._pause.isActive() and self.control.value not in self._sent:
+            with QSignalBlocker(self.field):
+                self.field.setPlainText(self.control.value)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FocusOut and self._pause.isActive():
+            self._act()
+        return False
+
+    def _act(self) -> None:
+        self._pause.stop()
+        label, text = f"Write “{self.control.label}”", self.field.toPlainText()
+        self._sent.append(text)
+        typing_on = self.context.state.history.undo_label == label
+        self.context.perform(label, self.control.entered(text), amend=typing_on)
+
+
 _VIEWS: dict[type, Callable[[Context, str], _ControlView]] = {
     Button: ButtonView,
     FileInput: FileInputView,
@@ -231,6 +277,7 @@ _VIEWS: dict[type, Callable[[Context, str], _ControlView]] = {
     Choice: ChoiceView,
     Choices: ChoicesView,
     TextInput: TextInputView,
+    TextArea: TextAreaView,
 }
 
 

@@ -1,0 +1,92 @@
+"""The History tab: every file that a frozen model has scored, and its course over time."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+import numpy as np
+
+from core.analyses.scoring.subject import controls, status
+from core.models.drift import NOTABLE_INDEX
+from core.options import Scoring
+from core.project.record import Run, spoken_time
+from core.report.blocks import Block, Field, Format, Table, Text
+from core.report.controls import Controls
+from core.report.figures import Axis, Figure, Line, Mark, Points, Rule
+from core.report.formatting import listed
+from core.study import Study
+
+__all__ = ["PARTS", "status"]
+
+_DAY = 86_400
+_MEASURES = {
+    "mean_score": ("Mean prediction", Format.NUMBER),
+    "observed": ("Mean outcome", Format.NUMBER),
+    "auc": ("AUC", Format.PROPORTION),
+    "rmse": ("RMSE", Format.NUMBER),
+    "score_psi": ("PSI of the score", Format.PROPORTION),
+    "highest_psi": ("Highest other PSI", Format.PROPORTION),
+    "share_flagged": ("Flagged", Format.PERCENT),
+    "share_overridden": ("Overridden", Format.PERCENT),
+}
+_PLOTS = {
+    "drift": ("Drift", "PSI", ("score_psi", "highest_psi")),
+    "level": ("Predicted and observed", "Mean", ("mean_score", "observed")),
+    "auc": ("Telling the outcomes apart", "AUC", ("auc",)),
+    "rmse": ("Size of the errors", "RMSE", ("rmse",)),
+    "flags": ("Flags and overrides", "Share of rows", ("share_flagged", "share_overridden")),
+}
+
+
+def _log(scoring: Scoring, study: Study) -> Iterator[Block]:
+    frozen = study.record.version(scoring.version)
+    runs = [run for run in study.record.runs if run.version == frozen.name]
+    yield Controls(list(controls(scoring, study)), "file")
+    if not runs:
+        yield Text(f"“{frozen.name}” has scored no file yet. Each one is logged here.")
+        return
+    if study.figures and len(runs) > 1:
+        yield from _figures(runs)
+    yield _table(frozen.name, runs)
+
+
+def _known(runs: Sequence[Run], key: str) -> list[float | None]:
+    values = [getattr(run, key) for run in runs]
+    return values if any(value is not None for value in values) else []
+
+
+def _table(name: str, runs: Sequence[Run]) -> Table:
+    fields = [
+        Field("file", "File", [run.file for run in runs], Format.TEXT),
+        Field("when", "Scored on", [spoken_time(run.when) for run in runs], Format.TEXT),
+        Field("rows", "Rows", [run.rows for run in runs], Format.COUNT),
+        Field("scored", "Scored", [run.scored for run in runs], Format.COUNT),
+        Field("shifted", "Shifted", [listed(run.shifted, 3) for run in runs], Format.TEXT),
+        Field("outcomes", "Outcomes", [run.outcomes for run in runs], Format.COUNT),
+    ]
+    for key, (heading, format) in _MEASURES.items():
+        if values := _known(runs, key):
+            fields.append(Field(key, heading, values, format))
+    note = "The log holds no rows, and undo leaves it alone. The same file is listed once."
+    return Table("runs", f"Files scored by “{name}”", fields, [note])
+
+
+def _figures(runs: Sequence[Run]) -> Iterator[Figure]:
+    days = np.array([datetime.fromisoformat(run.when).timestamp() / _DAY for run in runs])
+    x, axis = days, Axis("Scored on", scale="date")
+    if np.diff(days).min() < 0.5:  # files scored in one sitting would lie on top of each other
+        x = np.arange(len(runs), dtype=np.float64)
+        axis = Axis("Files, in the order of scoring", [run.file.rsplit(".", 1)[0] for run in runs])
+    for name, (title, label, keys) in _PLOTS.items():
+        marks: list[Mark] = []
+        for series, key in enumerate(keys):
+            y = np.array(_known(runs, key), dtype=np.float64)
+            if len(there := np.flatnonzero(~np.isnan(y))):
+                legend = _MEASURES[key][0] if len(keys) > 1 else ""
+                marks.append(Line(x[there], y[there], series, name=legend))
+                marks.append(Points(x[there], y[there], colour=series))
+        if marks:
+            guides = [Rule("y", NOTABLE_INDEX)] if name == "drift" else []
+            yield Figure(f"history_{name}", title, axis, Axis(label), [*guides, *marks])
+
+
+PARTS = (_log,)

@@ -1,0 +1,19 @@
+"""A column of the user's data as a column of a table."""
+
+import numpy as np
+
+from core.data.dataset import Column, Dataset, Kind
+from core.formula.syntax import Name
+from core.models.blueprint import categories
+from core.report.blocks import Field, Format
+
+
+def column_field(column: Column) -> Field:
+    key = f"column:{column.name}"
+    if column.kind is Kind.NUMERIC:
+        whole = not (column.values > np.floor(column.values)).any()
+        style, reason = Format.COUNT if whole else Format.NUMBER, "The cell holds no number."
+        return Field(key, column.name, column.values, style, absent=reason)
+    coded = categories(Name(column.name), Dataset((column,)))
+    texts = np.array([*coded.level_names, ""], dtype=object)
+    return Field(key, column.name, texts[coded.values], Format.TEXT)

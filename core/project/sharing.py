@@ -1,0 +1,76 @@
+"""A frozen model as a project without rows, so that it can be shared without its people."""
+
+from itertools import compress
+from statistics import median
+
+import numpy as np
+from msgspec import structs
+
+from core.data.dataset import DATE_TYPE, Column, Dataset, Kind
+from core.data.source import Source
+from core.errors import UserError
+from core.models.drift import FEW_ROWS, rounded_up
+from core.models.frozen import Chapter, Fact, Frozen, KeptTable
+from core.options import Scoring
+from core.project.document import Document, Entry, Recipe
+from core.project.record import Record
+
+_MANY_LEVELS = 20
+_SMALLEST_GROUP = 20
+
+
+def without_rows(frozen: Frozen) -> Document:
+    _refuse_identifiers(frozen)
+    ranges = tuple(
+        (name, -rounded_up(-low, high - low), rounded_up(high, high - low))
+        for name, low, high in frozen.equation.ranges
+    )
+    card = (Chapter(x.title, tuple(filter(None, map(_shareable, x.items)))) for x in frozen.card)
+    equation = structs.replace(frozen.equation, ranges=ranges)
+    shared = structs.replace(frozen, equation=equation, card=tuple(card))
+    entry = Entry(1, frozen.name, Scoring(frozen.name))
+    return Document(Recipe(empty_source(frozen)), (entry,), record=Record((shared,)))
+
+
+def empty_source(frozen: Frozen) -> Source:
+    """The columns that the model draws on, and how their file was read."""
+    reading, columns = frozen.reading, []
+    for name, kind in reading.columns:
+        storage = {Kind.NUMERIC: np.float64, Kind.DATE: DATE_TYPE}.get(kind, np.int32)
+        columns.append(Column(name, kind, np.zeros(0, storage)))
+    return Source(Dataset(tuple(columns)), frozen.name, "", reading.options, reading.decisions)
+
+
+def _refuse_identifiers(frozen: Frozen) -> None:
+    for each in frozen.predictors:
+        if len(each.levels) > _MANY_LEVELS and median(each.counts[:-1]) < FEW_ROWS:
+            raise UserError(
+                f"“{each.name}” has {len(each.levels):,} levels, most with fewer than {FEW_ROWS} "
+                "rows. The model cannot work without their names, which could identify people. "
+                "Merge them or take it out, and freeze the model again."
+            )
+
+
+def _shareable(item: Fact | KeptTable) -> Fact | KeptTable | None:
+    if isinstance(item, Fact):
+        return item if item.shareable is None else _fact(item.topic, item.shareable)
+    if item.name != "subgroups":
+        return item
+    sizes = next(field.cells for field in item.fields if field.key == "n")
+    large = [isinstance(n, float) and n >= _SMALLEST_GROUP for n in sizes]
+    if not any(large):
+        return None
+    fields = tuple(structs.replace(f, cells=tuple(compress(f.cells, large))) for f in item.fields)
+    notes = (
+        item.notes
+        if all(large)
+        else (
+            *item.notes,
+            f"Groups of under {_SMALLEST_GROUP} rows are left out.",
+        )
+    )
+    return structs.replace(item, fields=fields, notes=notes)
+
+
+def _fact(topic: str, text: str) -> Fact | None:
+    return Fact(topic, text) if text else None

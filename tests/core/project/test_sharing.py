@@ -1,0 +1,94 @@
+"""A frozen model replays its steps, and its project without rows gives nobody away."""
+
+import re
+from zipfile import ZipFile
+
+import numpy as np
+import pandas as pd
+import pytest
+from statsmodels.formula.api import ols
+
+from core.analyses.card import frozen_version
+from core.data.dataset import Dataset
+from core.data.fingerprint import fingerprint
+from core.data.reading import read_table
+from core.data.steps import Compute, Cut, EditLevels, Filter, Rename
+from core.engine import Engine, Request
+from core.errors import UserError
+from core.formula.parser import parse_expression
+from core.formula.terms import parse_formula
+from core.models.scoring import score
+from core.models.spec import Errors, ModelSpec
+from core.options import Model
+from core.options.validation import ValidationOptions
+from core.project.correcting import correct_cells, exclude_rows
+from core.project.document import Document, Recipe
+from core.project.record import Look
+from core.project.sharing import without_rows
+from core.project.storage import load_project, save_project
+from core.views import views_of
+
+
+@pytest.fixture
+def frame():
+    random = np.random.default_rng(5)
+    frame = pd.DataFrame(random.normal(50, 10, (240, 3)), columns=["y", "w", "age"])
+    frame["patient"] = [f"SECRET{row // 3:03}" for row in range(240)]
+    frame["ward"] = ["north", "south"] * 118 + ["SECRET ward"] * 4
+    return frame
+
+
+def frozen_from(frame, folder, formula):
+    (folder / "SECRET folder").mkdir()
+    frame.to_csv(path := folder / "SECRET folder" / "study.csv", index=False)
+    names = [*frame, "weight", "relative", "band"]
+    steps = (
+        Rename("w", "weight"),
+        Compute(parse_expression("weight / mean(weight)", names), "relative"),
+        Cut("age", "band", "points", points=(50.0,)),
+        EditLevels("ward", (("SECRET annex", ("SECRET ward",)),)),
+        Filter(parse_expression('patient != "SECRET000"', names)),
+    )
+    document = Document(Recipe(read_table(path), steps))
+    document = correct_cells(document, {"y": {7: "61.23456789"}})
+    document = exclude_rows(document, np.array([9]), "SECRET003 withdrew")
+    spec = ModelSpec(*parse_formula(formula, names), errors=Errors("cluster", "patient"))
+    document = document.recording(Look(spec, document.recipe.steps, "key"))
+    model = Model(spec, validation=ValidationOptions(True, "ward"))
+    request = Request(document.recipe, model, views_of(model)[0], record=document.record)
+    return document.recording(frozen_version(model, Engine().study(request), "First"))
+
+
+def test_no_cell_correction_fingerprint_or_identifier_is_in_the_file(frame, tmp_path):
+    document = frozen_from(frame, tmp_path, "y ~ relative + band + age")
+    (frozen,) = document.record.frozen
+    digest = fingerprint(document.recipe.source.data)
+    assert all(word in repr(frozen) for word in ("SECRET003", "SECRET000", "SECRET annex", digest))
+    save_project(without_rows(frozen), tmp_path / "shared.fitbench")
+    with ZipFile(tmp_path / "shared.fitbench") as archive:
+        text = archive.read("project.json").decode()
+        assert len(pd.read_parquet(archive.open("data.parquet"))) == 0
+    assert not any(word in text for word in ("SECRET", digest, "61.234", '"records"'))
+    numbers = np.array(re.findall(r"\d+\.\d+", text), dtype=float)
+    cells = frame[["y", "w", "age"]].to_numpy().ravel()
+    assert abs(numbers[:, None] - cells).min() > 1e-7
+    assert "north" in text  # the large subgroups stay on its card
+
+
+def test_it_scores_with_what_the_steps_learnt_and_not_from_the_new_rows(frame, tmp_path):
+    (frozen,) = frozen_from(frame, tmp_path, "y ~ relative + band").record.frozen
+    save_project(without_rows(frozen), tmp_path / "shared.fitbench")
+    (shared,) = load_project(tmp_path / "shared.fitbench").record.frozen
+    frame.loc[7, "y"] = 61.23456789
+    peer = ols("y ~ w + I(age >= 50)", frame.drop([0, 1, 2, 9])).fit()
+    new = frame[["w", "age"]][:20] * 1.5
+    found = score(shared, Dataset.from_frame(new), "new.csv")
+    np.testing.assert_allclose(found.values, peer.predict(new))
+    with pytest.raises(UserError, match="no column “w”"):
+        score(shared, Dataset.from_frame(new[["age"]]), "new.csv")
+
+
+def test_a_model_with_a_level_for_each_person_is_not_shared(frame, tmp_path):
+    (frozen,) = frozen_from(frame, tmp_path, "y ~ patient + age").record.frozen
+    with pytest.raises(UserError, match=r"“patient”.*could identify people"):
+        without_rows(frozen)
