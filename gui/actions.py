@@ -16,6 +16,7 @@ from gui.dialogs.help import show_about, show_log
 from gui.icons import icon
 from gui.theme import APPEARANCES, theme
 from gui.widgets.plain import plain_caption, plain_tooltip
+from gui.widgets.typing import finish_typing
 from resources.examples import EXAMPLES
 
 if TYPE_CHECKING:
@@ -85,6 +86,7 @@ class Actions(QObject):
         keys: str | Key = "",
     ) -> QAction:
         action = menu.addAction(text)
+        action.triggered.connect(finish_typing)
         action.triggered.connect(lambda: act())
         action.setShortcut(QKeySequence(keys))
         action.setIconText(action.iconText().removesuffix("…"))

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit, QWidget
 
 from gui.actions import Actions
 
@@ -13,8 +13,10 @@ class WindowKeys(QObject):
     def __init__(self, actions: Actions, panes: QWidget, search: QLineEdit) -> None:
         super().__init__(panes)
         self._actions, self._search = actions, search
-        for field in (*panes.findChildren(QLineEdit), *panes.findChildren(QPlainTextEdit)):
-            field.installEventFilter(self)
+        self._panes = panes
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self._watch)  # reports bring fields of their own
 
     def eventFilter(self, field: QObject, event: QEvent) -> bool:
         if not (isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride):
@@ -22,6 +24,10 @@ class WindowKeys(QObject):
         assert isinstance(field, QLineEdit | QPlainTextEdit)
         keys = QKeySequence(event.keyCombination())
         return any(keys in action.shortcuts() for action in self._wanted_from(field))
+
+    def _watch(self, _: QWidget | None, focused: QWidget | None) -> None:
+        if isinstance(focused, QLineEdit | QPlainTextEdit) and self._panes.isAncestorOf(focused):
+            focused.installEventFilter(self)
 
     def _wanted_from(self, field: QLineEdit | QPlainTextEdit) -> list[QAction]:
         actions = self._actions

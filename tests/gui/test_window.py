@@ -165,6 +165,27 @@ def test_quitting_asks_before_it_cuts_an_export_short(window):
     assert window.isHidden() and window.jobs.idle
 
 
+@pytest.mark.parametrize("command", ["Ctrl+S", "Save", "close"])
+@pytest.mark.parametrize("field", ["cell", "formula", "tab"])
+def test_saving_or_quitting_takes_in_what_is_half_typed(example, qtbot, field, command):
+    panes, before = example.workspace, example.state.document
+    widget, key, text = {
+        "cell": (panes.data.grid, "F2", "7"),
+        "formula": (panes.builder.model_page.formula.field, "End", " - 1"),
+        "tab": (panes.analyses.entry_tabs, "F2", "x"),
+    }[field]
+    widget.setFocus()
+    press(example, key)
+    qtbot.keyClicks(QApplication.focusWidget(), text)
+    assert example.state.document == before
+    if command == "close":
+        example.close()
+    else:
+        (click if command == "Save" else press)(example, command)
+    assert example.state.document != before  # and not only once the dialog takes the focus
+    dialog().reject()
+
+
 def test_a_smaller_window_takes_room_from_the_data_as_from_the_results(example, qtbot):
     data, share = example.workspace.data, example.workspace.data.height() / example.height()
     example.resize(1280, 680)

@@ -7,11 +7,12 @@ from itertools import count
 from msgspec import structs
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QLineEdit, QMenu, QTabBar
+from PySide6.QtWidgets import QLineEdit, QTabBar
 
 from core.project.document import Entry
 from gui.icons import icon
 from gui.state import State
+from gui.widgets.menus import passing_menu
 from gui.widgets.plain import plain_caption, plain_tooltip
 from gui.widgets.report.parts import tool_button
 
@@ -55,8 +56,7 @@ class EntryTabs(QTabBar):
         if (index := self.tabAt(event.pos())) < 0:
             return
         entry = self._state.document.entries[index]
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = passing_menu(self)
         menu.addAction(icon("edit"), "Rename", partial(self._start_renaming, index))
         menu.addAction(icon("copy"), "Duplicate", self.duplicate)
         menu.addAction(icon("close"), "Close", partial(self._close, entry.id))

@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QMimeData, QObject, QPoint, Qt
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QMenu
 
 from core.data.dataset import Column
 from core.export.block import block_text
@@ -18,6 +17,7 @@ from gui.panes.data.grid import Grid
 from gui.panes.data.selection import Selection
 from gui.panes.data.sheet import HEADING, Place, Sheet, Sorting
 from gui.state import State
+from gui.widgets.menus import passing_menu
 
 _COPIED_AT_ONCE = 2_000
 
@@ -86,8 +86,8 @@ class Commands(QObject):
 
     def _enable_comparing(self) -> None:
         entry = self._state.current
-        modelling = entry is not None and isinstance(entry.analysis, Model)
-        self.compare.setEnabled(modelling and bool(self._state.selection.any()))
+        modelling = entry and isinstance(entry.analysis, Model) and entry.analysis.spec.outcome
+        self.compare.setEnabled(bool(modelling and self._state.selection.any()))
 
     def _columns(self, positions: range) -> list[Column]:
         return [column for position in positions if (column := self._sheet.column(position))]
@@ -95,8 +95,7 @@ class Commands(QObject):
     def _offer_menu(self, place: QPoint, for_columns: bool) -> None:
         rows, positions = self._selection.cells()
         columns = self._columns(positions)
-        menu = QMenu(self._grid)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = passing_menu(self._grid)
         corrected = [row for column in columns for row in column.originals]
         restoring = [self._restore] if corrected and np.isin(corrected, rows).any() else []
         sorting = [*self._sorting, self.unsort]

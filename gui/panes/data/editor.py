@@ -46,21 +46,8 @@ class CellEditor(QLineEdit):
             if key == Key.Key_Escape:
                 self.abandoned.emit()
                 return True
-        handled = super().event(event)
-        if isinstance(event, QKeyEvent) and _is_a_command(event):
-            self.finished.emit(None)  # so that Save includes the cell that is being typed
-        return handled
+        return super().event(event)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
         self.finished.emit(None)
-
-
-def _is_a_command(event: QKeyEvent) -> bool:
-    """A shortcut that the field has no use for."""
-    return (
-        event.type() == QEvent.Type.ShortcutOverride
-        and not event.isAccepted()
-        and event.modifiers() == Qt.KeyboardModifier.ControlModifier
-        and Key.Key_A <= event.key() <= Key.Key_Z
-    )

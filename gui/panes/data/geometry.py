@@ -1,5 +1,6 @@
 """Where things are in the grid. It scrolls by whole cells, so only columns in view are measured."""
 
+import re
 from dataclasses import dataclass
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -58,8 +59,8 @@ class Geometry:
 
     @property
     def gutter(self) -> int:
-        digits = max(3, len(str(self._sheet.row_count)))
-        return self.metrics.horizontalAdvance("0" * digits) + 2 * GAP + 4
+        widest = re.sub(r"\d", "0", f"{self._sheet.row_count:03,}")
+        return self.metrics.horizontalAdvance(widest) + 2 * GAP + 4
 
     @property
     def top(self) -> int:

@@ -107,9 +107,10 @@ class Picture:
     def _row_numbers(self) -> None:
         muted = theme.colours.muted
         for line, row in enumerate(self._rows):
-            width = self._metrics.horizontalAdvance(str(row + 1))
+            number = f"{row + 1:,}"
+            width = self._metrics.horizontalAdvance(number)
             x, y = self._gutter - GAP - width, self._y(line)
-            self._write(x, y, str(row + 1), theme.colours.text if self._selected[line] else muted)
+            self._write(x, y, number, theme.colours.text if self._selected[line] else muted)
             if self._causes[line]:
                 self._painter.fillRect(x - 2, y + self._height // 2, width + 4, 1, QColor(muted))
         if self._line_count > len(self._rows):

@@ -114,7 +114,7 @@ class Sheet(QObject):
     def remark(self, place: Place) -> str:
         """What is out of the ordinary about a cell."""
         row, column = self.row(place.line), self.column(place.column)
-        remarks = [f"Row {row + 1} is {cause}."] if (cause := self.omission(row)) else []
+        remarks = [f"Row {row + 1:,} is {cause}."] if (cause := self.omission(row)) else []
         if column and row in column.stray:
             remarks.append(f"“{column.stray[row]}” counts as missing.")
         if column and row in column.originals:

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QMouseEvent
-from PySide6.QtWidgets import QLineEdit, QListView, QMenu, QWidget
+from PySide6.QtWidgets import QLineEdit, QListView, QWidget
 
 from core.data.dataset import Column
 from core.data.steps import ChangeKind
@@ -14,6 +14,7 @@ from gui.panes.variables.row import VariableRow, kind_button
 from gui.state import State
 from gui.theme import GAP
 from gui.widgets import layouts
+from gui.widgets.menus import passing_menu
 from gui.widgets.plain import plain_label
 
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
@@ -164,15 +165,10 @@ class VariablesPane(QWidget):
         if len(self.selected) == 1:
             self._state.outcome_requested.emit(self.selected[0].name)
 
-    def _menu(self) -> QMenu:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        return menu
-
     def _offer_kinds(self, place: QPoint) -> None:
         if not self.selected:
             return
-        menu, column = self._menu(), self.selected[0]
+        menu, column = passing_menu(self), self.selected[0]
         for kind, words in KIND_WORDS.items():
             action = menu.addAction(icon(f"kind-{kind}"), words.capitalize())
             step, label = ChangeKind(column.name, kind), f"Treat as {words}"
@@ -185,7 +181,7 @@ class VariablesPane(QWidget):
 
         if not (names := [column.name for column in self.selected]):
             return
-        menu = self._menu()
+        menu = passing_menu(self)
         menu.addAction("Add to Analysis", QKeySequence("Return"), self._add)
         outcome: QAction = menu.addAction(
             "Use as Outcome", QKeySequence("Shift+Return"), self._make_outcome

@@ -12,7 +12,7 @@ from gui.theme import GAP, TIGHT, theme
 HEIGHT = 28
 _ICON = 16
 _EMPTY = "empty"
-_SKETCH_WIDTH, _SKETCH_HEIGHT = 36, 14
+_SKETCH_WIDTH, _SKETCH_HEIGHT, _WIDEST_BAR = 36, 14, 9
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
@@ -91,7 +91,7 @@ def _paint_sketch(painter: QPainter, room: QRect, sketch: Sketch) -> None:
         text = f"{count} level{'s' * (count != 1)}" if count < 100 else f"{count:,}"
         _paint_at_right(painter, room, text, theme.colours.muted)
     elif sketch.bars:
-        step, tallest = _SKETCH_WIDTH // len(sketch.bars), max(sketch.bars)
+        step, tallest = min(_SKETCH_WIDTH // len(sketch.bars), _WIDEST_BAR), max(sketch.bars)
         left, floor = room.right() - step * len(sketch.bars) + 2, room.center().y() + 7
         for place, count in enumerate(sketch.bars):
             if count:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QShortcut
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from core.data.dataset import Kind
@@ -95,17 +95,13 @@ def test_typing_goes_on_whenever_the_data_catch_up(user, settle):
     assert me.column("column_1") + me.column("column_2") == ["11", "21", "31", "12", "22", "32"]
 
 
-def test_a_click_elsewhere_or_a_command_keeps_what_is_typed(user, settle):
+def test_a_click_elsewhere_keeps_what_is_typed(user, settle):
     me = user()
-    saved = []
-    QShortcut("Ctrl+S", me.pane, lambda: saved.append(me.state.document))
     me.type("1")
     me.click(2, 0)
-    me.type("3")
-    me.press("Ctrl+S")
+    me.type("3\n")
     settle()
     assert me.column("age") == ["1", "", "3", "20"]
-    assert saved == [me.state.document]
 
 
 def test_edits_in_a_sorted_grid_reach_the_rows_shown_which_hold_still(user, settle):
