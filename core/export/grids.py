@@ -15,8 +15,9 @@ from core.report.formatting import ABSENT, FieldFormat, cell_texts, table_notes
 MOST_CELLS = 30_000
 FONT_SIZE = 9  # points
 PADDING = 0.55  # on each side of a cell
+_MOST_ROWS_UNBROKEN = 30
 _PAGE = TEXT_WIDTH / FONT_SIZE
-_WIDEST_HEADING, _WIDEST_WORD, _NARROWEST_TEXT, _LEAST_TABLE = 10, 12, 11, 24
+_WIDEST_HEADING, _WIDEST_WORD, _NARROWEST_TEXT, _LEAST_TABLE = 10, 12, 9, 24
 _NUMBER = re.compile(rf"\s*(?:[<(\[]? ?[−-]?[\d.,]*\d[\d\s.,;−%*)\]×⁻⁰¹²³⁴-⁹]*|{ABSENT})?")
 _WIDTHS = {
     **dict.fromkeys(" \N{NBSP}.,", 0.25),
@@ -33,6 +34,8 @@ class Column:
     cells: Sequence[str]
     indents: Sequence[float] | None  # of numbers, from the right, which puts their points in line
     width: float  # with its padding
+    least: float  # once its heading and any text have wrapped
+    heading_indent: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -51,10 +54,17 @@ class Grid:
     def row_count(self) -> int:
         return len(self.columns[0].cells)
 
+    @property
+    def is_short(self) -> bool:
+        """Enough to be kept on one page."""
+        return self.row_count <= _MOST_ROWS_UNBROKEN
+
     def row(self, row: int | None) -> list[tuple[str, float | None]]:
         """Each cell's text and indent. Row None is the headings."""
         if row is None:
-            return [(c.heading, None if c.indents is None else 0.0) for c in self.columns]
+            return [
+                (c.heading, None if c.indents is None else c.heading_indent) for c in self.columns
+            ]
         return [(c.cells[row], None if c.indents is None else c.indents[row]) for c in self.columns]
 
 
@@ -101,6 +111,10 @@ def _record(table: Table) -> list[Column]:
 
 def _numeric(heading: str, cells: Sequence[str], format: FieldFormat) -> Column:
     cells = [text.strip() for text in cells]
+    if any(text.startswith("[") for text in cells):  # an interval has two points, so it is centred
+        widest = max(map(ems, [heading, *cells]))
+        above, *indents = (round((widest - ems(text)) / 2, 2) for text in [heading, *cells])
+        return replace(_measured(heading, cells, indents), heading_indent=above)
     tails = [
         ems(text) - ems(format.whole_part(text)) if _NUMBER.fullmatch(text) else None
         for text in cells
@@ -113,29 +127,31 @@ def _measured(heading: str, cells: Sequence[str], indents: Sequence[float] | Non
     heading = one_line(heading)
     word = min(max(map(ems, heading.split()), default=0), _WIDEST_WORD)
     needed = (ems(text) + (indents[row] if indents else 0) for row, text in enumerate(cells))
-    width = max(word, min(ems(heading), _WIDEST_HEADING), *needed)
-    return Column(heading, cells, indents, min(1.06 * width + 0.2, _PAGE / 2) + 2 * PADDING)
-
-
-def _least(column: Column) -> float:
-    return min(column.width, _NARROWEST_TEXT) if column.indents is None else column.width
+    body = max([word, *needed])
+    width, least = (
+        min(1.06 * size + 0.2, _PAGE / 2) + 2 * PADDING
+        for size in (max(body, min(ems(heading), _WIDEST_HEADING)), body)
+    )
+    return Column(heading, cells, indents, width, least if indents else min(least, _NARROWEST_TEXT))
 
 
 def _panels(columns: Sequence[Column]) -> Iterator[list[Column]]:
-    panel = [columns[0]]
-    for column in columns[1:]:
-        if len(panel) > 1 and sum(map(_least, [*panel, column])) > _PAGE:
+    """Each begins with the one or two columns that say what a row is."""
+    stub = list(columns[: 1 + all(column.indents is None for column in columns[:2])])
+    panel = list(stub)
+    for column in columns[len(stub) :]:
+        if len(panel) > len(stub) and sum(each.least for each in [*panel, column]) > _PAGE:
             yield panel
-            panel = [columns[0]]
+            panel = list(stub)
         panel.append(column)
     yield panel
 
 
 def _fitted(columns: Sequence[Column]) -> list[Column]:
     """Text wraps where room is short, and a narrow table is given air."""
-    natural, least = sum(c.width for c in columns), sum(map(_least, columns))
+    natural, least = sum(c.width for c in columns), sum(c.least for c in columns)
     if natural <= _PAGE or least >= _PAGE:
         total = _PAGE if natural > 0.6 * _PAGE else max(1.2 * natural, _LEAST_TABLE)
         return [replace(c, width=c.width * total / natural) for c in columns]
     share = (_PAGE - least) / (natural - least)
-    return [replace(c, width=_least(c) + share * (c.width - _least(c))) for c in columns]
+    return [replace(c, width=c.least + share * (c.width - c.least)) for c in columns]

@@ -13,9 +13,9 @@ from core.report.blocks import Report
 _SCALE = 1.6  # pixels on screen for a point on paper
 _EM = FONT_SIZE * _SCALE
 _LOOK = f"""
-body {{ font-family: "Times New Roman", "Liberation Serif", Times, serif; font-size: 17px;
-  color: #111; background: #fff; max-width: 756px; margin: 40px auto; padding: 0 20px;
-  overflow-wrap: anywhere; }}
+body {{ font-family: "Times New Roman", "Liberation Serif", FreeSerif, Times, serif;
+  font-size: 17px; color: #111; background: #fff; max-width: 756px; margin: 40px auto;
+  padding: 0 20px; overflow-wrap: anywhere; }}
 h1, h2, h3, h4, .caption {{ break-after: avoid; }}
 h1 {{ font-size: 28px; }} h2 {{ font-size: 22px; margin-top: 32px; }} h3 {{ font-size: 18px; }}
 .caption {{ margin: 22px 0 6px 0; }}
@@ -24,7 +24,6 @@ table {{ border-collapse: collapse; font-size: {_EM:.0f}px; margin-bottom: 4px; 
 th, td {{ padding: 3px {PADDING * _EM:.0f}px; vertical-align: top; box-sizing: border-box; }}
 th {{ font-weight: normal; vertical-align: bottom;
   border-top: 1px solid #111; border-bottom: 1px solid #111; }}
-td.last {{ border-bottom: 1px solid #111; }}
 img {{ max-width: 100%; object-fit: contain; }}
 """
 _MEDIA = {"svg": "image/svg+xml", "png": "image/png"}
@@ -71,14 +70,13 @@ def _table(grid: Grid, scale: float) -> str:
         tag = "th" if position is None else "td"
         cells = []
         for (text, indent), column in zip(grid.row(position), grid.columns, strict=True):
-            look = f' align="{"left" if indent is None else "right"}"'
+            look = f"padding-right: {(PADDING + indent) * round(_EM):.1f}px;" if indent else ""
+            look += "border-bottom: 1px solid #111;" * (position == grid.row_count - 1)
+            attributes = f' align="{"left" if indent is None else "right"}"'
+            attributes += f' style="{look}"' if look else ""
             if position is None:
-                look += f' scope="col" width="{column.width * FONT_SIZE * scale:.0f}"'
-            if position == grid.row_count - 1:
-                look += ' class="last"'
-            if indent:
-                look += f' style="padding-right: {(PADDING + indent) * round(_EM):.1f}px"'
-            cells.append(f"<{tag}{look}>{_text(text)}</{tag}>")
+                attributes += f' scope="col" width="{column.width * FONT_SIZE * scale:.0f}"'
+            cells.append(f"<{tag}{attributes}>{_text(text)}</{tag}>")
         return f"<tr>{''.join(cells)}</tr>\n"
 
     body = "".join(map(row, range(grid.row_count)))

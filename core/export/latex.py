@@ -10,7 +10,6 @@ from core.export.text import one_line
 from core.report.blocks import Report
 
 _HEADINGS = ("section", "subsection", "subsubsection")
-_MOST_ROWS_UNBROKEN = 30
 _PREAMBLE = rf"""\documentclass[11pt,a4paper]{{article}}
 \usepackage[textwidth={TEXT_WIDTH}pt,vmargin=25mm]{{geometry}}
 \usepackage{{iftex,array,booktabs,longtable,graphicx,float}}
@@ -73,7 +72,7 @@ def _table(grid: Grid) -> str:
     rows = [_row(grid, row) for row in range(grid.row_count)]
     look = rf"\footnotesize\setlength{{\tabcolsep}}{{{0.7 * PADDING:.2f}em}}"
     note = [rf"\par\smallskip\textit{{Note.}} {escaped(grid.note)}"] if grid.note else []
-    if grid.row_count <= _MOST_ROWS_UNBROKEN:
+    if grid.is_short:
         table = [rf"\begin{{tabular}}{{{columns}}}", *head, *rows, r"\bottomrule", r"\end{tabular}"]
         return "\n".join([r"\begin{table}[H]", caption, look, *table, *note, r"\end{table}"])
     heads = [rf"{caption}\\", *head, r"\endfirsthead", *head, r"\endhead", r"\bottomrule\endfoot"]

@@ -50,6 +50,7 @@ Item = Heading | Paragraph | Grid | Plate
 def with_symbols(text: str, plain: Callable[[str], str], italic: Callable[[str], str]) -> str:
     """Journals set the symbols of statistics in italics, as the p of "p = .03"."""
     parts = _SYMBOL.split(text)
+    parts[2::2] = [re.sub(" ([=<]) ", "\N{NBSP}\\1\N{NBSP}", part, count=1) for part in parts[2::2]]
     return "".join((italic if at % 2 else plain)(part) for at, part in enumerate(parts))
 
 

@@ -21,7 +21,6 @@ from core.report.blocks import Report
 _FRAME_PADDING = 6
 _MARGIN = (A4[0] - TEXT_WIDTH) / 2 - _FRAME_PADDING
 _HEADING_SIZES = (15, 12, 11)
-_MOST_ROWS_UNBROKEN = 30
 _MISSING = (
     "Characters written as [U+…] are in no TrueType font on the computer that made this file. "
     "Install one for their script and export again, or export to Word or HTML."
@@ -36,7 +35,7 @@ def write(report: Report, stream: BinaryIO) -> None:
         for item in laid_out(report):
             waiting += story.flowables(item)
             if not isinstance(item, Heading):
-                long = isinstance(item, Grid) and item.row_count > _MOST_ROWS_UNBROKEN
+                long = isinstance(item, Grid) and not item.is_short
                 start = [platypus.CondPageBreak(150), *waiting]
                 flowables += start if long else [platypus.KeepTogether(waiting)]
                 waiting = []

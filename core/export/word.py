@@ -20,7 +20,6 @@ from core.progress import checkpoint
 from core.report.blocks import Report
 
 _TWIPS_IN_AN_EM = 20 * FONT_SIZE
-_MOST_ROWS_UNBROKEN = 30
 _BOLD, _ITALIC = "<w:b/>", "<w:i/>"
 _STYLES = {  # size, space before and after
     "Normal": (11, 0, 7),
@@ -114,7 +113,7 @@ def _row(grid: Grid, row: int | None, widths: list[int]) -> str:
     """Indents align the points, since a decimal tab follows the reader's regional settings."""
     checkpoint()
     heading = f'<w:tcBorders>{_rule("bottom", 4)}</w:tcBorders><w:vAlign w:val="bottom"/>'
-    together = grid.row_count <= _MOST_ROWS_UNBROKEN or row in (None, grid.row_count - 1)
+    together = grid.is_short or row in (None, grid.row_count - 1)
     cells = []
     for (text, indent), width in zip(grid.row(row), widths, strict=True):
         look = "<w:keepNext/>" * together

@@ -44,7 +44,8 @@ def compose_table(
     report = engine.report(Request.of(document, entry, view))
     excluded = exclusion_tables(engine.prepared(document.recipe).data)
     title = document.recipe.source.name
-    return Report(title, [report.table(name), *excluded], report.status, style=document.style)
+    tables = [table for table in report.find(Table) if table.name == name]
+    return Report(title, [*tables, *excluded], report.status, style=document.style)
 
 
 def compose(
