@@ -4,6 +4,7 @@ import codecs
 import csv
 import io
 import locale
+import logging
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -16,7 +17,7 @@ import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from core.data.reading.cells import Cells, Grid
-from core.data.reading.limits import Unreadable, check_shape
+from core.data.reading.limits import EMPTY, Unreadable, check_shape
 from core.data.reading.parallel import cancellable, in_parallel
 from core.data.source import SEPARATORS, ImportOptions
 from core.progress import checkpoint
@@ -44,7 +45,7 @@ def read_delimited(data: memoryview, options: ImportOptions) -> Grid:
     if declared:  # a spreadsheet does not show this line, so it is not counted as a row
         data, head = data[len(declared[0].encode()) :], head[declared.end() :]
     if not head.strip():
-        raise Unreadable("is empty.")
+        raise Unreadable(EMPTY)
     comments, data = _without_comments(data)
     head = _head(data)
     separator = options.separator or (declared[1] if declared else _separator(head))
@@ -110,6 +111,7 @@ def _as_utf8(data: memoryview, chosen: str | None) -> tuple[memoryview, str]:
     if telling is not None and not chosen:
         from bs4 import UnicodeDammit
 
+        logging.getLogger("bs4.dammit").disabled = True  # we say ourselves what is wrong
         piece = bytes(telling)
         if len(piece) == _PIECE and b"\0" not in piece:  # it may end in the middle of a letter
             piece = piece.rstrip(bytes(range(128, 256)))

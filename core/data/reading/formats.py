@@ -8,7 +8,7 @@ import numpy as np
 from core.data.reading import TEXT_SUFFIXES, WORKBOOK_SUFFIXES, Origin, packaged
 from core.data.reading.cells import Grid
 from core.data.reading.delimited import read_delimited
-from core.data.reading.limits import MAX_BYTES, Unreadable, check_limit
+from core.data.reading.limits import EMPTY, MAX_BYTES, Unreadable, check_limit
 from core.data.reading.parallel import cancellable
 from core.data.source import ImportOptions
 from core.errors import UserError
@@ -49,7 +49,7 @@ def format_of(path: Path) -> str:
     with path.open("rb") as file:
         start = file.read(64)
     if not start:
-        raise Unreadable("is empty.")
+        raise Unreadable(EMPTY)
     check_limit(path.stat().st_size, MAX_BYTES, "bytes")
     for signature, kind in _SIGNATURES.items():
         if start.startswith(signature):

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from core.arrays import Ints
 from core.data.reading.cells import Cells, Grid, mask_of
 from core.data.reading.edges import Window, find_footnotes, find_header, is_subheading
-from core.data.reading.limits import Unreadable
+from core.data.reading.limits import EMPTY, Unreadable
 from core.data.source import ImportOptions
 
 _HEAD, _TAIL, _QUOTED = 200, 60, 10
@@ -46,7 +46,7 @@ def lay_out(grid: Grid, options: ImportOptions) -> Layout:
     rows = rows[(rows >= first) & (rows < last)]
     if not len(rows):
         where = options.cell_range
-        raise Unreadable(f"has nothing in {where}." if where else "is empty.")
+        raise Unreadable(f"has nothing in {where}." if where else EMPTY)
     if options.header_row and options.header_row - 1 not in rows:
         raise Unreadable(f"has nothing in row {options.header_row}. Choose another header row.")
     layout = _without_empty_columns(_between_notes(columns, rows, grid.comment_rows, options))

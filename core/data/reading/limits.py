@@ -12,6 +12,7 @@ MAX_COLUMNS = 20_000
 MAX_CELLS = 1_000_000_000
 MAX_CELL_BYTES = 1_000_000
 MAX_BYTES = 4_000_000_000  # of a file, and of a workbook once it is unpacked
+EMPTY = "is empty. Check that the table was saved or copied in full."
 
 
 class Unreadable(UserError):

@@ -235,3 +235,10 @@ def test_a_parquet_field_gives_its_label(tmp_path):
     schema = pa.schema([pa.field("x", pa.int8(), metadata={"label": "Größe"})])
     parquet.write_table(pa.table({"x": [1]}, schema), tmp_path / "labelled.parquet")
     assert read(tmp_path / "labelled.parquet").data["x"].label == "Größe"
+
+
+def test_a_binary_file_is_refused_with_one_message_only(tmp_path, caplog):
+    (tmp_path / "noise.csv").write_bytes(bytes(range(256)) * 9)
+    with pytest.raises(UserError, match="noise"):
+        read(tmp_path / "noise.csv")
+    assert not caplog.records
