@@ -4,8 +4,10 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
+from pathlib import Path
 
 from core.errors import UserError
+from core.files import replacing
 from core.report.figures import Figure, Tiles
 
 FORMATS = {"png": "PNG image", "svg": "SVG drawing", "pdf": "PDF document"}
@@ -24,7 +26,8 @@ def panels(figures: Sequence[Figure]) -> list[Picture]:
     """Figures that follow each other, with each run of small ones as one picture."""
     pictures: list[Picture] = []
     for small, run in groupby(figures, lambda figure: figure.size == "small"):
-        pictures += [list(run)] if small else run
+        found = list(run)
+        pictures += [found] if small else found
     return pictures
 
 
@@ -43,6 +46,17 @@ def natural_size(picture: Picture, width: float | None = None) -> Size:
     return width, usual
 
 
+def pixel_size(size: Size, dpi: int) -> tuple[int, int]:
+    return round(size[0] * dpi / 72), round(size[1] * dpi / 72)
+
+
+def save_figure(picture: Picture, path: Path, size: Size, dpi: int) -> None:
+    """The ending of the name picks the format."""
+    content = render(picture, path.suffix[1:].lower(), size, dpi)
+    with replacing(path) as stream:
+        stream.write(content)
+
+
 def render(
     picture: Picture, format: str, size: Size | None = None, dpi: int = 300, titled: bool = True
 ) -> bytes:
@@ -50,11 +64,14 @@ def render(
     from core.export.figure.page import drawn
 
     width, height = size or natural_size(picture)
-    if format == "png" and width * height * (dpi / 72) ** 2 > MOST_PIXELS:
-        raise UserError(
-            f"The image would have more than {MOST_PIXELS // 10**6} million pixels. "
-            "Choose a smaller size or resolution, or SVG or PDF."
-        )
+    if format == "png":
+        across, down = pixel_size((width, height), dpi)
+        if across * down > MOST_PIXELS:
+            raise UserError(
+                f"The image would have more than {MOST_PIXELS // 10**6} million pixels. "
+                "Choose a smaller size or resolution, or SVG or PDF."
+            )
+        width, height = (across + 0.01) * 72 / dpi, (down + 0.01) * 72 / dpi  # it rounds down
     if isinstance(picture, Figure):
         picture = [picture if titled else replace(picture, title="")]
     return drawn(picture, format, (width, height), dpi)

@@ -1,9 +1,10 @@
 """Which of the system's fonts it takes to write a text."""
 
 import unicodedata
+from contextlib import suppress
 from functools import cache
 
-from matplotlib.font_manager import FontEntry, fontManager
+from matplotlib.font_manager import FontEntry, findSystemFonts, fontManager
 from matplotlib.ft2font import FT2Font
 
 _PLAIN = ("Arial", "Helvetica", "Liberation Sans", "FreeSans", "DejaVu Sans")
@@ -45,7 +46,21 @@ def _upright_fonts() -> list[FontEntry]:
 
 @cache
 def _font_with(character: str) -> FontEntry | None:
-    return next((font for font in _upright_fonts() if ord(character) in _characters(font)), None)
+    def search() -> FontEntry | None:
+        return next((f for f in _upright_fonts() if ord(character) in _characters(f)), None)
+
+    return search() or (search() if _add_new_fonts() else None)
+
+
+@cache
+def _add_new_fonts() -> bool:
+    """matplotlib lists the system's fonts once, and would never see one installed later."""
+    new = set(findSystemFonts()) - {font.fname for font in fontManager.ttflist}
+    for path in sorted(new):
+        with suppress(OSError, RuntimeError, NotImplementedError):  # such as a font of bitmaps
+            fontManager.addfont(path)
+    _upright_fonts.cache_clear()
+    return bool(new)
 
 
 @cache

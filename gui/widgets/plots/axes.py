@@ -1,6 +1,5 @@
 """All that surrounds the marks: title, legend, ticks, axis titles and grid lines."""
 
-import math
 from typing import Any
 
 import pyqtgraph as pg
@@ -10,7 +9,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 from core.report.figures import Axis, Figure, Tiles
 from core.report.raster import Frame
 from core.report.scene import Scene, Span
-from core.report.ticks import Tick, ticks
+from core.report.ticks import Tick, ticks, ticks_side_by_side
 from gui.theme import GAP, TIGHT, theme
 from gui.widgets.plots.legend import paint_keys, place_keys
 from gui.widgets.plots.style import LEFT, RIGHT, tint, write, write_turned
@@ -80,7 +79,7 @@ class Axes:
         left += (line + TIGHT) * bool(figure.y.label)
         left = max(left, self.area.left() * steady, int(self._slanted * _SLANT_RUN) - 10)
         self.area = QRect(left, top, max(size.width() - left - GAP - TIGHT, 10), height)
-        self.x_ticks = self._fitting_ticks(figure.x, x_span)
+        self.x_ticks = ticks_side_by_side(figure.x, x_span, self.area.width(), advance)
 
         self._view.setGeometry(QRectF(self.area))
         self.items["left"].setWidth(left)
@@ -129,21 +128,6 @@ class Axes:
         if (longest + GAP) * len(names) <= 0.7 * size.width():
             return 0
         return min(longest + 2, _LONGEST_SLANTED, size.height() // 3)
-
-    def _fitting_ticks(self, axis: Axis, span: Span) -> list[Tick]:
-        width = self.area.width()
-        if axis.categories:
-            return ticks(axis, *span, most=width // 16)
-        most = min(width // 45, 10)
-        while True:
-            found = ticks(axis, *span, most=most)
-            longest = max((self._metrics.horizontalAdvance(text) for _, text in found), default=0)
-            room = width * (found[1][0] - found[0][0]) / (span[1] - span[0]) if found[1:] else width
-            if longest + 2 * GAP <= room:
-                return found
-            if most <= 2:
-                return found[:: math.ceil((longest + GAP) / room)]
-            most -= 1
 
     def _level_ticks(self, span: Span, size: QSize) -> list[Tick]:
         """Without the texts that are slanted instead, or that the plot's edge would cut."""

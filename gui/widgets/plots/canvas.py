@@ -12,14 +12,16 @@ from shiboken6 import isValid
 
 from core.arrays import Mask
 from core.report.figures import Band, Bars, Figure, Intervals, Line, Points, Rule, Tiles
+from core.report.labels import Label, place_labels
 from core.report.raster import Frame
 from core.report.scene import Scene, scene_of
 from gui.theme import MARGIN, WIDE, theme
 from gui.widgets.plots import marks
 from gui.widgets.plots.axes import TITLE_HEIGHT, Axes
 from gui.widgets.plots.clouds import Cloud, is_dense
-from gui.widgets.plots.labels import Label, paint_labels, place_labels
+from gui.widgets.plots.labels import ink_of, paint_labels
 from gui.widgets.plots.points import paint_points, paint_selected
+from gui.widgets.plots.style import measurer
 from gui.widgets.report.context import Context
 
 _DEEPEST_ZOOM = 1e4
@@ -184,7 +186,8 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
 
     def _place_labels(self, backdrop: QPixmap) -> list[Label]:
         picture = backdrop.toImage().scaled(self.size()).copy(self.axes.area)
-        return place_labels(self.content.marks, self.frame, QFontMetrics(self.axes.font), picture)
+        measure = measurer(QFontMetrics(self.axes.font))
+        return place_labels(self.content.marks, self.frame, measure, lambda: ink_of(picture))
 
     def _paint_points(self, painter: QPainter, points: Points, frame: Frame) -> None:
         faded = self._selection is not None and points.rows is not None

@@ -8,11 +8,11 @@ from itertools import count
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QImage, QPainter
 
 from core.arrays import Ints, Mask
 from core.report.figures import Mark, Points
-from core.report.palette import Rgb
+from core.report.palette import Rgb, rgb
 from core.report.raster import (
     MOST_DRAWN_SINGLY,
     Frame,
@@ -25,18 +25,12 @@ from core.report.raster import (
 from core.report.scene import group_colours
 from gui.jobs import Jobs, Lane
 from gui.theme import theme
-from gui.widgets.plots.style import colour_of
 
 _numbers = count()
 
 
 def is_dense(mark: Mark) -> bool:
     return isinstance(mark, Points) and len(mark.x) > MOST_DRAWN_SINGLY
-
-
-def rgb(colour: str | QColor) -> Rgb:
-    made = QColor(colour)
-    return made.red(), made.green(), made.blue()
 
 
 def as_image(pixels: Image) -> QImage:
@@ -124,8 +118,8 @@ class Cloud:
 
     def want(self, points: Points, frame: Frame, selection: Mask | None) -> None:
         series = group_colours(points.groups) if points.groups else [points.colour]
-        colours: list[QColor | str] = [
-            *map(colour_of, series),
+        colours: list[str] = [
+            *map(theme.colours.of, series),
             theme.colours.selected,
             theme.colours.text,
         ]

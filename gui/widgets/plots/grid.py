@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QWidget
 
 from core.report.figures import Figure, Tiles
 from core.report.scene import Key, scene_of
+from gui.dialogs.export_figure import FigureDialog, copy_figure
 from gui.theme import GAP, MARGIN, TIGHT, theme
 from gui.widgets.plots.axes import CATEGORY_HEIGHT, LARGEST_SMALL
 from gui.widgets.plots.legend import paint_keys, place_keys
@@ -149,14 +150,26 @@ class FigureGrid(QWidget):
         plot.view_changed.connect(self._follow)
         plot.menu_requested.connect(self._show_menu)
         plot.enlarge_requested.connect(self.enlarge)
+        plot.copy_requested.connect(self._copy)
         return plot
+
+    def _copy(self, plot: Plot) -> None:
+        copy_figure(self._context.state, self._matrix_around(plot) or plot.figure)
+
+    def _export(self, plot: Plot) -> None:
+        matrix = self._matrix_around(plot)
+        FigureDialog(self._context.state, plot.figure, matrix, self.window()).open()
+
+    def _matrix_around(self, plot: Plot) -> list[Figure]:
+        small = [f for f in self._figures.values() if f.size == "small" and not self._enlarged]
+        return small if plot.figure in small else []
 
     def _offer_tools(self, plot: Plot) -> None:
         if not (self.tools and self.tools.isVisible() and self.tools.plot is plot):
             self._attach(plot)
 
     def _attach(self, plot: Plot) -> PlotTools:
-        self.tools = self.tools or PlotTools(self, plot, self.enlarge)
+        self.tools = self.tools or PlotTools(self, plot, self.enlarge, self._export)
         self.tools.attach(plot, enlarged=plot is self.enlarged)
         return self.tools
 

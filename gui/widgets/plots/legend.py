@@ -8,8 +8,9 @@ from PySide6.QtGui import QColor, QFontMetrics, QPainter
 
 from core.report.figures import Band, Bars, Intervals, Line, Points, Tiles
 from core.report.scene import Key
+from core.report.shapes import tile_colours
 from gui.theme import MARGIN, theme
-from gui.widgets.plots.marks import band_colour, tile_colours
+from gui.widgets.plots.marks import band_colour
 from gui.widgets.plots.points import stamp
 from gui.widgets.plots.style import LEFT, colour_of, pen, write
 
@@ -39,7 +40,8 @@ def paint_keys(painter: QPainter, keys: Sequence[Key], boxes: Sequence[QRectF]) 
         swatch = QRectF(box.left(), box.center().y() - 4, _SWATCH - 5, 8)
         mark, colour, middle = key.mark, colour_of(key.colour), swatch.center()
         if isinstance(mark, Tiles):
-            painter.fillRect(swatch, QColor(*tile_colours(np.array([key.value]))[0].tolist()))
+            shade = tile_colours(np.array(key.value), theme.colours)
+            painter.fillRect(swatch, QColor(*shade.tolist()))
         if isinstance(mark, Band | Bars):
             painter.fillRect(swatch, band_colour(mark) if isinstance(mark, Band) else colour)
         if isinstance(mark, Line | Intervals):

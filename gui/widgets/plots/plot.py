@@ -25,11 +25,11 @@ from core.arrays import Mask
 from core.report.controls import Action
 from core.report.figures import Figure
 from core.report.scene import natural, straight
+from core.report.shapes import rule_pixel
 from gui.theme import theme
 from gui.widgets.plain import plain_tooltip
 from gui.widgets.plots import picking
 from gui.widgets.plots.canvas import Canvas
-from gui.widgets.plots.marks import rule_pixel
 from gui.widgets.plots.style import pen, tint
 from gui.widgets.report.context import Context
 
@@ -57,6 +57,7 @@ class Plot(Canvas):
     pointed_at = Signal(object)
     menu_requested = Signal(object, QPoint)
     enlarge_requested = Signal(object)
+    copy_requested = Signal(object)
 
     def __init__(self, context: Context, figure: Figure) -> None:
         self._drag: _Drag | None = None
@@ -157,7 +158,8 @@ class Plot(Canvas):
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            event.setAccepted(event.matches(QKeySequence.StandardKey.SelectAll))
+            keys = QKeySequence.StandardKey
+            event.setAccepted(event.matches(keys.SelectAll) or event.matches(keys.Copy))
             return True
         return bool(super().event(event))
 
@@ -165,6 +167,8 @@ class Plot(Canvas):
         key = Qt.Key(event.key())
         if event.matches(QKeySequence.StandardKey.SelectAll):
             self.select_all()
+        elif event.matches(QKeySequence.StandardKey.Copy):
+            self.copy_requested.emit(self)
         elif key == Qt.Key.Key_Escape and self.context.state.selection.any():
             self._drag = self._drag if self.held_rule else None
             self.clear_selection()

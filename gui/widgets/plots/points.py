@@ -12,21 +12,21 @@ from core.arrays import Floats, Ints, Mask
 from core.report.figures import Points
 from core.report.raster import Frame
 from core.report.scene import group_colours
+from core.report.shapes import point_opacity, point_size, stem_ends
 from gui.theme import theme
 from gui.widgets.plots.style import colour_of, pen, tint
 
 _SPRITE = 14
 _FADED = 0.4  # how much of their opacity other points keep while some are selected
-_CROWDS = (50, 500, 5000)  # the more points there are, the smaller and fainter they are drawn
 _MOST_OUTLINED = 300
 
 
 def paint_points(painter: QPainter, points: Points, frame: Frame, *, faded: bool = False) -> None:
     count = len(points.x)
-    opacity = float(np.interp(count, _CROWDS, (0.85, 0.6, 0.4))) * (_FADED if faded else 1)
+    opacity = point_opacity(points) * (_FADED if faded else 1)
     if points.groups:
         order = np.random.default_rng(0).permutation(count)  # or one group would bury the others
-        colours = [colour_of(each, min(1.25 * opacity, 1)) for each in group_colours(points.groups)]
+        colours = [colour_of(each, opacity) for each in group_colours(points.groups)]
         _paint(painter, points, order, frame, colours)
     else:
         _paint(painter, points, np.arange(count), frame, [colour_of(points.colour, opacity)])
@@ -76,24 +76,18 @@ def _paint(
     between = (x > -_SPRITE) & (x < frame.width + _SPRITE)
     x, which = x[between], which[between]
     y = frame.down(points.y[which]).clip(-_SPRITE, frame.height + _SPRITE)
-    size = float(np.interp(len(points.x), _CROWDS, (7, 5.5, 4)).round()) + selected
+    size = point_size(points) + selected
     codes = points.groups.codes[which] if points.groups and not selected else np.zeros_like(which)
     if points.shape == "stem":
-        size -= 2
-        base = float(np.clip(frame.down(0.0), -1, frame.height + 1))
         for code, colour in enumerate(colours):
-            _paint_stems(painter, x[codes == code], y[codes == code], base, colour)
+            _paint_stems(painter, x[codes == code], y[codes == code], frame, colour)
     outline = theme.colours.text if selected and len(x) <= _MOST_OUTLINED else ""
     stamp(painter, x, y, colours, size, codes=codes, cross=points.shape == "cross", outline=outline)
 
 
-def _paint_stems(painter: QPainter, x: Floats, y: Floats, base: float, colour: QColor) -> None:
-    """Of the stems that share a column of pixels, only the longest each way can be seen."""
-    columns, positions = np.unique(x.round(), return_inverse=True)
-    ends = np.full((2, len(columns)), base)
-    np.minimum.at(ends[0], positions, y)
-    np.maximum.at(ends[1], positions, y)
-    path = pg.arrayToQPath(np.repeat(columns, 2) - 0.5, ends.T.ravel(), connect="pairs")
+def _paint_stems(painter: QPainter, x: Floats, y: Floats, frame: Frame, colour: QColor) -> None:
+    across, down = stem_ends(x, y, frame)
+    path = pg.arrayToQPath(across - 0.5, down, connect="pairs")
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     painter.strokePath(path, pen(colour))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)

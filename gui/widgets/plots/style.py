@@ -1,10 +1,10 @@
 """Colours, pens and text as every plot uses them."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen
 
 from core.report.figures import Colour
-from core.report.scene import SERIES
+from core.report.shapes import DASHES, Measure
 from gui.theme import theme
 
 CENTRE = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine
@@ -19,28 +19,18 @@ def tint(name: str | QColor, opacity: float = 1.0) -> QColor:
 
 
 def colour_of(colour: Colour, opacity: float = 1.0) -> QColor:
-    colours = theme.colours
-    if isinstance(colour, str):
-        named = {
-            "data": colours.points,
-            "fit": colours.text,
-            "guide": colours.muted,
-            "alert": colours.error,
-        }
-        return tint(named[colour], opacity)
-    return tint(colours.series[min(colour, SERIES - 1)], opacity)
+    return tint(theme.colours.of(colour), opacity)
 
 
 def pen(colour: QColor, width: float = 1.0, *, dashed: bool = False) -> QPen:
     made = QPen(colour, width, c=Qt.PenCapStyle.FlatCap)
     if dashed:
-        made.setDashPattern([4, 3])
+        made.setDashPattern(DASHES)
     return made
 
 
-def text_box(painter: QPainter, text: str) -> QRectF:
-    metrics = painter.fontMetrics()
-    return QRectF(0, 0, metrics.horizontalAdvance(text) + 4, metrics.height())
+def measurer(metrics: QFontMetrics) -> Measure:
+    return lambda text: (metrics.horizontalAdvance(text) + 4, metrics.height())
 
 
 def write(painter: QPainter, box: QRectF, text: str, align: int = CENTRE) -> None:

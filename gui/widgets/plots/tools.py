@@ -10,11 +10,13 @@ from gui.widgets.plain import plain_tooltip
 from gui.widgets.plots.plot import ZOOM_STEP, Plot
 from gui.widgets.report.parts import tool_button
 
+Command = Callable[[Plot], None]
+
 
 class PlotTools(QFrame):
     """One set serves all the plots of a grid."""
 
-    def __init__(self, grid: QWidget, plot: Plot, enlarge: Callable[[Plot], None]) -> None:
+    def __init__(self, grid: QWidget, plot: Plot, enlarge: Command, export: Command) -> None:
         super().__init__(grid)
         self.plot = plot
         self.setProperty("role", "surface")
@@ -31,10 +33,15 @@ class PlotTools(QFrame):
             "zoom-reset", "Reset the view (double-click or 0)", lambda: self.plot.reset_view()
         )
         self.enlarge = tool_button("enlarge", "", lambda: enlarge(self.plot))
+        self.copy = tool_button(
+            "copy", "Copy as an image (Ctrl+C)", lambda: self.plot.copy_requested.emit(self.plot)
+        )
+        self.export = tool_button("export", "Export as PNG, SVG or PDF…", lambda: export(self.plot))
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
-        for button in (self.help, self.pan, self.zoom_in, self.zoom_out, self.reset, self.enlarge):
+        viewing = (self.help, self.pan, self.zoom_in, self.zoom_out, self.reset)
+        for button in (*viewing, self.copy, self.export, self.enlarge):
             button.setFixedSize(24, 24)
             layout.addWidget(button)
         self.hide()
@@ -42,7 +49,7 @@ class PlotTools(QFrame):
     def attach(self, plot: Plot, *, enlarged: bool) -> None:
         self.plot = plot
         roomy = enlarged or plot.figure.size != "small"
-        for button in (self.pan, self.zoom_in, self.zoom_out):
+        for button in (self.pan, self.zoom_in, self.zoom_out, self.copy):
             button.setVisible(roomy)
         self.help.setVisible(roomy and bool(plot.figure.help))
         self.help.setToolTip(plain_tooltip(plot.figure.help))
@@ -70,6 +77,9 @@ class PlotTools(QFrame):
         menu.addAction(self.reset.icon(), "Reset the View\t0", plot.reset_view).setEnabled(
             plot.zoomed
         )
+        menu.addSeparator()
+        menu.addAction(self.copy.icon(), "Copy as an Image\tCtrl+C", self.copy.click)
+        menu.addAction(self.export.icon(), "Export Figure…", self.export.click)
         if plot.content.linked:
             menu.addSeparator()
             menu.addAction("Select All Points\tCtrl+A", plot.select_all)

@@ -190,8 +190,8 @@ def test_labels_of_crowded_rows_neither_collide_nor_leave_the_view(page):
     (plot,) = plots(view)
     area = QRectF(0, 0, plot.frame.width, plot.frame.height)
     assert [label.text for label in plot.labels] == list("123456")
-    assert all(area.contains(label.box) for label in plot.labels)
-    assert not any(a.box.intersects(b.box) for a, b in combinations(plot.labels, 2))
+    assert all(area.contains(QRectF(*label.box)) for label in plot.labels)
+    assert not any(a.box.meets(b.box) for a, b in combinations(plot.labels, 2))
 
 
 def test_a_dragged_rule_stays_under_the_pointer_and_is_one_undo_step(page):

@@ -1,0 +1,145 @@
+"""Which of a model's numbers a script goes on to, whatever its language."""
+
+import math
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+
+from core.analyses.comparison.lineup import Member
+from core.analyses.comparison.nested import Step
+from core.export.scripts.draft import Draft, NoEquivalent
+from core.export.scripts.subject import Subject
+from core.models.covariance import covariance
+from core.models.fit import Fit
+from core.models.hypotheses import overall_test, term_tests
+from core.models.limits import coefficient_limits, limits_kind
+from core.options import Comparison
+
+_LINKS = ("identity", "log", "inverse", "logit", "probit", "cloglog")
+
+
+@dataclass(frozen=True)
+class Plan:
+    name: str
+    fit: Fit
+    family: str  # a negative binomial without overdispersion is Poisson's
+    level: float
+    errors: str  # the method; empty if they cannot be reproduced
+    limits: str  # "wald" or "profile"; empty likewise
+    overall: bool  # whether the model is tested as a whole
+    terms: bool  # and each of its terms
+
+    @property
+    def df(self) -> float:
+        return covariance(self.fit).df
+
+    @property
+    def by_refitting(self) -> bool:
+        return self.errors == "classical" and not self.fit.family.least_squares
+
+
+@dataclass(frozen=True)
+class Nested:
+    smaller: str
+    larger: str
+    df: int
+    basis: Literal["deviance", "likelihood", "wald"]
+
+
+def lags_of(fit: Fit) -> int:
+    lags = fit.spec.errors.lags
+    return int(4 * (fit.n / 100) ** (2 / 9)) if lags is None else lags
+
+
+def plans(
+    subject: Subject, draft: Draft, families: Collection[str], methods: Collection[str]
+) -> dict[str, Plan]:
+    """For a language that has these families, and these methods for standard errors."""
+    if len({member.name for member in subject.members}) < len(subject.members):
+        raise NoEquivalent("Two of the models have the same name. Rename one.")
+    return {m.name: _plan(subject, m, draft, families, methods) for m in subject.members}
+
+
+def nested_pairs(subject: Subject, made: dict[str, Plan], draft: Draft) -> Iterator[Nested]:
+    for step in (Step(*pair) for pair in pairwise(subject.members)):
+        if step.test is None or math.isnan(step.test.statistic):
+            continue
+        small, large = made[step.smaller.name], made[step.larger.name]
+        pair, robust = (small.name, large.name, step.test.df), covariance(large.fit).robust
+        if not large.errors or large.fit.spec.firth or (robust and not _adds(small.fit, large.fit)):
+            draft.lacks(f"the test of “{small.name}” against “{large.name}”")
+        elif robust:
+            yield Nested(*pair, "wald")
+        else:
+            yield Nested(
+                *pair, "deviance" if large.fit.distribution.theta is None else "likelihood"
+            )
+
+
+def _adds(smaller: Fit, larger: Fit) -> bool:
+    """Whether the larger has the smaller's own coefficients, and not merely their span."""
+    names = [{each.name for each in fit.parameters} for fit in (smaller, larger)]
+    return names[0] < names[1] and not larger.aliased.any()
+
+
+def _plan(
+    subject: Subject,
+    member: Member,
+    draft: Draft,
+    families: Collection[str],
+    methods: Collection[str],
+) -> Plan:
+    fit, analysis = member.fit, subject.analysis
+    if fit.family.name not in families or fit.link.name not in _LINKS:
+        raise NoEquivalent(f"There is no equivalent for this {fit.family.in_words} model.")
+    if fit.separation:
+        raise NoEquivalent(
+            f"Some coefficients of “{member.name}” have no finite estimate (separation), and the "
+            "numbers at which another program stops would mean nothing."
+        )
+    if fit.design.blueprint.fills:
+        raise NoEquivalent("There is no equivalent for the filling in of missing values.")
+    if fit.asked.selection:
+        draft.lacks("the search among the terms. Those that it chose are taken as given")
+    compared = isinstance(analysis, Comparison)
+    level = analysis.level if isinstance(analysis, Comparison) else member.model.level
+    errors = _errors(fit, draft, methods)
+    limits: str = errors and limits_kind(fit, member.model.intervals)
+    if limits == "profile" and fit.spec.firth:
+        draft.lacks("limits and p-values from Firth's penalised likelihood")
+        limits = ""
+    elif limits == "profile":
+        ends = np.array(coefficient_limits(fit, level, "profile"))[:, ~fit.aliased]
+        if not np.isfinite(ends).all():
+            draft.lacks("profile limits and p-values, since some limits do not exist")
+            limits = ""
+    wanted = bool(errors and fit.rank > fit.spec.main.intercept and not compared)
+    testable = wanted and not fit.spec.firth
+    overall = testable and math.isfinite(overall_test(fit).statistic)
+    whole = overall and not fit.aliased.any()
+    terms = whole and all(math.isfinite(test.statistic) for test in term_tests(fit))
+    if wanted and not terms:
+        draft.lacks("the tests of terms" + ("" if overall else " and of the whole model"))
+    family = "poisson" if fit.distribution.theta == math.inf else fit.family.name
+    return Plan(member.name, fit, family, level, errors, limits, overall, terms)
+
+
+def _errors(fit: Fit, draft: Draft, methods: Collection[str]) -> str:
+    method = fit.spec.errors.method
+    if fit.no_inference:
+        return ""
+    if fit.is_perfect or fit.df_residual < 1:
+        draft.lacks("standard errors, tests and limits, since the model fits every row exactly")
+    elif method not in methods or (fit.spec.firth and method != "classical"):
+        draft.lacks(
+            f"standard errors {covariance(fit).description}, and the tests and limits that rest "
+            "on them. This language has nothing that gives the same numbers"
+        )
+    elif method == "bootstrap" and "usable of" in covariance(fit).description:
+        draft.lacks("bootstrap errors, tests and limits, since some resamples could not be fitted")
+    else:
+        return method
+    return ""
