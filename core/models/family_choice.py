@@ -119,4 +119,5 @@ def _is_counts(column: Column) -> bool:
     if column.kind is not Kind.NUMERIC:
         return False
     values = column.values  # comparisons with a missing value are false
-    return bool((values > 0).any()) and not ((values < 0) | (values > np.floor(values))).any()
+    varies = (values > np.fmin.reduce(values, initial=np.inf)).any()
+    return bool(varies) and not ((values < 0) | (values > np.floor(values))).any()

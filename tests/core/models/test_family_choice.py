@@ -73,3 +73,7 @@ def test_a_link_survives_only_between_kindred_families():
 def test_robust_errors_have_no_profile_intervals():
     robust = replace(model(family="poisson", errors=Errors("HC3")), intervals="profile")
     assert without_untaken(robust).intervals == "wald"
+
+
+def test_a_constant_outcome_is_not_taken_for_counts():
+    assert suggested_family(model().spec, table([3, 3, np.nan, 3])) is None

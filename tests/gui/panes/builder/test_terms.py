@@ -199,5 +199,5 @@ def test_tab_goes_down_the_pane(builder):
     while (widget := user.pane.focusWidget()) is not user.page.formula.field:
         tops.append(widget.mapTo(user.page.scroller.widget(), widget.rect().topLeft()).y())
         QTest.keyClick(widget, Key.Key_Tab)
-    assert len(tops) == 14
+    assert len(tops) == 17
     assert min(np.diff(tops)) >= -2  # buttons side by side differ by a pixel
