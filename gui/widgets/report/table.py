@@ -14,6 +14,7 @@ from gui.dialogs.table_style import ask_for_style
 from gui.icons import icon
 from gui.theme import GAP, TIGHT
 from gui.widgets.layouts import column, row
+from gui.widgets.menus import offer_actions
 from gui.widgets.plain import plain_label
 from gui.widgets.report.context import Context
 from gui.widgets.report.parts import paragraph, tool_button
@@ -46,7 +47,7 @@ class TableView(QWidget):
         self._exporting = self._offer("Export Table…", self._export)
         self._exporting.setIcon(icon("export"))
         self._offer("Table Style…", lambda: ask_for_style(context.state, self.window()))
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        offer_actions(self)
 
         heading = row(None, self._title, self._count, self.copy_button, spacing=GAP)
         heading.addStretch()
