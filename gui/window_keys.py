@@ -2,9 +2,10 @@
 
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from gui.actions import Actions
+from gui.widgets.typing import Field
 
 
 class WindowKeys(QObject):
@@ -21,18 +22,18 @@ class WindowKeys(QObject):
     def eventFilter(self, field: QObject, event: QEvent) -> bool:
         if not (isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride):
             return False
-        assert isinstance(field, QLineEdit | QPlainTextEdit)
+        assert isinstance(field, Field)
         keys = QKeySequence(event.keyCombination())
         return any(keys in action.shortcuts() for action in self._wanted_from(field))
 
     def _watch(self, _: QWidget | None, focused: QWidget | None) -> None:
-        if isinstance(focused, QLineEdit | QPlainTextEdit) and self._panes.isAncestorOf(focused):
+        if isinstance(focused, Field) and self._panes.isAncestorOf(focused):
             focused.installEventFilter(self)
 
-    def _wanted_from(self, field: QLineEdit | QPlainTextEdit) -> list[QAction]:
+    def _wanted_from(self, field: Field) -> list[QAction]:
         actions = self._actions
         wanted = [actions.export]  # on X11 a field takes Ctrl+E for the end of the line
-        text = field.document() if isinstance(field, QPlainTextEdit) else field
+        text = field if isinstance(field, QLineEdit) else field.document()
         if field is self._search or not text.isUndoAvailable():
             wanted.append(actions.undo)
         if field is self._search or not text.isRedoAvailable():

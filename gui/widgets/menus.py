@@ -1,6 +1,6 @@
 """Menus that are made for one showing."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
 
@@ -9,3 +9,15 @@ def passing_menu(parent: QWidget) -> QMenu:
     menu = QMenu(parent)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     return menu
+
+
+def offer_actions(widget: QWidget) -> None:
+    """A right click shows the widget's actions. Qt's own policy for this waits for its answer."""
+
+    def show(point: QPoint) -> None:
+        menu = passing_menu(widget)
+        menu.addActions(widget.actions())
+        menu.popup(widget.mapToGlobal(point))
+
+    widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+    widget.customContextMenuRequested.connect(show)

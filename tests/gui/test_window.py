@@ -8,7 +8,8 @@ import openpyxl
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
+from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from core.data.steps import Filter
@@ -16,6 +17,7 @@ from core.formula.parser import parse_expression
 from core.progress import checkpoint
 from gui import app, home
 from gui.theme import DARK, theme
+from gui.widgets.report.table import TableView
 from resources.examples import EXAMPLES
 from tests.gui.using import click, dialog, pick_file, press, when_a_dialog_opens
 
@@ -183,6 +185,25 @@ def test_saving_or_quitting_takes_in_what_is_half_typed(example, qtbot, field, c
     else:
         (click if command == "Save" else press)(example, command)
     assert example.state.document != before  # and not only once the dialog takes the focus
+    dialog().reject()
+
+
+def test_a_menu_may_be_open_when_a_job_takes_its_table_away(example, settle):
+    table = next(each for each in example.findChildren(TableView) if each.isVisible())
+    example.files.open_example(EXAMPLES[0])
+    QApplication.sendEvent(
+        table, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, QPoint(), QPoint())
+    )
+    assert "Copy Table" in [action.text() for action in QApplication.activePopupWidget().actions()]
+    settle()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert QApplication.activePopupWidget() is None
+
+
+def test_export_has_its_keys_even_in_the_formula(example):
+    example.workspace.builder.model_page.formula.field.setFocus()
+    press(example, "Ctrl+E")
+    assert "Export" in dialog().windowTitle()
     dialog().reject()
 
 

@@ -16,6 +16,7 @@ from gui.icons import icon
 from gui.panes.steps.step_list import StepList
 from gui.state import State
 from gui.theme import GAP, MARGIN, TIGHT
+from gui.widgets.menus import offer_actions
 from gui.widgets.plain import plain_label
 
 _EMPTY = (
@@ -32,7 +33,7 @@ class StepsPane(QWidget):
         self._shown: object = None
 
         self.list = StepList()
-        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        offer_actions(self.list)
         self.list.doubleClicked.connect(self._edit)
         self.list.dragged.connect(self._move)
         self.list.currentRowChanged.connect(self._enable)
