@@ -25,7 +25,8 @@ class DataDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         data = state.data
         used = int(data.in_use().sum())
-        self.format = QComboBox(accessibleName="Format")
+        self.format = QComboBox()
+        self.format.setAccessibleName("Format")
         self.format.addItems([f"{format.label} ({format.suffix})" for format in FORMATS])
         keeps = plain_label(FORMATS[0].keeps, "muted")
         self.format.currentIndexChanged.connect(lambda at: keeps.setText(FORMATS[at].keeps))

@@ -114,7 +114,8 @@ class FigureDialog(QDialog):
         form.setContentsMargins(0, 0, 0, 0)
         form.setVerticalSpacing(GAP)
         panel.setFixedWidth(320)
-        self.whole = QCheckBox("The whole matrix", panel, checked=bool(self._matrix))
+        self.whole = QCheckBox("The whole matrix", panel)
+        self.whole.setChecked(bool(self._matrix))
         self.whole.toggled.connect(self._fit_size)
         form.addRow(self.whole)
         form.setRowVisible(self.whole, bool(self._matrix))
@@ -133,7 +134,7 @@ class FigureDialog(QDialog):
         self.dpi.setSingleStep(50)
         self.dpi.setValue(_USUAL_DPI)
         self.pixels = plain_label(role="muted")
-        sizes = {"Width": self.sides[0], "Height": self.sides[1], "In": self.unit}
+        sizes = {"Width": self.sides[0], "Height": self.sides[1], "Unit": self.unit}
         others = {"Format": self.format, "Resolution": self.dpi, "": self.pixels}
         for label, widget in {**self.texts, **sizes, **others}.items():
             form.addRow(label, widget)

@@ -44,7 +44,8 @@ class ScriptsDialog(QDialog):
         self.languages = QTabBar(expanding=False, drawBase=False)
         for language in LANGUAGES:
             self.languages.addTab(language.label)
-        self.text = QPlainTextEdit(readOnly=True, accessibleName="Script")
+        self.text = QPlainTextEdit(readOnly=True)
+        self.text.setAccessibleName("Script")
         self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
         font.setPixelSize(12)
@@ -60,7 +61,7 @@ class ScriptsDialog(QDialog):
         column(
             self, self.languages, self.text, self.note, buttons, spacing=GAP, margins=(MARGIN,) * 4
         )
-        self.resize(780, 560)
+        self.resize(860, 560)
         self.languages.currentChanged.connect(self._write)
         self._write()
 

@@ -107,7 +107,7 @@ def _rule(sheet: Sheet, rule: Rule, frame: Frame) -> None:
     if not 0 <= at <= (frame.width if rule.axis == "x" else frame.height):
         return
     ends = ([at, at], [0, frame.height]) if rule.axis == "x" else ([0, frame.width], [at, at])
-    sheet.line(*ends, colour, dashed=True)
+    sheet.line(ends[0], ends[1], colour, dashed=True)
     if rule.label:
         sheet.write_over(shapes.rule_label_box(rule, frame, sheet.measure), rule.label, colour)
 

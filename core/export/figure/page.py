@@ -25,6 +25,8 @@ _SETTINGS: dict[Any, Any] = {
     "svg.image_inline": True,
     "svg.hashsalt": "fitbench",
     "pdf.fonttype": 42,  # journals refuse Type 3
+    "figure.autolayout": False,
+    "figure.constrained_layout.use": False,
     "savefig.bbox": None,
     "savefig.transparent": False,
     "text.hinting": "no_hinting",
@@ -62,7 +64,7 @@ def drawn(panels: Sequence[Figure], format: str, size: tuple[float, float], dpi:
     stream = io.BytesIO()
     with _drawing, matplotlib.rc_context(_SETTINGS), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")  # an SVG leaves them to its reader's fonts
-        page = Page((size[0] / 72, size[1] / 72), layout="none")
+        page = Page((size[0] / 72, size[1] / 72))
         page.add_artist(_Panels(panels, size, format))
         metadata = _UNDATED.get(format)
         page.savefig(stream, format=format, dpi=dpi, facecolor=LIGHT.surface, metadata=metadata)

@@ -150,8 +150,10 @@ class Sheet:
         shown, font = on_one_line(text), _font(text, heading)
         drop = 0.35 * font.get_size_in_points() / POINTS_A_PIXEL
         foot = x + drop * np.sin(np.radians(turn)), y + drop * np.cos(np.radians(turn))
+        across, up = self.to_page.transform(foot)
         written = Text(
-            *self.to_page.transform(foot),
+            across,
+            up,
             shown if self.keeps_text else spelt_out(shown),
             color=colour,
             fontproperties=font,
@@ -192,4 +194,6 @@ class Sheet:
 def _font(text: str, heading: bool) -> FontProperties:
     families = [font.name for font in fonts_for(on_one_line(text))]
     size = (TEXT_SIZE + 2 * heading) * POINTS_A_PIXEL
-    return FontProperties([*families, "sans-serif"], weight=700 if heading else 400, size=size)
+    return FontProperties(
+        family=[*families, "sans-serif"], weight=700 if heading else 400, size=size
+    )

@@ -12,7 +12,7 @@ from msgspec import structs
 from core.analyses.comparison.lineup import Member
 from core.analyses.correlation.pair import grouping_columns
 from core.analyses.correlation.sample import correlated
-from core.data.dataset import Dataset
+from core.data.dataset import Dataset, Kind
 from core.export.data import parquet
 from core.export.scripts.draft import Draft, NoEquivalent
 from core.export.scripts.plan import lags_of
@@ -26,7 +26,10 @@ from core.options import Comparison, Correlation, Description, Model
 Option = tuple[str, object]
 _TABS = {
     **{name: name.title() for name in ("results", "diagnostics", "classification", "effects")},
-    "predict": "Predict", "penalty": "Penalty", "validation": "Validate", "card": "Model card",
+    "predict": "Predict",
+    "penalty": "Penalty",
+    "validation": "Validate",
+    "card": "Model card",
 }
 _WIDTH = 88
 
@@ -44,7 +47,8 @@ def write(subject: Subject, draft: Draft) -> None:
     if untidy := [name for name in subject.data.names if name != " ".join(name.split())]:
         raise NoEquivalent(f"Reading a file changes the spaces in “{untidy[0]}”. Rename it.")
     if isinstance(analysis, Description):
-        draft.add(_command("describe", draft, analysis.columns, [("by", analysis.by)]))
+        texts = [("kind", f"{c.name}=text") for c in subject.data.columns if c.kind is Kind.TEXT]
+        draft.add(_command("describe", draft, analysis.columns, [("by", analysis.by), *texts]))
     elif isinstance(analysis, Correlation):
         draft.add(_correlate(analysis, subject.data, draft))
     elif isinstance(analysis, Comparison):

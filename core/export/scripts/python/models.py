@@ -49,6 +49,8 @@ def write_models(subject: Subject, draft: Draft) -> None:
         draft.add(*_covariance(plan))
         draft.add(*_coefficients(plan), "print(coefficients.to_string())")
         draft.add(*_summary(plan), "print(fit_summary.to_string())")
+        if plan.overall:
+            draft.add(passages.LOSS_BY_REFITTING if plan.by_refitting else passages.LOSS_BY_WALD)
         draft.add(*_tests(plan))
         if compared:
             kept = ["coefficients", "fit_summary", "estimate"]
@@ -156,7 +158,6 @@ def _summary(plan: Plan) -> Iterator[str]:
 def _tests(plan: Plan) -> Iterator[str]:
     fit = plan.fit
     if plan.overall:
-        yield passages.LOSS_BY_REFITTING if plan.by_refitting else passages.LOSS_BY_WALD
         yield f"slopes = list(X.columns[{int(fit.spec.main.intercept)}:])"
         yield "overall_test = joint_test(loss(slopes), len(slopes), error_df)"
         yield "print(overall_test.to_string())"

@@ -163,9 +163,6 @@ def our_tables(case):
     entry = document.entries[-1]
     report = _ENGINE.report(Request.of(document, entry, views_of(entry.analysis)[0], figures=False))
     return {
-        table.name: {
-            field.key: [_plain(cell) for cell in field.cells]
-            for field in table.fields
-        }
+        table.name: {field.key: [_plain(cell) for cell in field.cells] for field in table.fields}
         for table in report.find(Table)
     }
