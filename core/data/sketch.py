@@ -1,14 +1,15 @@
 """A column at a glance, small enough to stand beside its name."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from core.arrays import Floats
 from core.cache import remembered
 from core.data.cells import date_text
-from core.data.dataset import Column, Kind
+from core.data.dataset import Column, Dataset, Kind
+from core.data.steps.aside import without_test_rows
 from core.report.formatting import counted, listed, number
 
 BARS = 12
@@ -39,6 +40,11 @@ def sketch(column: Column) -> Sketch:
     low, high = values.min(), values.max()
     extent = f"Always {write(low)}" if low == high else f"From {write(low)} to {write(high)}"
     return Sketch(missing, extent, _histogram(values.astype(np.float64, copy=False)))
+
+
+def sketch_within(column: Column, data: Dataset) -> Sketch:
+    """It gives away no value of the table's test set."""
+    return replace(sketch(without_test_rows(column, data)), missing=column.missing_count)
 
 
 def _of_levels(column: Column) -> Sketch:

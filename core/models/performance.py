@@ -6,13 +6,15 @@ from functools import wraps
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Floats, Ints
 from core.cache import remembered
 from core.models.scored import Scored
 from core.stats.averages import Averager, Measured
 from core.stats.classification import curves
 from core.stats.classification.ranking import ranking, rounded
 from core.stats.classification.thresholds import depth
+
+_WILD = 1e9
 
 
 @remembered
@@ -32,6 +34,16 @@ def _measure(compute: Callable[[Scored], Measured]) -> Callable[[Scored], Measur
             return compute(scored)
 
     return remembered(quietly)
+
+
+@remembered
+def wild_rows(scored: Scored) -> Ints:
+    """Those predicted so far out, as a log link can, that the size of the error means nothing."""
+    if scored.events or scored.distribution is None:
+        return scored.rows[:0]
+    tame = abs(scored.predicted) <= _WILD * max(float(scored.observed.max()), 1.0)
+    wild: Ints = scored.rows[~tame.all(axis=0)]
+    return wild
 
 
 def squared_errors(scored: Scored) -> Floats:

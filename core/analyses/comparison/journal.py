@@ -20,6 +20,7 @@ from core.options import Comparison
 from core.report.blocks import Absent, Cell, Field, Format, Table
 from core.report.formatting import FieldFormat, cell_texts, listed, why_absent
 from core.report.stars import STAR_LEGEND, stars
+from core.report.style import current_style
 
 _NO_ESTIMATE = "No estimate: the model’s own tab says why."
 _NO_VALUE = "Does not exist: the model’s own tab says why."
@@ -111,7 +112,11 @@ def _cells(member: Member, analysis: Comparison, ratio: str | None) -> dict[str,
                 cells[parameter.name] = (Absent("Too far from 1 to show: rescale it."), None)
                 continue
         text = _format(estimate, (high - low) / 4 if ratio else error).text
-        under = f"[{text(low)}, {text(high)}]" if ratio or analysis.limits else f"({text(error)})"
+        under = (
+            f"[{text(low)}, {text(high)}]"
+            if ratio or _with_limits(analysis)
+            else f"({text(error)})"
+        )
         cells[parameter.name] = (
             text(estimate) + stars(p) * analysis.stars,
             under if error > 0 else None,
@@ -119,14 +124,20 @@ def _cells(member: Member, analysis: Comparison, ratio: str | None) -> dict[str,
     return cells
 
 
+def _with_limits(analysis: Comparison) -> bool:
+    return analysis.limits or current_style().uncertainty == "intervals"
+
+
 def _format(estimate: float, error: float) -> FieldFormat:
     """Enough decimals for two digits of the error."""
+    if (style := current_style()).fixed:
+        return FieldFormat(Format.NUMBER, style.digits)
     size = error if error > 0 else abs(estimate) / 100 or 1.0
     return FieldFormat(Format.NUMBER, min(max(1 - math.floor(math.log10(size)), 0), 6))
 
 
 def _notes(members: Sequence[Member], analysis: Comparison, ratio: str | None) -> list[str]:
-    limits = ratio or analysis.limits
+    limits = ratio or _with_limits(analysis)
     under = f"{percent(analysis.level)} limits" if limits else "Standard errors"
     notes = [f"{under} are in brackets. {STAR_LEGEND + '.' if analysis.stars else ''}".strip()]
     several = len({(m.fit.design.outcome_name, m.fit.design.outcome.event) for m in members}) > 1

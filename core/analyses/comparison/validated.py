@@ -12,7 +12,7 @@ from core.errors import UserError
 from core.explain.method import percent
 from core.explain.validation import measures
 from core.explain.validation.measures import NO_LIMITS
-from core.explain.validation.tables import gap_notices
+from core.explain.validation.tables import gap_notices, wild_notices
 from core.models import performance
 from core.models.scored import Scored
 from core.models.spec import Folds
@@ -59,7 +59,8 @@ def cross_validated(
     leader, first = next(iter(found.items()))
     scored = {m.name: found[m].scored for m in members if m in found}
     for member, validation in found.items():
-        for notice in gap_notices(validation.gaps, study.data.row_count):
+        gaps = gap_notices(validation.gaps, study.data.row_count)
+        for notice in (*gaps, *wild_notices(validation.scored)):
             yield Notice(notice.code, notice.message, remedies=notice.remedies, title=member.name)
     notes = [f"All on the folds of {leader.name}: {first.division.description}."]
     if apart := [member.name for member in members if member not in found]:
@@ -102,6 +103,8 @@ def _is_above_zero(cell: Cell) -> bool:
 
 
 def _behind(scored: Scored, best: Scored, level: float) -> list[Cell]:
+    if len(performance.wild_rows(scored)):
+        return [measures.RMSE.read(scored, level).estimate] * 3
     with np.errstate(all="ignore"):
         gaps = performance.squared_errors(scored) - performance.squared_errors(best)
         gap = performance.averager(best).mean(gaps)

@@ -22,6 +22,7 @@ from core.explain.validation.tables import (
     performance_reading,
     performance_table,
     record_table,
+    wild_notices,
 )
 from core.models.validation import Validation, in_training, validation_of
 from core.options import Model
@@ -43,6 +44,7 @@ def _performance(model: Model, study: Study) -> Iterator[Block]:
     yield from dropped_and_filled(fit.design)
     yield from _saved_numbers(model, study)
     yield from gap_notices(found.gaps, study.data.row_count)
+    yield from wild_notices(scored)
     yield from _one_sided_folds(found)
     yield performance_table(scored, model.level, training, notes=[_method(found, fit.n)])
     yield Text(performance_reading(scored, training, model.level))
@@ -93,13 +95,13 @@ def _subgroups(model: Model, study: Study) -> Iterator[Block]:
     yield from subgroup_blocks(
         scored, column, model.level, threshold, figures=study.figures, plotted=options.measure
     )
-    predictors = study.fit(model.spec).spec.main.predictors
-    yield from proxy_blocks(scored, column, [study.data[name] for name in predictors])
+    design = study.fit(model.spec).design
+    yield from proxy_blocks(scored, column, [design.data[n] for n in design.spec.main.predictors])
 
 
 def _method(found: Validation, rows: int) -> str:
     scored = found.scored
-    words = f"{found.division.description}. Each fold learns all from its training rows alone."
+    words = f"{found.division.description}. Each is prepared and fitted on its training rows alone."
     if untested := rows - len(scored):
         words += f" The earliest {counted(untested, 'row')} only train, and are not tested."
     if scored.clusters is not None:

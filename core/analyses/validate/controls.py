@@ -23,6 +23,12 @@ _METHODS = {
     "time": "In order of time",
     "column": "From a fold column",
 }
+_IN_SHORT = {
+    "random": "random",
+    "stratified": "stratified",
+    "grouped": "grouped",
+    "time": "in time",
+}
 _COLUMN_ROLES = {"grouped": "Groups", "time": "Time", "column": "Fold column"}
 _MOST_SEED = 999_999
 
@@ -48,7 +54,7 @@ def fold_controls(shown: Model, data: Dataset) -> Controls:
     controls: list[Control] = [
         Choice(
             "Divide rows",
-            {"automatic": f"{_METHODS[usual]} (automatic)", **_METHODS},
+            {"automatic": f"Automatic: {_IN_SHORT[usual]}", **_METHODS},
             folds.method,
             lambda chosen: changed(method=chosen, column=None),
             "Keep together the rows of one patient or site, and test on the future if the model "
@@ -73,7 +79,7 @@ def fold_controls(shown: Model, data: Dataset) -> Controls:
         help = "Divides the rows afresh so many times, for steadier measures."
         controls.append(count("repeats", "Repeats", 1, MOST_REPEATS, help))
         controls.append(count("seed", "Seed", 0, _MOST_SEED, "The same seed gives the same folds."))
-    help = "Whether exported reports and the model card include this tab."
+    help = "Whether exported reports include this tab."
     toggle = Toggle(
         "In reports", shown.validation.wanted, lambda on: _choosing(model, wanted=on), help
     )

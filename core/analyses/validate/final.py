@@ -17,7 +17,12 @@ from core.explain.sample import dropped_rows
 from core.explain.validation.deciding import decision_of
 from core.explain.validation.figures import performance_figures
 from core.explain.validation.measures import risks_of
-from core.explain.validation.tables import gap_notices, performance_table, record_table
+from core.explain.validation.tables import (
+    gap_notices,
+    performance_table,
+    record_table,
+    wild_notices,
+)
 from core.formula.terms import formula_text
 from core.models.fit import Fit
 from core.models.folds import settled
@@ -103,11 +108,13 @@ def _evaluation(model: Model, study: Study) -> Iterator[Block]:
         yield Notice("test_set", message, "info", [Button("Evaluate on the test set", look)])
         return
     scored, gaps = on_the_test_set(fit, study.data, sample)
-    yield from dropped_rows(sample)
+    yield from (replace(notice, title="Test set") for notice in dropped_rows(sample))
     yield from gap_notices(gaps, study.data.row_count)
+    yield from wild_notices(scored)
     tally = f"{counted(len(scored), 'row')} tested. Looks so far: {len(looks)}."
     folded = validation_of(model.spec, study).scored
-    yield performance_table(scored, model.level, folded, name="test_performance", notes=[tally])
+    table = performance_table(scored, model.level, folded, name="test_performance", notes=[tally])
+    yield replace(table, title=f"{table.title} in the test set")
     if len(looks) > 1:
         yield Notice(
             "test_set_reused",

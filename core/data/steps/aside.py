@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -108,6 +109,11 @@ def usual_start(column: Column) -> str:
 def rows_aside(data: Dataset) -> Mask:
     found = (omission.rows for omission in data.omissions if omission.cause == ASIDE)
     return next(found, np.zeros(data.row_count, dtype=np.bool_))
+
+
+def without_test_rows(column: Column, data: Dataset) -> Column:
+    aside = rows_aside(data)
+    return replace(column, values=column.values[~aside]) if aside.any() else column
 
 
 def _require_times(column: Column) -> None:

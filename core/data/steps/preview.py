@@ -10,7 +10,8 @@ import numpy as np
 from core.arrays import Ints
 from core.data.cells import cell_text, date_text, number_text
 from core.data.dataset import Column, Dataset, Kind
-from core.data.sketch import sketch
+from core.data.sketch import sketch_within
+from core.data.steps.aside import rows_aside, without_test_rows
 from core.data.steps.derived import Cut, Filter, range_labels
 from core.data.steps.running import Prepared, Step, prepare
 from core.errors import UserError
@@ -37,7 +38,7 @@ def preview(step: Step, data: Dataset) -> Preview:
     if prepared.skipped:
         raise UserError(problem)
     inputs = [data[name] for name in step.reads[:_MOST_INPUTS]]
-    rows: Ints = np.arange(min(SAMPLE_ROWS, data.row_count))
+    rows: Ints = np.flatnonzero(~rows_aside(data))[:SAMPLE_ROWS]
     if isinstance(step, Filter):
         used, kept = data.in_use(), prepared.data.in_use()
         result = Column.of_codes("Result", kept, ("left out", "kept"))
@@ -48,9 +49,11 @@ def preview(step: Step, data: Dataset) -> Preview:
             summary += f" Of those left out, {count:,} have a missing value."
     else:
         result = prepared.data[step.new_name or step.reads[0]]
-        summary = sketch(result).extent + "."
+        summary = sketch_within(result, data).extent + "."
         if isinstance(step, Cut):
-            return Preview(summary, *_groups(step, result, prepared), problem)
+            return Preview(
+                summary, *_groups(step, without_test_rows(result, data), prepared), problem
+            )
         if step.alters and len(lost := np.flatnonzero(result.missing() & ~inputs[0].missing())):
             rows = lost[:SAMPLE_ROWS]
             summary = f"Makes {counted(len(lost), 'cell')} missing. {summary}"

@@ -36,8 +36,10 @@ class Measure:
     without_predictors: float | None = None  # where that is so by definition
 
     def read(self, scored: Scored, level: float) -> Reading:
+        if self is not MEAN_OUTCOME and len(performance.wild_rows(scored)):
+            return Reading(*[Absent(_TOO_LARGE)] * 3)
         found = self.compute(scored)
-        if not abs(found.estimate) < 1e150:
+        if not math.isfinite(found.estimate):
             return Reading(*[Absent(self.absent)] * 3)
         low, high = sorted(map(self.shown_as, found.limits(level)))
         if math.isnan(low):
@@ -63,7 +65,7 @@ R_SQUARED = Measure(
     performance.unexplained,
     Format.PROPORTION,
     "The outcome does not vary among these cases.",
-    lambda unexplained: 1 - unexplained,
+    lambda unexplained: round(1 - unexplained, 13),
     without_predictors=0.0,
 )
 MEAN_ERROR = Measure(
@@ -105,7 +107,7 @@ LOG_LOSS = Measure(
 CALIBRATION = Measure(
     "observed_over_expected",
     "Calibration",
-    "Events observed over events predicted. Ideally 1; above 1, the risk is underrated.",
+    "Events observed over events predicted. Above 1, the risk is underrated.",
     performance.observed_over_expected,
     Format.STATISTIC,
     "No event was predicted at all.",

@@ -118,12 +118,11 @@ def _table(
     for m in (measures.BRIER, measures.LOG_LOSS) if scored.events else ():
         cells = [m.read(member, level).estimate for member in groups.members]
         fields.append(Field(m.key, m.title, cells, shown=False))
-    either = f", or {FEW_CASES} of either outcome" if scored.events else ""
-    notes = [
-        f"† A small group, with fewer than {FEW_ROWS} cases{either}. Its figures are unsteady."
-    ]
-    title = f"By {groups.column.name} ({scored.basis})"
-    return Table("subgroups", title, fields, notes if any(small) else [])
+    notes = [f"Calibration: {measures.CALIBRATION.help}"] if scored.events else []
+    if any(small):
+        either = f", or {FEW_CASES} of either outcome" if scored.events else ""
+        notes.append(f"† Small, with fewer than {FEW_ROWS} cases{either}, and so unsteady.")
+    return Table("subgroups", f"By {groups.column.name} ({scored.basis})", fields, notes)
 
 
 def _limits_table(

@@ -10,11 +10,12 @@ from core.explain.classification.tables import measures_table
 from core.explain.method import percent
 from core.explain.validation import measures
 from core.explain.validation.measures import Measure, Reading, overall_measures, without_predictors
+from core.models.performance import wild_rows
 from core.models.scored import Scored
 from core.models.validation.held_out import Gaps, gaps_in_words
 from core.report.blocks import Cell, Field, Format, Notice, Table
 from core.report.controls import Button, SelectRows
-from core.report.formatting import fixed, number
+from core.report.formatting import fixed, number, row_list
 
 _WORTH_SAYING = 0.05  # a gap between training and new rows, in AUC or R²
 
@@ -112,6 +113,15 @@ def gap_notices(gaps: Gaps, row_count: int) -> Iterator[Notice]:
             f"{gaps_in_words(gaps)} No row is dropped."
             + " Merging rare levels avoids this." * rare,
             remedies=(Button("Show these rows", SelectRows(rows)),),
+        )
+
+
+def wild_notices(scored: Scored) -> Iterator[Notice]:
+    if len(rows := wild_rows(scored)):
+        yield Notice(
+            "extrapolation",
+            f"The prediction is astronomically large in {row_list(rows, len(rows))}. Look there "
+            "for a predictor far outside its usual range, and correct or transform it.",
         )
 
 

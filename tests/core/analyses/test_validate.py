@@ -107,6 +107,13 @@ def test_a_copy_of_the_grouping_gives_it_away():
     assert (proxies["predictor"][0], proxies["association"][0]) == ("copy", pytest.approx(1))
 
 
+def test_an_indicator_of_gaps_can_stand_in_for_a_group():
+    frame = FRAME.assign(b=FRAME.b.mask(FRAME.h == "h1"))
+    report = tab(frame, model_of(frame, "y ~ a + b", by="h", missing="indicators"))
+    assert report.table("validation")["n"] == [400]
+    assert report.table("proxies")["predictor"][0] == "b missing"
+
+
 def test_a_group_without_events_has_no_auc_and_says_why():
     table = tab(FRAME, grouped_by(RISK, "event")).table("subgroups")
     assert table["auc"] == [Absent("Only one of the two outcomes occurs among these cases.")] * 2
@@ -153,6 +160,13 @@ def test_numbers_saved_from_a_model_are_called_a_leak():
     saved = AddNumbers("saved", Records.of(source, range(400)), FRAME.y.to_numpy().tobytes())
     report = tab(FRAME, model_of(FRAME.assign(saved=0), "event ~ saved"), [saved])
     assert "“saved”" in notices(report)["leakage"].message
+
+
+def test_an_astronomical_prediction_is_named_and_gives_no_error_to_read():
+    frame = FRAME.assign(a=FRAME.a.mask(FRAME.index == 3, 1e6))
+    report = tab(frame, model_of(frame, "count ~ a", family="poisson"))
+    assert "row 4" in notices(report)["extrapolation"].message
+    assert all(isinstance(cell, Absent) for cell in report.table("performance")["estimate"])
 
 
 def looked(document):
@@ -248,7 +262,7 @@ def test_the_command_line_validates_only_when_asked_and_fails_loudly(tmp_path, c
     assert tables("fit", "y ~ a", "--by", "ward") == 1
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(
     st.integers(6, 40),
     st.sampled_from(

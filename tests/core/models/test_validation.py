@@ -16,7 +16,7 @@ from core.models import performance
 from core.models.fitting import fit_model
 from core.models.folds import divide
 from core.models.spec import Errors, Folds, Penalty, Selection
-from core.models.validation import cross_validate
+from core.models.validation import cross_validate, validation_of
 from core.models.validation.refitting import Refitter
 from core.stats.glm.folded import fold_coefficients
 from tests.validating import GIVEN, model_of, out_of_fold, patients, study_of
@@ -209,18 +209,17 @@ def noise(seed):
     return frame.assign(event=np.arange(100) % 2 * 1.0)
 
 
-def noise_auc(frame, formula, **options):
-    model = model_of(frame, formula, folds=Folds(count=3), **options)
-    return performance.auc(out_of_fold(frame, model).scored).estimate
-
-
-def test_tuning_finds_nothing_in_noise_while_a_leaky_pipeline_does():
+def test_selection_finds_nothing_in_noise_while_a_leaky_pipeline_does():
+    """The leak is to select on all rows, and then to validate only the chosen terms."""
     honest, leaky = [], []
-    for seed in range(6):
-        frame = noise(seed)
-        honest.append(noise_auc(frame, "event ~ .", penalty=Penalty()))
-        closest = frame.drop(columns="event").corrwith(frame.event).abs().nlargest(5).index
-        leaky.append(noise_auc(frame, f"event ~ {' + '.join(closest)}"))
+    for seed in range(10):
+        frame, folds = noise(seed), Folds(count=2)
+        model = model_of(frame, "event ~ .", folds=folds, selection=Selection("bic", "forward"))
+        study = study_of(frame, model)
+        honest.append(performance.auc(validation_of(model.spec, study).scored).estimate)
+        chosen = " + ".join(study.fit(model.spec).spec.main.predictors)
+        after = model_of(frame, f"event ~ {chosen}", folds=folds, penalty=Penalty(strength=0.01))
+        leaky.append(performance.auc(out_of_fold(frame, after).scored).estimate)
     assert np.mean(honest) < 0.57 < np.mean(leaky)
 
 
@@ -245,9 +244,9 @@ def test_a_predictor_that_is_the_grouping_is_refused():
 
 def test_a_fold_that_separates_keeps_its_rows():
     frame = patients().assign(rare=0.0)
-    frame.loc[:5, ["rare", "event", "fold"]] = [
-        [1, row == 0, row % 5] for row in np.arange(6.0)
-    ] * np.ones(3)
+    frame.loc[:5, ["rare", "event"]] = [1.0, 0.0]
+    frame.loc[0, "event"] = 1.0
+    frame.loc[:5, "fold"] = np.arange(6.0) % 5
     found = out_of_fold(frame, model_of(frame, "event ~ a + rare", folds=GIVEN))
     ((reason, _),) = found.gaps
     assert "separation" in reason

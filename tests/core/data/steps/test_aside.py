@@ -5,8 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.data.dataset import Dataset
-from core.data.steps import Filter, PutAside, prepare
+from core.data.sketch import sketch_within
+from core.data.steps import Cut, Filter, PutAside, prepare
 from core.data.steps.aside import rows_aside
+from core.data.steps.preview import preview
 from core.formula.parser import parse_expression
 from tests.validating import patients
 
@@ -38,6 +40,13 @@ def test_a_date_starts_it_and_rows_without_one_are_mentioned():
     prepared = prepare(Dataset.from_frame(frame), [PutAside("time", "day", start="2024-06-01")])
     assert rows_aside(prepared.data).tolist() == (frame.day >= "2024-06-01").tolist()
     assert "missing in 1 row" in prepared.problems[0]
+
+
+def test_sketches_and_previews_give_nothing_of_it_away():
+    table = Dataset.from_frame(pd.DataFrame({"x": np.arange(10.0)}))
+    data = prepare(table, [PutAside("time", "x", start="8")]).data
+    assert sketch_within(data["x"], data).extent == "From 0 to 7"
+    assert [line[-1] for line in preview(Cut("x", "half", groups=2), data).lines] == ["4", "4"]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,88 @@
+import pytest
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QComboBox
+
+from core.report.blocks import Notice, Table
+from gui.dialogs.prepare import data_actions
+from gui.dialogs.prepare.aside_form import AsideForm
+from tests.gui.reports import LEFT, PLAIN
+from tests.gui.test_classification import HOSPITAL, field, table_named, type_into
+from tests.gui.using import click, dialog
+
+
+@pytest.fixture
+def pane(window, settle):
+    click(window.welcome, HOSPITAL.title)
+    settle()
+    tabs = window.workspace.analyses.view_tabs
+    index = [tabs.tabText(index) for index in range(tabs.count())].index("Validate")
+    QTest.mouseClick(tabs, LEFT, PLAIN, tabs.tabRect(index).center())
+    settle()
+    return window.workspace.analyses
+
+
+@pytest.fixture
+def choose(pane, settle):
+    def choose(label, text):
+        box = field(pane, QComboBox, label)
+        index = box.findText(text)
+        assert index >= 0
+        box.setCurrentIndex(index)
+        box.activated.emit(index)
+        settle()
+
+    return choose
+
+
+def tables(pane):
+    return {table.name for table in pane.report.find(Table)}
+
+
+def test_looking_is_no_choice_but_a_capacity_and_a_grouping_are(window, pane, choose, settle):
+    assert table_named(pane, "performance").table["baseline"][0] == 0.5
+    assert not window.state.current.analysis.validation.wanted
+    choose("Flag by", "Capacity: a number of cases")
+    choose("Per", "Month")
+    type_into(pane, "At most", "10")
+    settle()
+    choose("Subgroups by", "sex")
+    assert window.state.current.analysis.validation.wanted
+    groups = table_named(pane, "subgroups").table
+    assert (groups["group"], sum(groups["n"])) == (["Female", "Male"], 1475)
+    flagged = sum(n * share for n, share in zip(groups["n"], groups["share_flagged"], strict=True))
+    assert flagged == pytest.approx(10 * 24 * 1475 / 1500, abs=2)  # the example covers two years
+
+
+def test_too_few_groups_are_mended_from_the_tab(pane, choose, settle):
+    choose("Divide rows", "Keeping groups together")
+    assert "Choose the column" in pane.report.find(Notice)[0].message
+    choose("Groups", "sex")
+    click(pane, "Use 2 folds")
+    settle()
+    assert "2 folds, grouped by “sex”" in pane.report.table("performance").notes[0]
+
+
+def test_a_look_outlasts_undo_and_another_model_needs_its_own(window, pane, choose, settle):
+    choose("Put aside", "The latest 20% by discharge_date")
+    assert "test_performance" not in tables(pane)
+    click(pane, "Evaluate on the test set")
+    settle()
+    assert "Looks so far: 1" in pane.report.table("test_performance").notes[0]
+    type_into(pane, "Folds", "5")
+    settle()
+    assert "test_performance" not in tables(pane)
+    while window.state.document.recipe.steps:
+        window.state.undo()
+    settle()
+    assert pane.report.table("looks").row_count == 1
+
+
+def test_the_dialog_puts_a_share_of_the_rows_aside(window, pane, settle):
+    actions = data_actions(window.state, window)
+    next(action for action in actions if "Test Set" in action.text()).trigger()
+    settle()
+    dialog().findChild(AsideForm).percent.setValue(30)
+    settle()
+    click(dialog(), "OK")
+    settle()
+    assert window.state.data.in_use().sum() == 1050
