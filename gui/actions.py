@@ -15,7 +15,7 @@ from gui import home
 from gui.dialogs.help import show_about, show_log
 from gui.icons import icon
 from gui.theme import APPEARANCES, theme
-from gui.widgets.plain import plain_caption, plain_tooltip
+from gui.widgets.plain import plain_caption, plain_tooltip, shortened
 from gui.widgets.typing import finish_typing
 from resources.examples import EXAMPLES
 
@@ -183,7 +183,7 @@ class Actions(QObject):
 def _name_step(action: QAction, verb: str, label: str | None) -> None:
     action.setEnabled(label is not None)
     action.setIconText(verb)
-    action.setText(f"&{verb}: {plain_caption(label[:60])}" if label else f"&{verb}")
+    action.setText(f"&{verb}: {plain_caption(shortened(label))}" if label else f"&{verb}")
     action.setToolTip(plain_tooltip(f"{verb}: {label}" if label else verb))
 
 

@@ -134,7 +134,7 @@ def _import_analyses() -> None:
 
     for module in ("scipy.linalg", "scipy.special", "core.models.fitting"):
         import_module(module)
-    for view in VIEWS[Model]:
+    for view in VIEWS[Model][:2]:  # the first results wait behind this
         view.parts()
 
 

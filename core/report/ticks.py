@@ -79,6 +79,8 @@ def _linear_ticks(low: float, high: float, most: int) -> list[Tick]:
     texts = list(
         map(FieldFormat(Format.STATISTIC, decimals).text if decimals <= 6 else number, values)
     )
+    if 3 < decimals <= 6:  # zeros to line the points up would be hard to count
+        texts = [text.rstrip("0").rstrip(".") for text in texts]
     if len(set(texts)) < len(texts):  # a narrow view of very large or very small values
         digits = math.floor(math.log10(max(-low, high)) - math.floor(math.log10(step)))
         texts = [f"{value:.{digits}e}".replace("-", MINUS) for value in values]

@@ -28,6 +28,12 @@ def plain_caption(text: str) -> str:
     return " ".join(text.replace("&", "&&").replace("\t", " ").splitlines())
 
 
+def shortened(text: str, most: int = 60) -> str:
+    """For menus and notes, which a long name would otherwise stretch."""
+    half = most // 2
+    return text if len(text) <= most else f"{text[:half]}…{text[1 - half :]}"
+
+
 class ElidedLabel(QLabel):
     """One line of plain text that gives way when room is short, and is whole in its tooltip."""
 

@@ -8,12 +8,14 @@ import openpyxl
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
+from msgspec import structs
 from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from core.data.steps import Filter
 from core.formula.parser import parse_expression
+from core.models.spec import Penalty
 from core.progress import checkpoint
 from gui import app, home
 from gui.theme import DARK, theme
@@ -205,6 +207,19 @@ def test_export_has_its_keys_even_in_the_formula(example):
     press(example, "Ctrl+E")
     assert "Export" in dialog().windowTitle()
     dialog().reject()
+
+
+def test_the_most_view_tabs_fit_a_small_screen_and_a_penalty_keeps_the_tab(window, settle):
+    window.resize(1280, 680)
+    click(window.welcome, "Hospital readmission")
+    settle()
+    tabs, spec = window.workspace.analyses.view_tabs, window.state.current.analysis.spec
+    tabs.setCurrentIndex(1)
+    window.state.perform("Penalty", structs.replace(spec, penalty=Penalty(strength=0.01)))
+    settle()
+    assert tabs.tabText(tabs.currentIndex()) == "Diagnostics"
+    assert tabs.count() >= 9 and tabs.tabRect(tabs.count() - 1).right() <= tabs.width()
+    assert window.width() == 1280
 
 
 def test_a_smaller_window_takes_room_from_the_data_as_from_the_results(example, qtbot):

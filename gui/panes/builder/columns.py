@@ -10,10 +10,11 @@ from core.report.formatting import listed
 from gui.icons import icon
 from gui.panes.builder.chips import Chip, ChipList
 from gui.panes.builder.drops import ColumnDrop
-from gui.panes.builder.fields import gone, heading, link, stacked
+from gui.panes.builder.fields import gone, heading, link
 from gui.panes.builder.picker import Picker, column_icons
 from gui.state import State
-from gui.theme import GAP, MARGIN
+from gui.theme import GAP, MARGIN, TIGHT
+from gui.widgets import layouts
 
 
 def chosen_columns(state: State) -> tuple[str, ...] | None:
@@ -35,7 +36,7 @@ class ColumnsPage(QWidget):
         self.chips.removal_requested.connect(self._remove_rows)
         ColumnDrop(self, self.chips, self.add)
 
-        layout = stacked(self)
+        layout = layouts.column(self, spacing=TIGHT)
         layout.setContentsMargins(MARGIN, GAP, MARGIN, MARGIN)
         buttons = (self.clear_button, self.numbers_button, self.add_button)
         layout.addLayout(heading("Columns", *buttons))

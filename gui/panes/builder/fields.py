@@ -10,7 +10,6 @@ from PySide6.QtWidgets import (
     QMenu,
     QPushButton,
     QSizePolicy,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -20,25 +19,13 @@ from gui.panes.builder.drops import ColumnDrop
 from gui.panes.builder.picker import Picker, column_icons
 from gui.state import State
 from gui.theme import GAP, TIGHT, theme
-from gui.widgets import layouts
-from gui.widgets.plain import plain_caption, plain_label, plain_tooltip
+from gui.widgets.plain import plain_caption, plain_label, plain_tooltip, shortened
 
 _ICON_SIDE = 14
-_LONGEST_TEXT = 60
-
-
-def shortened(text: str) -> str:
-    """For menus and notes, which a long name would otherwise stretch."""
-    half = _LONGEST_TEXT // 2
-    return text if len(text) <= _LONGEST_TEXT else f"{text[:half]}…{text[1 - half :]}"
 
 
 def gone(name: str) -> str:
     return f"The data has no column “{name}” any more. Remove it, or choose another."
-
-
-def stacked(parent: QWidget | None = None, spacing: int = TIGHT) -> QVBoxLayout:
-    return layouts.column(parent, spacing=spacing)
 
 
 def heading(title: str, *buttons: QWidget) -> QHBoxLayout:

@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QTextEdit, QWidget
 from core.errors import UserError
 from core.formula.terms import formula_text
 from gui.panes.builder.editor import Editor
-from gui.panes.builder.fields import note, say, stacked
-from gui.theme import set_role, theme
+from gui.panes.builder.fields import note, say
+from gui.theme import TIGHT, set_role, theme
+from gui.widgets import layouts
 from gui.widgets.plain import plain_tooltip
 
 _LEAVING = (
@@ -35,7 +36,7 @@ class FormulaLine(QWidget):
         self._drafts: dict[_Mirrored, str] = {}
         self.field = _Field(self)
         self.message = note("error")
-        layout = stacked(self)
+        layout = layouts.column(self, spacing=TIGHT)
         layout.addWidget(self.message)
         layout.addWidget(self.field)
         self.field.textChanged.connect(self._unmark)

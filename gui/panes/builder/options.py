@@ -4,12 +4,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from gui.panes.builder.editor import Editor
-from gui.panes.builder.fields import note, say, shortened, stacked
+from gui.panes.builder.fields import note, say
 from gui.panes.builder.option_settings import option_settings
 from gui.panes.builder.settings import SettingsForm
 from gui.theme import GAP, TIGHT, set_role
+from gui.widgets import layouts
 from gui.widgets.fold_button import FoldButton
-from gui.widgets.plain import plain_tooltip
+from gui.widgets.plain import plain_tooltip, shortened
 
 
 class Options(QWidget):
@@ -27,7 +28,7 @@ class Options(QWidget):
         line.setSpacing(TIGHT)
         line.addWidget(self.header, 0, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignLeft)
         line.addWidget(self.summary, 1)
-        layout = stacked(self)
+        layout = layouts.column(self, spacing=TIGHT)
         layout.addLayout(line)
         layout.addWidget(self.form)
         self.refresh()  # its fields must exist now to take their place in the tab order

@@ -20,9 +20,10 @@ from gui.panes.builder.fields import (
     note,
     open_below,
     say,
-    stacked,
 )
 from gui.panes.builder.settings import SettingsForm
+from gui.theme import TIGHT
+from gui.widgets import layouts
 from gui.widgets.plain import plain_tooltip
 
 _MOST_POWER = 5
@@ -53,7 +54,7 @@ class Outcome(QWidget):
         advice.addWidget(self.advice, 1)
         advice.addWidget(self.suggestion)
 
-        layout = stacked(self)
+        layout = layouts.column(self, spacing=TIGHT)
         layout.addLayout(heading("Outcome", self.transform_button))
         layout.addWidget(self.field)
         layout.addWidget(self.form)

@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
 from gui.panes.builder.columns import ColumnsPage, chosen_columns
 from gui.panes.builder.drops import ColumnDrop
 from gui.panes.builder.editor import Editor
-from gui.panes.builder.fields import stacked
 from gui.panes.builder.formula_line import FormulaLine
 from gui.panes.builder.options import Options
 from gui.panes.builder.outcome import Outcome
 from gui.panes.builder.predictors import Predictors
 from gui.state import State
-from gui.theme import GAP, MARGIN
+from gui.theme import GAP, MARGIN, TIGHT
+from gui.widgets import layouts
 from gui.widgets.plain import plain_label
 
 _HEIGHT_PER_FORMULA_LINE = 140  # in a short pane the chips need the room more
@@ -71,7 +71,7 @@ class ModelPage(QWidget):
         self.formula = FormulaLine(editor)
 
         content = QWidget()
-        sections = stacked(content, GAP)
+        sections = layouts.column(content, spacing=GAP)
         sections.setContentsMargins(MARGIN, GAP, MARGIN, 0)
         sections.addWidget(self.outcome)
         sections.addWidget(self.predictors, 1)
@@ -82,7 +82,7 @@ class ModelPage(QWidget):
         self.scroller.setWidget(content)
         self.formula.setContentsMargins(MARGIN, 0, MARGIN, GAP)
 
-        layout = stacked(self)
+        layout = layouts.column(self, spacing=TIGHT)
         layout.addWidget(self.scroller, 1)
         layout.addWidget(self.formula)
         ColumnDrop(self, self.predictors.chips, editor.add_columns)

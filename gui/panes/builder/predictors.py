@@ -25,12 +25,12 @@ from gui.panes.builder.fields import (
     new_menu,
     note,
     say,
-    shortened,
-    stacked,
 )
 from gui.panes.builder.picker import Picker, column_icons
 from gui.panes.builder.term_menu import VariableMenu
-from gui.widgets.plain import plain_caption
+from gui.theme import TIGHT
+from gui.widgets import layouts
+from gui.widgets.plain import plain_caption, shortened
 
 
 class Predictors(QWidget):
@@ -45,7 +45,7 @@ class Predictors(QWidget):
         self.chips = ChipList("Predictors", hint, menus=True)
         self.message = note()
 
-        layout = stacked(self)
+        layout = layouts.column(self, spacing=TIGHT)
         layout.addLayout(heading("Predictors", self.interact_button, self.add_button))
         layout.addWidget(self.chips, 1)
         layout.addWidget(self.message)

@@ -22,9 +22,9 @@ from gui.panes.builder.fields import (
     note,
     open_below,
     say,
-    stacked,
 )
 from gui.theme import GAP, TIGHT
+from gui.widgets import layouts
 from gui.widgets.plain import plain_label, plain_tooltip
 
 NUMBERS = (Kind.NUMERIC,)
@@ -89,7 +89,7 @@ class SettingsForm(QWidget):
         super().__init__()
         self._editor, self._explained = editor, explained
         self._rows: dict[str, _Row] = {}
-        self._layout = stacked(self, GAP if explained else TIGHT)
+        self._layout = layouts.column(self, spacing=GAP if explained else TIGHT)
 
     def field(self, label: str) -> QWidget:
         return self._rows[label].field
@@ -129,7 +129,7 @@ class _Row(QWidget):
             self._label.setMinimumWidth(self.fontMetrics().horizontalAdvance(_LABEL_SAMPLE) + GAP)
             line.addWidget(self._label)
         line.addWidget(self.field, 1)
-        layout = stacked(self, 2)
+        layout = layouts.column(self, spacing=2)
         layout.addLayout(line)
         layout.addWidget(self._help)
 

@@ -12,7 +12,7 @@ from gui.panes.data.selection import Selection
 from gui.panes.data.sheet import Sheet
 from gui.theme import GAP, set_role
 from gui.widgets.layouts import row
-from gui.widgets.plain import ElidedLabel, plain_tooltip
+from gui.widgets.plain import ElidedLabel, plain_tooltip, shortened
 
 _HEIGHT = 30
 _LONGEST_NAME = 30
@@ -55,7 +55,7 @@ class Bar(QFrame):
         if omissions:
             parts.append(f"{counted(int(np.count_nonzero(~sheet.data.in_use())), 'row')} left out")
         if sheet.sorting:
-            parts.append(f"sorted by {sheet.sorting.name[:_LONGEST_NAME]}")
+            parts.append(f"sorted by {shortened(sheet.sorting.name, _LONGEST_NAME)}")
         self.summary.setText("  ·  ".join(parts))
         causes = (f"{counted(int(np.count_nonzero(o.rows)), 'row')} {o.cause}" for o in omissions)
         self.summary.setToolTip(plain_tooltip("\n".join(causes)))

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 from gui.theme import GAP, TIGHT, theme
-from gui.widgets.plain import plain_tooltip
+from gui.widgets.plain import plain_tooltip, shortened
 
 Index = QModelIndex | QPersistentModelIndex
 
@@ -39,8 +39,8 @@ class StepList(QListWidget):
         self.setDragDropMode(QListWidget.DragDropMode.DragDrop)
 
     def add_step(self, description: str, problem: str, skipped: bool) -> None:
-        item = QListWidgetItem(_shortened(description), self)
-        item.setData(PROBLEM, _shortened(f"Skipped. {problem}" if skipped else problem))
+        item = QListWidgetItem(shortened(description, _LONGEST), self)
+        item.setData(PROBLEM, shortened(f"Skipped. {problem}" if skipped else problem, _LONGEST))
         item.setData(_SKIPPED, skipped)
         item.setToolTip(plain_tooltip(f"{description}\n{problem}".strip()))
 
@@ -94,7 +94,3 @@ class _StepPainter(QStyledItemDelegate):
             boxes.append((room, text, flags))
             top = room.bottom() + TIGHT
         return boxes
-
-
-def _shortened(text: str) -> str:
-    return text if len(text) <= _LONGEST else text[:_LONGEST] + "…"

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
+import numpy as np
 from PySide6.QtCore import (
     QAbstractListModel,
     QMimeData,
@@ -13,8 +14,9 @@ from PySide6.QtCore import (
     QTimer,
 )
 
-from core.data.dataset import Column
-from core.data.sketch import Sketch, sketch
+from core.data.dataset import Column, Dataset
+from core.data.sketch import Sketch, sketch_within
+from core.data.steps.aside import rows_aside
 from core.progress import checkpoint
 from core.report.formatting import counted
 from gui.jobs import Jobs, Lane
@@ -23,21 +25,28 @@ from gui.widgets.plain import plain_tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
+_CHANNEL = "sketches"
 _NAME_ROLES = (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole)
 _TOOLTIP = Qt.ItemDataRole.ToolTipRole
 _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsDragEnabled
 
 
 class Listing(QAbstractListModel):
-    def __init__(self, jobs: Jobs, parent: QObject) -> None:
+    def __init__(self, jobs: Jobs, data: Dataset, parent: QObject) -> None:
         super().__init__(parent)
         self.columns: Sequence[Column] = ()
         self.used: frozenset[str] = frozenset()
-        self._jobs = jobs
+        self._jobs, self._data = jobs, data
         self._sketches = WeakKeyDictionary[Column, Sketch]()
         self._wanted: list[Column] = []
 
-    def show(self, columns: Sequence[Column]) -> None:
+    def show(self, columns: Sequence[Column], data: Dataset) -> None:
+        if data is not self._data:
+            self._jobs.drop(_CHANNEL)
+            self._wanted = []
+            if not np.array_equal(rows_aside(data), rows_aside(self._data)):
+                self._sketches.clear()  # they leave the test set out
+        self._data = data
         if [column.name for column in columns] == [column.name for column in self.columns]:
             self.columns = columns
             self._redraw()
@@ -89,16 +98,16 @@ class Listing(QAbstractListModel):
         return "\n".join(filter(None, lines))
 
     def _request(self) -> None:
-        columns = tuple(self._wanted)
+        columns, data = tuple(self._wanted), self._data
 
         def work() -> dict[Column, Sketch]:
             made = {}
             for column in columns:
                 checkpoint()
-                made[column] = sketch(column)
+                made[column] = sketch_within(column, data)
             return made
 
-        self._jobs.submit("sketches", "", work, self._adopt, lane=Lane.VIEWS)
+        self._jobs.submit(_CHANNEL, "", work, self._adopt, lane=Lane.VIEWS)
 
     def _adopt(self, sketches: dict[Column, Sketch]) -> None:
         self._sketches.update(sketches)

@@ -76,7 +76,7 @@ class VariablesPane(QWidget):
     def __init__(self, state: State, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self._state = state
-        self.listing = Listing(state.jobs, self)
+        self.listing = Listing(state.jobs, state.data, self)
         self.list = VariableList(self.listing)
         self.search = QLineEdit(placeholderText="Search variables", clearButtonEnabled=True)
         self.search.setAccessibleName("Search variables")
@@ -124,7 +124,7 @@ class VariablesPane(QWidget):
             for column in self._state.data.columns
             if all(word in f"{column.name} {column.label}".casefold() for word in words)
         ]
-        self.listing.show(found)
+        self.listing.show(found, self._state.data)
         if not self.selected:
             self._select([row for row, column in enumerate(found) if column.name in chosen])
         self.list.doItemsLayout()

@@ -79,7 +79,7 @@ def _bin(order: _Order) -> _Picture:
 
 
 def _develop(order: _Order, last: _Picture | None) -> _Picture:
-    points, colour = order.points, order.colours[-2]
+    points, (*_, colour, densest) = order.points, order.colours
     if last is None or not order.same_cloud(last.order):
         last = _bin(order)
     if order.selection is None or points.rows is None:
@@ -87,7 +87,7 @@ def _develop(order: _Order, last: _Picture | None) -> _Picture:
     chosen = order.selection.take(points.rows, mode="clip")
     counts = _chosen_counts(last, chosen)
     covered = coverage(counts, order.frame, stems=points.shape == "stem")
-    image = shaded(covered, [colour], colour, lone=0.85)
+    image = shaded(covered, [colour], densest, lone=0.85)
     return replace(last, order=order, chosen=chosen, chosen_counts=counts, selected=image)
 
 

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from core.data.dataset import Dataset, Kind
 from core.data.source import Source
+from core.data.steps import PutAside
 from core.options.correlation import Correlation
 from gui.panes.variables import VariablesPane
 from gui.panes.variables.row import missing_share
@@ -113,6 +114,16 @@ def test_only_the_columns_in_view_are_sketched(shown):
     assert pane.listing.sketch(pane.listing.columns[0]).bars == (3,)
     assert pane.listing.sketch(pane.listing.columns[100]) is None
     assert pane.width() == 220
+
+
+def test_the_sketches_leave_out_a_test_set_while_there_is_one(shown, settle):
+    pane, state, _ = shown(pd.DataFrame({"x": np.arange(100) / 7}))
+    for change, rows in ((lambda: state.perform("Aside", PutAside()), 80), (state.undo, 100)):
+        change()
+        settle()
+        pane.grab()
+        settle()
+        assert sum(pane.listing.sketch(state.data["x"]).bars) == rows
 
 
 def test_a_share_is_none_or_all_only_when_it_is():

@@ -87,6 +87,17 @@ def test_a_binned_selection_looks_the_same_however_it_was_reached(page, settle):
     assert pictures[0] == pictures[1] == pictures[2]
 
 
+def test_a_binned_selection_still_shows_where_its_rows_crowd(page, settle):
+    frame = cloud(60_000)
+    frame.loc[:50_000, ["x", "y"]] = 50.0, 25.0
+    view = page([scatter(frame)], frame)
+    (plot,), edge = plots(view), frame.iloc[frame.x.argmax()]
+    view.state.select(np.ones(len(frame), bool))
+    settle()
+    assert looks_selected(plot, pixel(plot, edge.x, edge.y))
+    assert not looks_selected(plot, pixel(plot, 50, 25))
+
+
 def test_no_group_buries_the_others(page):
     frame = cloud(6000)
     groups = Groups("g", np.arange(6000) // 3000, ["blue", "orange"])
