@@ -15,13 +15,13 @@ from core.study import Study
 if TYPE_CHECKING:
     from core.views import Part
 
+CODE = "after_selection"
 _MARK = "†"
-_WHY = (
-    "the terms were chosen on these same rows, so p-values are too small and intervals too narrow."
+CAVEAT = (
+    "After selection, p-values are too small and intervals too narrow: the same rows chose the "
+    "terms."
 )
-CAVEAT = f"After selection: {_WHY}"
 _FOOTNOTE = f"{_MARK} {CAVEAT}"
-_WARNING: Block = Notice("after_selection", _WHY.capitalize(), title="After selection")
 
 
 def marking_selection(parts: Sequence[Part]) -> tuple[Part, ...]:
@@ -31,7 +31,9 @@ def marking_selection(parts: Sequence[Part]) -> tuple[Part, ...]:
         blocks = part(analysis, study)
         if not _selects(analysis, study):
             return blocks
-        return [_WARNING] * (part is parts[0]) + list(marked(blocks))
+        blocks = list(marked(blocks))
+        said = any(isinstance(block, Notice) and block.code == CODE for block in blocks)
+        return blocks if said or part is not parts[0] else [Notice(CODE, CAVEAT), *blocks]
 
     return tuple(partial(run, part) for part in parts)
 

@@ -65,8 +65,8 @@ def fill_section(design: Design) -> Iterator[Block]:
     if indicator_names(fills):
         fields.append(Field("indicator", "Indicator", [f.indicator for f in fills], Format.TEXT))
     note = "The values come from the rows in use, and also fill the gaps in new rows."
-    title = "Values for missing predictors"
-    yield Section(title, [Table("filled", title, fields, [note])])
+    table = Table("filled", "What fills each gap", fields, [note])
+    yield Section("Values for missing predictors", [table])
 
 
 def filled_in_new_rows(fills: tuple[Fill, ...], given: Dataset) -> Iterator[Notice]:

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from msgspec import structs
 
+from core.explain.after_selection import CAVEAT, CODE
 from core.explain.degenerate import PERFECT_FIT
 from core.formula.terms import term_label, term_name
 from core.models.editing import with_part
@@ -46,21 +47,26 @@ def kept_model(fit: Fit, search: Search) -> ModelSpec:
 
 
 def chosen_terms(fit: Fit) -> Iterator[Block]:
-    if (search := fit.design.search) is None or (selection := fit.asked.selection) is None:
+    if (search := fit.design.search) is None:
         return
-    sentences = [selection_sentence(fit)]
+    sentences = [selection_sentence(fit), CAVEAT]
     if search.most_coefficients is not None:
         sentences.append(
             "With as many candidates as rows, some fit well by chance alone: validate this model."
         )
-    keep = Button("Keep these terms as an ordinary model", kept_model(fit, search))
-    yield Notice("terms_selected", " ".join(sentences), "info", [keep])
+    keep = Button("Keep these terms", kept_model(fit, search))
+    yield Notice(CODE, " ".join(sentences), remedies=[keep])
+
+
+def search_section(fit: Fit) -> Iterator[Block]:
+    if (search := fit.design.search) is None or (selection := fit.asked.selection) is None:
+        return
     name = selection.criterion.upper()
     if selection.search == "subsets":
         table = _subsets(fit, search, name)
     else:
         table = _path(fit, search, name)
-    yield Section(table.title, [table])
+    yield Section("How the terms were chosen", [table])
 
 
 def _path(fit: Fit, search: Search, name: str) -> Table:

@@ -13,6 +13,7 @@ from core.formula.evaluate import as_dates, as_numbers
 from core.formula.syntax import Name, call
 from core.models.sample import Sample
 from core.models.spec import ModelSpec, Part
+from core.names import ColumnName
 from core.progress import checkpoint
 
 _ANSWERS = ("no", "yes")
@@ -20,11 +21,11 @@ _INDICATOR = "Whether the value was filled in"  # the label by which such a colu
 
 
 class Fill(Struct, frozen=True):
-    column: str
+    column: ColumnName
     value: float | str  # a number, a date in days, or a level
     commonest: bool  # or else the median
     count: int  # of the training rows that it went into
-    indicator: str | None = None  # the column that tells those rows; several fills may share one
+    indicator: ColumnName | None = None  # it tells those rows; several fills may share one
 
 
 def learn_fills(spec: ModelSpec, data: Dataset, sample: Sample) -> tuple[Fill, ...]:

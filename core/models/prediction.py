@@ -43,6 +43,7 @@ def offset_columns(fit: Fit | Equation) -> tuple[str, ...]:
 
 
 def needed_columns(fit: Fit | Equation) -> tuple[str, ...]:
+    """Not the indicators of missing values, which the model makes for itself."""
     made = indicator_names((fit.design if isinstance(fit, Fit) else fit).blueprint.fills)
     given = (name for name in fit.spec.main.predictors if name not in made)
     return tuple(dict.fromkeys([*given, *offset_columns(fit)]))

@@ -17,7 +17,7 @@ from core.explain.filling import fill_section
 from core.explain.reading import coefficient_reading
 from core.explain.reading.overall import fit_reading, terms_reading
 from core.explain.sample import dropped_and_filled, replaced_references, sample_table, status
-from core.explain.selection import chosen_terms
+from core.explain.selection import chosen_terms, search_section
 from core.models.fit import Fit
 from core.options import Model
 from core.report.blocks import Block, Section
@@ -50,6 +50,7 @@ def _answer(model: Model, study: Study) -> Iterator[Block]:
     if _fit_comes_first(fit):
         yield from _fit(fit, model)
     yield coefficient_table(fit, model)
+    yield from search_section(fit)
 
 
 def _meaning(model: Model, study: Study) -> Iterator[Block]:

@@ -13,9 +13,11 @@ from core.data.dataset import Dataset, Omission
 from core.errors import UserError
 from core.models.equation import Equation, equation
 from core.models.fitting import fit_model
+from core.models.penalised import tuning_of
 from core.models.prediction import conformed, needed_columns, predict
-from core.models.spec import Errors, Penalty
+from core.models.spec import Errors, Folds, Penalty
 from core.options import Model
+from core.options.validation import ValidationOptions
 from core.report.blocks import Notice
 from core.report.controls import Button
 from core.views import views_of
@@ -137,6 +139,21 @@ def test_refits_on_fewer_rows_learn_afresh():
     assert again.estimates == pytest.approx(expected.params.to_numpy())
 
 
+def test_each_tuning_fold_has_its_own_medians():
+    frame = gappy(60, columns="a").assign(fold=np.arange(60) % 2)
+    frame["a"] += 5 * frame.fold
+    options = {"penalty": Penalty(), "folds": Folds("column", column="fold")}
+    found, errors = tuning_of(fit_of(frame, "y ~ a", missing="median", **options)), []
+    for fold in (0, 1):
+        own = by_pandas(frame[frame.fold != fold], frame)
+        train, test = own[own.fold != fold], own[own.fold == fold]
+        spread = train.a.std(ddof=0)
+        slope = train.a.cov(train.y, ddof=0) / spread
+        slope = np.sign(slope) * max(abs(slope) - found.strengths[-1], 0) / spread
+        errors.append(((test.y - train.y.mean() - slope * (test.a - train.a.mean())) ** 2).mean())
+    assert found.errors[-1] == pytest.approx(np.mean(errors), rel=1e-5)
+
+
 def test_leaving_out_the_only_gap_leaves_out_its_indicator():
     frame = simulated(50)
     frame.loc[3, "a"] = np.nan
@@ -145,11 +162,16 @@ def test_leaving_out_the_only_gap_leaves_out_its_indicator():
     assert np.isnan(report.table("with_and_without")["without"]).tolist() == [False, False, True]
 
 
-@pytest.mark.parametrize("options", [{}, {"family": "binomial"}, {"penalty": Penalty()}])
+@pytest.mark.parametrize(
+    "options", [{}, {"family": "binomial"}, {"penalty": Penalty(), "folds": Folds(count=2)}]
+)
 def test_every_tab_works_and_no_button_names_an_indicator(options):
     frame = gappy(columns="acg")
     frame["y"] = frame.y > frame.y.median() if "family" in options else frame.y
-    model = Model(spec_of(frame, "y ~ a * h + c + g", missing="indicators", **options))
+    model = Model(
+        spec_of(frame, "y ~ a * h + c + g", missing="indicators", **options),
+        validation=ValidationOptions(wanted=True, by="h"),
+    )
     for view in views_of(model):
         report = report_of(frame, model, view.name)
         assert report.blocks

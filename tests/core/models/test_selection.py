@@ -16,6 +16,7 @@ from core.formula.terms import term_name
 from core.models.fitting import fit_model
 from core.models.measures import criteria
 from core.models.prediction import predict
+from core.models.selection import judges
 from core.models.spec import Penalty, Selection
 from core.options import Comparison, Model
 from core.progress import Cancelled, Monitor, monitored
@@ -94,6 +95,21 @@ def test_every_search_agrees_with_brute_force(family, seed, criterion):
         assert getattr(criteria(fit), criterion) == pytest.approx(min(map(scores.get, expected)))
 
 
+@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize("search", ["stepwise", "forward"])
+def test_screened_moves_take_the_same_path(family, search, monkeypatch):
+    monkeypatch.setattr(judges, "_MOST_TERMS_IN_FULL", 0)
+    monkeypatch.setattr(judges, "SHORTLIST", 2)
+    frame, selection = study(family), Selection("bic", search)
+    found = fit_of(
+        frame, f"y ~ {' + '.join(TERMS)}", family=family, selection=selection
+    ).design.search
+    assert found.screened
+    assert [names(m.terms) for m in found.models] == walked(
+        by_brute_force(frame, family, "bic"), search
+    )
+
+
 @pytest.mark.parametrize("family", ["gaussian", "negbin", "gamma"])
 @pytest.mark.parametrize("formula", ["y ~ a * h + poly(b, 2) + z + g", "y ~ a:h + a:g + z"])
 def test_the_kept_model_is_the_chosen_one(family, formula):
@@ -102,7 +118,7 @@ def test_the_kept_model_is_the_chosen_one(family, formula):
     frame.loc[::11, "z"] = np.nan
     spec = spec_of(frame, formula, family=family, missing="indicators", selection=Selection())
     report = report_of(frame, Model(spec))
-    (button,) = next(n for n in report.find(Notice) if n.code == "terms_selected").remedies
+    (button,) = next(n for n in report.find(Notice) if n.code == "after_selection").remedies
     kept = fit_model(Dataset.from_frame(frame), button.action)
     assert kept.spec.selection is None
     assert report.table("coefficients")["estimate"] == pytest.approx(kept.estimates, rel=1e-5)
