@@ -24,7 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--all-rows",
         action="store_true",
-        help="keep filtered and excluded rows, marked in a column (default: the rows in use)",
+        help="keep the rows that are not in use too, marked in a column",
     )
     add_import_options(parser)
     parser.set_defaults(categorical=[])

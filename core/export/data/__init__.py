@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from core.errors import UserError
+from core.export.endings import by_ending
 from core.files import replacing
 
 if TYPE_CHECKING:
@@ -34,11 +34,7 @@ FORMATS = (
 
 
 def format_for(path: Path) -> DataFormat:
-    for format in FORMATS:
-        if format.suffix == path.suffix.lower():
-            return format
-    suffixes = ", ".join(format.suffix for format in FORMATS)
-    raise UserError(f"The ending of “{path.name}” picks the format. Use one of {suffixes}.")
+    return by_ending(path, FORMATS)
 
 
 def export_data(data: Dataset, path: Path, *, all_rows: bool = False) -> list[str]:

@@ -20,7 +20,7 @@ def chosen_rows(data: Dataset, *, all_rows: bool) -> Dataset:
         return Dataset(data.columns)
     if not all_rows:
         if not used.any():
-            raise UserError("Every row is filtered out or excluded. Export all rows instead.")
+            raise UserError("No row is in use. Export all rows instead.")
         return only_rows(data, used)
     causes = list(dict.fromkeys(omission.cause for omission in data.omissions))
     codes = np.full(data.row_count, -1)
@@ -41,7 +41,7 @@ def what_was_written(data: Dataset, chosen: Dataset, name: str) -> str:
     if len(chosen.columns) > len(data.columns):
         return f"Wrote {size} to “{name}”. “{chosen.names[-1]}” marks the rows not in use."
     if left := data.row_count - chosen.row_count:
-        return f"Wrote {size} to “{name}”, without the {left:,} filtered out or excluded."
+        return f"Wrote {size} to “{name}”, without the {left:,} not in use."
     return f"Wrote {size} to “{name}”."
 
 

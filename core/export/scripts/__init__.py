@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from core.errors import UserError
+from core.export.endings import by_ending
 from core.files import replacing
 
 if TYPE_CHECKING:
@@ -43,11 +43,7 @@ class Script:
 
 
 def language_for(path: Path) -> Language:
-    for language in LANGUAGES:
-        if language.suffix.lower() == path.suffix.lower():
-            return language
-    suffixes = ", ".join(language.suffix for language in LANGUAGES)
-    raise UserError(f"The ending of “{path.name}” picks the language. Use one of {suffixes}.")
+    return by_ending(path, LANGUAGES, "language")
 
 
 def script_for(subject: Subject, path: Path) -> Script:

@@ -71,6 +71,8 @@ def summarise(names):
     ])
 """
 _DATES = """
+whole_days = (dates["min"] % 1 == 0) & (dates["max"] % 1 == 0)
+dates.loc[whole_days, "median"] //= 1
 for key in ("min", "median", "max"):
     dates[key] = pd.to_datetime(dates[key], unit="D").dt.round("ms")
 print(dates[["column", "group", "n", "missing", "min", "median", "max"]].to_string())

@@ -59,6 +59,8 @@ spread <- function(x) {
 }
 """
 _DATES = """
+whole_days <- which(dates$min %% 1 == 0 & dates$max %% 1 == 0)
+dates$median[whole_days] <- floor(dates$median[whole_days])
 for (key in c("min", "median", "max")) {
     dates[[key]] <- as.POSIXct(86400 * dates[[key]], "UTC", origin = "1970-01-01")
 }

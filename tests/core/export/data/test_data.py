@@ -131,7 +131,7 @@ def test_rows_not_in_use_are_left_out_or_marked(tmp_path):
     rows = np.arange(4)
     omissions = (Omission("filtered out by x > 1", rows < 2), Omission("excluded", rows % 3 == 0))
     data = Dataset((Column.of_numbers("left_out", rows),), omissions)
-    assert "without the 3 filtered out or excluded" in export_data(data, tmp_path / "a.csv")[0]
+    assert "without the 3 not in use" in export_data(data, tmp_path / "a.csv")[0]
     assert pd.read_csv(tmp_path / "a.csv").to_dict("list") == {"left_out": [2]}
     marker = chosen_rows(data, all_rows=True)["left_out_2"]
     assert texts(marker) == ["filtered out by x > 1"] * 2 + [None, "excluded"]

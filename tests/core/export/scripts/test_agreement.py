@@ -34,7 +34,7 @@ from tests.core.export.scripts.cases import (
 pytestmark = pytest.mark.xdist_group("scripts")
 RESULTS = (
     *("coefficients", "fit_summary", "overall_test", "term_tests", "nested_tests", "models"),
-    *("correlations", "by_group", "numbers", "counts"),
+    *("correlations", "by_group", "numbers", "dates", "counts"),
 )
 PENALISED = {"lasso", "ridge", "net", "rates", "folded"}
 REFUSED = {
@@ -125,6 +125,9 @@ def check(name, suffix, found):
     else:
         for key in set(found["numbers"]) - {"column", "group"}:
             agree(found["numbers"][key], ours["numbers"][key], key, 1e-12)
+        for theirs, key in (("min", "earliest"), ("median", "median"), ("max", "latest")):
+            moments = (map(pd.Timestamp, x) for x in (found["dates"][theirs], ours["dates"][key]))
+            assert all(abs(a - b).total_seconds() <= 1 for a, b in zip(*moments, strict=True))
         counts = found["counts"].values()
         assert [level for each in counts for level in each["levels"]] == ours["levels"]["level"]
         assert [count for each in counts for count in each["all"]] == ours["levels"]["count"]
