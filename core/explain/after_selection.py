@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from core.views import Part
 
 CODE = "after_selection"
+_OUT_OF_FOLD = "cross_validated"  # this table of a comparison selects afresh in each fold
 _MARK = "†"
 CAVEAT = (
     "After selection, p-values are too small and intervals too narrow: the same rows chose the "
@@ -59,7 +60,8 @@ def marked(blocks: Iterable[Block]) -> Iterator[Block]:
 
 
 def marked_table(table: Table) -> Table:
-    if _FOOTNOTE in table.notes or not any(map(_is_inference, table.shown_fields)):
+    exempt = table.name == _OUT_OF_FOLD or _FOOTNOTE in table.notes
+    if exempt or not any(map(_is_inference, table.shown_fields)):
         return table
     fields = [
         replace(field, heading=field.heading + _MARK) if _is_inference(field) else field
