@@ -61,15 +61,19 @@ def true_counts(threshold):
     return confusion_matrix(fit.model.endog, fit.predict() >= threshold, labels=[1, 0]).tolist()
 
 
-@pytest.fixture
-def pane(window, settle):
+def hospital_tab(window, settle, title):
     click(window.welcome, HOSPITAL.title)
     settle()
     tabs = window.workspace.analyses.view_tabs
-    index = [tabs.tabText(index) for index in range(tabs.count())].index("Classification")
+    index = [tabs.tabText(index) for index in range(tabs.count())].index(title)
     QTest.mouseClick(tabs, LEFT, PLAIN, tabs.tabRect(index).center())
     settle()
     return window.workspace.analyses
+
+
+@pytest.fixture
+def pane(window, settle):
+    return hospital_tab(window, settle, "Classification")
 
 
 def test_the_table_follows_the_dragged_threshold_and_one_undo_takes_it_back(window, pane, settle):

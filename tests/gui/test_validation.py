@@ -1,24 +1,16 @@
 import pytest
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox
 
 from core.report.blocks import Notice, Table
 from gui.dialogs.prepare import data_actions
 from gui.dialogs.prepare.aside_form import AsideForm
-from tests.gui.reports import LEFT, PLAIN
-from tests.gui.test_classification import HOSPITAL, field, table_named, type_into
+from tests.gui.test_classification import field, hospital_tab, table_named, type_into
 from tests.gui.using import click, dialog
 
 
 @pytest.fixture
 def pane(window, settle):
-    click(window.welcome, HOSPITAL.title)
-    settle()
-    tabs = window.workspace.analyses.view_tabs
-    index = [tabs.tabText(index) for index in range(tabs.count())].index("Validate")
-    QTest.mouseClick(tabs, LEFT, PLAIN, tabs.tabRect(index).center())
-    settle()
-    return window.workspace.analyses
+    return hospital_tab(window, settle, "Validate")
 
 
 @pytest.fixture
