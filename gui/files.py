@@ -5,7 +5,6 @@ The first screen needs this module, so the libraries behind it are imported by t
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -17,7 +16,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from core.data.source import ImportOptions
 from core.errors import UserError
-from core.files import same_file
+from core.files import legal_name, same_file
 from gui import home
 from gui.autosave import Autosave, Slot, abandoned_slots
 from gui.dialogs.files import (
@@ -195,7 +194,7 @@ class Files(QObject):
         self._autosave.slot.discard()
 
     def _ask_to_write(self, request: SaveAs) -> None:
-        name = re.sub(r'[\\/:*?"<>|]', " ", request.suggestion)
+        name = legal_name(request.suggestion) + request.suffix
         ask_where_to_save(self._window, usual_folder() / name, partial(self._write, request))
 
     def _write(self, request: SaveAs, path: Path) -> None:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator, default_rng
 
-from resources.examples import EXAMPLES
+from resources.examples import EXAMPLES, LATER_PATIENTS
 
 
 def advertising(random: Generator, rows: int = 200) -> pd.DataFrame:
@@ -74,9 +74,9 @@ def energy(random: Generator, rows: int = 400) -> pd.DataFrame:
     )
 
 
-def readmission(random: Generator, rows: int = 1500) -> pd.DataFrame:
+def readmission(random: Generator, rows: int = 1500, mean_age: float = 66) -> pd.DataFrame:
     """Medications matter more with age. Sex and the date have no effect."""
-    age = random.normal(66, 14, rows).clip(18, 98).round().astype(int)
+    age = random.normal(mean_age, 14, rows).clip(18, 98).round().astype(int)
     frailty = random.gamma(2, 0.5, rows) * (age / 66)
     prior = random.poisson(1.2 * frailty)
     medications = random.poisson(2.5 + 3 * frailty)
@@ -110,6 +110,16 @@ def readmission(random: Generator, rows: int = 1500) -> pd.DataFrame:
     )
 
 
+def later_patients(random: Generator, start: str, mean_age: float, rows: int = 300) -> pd.DataFrame:
+    """Staff call most of those with three earlier admissions or more. Calling has no effect."""
+    frame = readmission(random, rows, mean_age)
+    days = pd.to_timedelta(np.sort(random.integers(0, 146, rows)), unit="D")
+    frame["discharge_date"] = pd.Timestamp(start) + days
+    called = random.random(rows) < np.where(frame["prior_admissions"] >= 3, 0.8, 0.05)
+    frame["called"] = np.where(called, "Yes", "No")
+    return frame
+
+
 def failures(random: Generator, rows: int = 320) -> pd.DataFrame:
     """Machines differ in unrecorded ways, so the counts are negative binomial with theta 3."""
     hours = random.uniform(500, 8000, rows).round(-1).astype(int)
@@ -135,3 +145,6 @@ SIMULATIONS = (advertising, study_hours, ice_cream, energy, readmission, failure
 if __name__ == "__main__":
     for seed, (example, simulate) in enumerate(zip(EXAMPLES, SIMULATIONS, strict=True), start=11):
         simulate(default_rng(seed)).to_csv(example.path, index=False, lineterminator="\n")
+    seasons = (("2025-02-01", 66), ("2025-08-01", 76))  # by the autumn, patients are older
+    for seed, (path, season) in enumerate(zip(LATER_PATIENTS, seasons, strict=True), start=31):
+        later_patients(default_rng(seed), *season).to_csv(path, index=False, lineterminator="\n")

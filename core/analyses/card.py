@@ -72,7 +72,7 @@ def _card(model: Model, study: Study) -> Iterator[Block]:
 def _versions(record: Record) -> Table:
     specs = [frozen.equation.spec for frozen in record.frozen]
     fields = [
-        Field("name", "Name", record.names, Format.TEXT),
+        Field("name", "Name", record.names, Format.TEXT, "Click to score a file with it."),
         Field("frozen", "Frozen on", [spoken_time(x.when) for x in record.frozen], Format.TEXT),
         Field("formula", "Formula", [formula_text(x.outcome, x.main) for x in specs], Format.TEXT),
     ]
@@ -80,7 +80,6 @@ def _versions(record: Record) -> Table:
         "versions",
         "Frozen models in this project",
         fields,
-        ["Click one to score a file with it."],
         clicked=lambda row, _: NewAnalysis(Scoring(record.names[row])),
     )
 

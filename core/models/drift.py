@@ -126,7 +126,9 @@ def _edges(ordered: Floats) -> tuple[float, ...]:
     values = ordered[np.r_[True, ordered[1:] != ordered[:-1]]] if len(ordered) else np.zeros(1)
     if len(values) > _CLASSES:
         deciles = ordered[np.arange(1, _CLASSES) * len(ordered) // _CLASSES]
-        below_top = values[-2:-1] if deciles[-1] == values[-1] else []  # a ceiling is a class
+        below_top = (
+            values[-2:-1] if deciles[-1] == values[-1] else values[:0]
+        )  # a ceiling is a class
         values = np.unique(np.r_[deciles, below_top, values[-1]])
     gap = float(np.diff(values).min()) if len(values) > 1 else abs(float(values[0]))
     return tuple(

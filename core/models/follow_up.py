@@ -90,7 +90,7 @@ class Decisions:
 
     @property
     def overridden(self) -> Mask:
-        return self.known & (self.flagged != self.acted)
+        return self.known & (self.flagged ^ self.acted)
 
     @property
     def share_overridden(self) -> float:

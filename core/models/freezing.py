@@ -12,7 +12,7 @@ from core.models.drift import distribution
 from core.models.equation import Equation, equation
 from core.models.fit import Fit
 from core.models.frozen import Card, Frozen, Reading
-from core.models.prediction import needed_columns
+from core.models.prediction import inestimable, needed_columns
 from core.models.residuals import fitted
 from core.models.scales import original_scale
 
@@ -28,6 +28,7 @@ def freeze(
     names = [*needed_columns(plain), *outcome_columns(plain)]
     steps = behind(prepared.learnt, names)
     available = np.flatnonzero(data.in_use())  # with the rows that were dropped for their gaps
+    scorable = np.flatnonzero(~inestimable(fit, fit.design.matrix))
     return Frozen(
         name,
         _reading(source, [x for x in inputs(steps, names) if x in source.data]),
@@ -37,7 +38,7 @@ def freeze(
         None if threshold is None else float(np.fmin(threshold, _NOBODY)),
         _average_parts(fit),
         tuple(distribution(data[x], available, plain.blueprint) for x in needed_columns(plain)),
-        distribution(Column.of_numbers(SCORE, fitted(fit)), slice(None)),
+        distribution(Column.of_numbers(SCORE, fitted(fit)), scorable),
         card,
     )
 

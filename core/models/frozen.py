@@ -48,6 +48,7 @@ class KeptTable(Struct, frozen=True, tag="table"):
     fields: tuple[KeptField, ...]
     notes: tuple[str, ...]
     record: bool
+    shareable: bool = True
 
 
 class Chapter(Struct, frozen=True):

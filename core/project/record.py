@@ -56,7 +56,8 @@ class Record(Struct, frozen=True, omit_defaults=True):
     runs: tuple[Run, ...] = ()
 
     def __post_init__(self) -> None:
-        for event in (*self.frozen, *self.looks, *self.runs):
+        events: list[Event] = [*self.frozen, *self.looks, *self.runs]
+        for event in events:
             datetime.fromisoformat(event.when)  # so that a damaged file is refused as it is opened
 
     def adding(self, event: Event) -> Record:

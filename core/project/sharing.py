@@ -3,10 +3,9 @@
 from itertools import compress
 from statistics import median
 
-import numpy as np
 from msgspec import structs
 
-from core.data.dataset import DATE_TYPE, Column, Dataset, Kind
+from core.data.dataset import Column, Dataset, Kind
 from core.data.source import Source
 from core.errors import UserError
 from core.models.drift import FEW_ROWS, rounded_up
@@ -36,17 +35,18 @@ def empty_source(frozen: Frozen) -> Source:
     """The columns that the model draws on, and how their file was read."""
     reading, columns = frozen.reading, []
     for name, kind in reading.columns:
-        storage = {Kind.NUMERIC: np.float64, Kind.DATE: DATE_TYPE}.get(kind, np.int32)
-        columns.append(Column(name, kind, np.zeros(0, storage)))
+        make = {Kind.NUMERIC: Column.of_numbers, Kind.DATE: Column.of_dates}.get(kind)
+        columns.append(make(name, []) if make else Column.of_codes(name, [], [], kind))
     return Source(Dataset(tuple(columns)), frozen.name, "", reading.options, reading.decisions)
 
 
 def _refuse_identifiers(frozen: Frozen) -> None:
-    for each in frozen.predictors:
-        if len(each.levels) > _MANY_LEVELS and median(each.counts[:-1]) < FEW_ROWS:
+    kinds = dict(frozen.equation.kinds)
+    for each in (each for each in frozen.predictors if len(each.levels) > _MANY_LEVELS):
+        if kinds[each.name] is Kind.TEXT or median(each.counts[:-1]) < FEW_ROWS:
             raise UserError(
-                f"“{each.name}” has {len(each.levels):,} levels, most with fewer than {FEW_ROWS} "
-                "rows. The model cannot work without their names, which could identify people. "
+                f"“{each.name}” has {len(each.levels):,} levels and looks like an identifier. "
+                "The model cannot work without their names, which could identify people. "
                 "Merge them or take it out, and freeze the model again."
             )
 
@@ -54,6 +54,8 @@ def _refuse_identifiers(frozen: Frozen) -> None:
 def _shareable(item: Fact | KeptTable) -> Fact | KeptTable | None:
     if isinstance(item, Fact):
         return item if item.shareable is None else _fact(item.topic, item.shareable)
+    if not item.shareable:
+        return None
     if item.name != "subgroups":
         return item
     sizes = next(field.cells for field in item.fields if field.key == "n")

@@ -78,6 +78,7 @@ class Text:
         "body"
     )
     """A chapter stands above headings. A passage is meant for pasting into a paper."""
+    topical: bool = False  # the words up to its first colon name its topic, and may stand out
 
 
 @dataclass(frozen=True, eq=False)

@@ -56,7 +56,8 @@ class Recorded:
 class SaveAs:
     """Asks where to write a file, and writes it on the worker."""
 
-    suggestion: str  # a file name, whose ending is kept
+    suggestion: str
+    suffix: str
     write: Callable[[Path], None]
     spared: tuple[str, ...] = ()  # files that it must not replace, beside the project and its data
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
+LATER_PATIENTS = (FOLDER / "Spring (simulated).csv", FOLDER / "Autumn (simulated).csv")
+"""For the tutorial to score with a model of hospital readmission."""
 
 
 @dataclass(frozen=True)

@@ -113,8 +113,8 @@ def _figure(place: int, shift: Shift) -> Figure:
         Axis("% of the rows with a value"),
         Axis(categories=[names[at] for at in kept.tolist()]),
         [
-            Bars(places - 0.2, shares[0, kept], 0.0, 0.38, "y", "guide", name="Training"),
-            Bars(places + 0.2, shares[1, kept], 0.0, 0.38, "y", "data", name="This file"),
+            Bars(places - 0.2, shares[0, kept], 0.0, 0.38, "y", 0, name="Training"),
+            Bars(places + 0.2, shares[1, kept], 0.0, 0.38, "y", 1, name="This file"),
         ],
         "Bars of equal length mean no drift." + " These are the levels that changed most." * many,
     )

@@ -86,7 +86,17 @@ def _figures(runs: Sequence[Run]) -> Iterator[Figure]:
                 marks.append(Points(x[there], y[there], colour=series))
         if marks:
             guides = [Rule("y", NOTABLE_INDEX)] if name == "drift" else []
-            yield Figure(f"history_{name}", title, axis, Axis(label), [*guides, *marks])
+            upright = Axis(label, limits=_limits(name, runs, keys))
+            yield Figure(f"history_{name}", title, axis, upright, [*guides, *marks])
+
+
+def _limits(name: str, runs: Sequence[Run], keys: Sequence[str]) -> tuple[float, float] | None:
+    """An axis that hugs the values would make every wobble look like a trend."""
+    values = [value for key in keys for value in _known(runs, key) if value is not None]
+    if name == "auc":
+        return min(0.5, *values), 1.0
+    top = max(*values, NOTABLE_INDEX if name == "drift" else 0.0)
+    return (0.0, 1.15 * top) if min(values) >= 0 < top else None
 
 
 PARTS = (_log,)

@@ -53,6 +53,11 @@ def blocks(scores: Scores, *, figures: bool) -> Iterator[Block]:
     if (known := found.known) is None:
         yield Notice("no_outcomes", f"Performance needs the outcome. {found.absent}", "info")
         return
+    if unscored := int((~scores.scored).sum()):
+        message = (
+            f"{counted(unscored, 'row has', 'rows have')} no prediction, and cannot be judged."
+        )
+        yield Notice("rows_dropped", message, "info")
     if waiting := int(scores.scored.sum()) - len(known):
         yield Notice(
             "outcomes_missing",

@@ -35,6 +35,7 @@ _NOT_PREDICTED = "No prediction: the note gives the reason."
 def _contents(scoring: Scoring, scores: Scores, study: Study) -> Iterator[Block]:
     assert scoring.file
     new = restored(scoring.file)
+    yield reading(scores)
     for notice in new.notices:  # as they stand, the remedies would act on the project's own data
         remedies = [
             Button(button.label, opening(scoring, scores.frozen, Path(new.path), button.action))
@@ -44,11 +45,11 @@ def _contents(scoring: Scoring, scores: Scores, study: Study) -> Iterator[Block]
         yield replace(notice, remedies=remedies)
     yield from notices(scores)
     yield from drift_notices(scores)
-    yield reading(scores)
-    yield (table := predictions(scores))
-    name = f"{Path(scores.title).stem} scored.csv"
-    saving = SaveAs(name, partial(export, Report(table.title, [table])), (new.path,))
+    table = predictions(scores)
+    name = f"{Path(scores.title).stem} scored"
+    saving = SaveAs(name, ".csv", partial(export, Report(table.title, [table])), (new.path,))
     yield Controls([Button("Save these predictions…", saving)], "saving")
+    yield table
     yield Text("The project keeps a copy of the file’s rows until you put it away.", "caption")
 
 

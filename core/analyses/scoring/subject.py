@@ -14,6 +14,7 @@ from core.data.fingerprint import fingerprint
 from core.data.reading import read_table
 from core.data.source import ImportOptions, Source
 from core.errors import UserError
+from core.explain.card import shown
 from core.models.follow_up import decisions, outcomes
 from core.models.freezing import inputs
 from core.models.frozen import Frozen
@@ -71,12 +72,13 @@ def tab(contents: Contents, scoring: Scoring, study: Study) -> Iterator[Block]:
     frozen = study.record.version(scoring.version)
     yield Controls(list(controls(scoring, study)), "file")
     if scoring.file is None:
-        needed = listed((f"“{x}”" for x in needed_inputs(frozen)), 30)
+        needed = listed((f"“{x}”" for x in _needed_inputs(frozen)), 30)
         yield Text(f"“{frozen.name}” was frozen on {spoken_time(frozen.when)}.", "heading")
         yield Text(f"Choose a file to score. It needs the columns {needed or 'of any table'}.")
         yield Text(
             "With the outcome too, you see how well the model did. It is never refitted.", "caption"
         )
+        yield from shown(frozen.card[:1])  # what it is meant for, before anybody uses it
         return
     try:
         yield from contents(scoring, scores_of(frozen, scoring.file), study)
@@ -84,7 +86,7 @@ def tab(contents: Contents, scoring: Scoring, study: Study) -> Iterator[Block]:
         yield Notice("not_predicted", error.message, "error")
 
 
-def needed_inputs(frozen: Frozen) -> list[str]:
+def _needed_inputs(frozen: Frozen) -> list[str]:
     return inputs(frozen.steps, needed_columns(frozen.equation))
 
 

@@ -17,8 +17,8 @@ __all__ = ["PARTS", "status"]
 
 def _card(scoring: Scoring, study: Study) -> Iterator[Block]:
     frozen = study.record.version(scoring.version)
-    name = f"{frozen.name} (no rows).fitbench"
-    sharing = SaveAs(name, lambda path: save_project(without_rows(frozen), path))
+    name = f"{frozen.name} (no rows)"
+    sharing = SaveAs(name, ".fitbench", lambda path: save_project(without_rows(frozen), path))
     yield Controls([Button("Export as a project without rows…", sharing)], "sharing")
     yield Text(f"“{frozen.name}”, as it was frozen on {spoken_time(frozen.when)}.", "caption")
     yield from shown(frozen.card)

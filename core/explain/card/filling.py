@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 import numpy as np
+from msgspec import structs
 
+from core.data.dataset import Kind
 from core.data.fingerprint import fingerprint
 from core.data.steps import ExcludeRows, Filter, behind
 from core.errors import UserError
@@ -34,7 +36,8 @@ INTENDED_USE = {  # by field of CardOptions: the topic, and the question that it
     "limits": ("Limits", "For whom, and for what, must it not be used?"),
     "overriding": ("Who may override it", "Who may act against it, and how is that recorded?"),
 }
-_SAID_ELSEWHERE = ("rows_dropped", "test_set")
+_FEW_GROUPS = 20
+_SAID_ELSEWHERE = ("rows_dropped", "values_filled", "test_set")
 _TABS_WITH_NOTICES = ("Results", "Diagnostics")
 
 
@@ -79,7 +82,7 @@ def _data(fit: Fit, study: Study) -> Iterator[Fact]:
     replayed = [item.step.description for item in behind(study.prepared.learnt, fit.spec.columns)]
     yield Fact("Preparation", _one_by_one(steps), _one_by_one(replayed))
     if sentences := filling_sentences(fit.design):
-        yield Fact("Missing values", sentences)
+        yield Fact("Gaps", sentences)
 
 
 def _one_by_one(steps: list[str]) -> str:
@@ -92,8 +95,8 @@ def _outcome(fit: Fit, study: Study) -> str:
     text = f"“{design.outcome_name}”, whose mean is {number(mean)}."
     if outcome.event is not None:
         text = (
-            f"“{design.outcome_name}” is “{outcome.event}” and not “{outcome.other}”, as in "
-            f"{fixed(mean, Format.PERCENT)} of the rows used."
+            f"“{design.outcome_name}” = “{outcome.event}” is the event, against “{outcome.other}”. "
+            f"It happened in {fixed(mean, Format.PERCENT)} of the rows used."
         )
     names = column_names(outcome.learnt)
     labels = [f"“{name}” is labelled “{x}”." for name in names if (x := study.data[name].label)]
@@ -123,11 +126,22 @@ def threshold_words(threshold: float) -> str:
 
 def _validation(model: Model, study: Study) -> Iterator[Fact | KeptTable]:
     tab = study.tab(next(view for view in views_of(model) if view.name == "validate"))
-    yield from kept(block for block in tab.blocks if not isinstance(block, Section | Notice))
+    for item in kept(block for block in tab.blocks if not isinstance(block, Section)):
+        if isinstance(item, KeptTable) and item.name == "subgroups":
+            item = structs.replace(item, shareable=_has_anonymous_groups(model, study))
+        yield item
     yield from (kept_notice(x) for x in tab.find(Notice) if x.code not in _SAID_ELSEWHERE)
     times = [spoken_time(look.when) for look in study.record.looks]
     looks = f"{len(times):,} in this project, on {listed(times, 20)}." if times else "None."
     yield Fact("Looks at the test set", looks)
+
+
+def _has_anonymous_groups(model: Model, study: Study) -> bool:
+    """Bands of numbers end at cells' values, and a column of clusters may name people."""
+    name, spec = model.validation.by, model.spec
+    if name is None or name in (spec.errors.cluster, spec.folds.column):
+        return False
+    return study.data[name].kind is Kind.CATEGORICAL and len(study.data[name].levels) <= _FEW_GROUPS
 
 
 def _open_notices(model: Model, study: Study) -> list[Notice]:

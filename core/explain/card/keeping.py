@@ -29,7 +29,11 @@ def shown(card: Card) -> Iterator[Block]:
         yield Text(chapter.title, "heading")
         for item in chapter.items:
             if isinstance(item, Fact):
-                yield Text(f"{item.topic}: {item.text}" if item.topic else item.text)
+                yield (
+                    Text(f"{item.topic}: {item.text}", topical=True)
+                    if item.topic
+                    else Text(item.text)
+                )
             else:
                 fields = [_restored_field(field) for field in item.fields]
                 yield Table(f"card_{item.name}", item.title, fields, item.notes, item.record)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Hashable, Iterator, Sequence
+from html import escape
 from itertools import groupby
 from typing import Any
 
@@ -38,7 +39,13 @@ class TextView(QLabel):
         self.setMinimumWidth(1)
 
     def display(self, block: Text) -> None:
-        self.setText(_unbroken_terms(block.text) if block.style == "equation" else block.text)
+        text = _unbroken_terms(block.text) if block.style == "equation" else block.text
+        self.setTextFormat(Qt.TextFormat.RichText if block.topical else Qt.TextFormat.PlainText)
+        if block.topical:
+            topic, colon, rest = escape(text).partition(":")
+            lead = f'<b style="font-weight:600">{topic}{colon}</b>'
+            text = f'<span style="white-space:pre-wrap">{lead}{rest}</span>'
+        self.setText(text)
 
 
 class PassageView(QWidget):

@@ -141,6 +141,14 @@ def test_the_drift_notice_names_what_shifted_and_nothing_else(freeze, tmp_path, 
     assert [row["prediction"] is None for row in rows] == (NEW.index < 60).tolist()
 
 
+def test_rows_that_separation_leaves_unscored_do_not_pass_for_drift(freeze, score):
+    old, new = (frame.assign(ill=frame.ill.mask(frame.g == "c", "yes")) for frame in (OLD, NEW))
+    freeze("ill ~ x + g", "--family", "binomial", frame=old)
+    found = score(new)
+    assert found["predictions"].prediction.isna().tolist() == (NEW.g == "c").tolist()
+    assert "stable" in found
+
+
 @pytest.mark.parametrize(
     ("spoil", "words"),
     [

@@ -12,14 +12,16 @@ import pytest
 import statsmodels.api as sm
 from msgspec import structs
 
+from core.analyses.card import frozen_version
+from core.analyses.scoring.subject import opening
 from core.data.dataset import Dataset
 from core.data.source import Source
-from core.engine import Engine
+from core.engine import Engine, Request
 from core.export import EXPORTERS, export
 from core.export.figure.fonts import spelt_out
 from core.formula.syntax import Name
 from core.models.spec import ModelSpec, Part, Penalty
-from core.options import Correlation, Model
+from core.options import Correlation, Model, Scoring
 from core.project.correcting import exclude_rows
 from core.project.document import Document, Recipe
 from core.publishing.composing import Audience, compose
@@ -47,7 +49,7 @@ def frame():
 
 
 @pytest.fixture(scope="module")
-def document(frame):
+def document(frame, tmp_path_factory):
     document = Document(Recipe(Source(Dataset.from_frame(frame), "Awkward")))
     terms = Part(tuple((Name(name),) for name in (X, Z, "group")))
     linear = ModelSpec(Name("y"), terms)
@@ -56,9 +58,15 @@ def document(frame):
         Model(ModelSpec(Name("event"), Part(terms.terms[:1]), family="binomial")),
         Model(structs.replace(linear, penalty=Penalty())),
         Correlation((X, Z, "y")),
-        *(kind() for kind in VIEWS if kind not in (Model, Correlation)),
+        *(kind() for kind in VIEWS if kind not in (Model, Correlation, Scoring)),
     ):
         document = document.adding(analysis)
+    logistic = document.entries[1].analysis
+    study = Engine().study(Request(document.recipe, logistic, views_of(logistic)[0]))
+    frozen = frozen_version(logistic, study, Z)
+    frame[:40].to_csv(path := tmp_path_factory.mktemp("scored") / "new.csv", index=False)
+    scored = opening(Scoring(), frozen, path).make()
+    document = document.recording(frozen).recording(scored.event).adding(scored.then)
     return exclude_rows(document, np.array([2, 3, 9]), REASON)
 
 

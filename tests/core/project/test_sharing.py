@@ -38,7 +38,7 @@ def frame():
     return frame
 
 
-def frozen_from(frame, folder, formula):
+def frozen_from(frame, folder, formula, by="ward"):
     (folder / "SECRET folder").mkdir()
     frame.to_csv(path := folder / "SECRET folder" / "study.csv", index=False)
     names = [*frame, "weight", "relative", "band"]
@@ -54,7 +54,7 @@ def frozen_from(frame, folder, formula):
     document = exclude_rows(document, np.array([9]), "SECRET003 withdrew")
     spec = ModelSpec(*parse_formula(formula, names), errors=Errors("cluster", "patient"))
     document = document.recording(Look(spec, document.recipe.steps, "key"))
-    model = Model(spec, validation=ValidationOptions(True, "ward"))
+    model = Model(spec, validation=ValidationOptions(True, by))
     request = Request(document.recipe, model, views_of(model)[0], record=document.record)
     return document.recording(frozen_version(model, Engine().study(request), "First"))
 
@@ -73,6 +73,14 @@ def test_no_cell_correction_fingerprint_or_identifier_is_in_the_file(frame, tmp_
     cells = frame[["y", "w", "age"]].to_numpy().ravel()
     assert abs(numbers[:, None] - cells).min() > 1e-7
     assert "north" in text  # the large subgroups stay on its card
+
+
+@pytest.mark.parametrize("by", ["patient", "age"])
+def test_subgroups_that_are_people_or_end_at_their_values_stay_behind(frame, tmp_path, by):
+    frame["patient"] = [f"SECRET{row // 22:03}" for row in range(240)]
+    (frozen,) = frozen_from(frame, tmp_path, "y ~ weight", by).record.frozen
+    assert "name='subgroups'" in repr(frozen.card)
+    assert "name='subgroups'" not in repr(without_rows(frozen).record)
 
 
 def test_it_scores_with_what_the_steps_learnt_and_not_from_the_new_rows(frame, tmp_path):
