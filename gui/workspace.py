@@ -4,7 +4,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon, QShowEvent
 from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 
-from core.data.reading import origin_of
 from gui.icons import icon
 from gui.panes.analyses import AnalysesPane
 from gui.panes.builder import BuilderPane
@@ -69,8 +68,7 @@ class Workspace(QSplitter):
         """An empty table is there to be typed into; any other, to pick variables from."""
         if not self.isVisible():
             return
-        recipe, was_blank = self._state.document.recipe, self._blank
-        self._blank = not (origin_of(recipe.source) or recipe.steps)
+        was_blank, self._blank = self._blank, self.data.sheet.blank
         if self._blank:
             self.data.fold.setChecked(True)
             self.data.setFocus()

@@ -16,6 +16,7 @@ from gui.widgets.plain import ElidedLabel, plain_tooltip, shortened
 
 _HEIGHT = 30
 _LONGEST_NAME = 30
+_NO_ROWS = "This project holds no rows of data."
 _INVITATION = "Type or paste your data. Double-click a heading to name its column."
 
 
@@ -63,7 +64,8 @@ class Bar(QFrame):
 
     def _remark(self) -> None:
         sheet = self._sheet
-        self.remark.setText(_INVITATION if sheet.blank else sheet.remark(self._selection.cursor))
+        remark = sheet.remark(self._selection.cursor) if sheet.row_count else _NO_ROWS
+        self.remark.setText(_INVITATION if sheet.blank else remark)
 
 
 def _button(action: QAction, text: str, picture: str) -> QToolButton:

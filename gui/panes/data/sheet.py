@@ -43,7 +43,6 @@ class Sheet(QObject):
         super().__init__(parent)
         self._state = state
         self._only: Mask | None = None
-        self._recipe = state.document.recipe
         self.names: list[str] = []
         self._unmade: set[str] = set()
         state.loaded.connect(self._reset)
@@ -63,8 +62,9 @@ class Sheet(QObject):
     @property
     def blank(self) -> bool:
         """Whether the table is new, with nothing typed into it yet."""
-        columns = self._recipe.source.data.columns
-        return not self._recipe.steps and all(c.missing_count == len(c.values) for c in columns)
+        data = self._recipe.source.data
+        empty = all(column.missing_count == data.row_count for column in data.columns)
+        return empty and data.row_count > 0 and not self._recipe.steps
 
     @property
     def last(self) -> Place:
@@ -141,7 +141,7 @@ class Sheet(QObject):
 
     def _reset(self) -> None:
         self._state.jobs.drop("sort")
-        self.data = self._state.data
+        self.data, self._recipe = self._state.data, self._state.document.recipe
         self.names = []
         self.row_count = self.data.row_count
         self.typed: dict[int, dict[int, str]] = {}

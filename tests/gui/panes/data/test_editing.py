@@ -190,3 +190,8 @@ def test_excluding_with_a_reason_and_including_again(user, settle, qtbot):
     qtbot.mouseClick(me.pane.bar.include, Qt.MouseButton.LeftButton)
     settle()
     assert me.state.data.in_use().tolist() == [True, False, True, True]
+
+
+def test_only_a_new_table_invites_typing_and_not_a_project_without_rows(user):
+    assert "Type or paste" in user(blank_source()).pane.bar.remark.text()
+    assert "no rows" in user(blank_source(0)).pane.bar.remark.text()
