@@ -27,6 +27,7 @@ FAMILY_NAMES = (
     "gamma",
 )
 LINK_NAMES = ("logit", "probit", "cloglog", "log", "inverse", "identity")
+_LINKS_OF_R = {"gamma": "inverse"}  # where they differ from those that the builder starts with
 _CONTEXT = 45  # characters of a faulty formula that are shown on either side of the mistake
 
 
@@ -48,7 +49,7 @@ def _add_model_arguments(parser: ArgumentParser) -> None:
         help="the level that the others are compared with; may be repeated",
     )
     add("--family", choices=FAMILY_NAMES, default="gaussian", help="default: gaussian")
-    add("--link", choices=LINK_NAMES, help="default: the family's usual link")
+    add("--link", choices=LINK_NAMES, help="default: logit or log; inverse for gamma, as in R")
     add("--event", metavar="LEVEL", help="the outcome that counts as 1")
     add("--weights", metavar="COLUMN", help="precision weights")
     add("--trials", metavar="COLUMN", help="binomial denominators")
@@ -101,7 +102,7 @@ def models(arguments: Namespace, formulas: Sequence[str], data: Dataset) -> list
             main,
             references=tuple(pair for pair in references.items() if pair[0] in main.predictors),
             family=arguments.family,
-            link=arguments.link,
+            link=arguments.link or _LINKS_OF_R.get(arguments.family),
             event=arguments.event,
             weights=arguments.weights,
             trials=arguments.trials,

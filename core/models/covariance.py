@@ -43,22 +43,26 @@ def covariance(fit: Fit) -> Covariance:
 
 
 def model_covariance(fit: Fit) -> Covariance:
-    df = fit.df_residual if fit.family.free_dispersion else math.inf
-    return Covariance(fit.solution.root * math.sqrt(dispersion(fit)), df, "classical", robust=False)
+    root = fit.solution.root * math.sqrt(dispersion(fit))
+    return Covariance(root, _model_df(fit), "classical", robust=False)
 
 
-def _robust_df(fit: Fit, df: int) -> float:
+def _model_df(fit: Fit) -> float:
+    return fit.df_residual if fit.family.free_dispersion else math.inf
+
+
+def _require_spare_rows(fit: Fit) -> None:
     if fit.df_residual < 1:
         raise UserError("The model has a coefficient for every row, so robust errors do not exist.")
-    return df if fit.family.least_squares else math.inf
+
+
+def _robust_df(fit: Fit) -> float:
+    _require_spare_rows(fit)
+    return _model_df(fit)
 
 
 def _heteroscedastic(fit: Fit) -> Covariance:
-    method, scores, df = (
-        fit.spec.errors.method,
-        score_factors(fit),
-        _robust_df(fit, fit.df_residual),
-    )
+    method, scores, df = fit.spec.errors.method, score_factors(fit), _robust_df(fit)
     if method == "HC1":
         scores *= math.sqrt(fit.n / fit.df_residual)
     elif method != "HC0":
@@ -80,19 +84,23 @@ def _clustered(fit: Fit) -> Covariance:
     codes = values if fit.design.data[name].has_levels else np.unique_inverse(values)[1]
     if (count := int(np.count_nonzero(np.bincount(codes)))) < 2:
         raise UserError(f"“{name}” has a single cluster in the rows in use. Choose another column.")
-    df, factor = _robust_df(fit, count - 1), count / (count - 1)
+    _require_spare_rows(fit)
+    df, factor = math.inf, count / (count - 1)
     if fit.family.least_squares:
-        factor *= (fit.n - 1) / fit.df_residual
+        df, factor = count - 1, factor * (fit.n - 1) / fit.df_residual
     root = sandwich.clustered(fit.design.matrix, fit.solution.root, score_factors(fit), codes)
     description = f"clustered by “{name}” ({counted(count, 'cluster')})"
     return Covariance(root * math.sqrt(factor), df, description, clusters=count)
 
 
+def lags_of(fit: Fit) -> int:
+    lags = fit.spec.errors.lags
+    return int(4 * (fit.n / 100) ** (2 / 9)) if lags is None else lags
+
+
 def _newey_west(fit: Fit) -> Covariance:
-    matrix, scores, lags = fit.design.matrix, score_factors(fit), fit.spec.errors.lags
-    df = _robust_df(fit, fit.df_residual)
-    if lags is None:
-        lags = int(4 * (fit.n / 100) ** (2 / 9))
+    matrix, scores, lags = fit.design.matrix, score_factors(fit), lags_of(fit)
+    df = _robust_df(fit)
     if not 0 <= lags < fit.n:
         raise UserError(
             f"{counted(fit.n, 'row')} allow from 0 to {fit.n - 1:,} lags, not {lags:,}."
@@ -129,7 +137,7 @@ def _bootstrap(fit: Fit) -> Covariance:
     description = (
         f"from a bootstrap of rows ({usable}{errors.resamples:,} resamples, seed {errors.seed})"
     )
-    return Covariance(root, _robust_df(fit, fit.df_residual), description)
+    return Covariance(root, _robust_df(fit), description)
 
 
 _ROBUST: dict[str, Callable[[Fit], Covariance]] = {

@@ -88,20 +88,38 @@ def build_design(data: Dataset, spec: ModelSpec, read_outcome: OutcomeReader) ->
         terms = term_columns(blueprint, data)
         matrix = Matrix.near_its_mean(terms, blueprint.intercept, sample.rows)
 
-    def role(name: str, title: str) -> Floats:
+    def role(name: str, rule: str) -> Floats:
         values = defined_numbers(Name(name), Name(name), data, sample)
-        sample.refuse(values <= 0, f"{title} “{name}” must be above zero, unlike in <rows>.")
+        sample.refuse(values <= 0, f"{rule}, unlike in <rows>.")
         return values
 
     weights = outcome.trials
     if spec.weights:
-        weights = role(spec.weights, "The weights") * (1.0 if weights is None else weights)
+        given = role(spec.weights, f"The weights “{spec.weights}” must be zero or more")
+        weights = given if weights is None else given * weights
     pairs = zip(spec.main.offsets, blueprint.offsets, strict=True)
     offsets = [defined_numbers(expr, learnt, data, sample) for expr, learnt in pairs]
     if spec.exposure:
-        offsets.append(np.log(role(spec.exposure, "The exposure")))
+        offsets.append(
+            np.log(role(spec.exposure, f"The exposure “{spec.exposure}” must be above zero"))
+        )
     offset = sum(offsets[1:], offsets[0]) if offsets else None
     return Design(whole, data, sample, blueprint, matrix, outcome, weights, offset, spec, source)
+
+
+def refuse_tiny_values(design: Design) -> None:
+    """Their squares vanish, which would pass for a constant predictor or a perfect fit."""
+    quantities = (v for v in design.blueprint.variables if isinstance(v, Quantity))
+    for learnt, values in (
+        (design.outcome.learnt, design.y),
+        *(
+            (v.expr, defined_numbers(v.expr, v.learnt, design.data, design.sample))
+            for v in quantities
+        ),
+    ):
+        if 0 < abs(values).max() < 1e-100:
+            names = quoted(column_names(learnt))
+            raise UserError(f"The values from {names} are too small to compute with. Rescale them.")
 
 
 @contextmanager

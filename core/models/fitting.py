@@ -5,7 +5,7 @@ from msgspec import structs
 from core.data.dataset import Dataset
 from core.errors import UserError
 from core.models.blueprint import Factor
-from core.models.design import Design, build_design, naming_bad_values
+from core.models.design import Design, build_design, naming_bad_values, refuse_tiny_values
 from core.models.families import FAMILIES, Family
 from core.models.fit import Fit
 from core.models.penalised import fit_penalised
@@ -37,6 +37,8 @@ def fit_model(data: Dataset, spec: ModelSpec) -> Fit:
             fit = family.estimate(design, family, link)
     except NotConverged:
         raise _no_convergence(design, family) from None
+    if min(fit.deviance, fit.whole.gram.diagonal().min(initial=1)) < 1e-150:
+        refuse_tiny_values(design)
     _require_rows(design, family, fit.rank)
     if fit.spec.main.terms and fit.rank == spec.main.intercept:
         raise UserError(
@@ -64,6 +66,11 @@ def _family(spec: ModelSpec) -> Family:
     if spec.firth and not LINKS[spec.link or family.links[0]].asymptotic:
         raise UserError(
             f"Firth's method does not go with the {spec.link} link.",
+            remedies=(_usual_link(spec, family),),
+        )
+    if spec.exposure and spec.link not in (None, "log"):
+        raise UserError(
+            f"The exposure “{spec.exposure}” needs the log link: no other turns it into a rate.",
             remedies=(_usual_link(spec, family),),
         )
     return family

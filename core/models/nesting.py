@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from core.arrays import Floats
+from core.cache import remembered
 from core.models.covariance import covariance
 from core.models.fit import Fit
 from core.models.hypotheses import as_test, losses
@@ -16,6 +17,8 @@ from core.stats.matrix import Block
 from core.stats.sweep import summed
 from core.stats.triangular import whitener
 
+_MIXTURES = 4
+
 
 def nested_test(smaller: Fit, larger: Fit) -> Test | None:
     """Of two fits to the same rows. The larger gives the dispersion and the covariance."""
@@ -26,14 +29,14 @@ def nested_test(smaller: Fit, larger: Fit) -> Test | None:
         return None
     own, other = smaller.design.blueprint, larger.design.blueprint
     evident = own.intercept <= other.intercept and all(term in other.terms for term in own.terms)
-    within = None if evident and not covariance(larger).robust else _within(smaller, larger)
-    if within is None and not evident:
+    if not evident and not _spans(larger, smaller):
         return None
     if larger.is_perfect:
         return Test(df, math.nan, math.nan)
-    if covariance(larger).robust:
-        return as_test(larger, math.nan if within is None else _wald(larger, within), df)
-    if larger.spec.firth:  # the smaller model is fitted again, under the larger one's penalty
+    robust = covariance(larger).robust
+    if robust and not (evident and own.intercept == other.intercept and not larger.aliased.any()):
+        return as_test(larger, _wald(larger, _within(smaller, larger)), df)
+    if robust or larger.spec.firth:  # under Firth's method, the larger model's penalty is kept
         names = {parameter.name for parameter in smaller.parameters}
         extra = np.flatnonzero([parameter.name not in names for parameter in larger.parameters])
         chi_square, lost = losses(larger, [extra])[0]
@@ -57,19 +60,32 @@ def _alike(one: Fit, other: Fit) -> bool:
     )
 
 
-def _within(smaller: Fit, larger: Fit) -> Floats | None:
-    """The smaller model's columns as combinations of the larger's, if they all are."""
-    matrix, kept = larger.design.matrix, ~smaller.aliased
+def _spans(larger: Fit, smaller: Fit) -> bool:
+    """A few random mixtures of the smaller model's columns speak for them all."""
+    root = _unweighted_root(smaller)
+    shares = np.random.default_rng(0).normal(size=(root.shape[1], _MIXTURES))
+    mixtures = smaller.design.matrix.times(np.dot(root, shares))
+    shared = np.dot(_unweighted_root(larger).T, larger.design.matrix.cross(mixtures))
+    return bool(np.vdot(shared, shared) >= (1 - 1e-9) * np.vdot(mixtures, mixtures))
 
-    def visit(block: Block) -> tuple[Floats, Floats]:
-        columns = smaller.design.matrix.block(block.span).expanded()[kept]
-        return block.cross(columns), np.einsum("ij,ij->i", columns, columns)
 
-    root = least_squares(matrix, fixed_target(np.zeros(larger.n)), aliased=larger.aliased).root
-    products, squares = summed(matrix.sweep(visit, smaller.design.matrix.width))
-    shared = np.dot(root.T, products)
-    nested = (np.einsum("ij,ij->j", shared, shared) >= (1 - 1e-8) * squares).all()
-    return np.dot(root, shared) if nested else None
+def _within(smaller: Fit, larger: Fit) -> Floats:
+    """The smaller model's columns as combinations of the larger's."""
+    kept, root = ~smaller.aliased, _unweighted_root(larger)
+
+    def visit(block: Block) -> tuple[Floats]:
+        return (block.cross(smaller.design.matrix.block(block.span).expanded()[kept]),)
+
+    (products,) = summed(larger.design.matrix.sweep(visit, smaller.design.matrix.width))
+    combinations: Floats = np.dot(root, np.dot(root.T, products))
+    return combinations
+
+
+@remembered
+def _unweighted_root(fit: Fit) -> Floats:
+    if fit.family.least_squares and fit.design.weights is None:
+        return fit.solution.root
+    return least_squares(fit.design.matrix, fixed_target(np.zeros(fit.n)), aliased=fit.aliased).root
 
 
 def _wald(fit: Fit, within: Floats) -> float:

@@ -43,8 +43,7 @@ def maximum_likelihood(
     for step in steps(problem, first_step(problem, start, held)):
         overlaps = overlaps or proved_absent(problem, step)
         finished = is_finished(problem, step, before, tolerance)
-        creeping = 0.1 * before < step.gain < ROUGHLY * problem.mean_weight
-        if not overlaps and (finished or creeping):
+        if not overlaps and (finished or _is_creeping(problem, step, before)):
             rows, rest = separated_rows(problem, step)
             if rows.any():
                 return _limit(problem, step, rows, rest, tolerance)
@@ -55,6 +54,14 @@ def maximum_likelihood(
             return Estimate(step.taken(problem.matrix))
         before = step.gain
     raise NotConverged
+
+
+def _is_creeping(problem: Problem, step: Step, gain_before: float) -> bool:
+    """As under separation. In many rows it must be caught early, before rows that have lost their
+    weight make the columns so nearly collinear that every step takes the exact route.
+    """
+    small = max(ROUGHLY, 1e-6 * len(problem.y)) * problem.mean_weight
+    return 0.1 * gain_before < step.gain < small
 
 
 def is_finished(problem: Problem, step: Step, gain_before: float, tolerance: float) -> bool:
@@ -123,8 +130,11 @@ def first_step(problem: Problem, start: Floats | None, held: Mask | None) -> Ste
 
 
 def _roughly(problem: Problem, held: Mask | None) -> Floats:
-    found = steps(problem, first_step(problem, None, held))
-    step = next(step for step in found if step.gain < ROUGHLY * min(problem.mean_weight, 0.5))
+    enough, before = ROUGHLY * min(problem.mean_weight, 0.5), np.inf
+    for step in steps(problem, first_step(problem, None, held)):
+        if step.gain < enough or _is_creeping(problem, step, before):
+            break
+        before = step.gain
     return step.origin + step.move
 
 
