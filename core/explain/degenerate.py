@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from core.explain.counts import count_notices
+from core.explain.errors import error_notices
 from core.explain.separation import separation_notice
 from core.formula.terms import term_label
 from core.models.fit import Fit
@@ -29,6 +30,7 @@ def degeneracies(fit: Fit) -> Iterator[Notice]:
         )
     yield from _redundancies(fit)
     yield from count_notices(fit)
+    yield from error_notices(fit)
 
 
 def _redundancies(fit: Fit) -> Iterator[Notice]:

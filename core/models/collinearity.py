@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from core.arrays import Floats, Ints
 from core.cache import remembered
 from core.models.fit import Fit
 from core.stats.triangular import inverse_root, whitener
@@ -18,22 +19,24 @@ class Inflation(NamedTuple):
 
 @remembered
 def inflation(fit: Fit) -> list[Inflation]:
-    """A term's VIF is the determinant of its covariance times that of its centred Gram matrix."""
-    gram, found = fit.solution.gram, []
-    for term in range(len(fit.spec.main.terms)):
-        columns, span = fit.estimated_columns(term), fit.design.matrix.spans[term]
+    solution, matrix, found = fit.solution, fit.design.matrix, []
+    for term, span in enumerate(matrix.spans):
+        columns = fit.estimated_columns(term)
         if fit.unsettled[span.start : span.stop].any() or not len(columns):
             found.append(Inflation(len(columns), math.nan, math.nan))
-            continue
-        own = gram[np.ix_(columns, columns)]
-        if fit.design.matrix.intercept:
-            own -= np.outer(gram[0, columns], gram[0, columns]) / gram[0, 0]
-        scales = whitener(fit.solution.root[columns]).diagonal()
-        scales = scales * inverse_root(own, np.zeros(len(own))).diagonal()
-        if not scales.all():
-            found.append(Inflation(len(columns), math.nan, math.nan))
-            continue
-        logarithm = max(-2 * float(np.log(scales).sum()), 0.0)
-        vif = math.exp(logarithm) if logarithm < 700 else math.nan
-        found.append(Inflation(len(columns), vif, math.exp(logarithm / len(columns))))
+        else:
+            found.append(of_columns(solution.gram, solution.root, columns, matrix.intercept))
     return found
+
+
+def of_columns(gram: Floats, root: Floats, columns: Ints, intercept: bool) -> Inflation:
+    """The determinant of their covariance, from its `root`, times that of their centred Gram."""
+    own = gram[np.ix_(columns, columns)]
+    if intercept:
+        own -= np.outer(gram[0, columns], gram[0, columns]) / gram[0, 0]
+    scales = whitener(root[columns]).diagonal() * inverse_root(own, np.zeros(len(own))).diagonal()
+    if not scales.all():
+        return Inflation(len(columns), math.nan, math.nan)
+    logarithm = max(-2 * float(np.log(scales).sum()), 0.0)
+    vif = math.exp(logarithm) if logarithm < 700 else math.nan
+    return Inflation(len(columns), vif, math.exp(logarithm / len(columns)))

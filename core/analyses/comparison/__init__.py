@@ -9,7 +9,10 @@ from core.analyses.comparison.lineup import MOST_MODELS, Member, chosen_entries,
 from core.analyses.comparison.movement import movement
 from core.analyses.comparison.ranking import Ranking
 from core.analyses.comparison.validated import cross_validated
+from core.explain.counts import overdispersion
+from core.explain.errors import error_notices
 from core.explain.method import percent
+from core.explain.separation import separation_notice
 from core.options import Comparison, Model
 from core.report.blocks import Block, Notice, Section
 from core.report.controls import Button, Choices, Control, Controls, NewAnalysis, Toggle
@@ -36,6 +39,7 @@ def _answer(analysis: Comparison, study: Study) -> Iterator[Block]:
     ranking = Ranking(members)
     yield from _rows_lost(members)
     yield from ranking.notices()
+    yield from _doubts(members)
     yield side_by_side(members, analysis, ranking)
     yield from movement(members)
 
@@ -94,6 +98,20 @@ def _what_next(analysis: Comparison, study: Study, members: Sequence[Member]) ->
         message += " Build them, and come back to this tab."
         button = Button("New model", NewAnalysis(Model()))
     return Notice("too_few_models", message, "info", [button])
+
+
+def _doubts(members: Sequence[Member]) -> Iterator[Notice]:
+    """What undermines the tests here. The remedies are on each model's own tab."""
+    largest = max(member.fit.rank for member in members)
+    found: dict[str, tuple[Notice, list[str]]] = {}
+    for member in members:
+        fit = member.fit
+        # A smaller model may be overdispersed only for want of the other's terms.
+        spread = overdispersion(fit) if fit.rank == largest else None
+        for notice in filter(None, (separation_notice(fit), spread, *error_notices(fit))):
+            found.setdefault(notice.message, (notice, []))[1].append(member.name)
+    for notice, names in found.values():
+        yield Notice(notice.code, notice.message, notice.severity, title=listed(names))
 
 
 def _rows_lost(members: Sequence[Member]) -> Iterator[Notice]:

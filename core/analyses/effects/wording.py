@@ -10,7 +10,7 @@ from core.data.dataset import Column
 from core.explain.estimates import amounts, limits_named, varies
 from core.explain.method import errors_used
 from core.formula.evaluate import as_numbers
-from core.models.delta import delta
+from core.models.delta import Derived, delta
 from core.models.margins import averaged, crossed
 from core.models.prediction import offset_columns
 from core.models.predictors import Predictor, predictors, taken, value_names
@@ -152,13 +152,19 @@ def _findings(curve: Curve) -> list[_Finding | None]:
             findings.append(None)
             continue
         ends = np.array([np.nanargmin(own), np.nanargmax(own)])
-        gap = delta(subject.fit, linear[start + ends[1:]] - linear[start + ends[:1]])
+        gaps = linear[start + ends[1:]] - linear[start + ends[:1]]
         texts = amounts(own, subject.scale)
         if predictor.levels:
             words, pairs = _of_levels(predictor, texts, *ends), size * (size - 1) // 2
+            words += ", among the levels that have an estimate" * bool(np.isnan(own).any())
+            # The levels at the ends may be the least certain, so the commonest meets them all.
+            commonest = start + int(np.argmax(predictor.levels.counts * np.isfinite(own)))
+            others = linear[start : start + size] - linear[commonest : commonest + 1]
+            gaps = Derived.joined([gaps, others])
         else:
             words, pairs = _of_quantity(predictor.name, grid, own, texts)
-        chance = Sidak(pairs).p_values(gap.statistics(), gap.df)[0]
+        gap = delta(subject.fit, gaps)
+        chance = np.fmin.reduce(Sidak(pairs).p_values(gap.statistics(), gap.df))
         spread = float(np.nanmax(own) - np.nanmin(own))
         untested = subject.fit.is_perfect or subject.fit.no_inference
         clear = varies(own) and (chance < 1 - subject.model.level or untested)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from core.arrays import Mask
 from core.explain.method import percent, ratio_name
 from core.formula.syntax import Call, Expr, Number, spoken
 from core.models.fit import Fit
@@ -43,27 +44,30 @@ class Wording:
         low, high = coefficient_limits(self.fit, self.model.level, self.model.intervals)
         return Difference(*(float(each[column]) for each in (self.fit.estimates, low, high)))
 
-    def outcome_is(self, difference: Difference) -> str:
-        """As in "sales is 4.6 higher on average (95% interval: 4.1 to 5.1)"."""
+    def outcome_is(self, difference: Difference, compared: Mask | None = None) -> str:
+        """As in "sales is 4.6 higher on average (95% interval: 4.1 to 5.1)".
+
+        `compared` marks the rows that the difference starts from, if those are not just any.
+        """
         subject, difference = self._subject, self._rescaled(difference)
         if not self._in_ratios(difference):
             if self._multiplies:
                 subject = f"the logarithm of {subject}"
             average = " on average" * (self.fit.link is IDENTITY)
             claim = f"{subject} is {_shift(difference.value)}{average}"
-            return claim + self._limits(difference) + self._example(difference)
+            return claim + self._limits(difference) + self._example(difference, compared)
         verb = "are" if self.speaks_of_odds else "is typically" if self._logged else "is"
         claim = f"{subject} {verb} {_ratio(difference.value)} times as high"
         if not self.speaks_of_odds and abs(difference.value) < math.log(2):
             change = 100 * math.expm1(difference.value)
             claim += f", or {_shift(change, '%', 2)}"
-        return claim + self._limits(difference) + self._example(difference)
+        return claim + self._limits(difference) + self._example(difference, compared)
 
     def association_is(self, change: str, difference: Difference) -> str:
         """As in "the odds ratio for 10 more in age is 1.2 times as high (...)"."""
         difference = self._rescaled(difference)
         if self._in_ratios(difference):
-            ratio = (ratio_name(self.fit) or "ratio").lower()
+            ratio = (ratio_name(self.fit) or "").lower() or f"ratio of typical {self._subject}"
             claim = f"the {ratio} for {change} is {_ratio(difference.value)} times as high"
         else:
             subject = "the logarithm of " * self._multiplies + self._subject
@@ -75,13 +79,13 @@ class Wording:
         fit, name = self.fit, self.fit.design.outcome_name
         with np.errstate(all="ignore"):
             mean = float(fit.link.mean(np.array([linear]))[0])
+        before = " before the offset" * bool(fit.spec.main.offsets)
         if fit.family.takes_event:
-            return f"the predicted probability {self._event} is {_probability(mean)}"
+            return f"the predicted probability {self._event}{before} is {_probability(mean)}"
         if fit.link is not IDENTITY and not 0 < mean < 1e12:
             return f"the {fit.link.name} of the predicted {name} is {number(linear, 3)}"
         per = f" per unit of {fit.spec.exposure}" if fit.spec.exposure else ""
-        per += " before the offset" * bool(fit.spec.main.offsets)
-        return f"the predicted {name}{per} is {number(mean, 3)}"
+        return f"the predicted {name}{per}{before} is {number(mean, 3)}"
 
     @cached_property
     def _logged(self) -> tuple[Expr, float] | None:
@@ -131,23 +135,26 @@ class Wording:
         digits = max(3, 1 + math.ceil(math.log10(far / (far - near))))
         return f" ({interval}: {number(near, digits)} to {number(far, digits)})"
 
-    @cached_property
-    def _typical(self) -> float:
-        return float(np.average(self.fit.design.y, weights=self.fit.design.weights))
+    def _typical(self, rows: Mask | slice) -> float:
+        y, weights = self.fit.design.y, self.fit.design.weights
+        return float(np.average(y[rows], weights=None if weights is None else weights[rows]))
 
-    def _example(self, difference: Difference) -> str:
+    def _example(self, difference: Difference, compared: Mask | None) -> str:
         """Odds, probits and inverses mean little until they are put back on the data's scale."""
         fit, link = self.fit, self.fit.link
         if not fit.family.takes_event and (link is IDENTITY or link.gives_ratios):
             return ""
+        typical = self._typical(slice(None) if compared is None else compared)
+        if not 0 < typical < fit.distribution.ceiling:  # a level without events, under Firth
+            typical = self._typical(slice(None))
         with np.errstate(all="ignore"):
-            after = float(link.mean(link.of_mean(np.array([self._typical])) + difference.value)[0])
+            after = float(link.mean(link.of_mean(np.array([typical])) + difference.value)[0])
         if not 0 < after < math.inf:
             return ""
         if not fit.family.takes_event:
-            return f". A typical mean of {number(self._typical, 3)} becomes {number(after, 3)}"
-        digits = 2 if abs(after - self._typical) > 0.02 else 3
-        before, then = (_probability(value, digits) for value in (self._typical, after))
+            return f". A typical mean of {number(typical, 3)} becomes {number(after, 3)}"
+        digits = 2 if abs(after - typical) > 0.02 else 3
+        before, then = (_probability(value, digits) for value in (typical, after))
         return f". At that estimate, a typical probability of {before} becomes {then}"
 
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 from core.explain.method import pseudo_r_squared_name
+from core.formula.syntax import column_names
 from core.formula.terms import term_label
 from core.models.fit import Fit
 from core.models.hypotheses import overall_test, term_tests
@@ -25,9 +26,17 @@ def fit_reading(fit: Fit, level: float) -> Iterator[Text]:
 
 def terms_reading(fit: Fit, level: float) -> Iterator[Text]:
     pairs = zip(fit.spec.main.terms, term_tests(fit), strict=True)
-    tests = sorted((t.p_value, term_label(term)) for term, t in pairs if not math.isnan(t.p_value))
-    clear = [label for p, label in tests if p < 1 - level]
-    unclear = [label for p, label in tests if p >= 1 - level]
+    p_values = {term: test.p_value for term, test in pairs if not math.isnan(test.p_value)}
+    tested = sorted(p_values, key=p_values.__getitem__)
+    shown = [term for term in tested if p_values[term] < 1 - level]
+    # x can matter through x × g or x² although its own term shows nothing.
+    involved = {frozenset(column_names(*term)) for term in shown}
+    clear = list(map(term_label, shown))
+    unclear = [
+        term_label(term)
+        for term in tested[len(shown) :]
+        if not any(names.issuperset(column_names(*term)) for names in involved)
+    ]
     given = ", given the other terms" * (len(fit.spec.main.terms) > 1)
     sentences = []
     if clear:
@@ -37,8 +46,8 @@ def terms_reading(fit: Fit, level: float) -> Iterator[Text]:
         )
     if unclear:
         sentences.append(
-            f"For {listed(unclear)} the data do not show an association, which is not to say that "
-            "there is none."
+            f"For {listed(unclear)} the data do not show an association{given}, which is not to "
+            "say that there is none."
         )
     if sentences:
         yield Text(" ".join(sentences))
@@ -51,9 +60,10 @@ def _share(fit: Fit) -> str:
             return ""
         return (
             f"{pseudo_r_squared_name(fit)} is {fixed(share, Format.PROPORTION)}, where 0 is no "
-            "better than no predictors. It is not a share of variance, and runs lower than one."
+            "better than no predictors. It is not a share of variance, so do not judge it as one."
         )
-    whole = f"the variation in {name}" + " around zero" * (not fit.spec.main.intercept)
+    whole = f"the {'weighted ' * bool(fit.spec.weights)}variation in {name}"
+    whole += " around zero" * (not fit.spec.main.intercept)
     whole += " that the offset leaves" * bool(fit.spec.main.offsets)
     share = r_squared(fit)
     amount = "over 99.9%" if share > 0.999 else fixed(share, Format.PERCENT)

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Floats, Mask
 from core.data.dataset import Kind
 from core.explain.reading.outcome import logarithm
 from core.formula.evaluate import as_numbers, evaluate, learn
 from core.formula.syntax import Call, Expr, Name, spoken
-from core.models.blueprint import Factor, Variable
+from core.models.blueprint import Factor, Variable, categories
 from core.models.design import Design
 from core.report.formatting import number
 
@@ -30,11 +30,14 @@ class Step(NamedTuple):
     clause: str  # "age is 10 higher"
     noun: str  # "10 more in age"
     size: float = 1.0  # in the variable as it is fitted
+    start: Mask | None = None  # the rows in use that it starts from, when it is between two groups
 
 
 def step_in(variable: Variable, label: str, design: Design) -> Step:
     if isinstance(variable, Factor):
-        return _between(spoken(variable.expr), label, variable.levels[0])
+        column, reference = categories(variable.learnt, design.data), variable.levels[0]
+        start = column.values[design.sample.index] == column.level_names.index(reference)
+        return _between(spoken(variable.expr), label, reference, 1.0, start)
     return _step(variable.expr, design)
 
 
@@ -78,15 +81,16 @@ def _step(expr: Expr, design: Design) -> Step:
         return Step(f"{name} is {span} later", f"{name} {span} later", days)
     low, high = float(values.min()), float(values.max())
     if not any(((part > low) & (part < high)).any() for part in (values[:1000], values)):
-        return _between(name, number(high, 6), number(low, 6), high - low)
+        return _between(name, number(high, 6), number(low, 6), high - low, values == low)
     size = 10.0 ** math.floor(math.log10(room))
     if size < 1 and (values == np.rint(values)).all():
         size = 1.0
     return Step(f"{name} is {number(size)} higher", f"{number(size)} more in {name}", size)
 
 
-def _between(name: str, this: str, that: str, size: float = 1.0) -> Step:
-    return Step(f"{name} is {this} rather than {that}", f"{name} {this} against {that}", size)
+def _between(name: str, this: str, that: str, size: float, start: Mask) -> Step:
+    clause = f"{name} is {this} rather than {that}"
+    return Step(clause, f"{name} {this} against {that}", size, start)
 
 
 def _proportional(name: str, log_base: float, room: float) -> Step:

@@ -103,13 +103,13 @@ def _by_coefficient(wording: Wording, position: int) -> Iterator[str]:
         )
         return
     proviso = places and f" Because of the interaction, this holds only where {places}."
-    for column in columns[:_MOST_OF_A_TERM]:
-        difference, parameter = wording.coefficient(column), fit.parameters[column]
-        if math.isfinite(difference.value):
-            yield _sentence(wording, term, parameter.labels, difference) + proviso
-        else:
-            yield f"The data give no finite estimate for {parameter.label}."
-    if len(columns) > _MOST_OF_A_TERM:
+    finite = [column for column in columns if math.isfinite(fit.estimates[column])]
+    for column in finite[:_MOST_OF_A_TERM]:
+        labels = fit.parameters[column].labels
+        yield _sentence(wording, term, labels, wording.coefficient(column)) + proviso
+    if absent := listed(fit.parameters[c].label for c in columns if fit.unbounded[c]):
+        yield f"The data give no finite estimate for {absent}."
+    if len(finite) > _MOST_OF_A_TERM:
         yield f"The other coefficients of {name} are read in the same way."
 
 
@@ -126,7 +126,7 @@ def _sentence(wording: Wording, term: Coded, labels: Sequence[str], difference: 
     where = f"Among rows in which {within}: where" if within else "Where"
     difference = difference.times(math.prod(step.size for step in steps))
     if len(steps) == 1:
-        return f"{where} {steps[0].clause}, {wording.outcome_is(difference)}."
+        return f"{where} {steps[0].clause}, {wording.outcome_is(difference, steps[0].start)}."
     first, second = (spoken(variable.expr) for variable, _ in changing)
     return (
         f"The model lets the association with {first} depend on {second}. {where} "

@@ -154,3 +154,13 @@ def test_fewer_than_two_models_offer_the_next_step():
     assert offer(compared()) == NewAnalysis(Model())
     assert offer(compared("y ~ a")) == NewAnalysis(Model(spec("y ~ a")))
     assert offer(compared("y ~ a", "y ~ b", models=(2,))) == Comparison()
+
+
+def test_what_undermines_the_tests_is_said_here_too():
+    options = {"family": "poisson", "errors": Errors("cluster", cluster="h")}
+    found = notices(compared(spec("count ~ a", **options), spec("count ~ a + b", **options)))
+    assert found["few_clusters"].title == "Model 1 and Model 2"
+    wide = [spec(f"I(10 * count^2) ~ {terms}", family="poisson") for terms in ("a", "a + b")]
+    assert notices(compared(*wide))["overdispersion"].title == "Model 2"
+    separated = compared(*(spec(f"won ~ {terms}", family="binomial") for terms in ("a", "a + y")))
+    assert notices(separated)["separation"].title == "Model 2"

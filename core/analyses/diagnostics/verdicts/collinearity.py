@@ -7,13 +7,14 @@ from core.formula.syntax import Expr, spoken
 from core.formula.terms import term_label
 from core.models import editing
 from core.models.blueprint import Quantity
-from core.models.collinearity import inflation
+from core.models.collinearity import inflation, of_columns
 from core.models.fit import Fit
 from core.models.residuals import dispersion
 from core.models.spec import Term
 from core.report.blocks import Notice
 from core.report.controls import Button
 from core.report.formatting import number, quoted
+from core.stats.triangular import inverse_root
 
 HIGH_INFLATION = 5.0
 _PRECISE = 10.0  # standard errors from zero
@@ -50,12 +51,33 @@ def collinearity(fit: Fit) -> Notice | None:
     if _are_precise(fit, high.tolist()):
         message = f"{evidence} There are enough rows to tell them apart all the same."
         return Notice("collinearity", message, "info", title="Terms overlap, harmlessly")
+    if _only_interactions_overlap(fit):
+        message = (
+            f"{evidence} An interaction overlaps with its own parts, the more so when a reference "
+            "level is rare. The tests of terms and the Effects tab are unharmed."
+        )
+        return Notice("collinearity", message, "info", title="Terms overlap, harmlessly")
     message = (
         f"{evidence} Their separate effects are uncertain, though predictions are unharmed. The "
         "data cannot show which belongs in the model, and removing a confounder biases the rest."
     )
-    remedies = [_removal(fit, terms[at]) for at in high[np.argsort(-factors[high])][:2]]
+    # Without its main effect, an interaction would mean something else or fit just the same.
+    worst = (terms[at] for at in high[np.argsort(-factors[high])])
+    remedies = [_removal(fit, t) for t in worst if not any(set(t) < set(u) for u in terms)][:2]
     return Notice("collinearity", message, "warning", remedies, "Terms overlap")
+
+
+def _only_interactions_overlap(fit: Fit) -> bool:
+    """Whether the main effects could be told apart if the interactions were not there."""
+    terms, gram = fit.spec.main.terms, fit.solution.gram
+    mains = [fit.estimated_columns(at) for at, term in enumerate(terms) if len(term) == 1]
+    if not fit.spec.main.intercept or not 0 < len(mains) < len(terms):
+        return False
+    kept = np.concatenate([[0], *mains])
+    root = np.zeros((len(gram), len(kept)))
+    root[kept] = inverse_root(gram[np.ix_(kept, kept)], np.zeros(len(kept)))
+    found = (of_columns(gram, root, columns, True) for columns in mains)
+    return all(each.per_column < HIGH_INFLATION for each in found)
 
 
 def _removal(fit: Fit, term: Term) -> Button:

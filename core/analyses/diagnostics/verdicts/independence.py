@@ -34,9 +34,10 @@ def independence(fit: Fit, data: Dataset) -> Notice:
         if first.clusters
         else "If this order is one of time or place"
     )
+    otherwise = " If not, it may be a predictor that the model lacks." * bool(first.column)
     return Notice(
         "independence",
-        f"{_evidence(first)} {doubt}, the standard errors are probably too small.",
+        f"{_evidence(first)} {doubt}, the standard errors are probably too small.{otherwise}",
         "warning",
         [_remedy(likeness, fit) for likeness in alarming[:_MOST_NAMED]],
         "Rows come in clusters" if first.clusters else "Neighbouring rows are alike",

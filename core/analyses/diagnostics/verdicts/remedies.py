@@ -33,6 +33,6 @@ def transformation(fit: Fit) -> tuple[str, list[Button]]:
     assert spec.outcome is not None
     label = _POWERS.get(power, f"Raise the outcome to {number(power)}")
     best = number(round(profile.best, 2))
-    return f" Box-Cox finds a best power of {best}, which suggests {spoken(spec.outcome)}.", [
-        Button(label, spec)
-    ]
+    advice = f" Box-Cox finds a best power of {best}, which suggests {spoken(spec.outcome)}."
+    advice += " A negative power reverses the direction of every coefficient." * (power < 0)
+    return advice, [Button(label, spec)]

@@ -64,7 +64,9 @@ def variance(fit: Fit) -> Notice | None:
         worst = alarming[0]  # which is what the first plot shows
     evidence = _compared(worst, fit)
     evidence = evidence[0].upper() + evidence[1:]
-    advice, remedies = transformation(fit)
+    # A power of the outcome can only even out a spread that follows the fitted values.
+    follows = tried[0].variable is not None or tried[0].widest != "middling"
+    advice, remedies = transformation(fit) if follows else ("", [])
     if fit.spec.errors.method != "classical":
         left = " Prediction intervals still assume an even spread." * fit.family.least_squares
         message = f"{evidence} The standard errors in use allow for this.{left}{advice}"
@@ -101,10 +103,13 @@ def normality(fit: Fit) -> Notice | None:
         )
     if not linear:
         message = f"{evidence} Another family may suit “{fit.design.outcome_name}” better."
-        robust = [Button("Use robust errors (HC1)", with_errors(fit, "HC1"))]
-        remedies = robust if fit.spec.errors.method == "classical" else []
-        return Notice("normality", message, "warning", remedies, "The distribution fits poorly")
-    advice, remedies = transformation(fit)
+        title = "The distribution fits poorly"
+        if fit.spec.errors.method != "classical":
+            message += " The standard errors in use allow for this, but AIC does not."
+            return Notice("normality", message, "info", title=title)
+        robust = Button("Use robust errors (HC1)", with_errors(fit, "HC1"))
+        return Notice("normality", message, "warning", [robust], title)
+    advice, remedies = transformation(fit) if found.is_skewed else ("", [])
     tails = "have heavy tails" if found.kurtosis > 0 else "have short tails"
     title = f"The residuals {'are skewed' if found.is_skewed else tails}"
     if fit.spec.errors.method == "bootstrap":
