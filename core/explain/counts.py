@@ -62,10 +62,11 @@ def excess_zeros(fit: Fit) -> Notice | None:
     if found.observed < _LEAST_ZERO_RATIO * found.expected or excess < _LEAST_ZERO_SHARE * total:
         return None
     also = " Overdispersion alone can cause this." if overdispersion(fit) else ""
+    expected = f"{share:.0%}" if (share := found.expected / total) >= 0.01 else "under 1%"
     return Notice(
         "excess_zeros",
         f"“{fit.design.outcome_name}” is 0 in {found.observed / total:.0%} of rows, where the "
-        f"model expects {found.expected / total:.0%}.{also} Look at whether some rows could never "
+        f"model expects {expected}.{also} Look at whether some rows could never "
         "have had a count.",
         "info",
         title="Many zeros",

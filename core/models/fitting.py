@@ -9,6 +9,7 @@ from core.models.design import Design, build_design, naming_bad_values, refuse_t
 from core.models.families import FAMILIES, Family
 from core.models.fit import Fit
 from core.models.penalised import fit_penalised
+from core.models.residuals import linear_predictor
 from core.models.selection.choosing import require_selectable, selected
 from core.models.spec import ModelSpec
 from core.progress import stage
@@ -40,6 +41,7 @@ def fit_model(data: Dataset, spec: ModelSpec) -> Fit:
     if min(fit.deviance, fit.whole.gram.diagonal().min(initial=1)) < 1e-150:
         refuse_tiny_values(design)
     _require_rows(design, family, fit.rank)
+    _require_possible_outcomes(fit)
     if fit.spec.main.terms and fit.rank == spec.main.intercept:
         raise UserError(
             f"{quoted(spec.main.predictors)} cannot explain anything: every row in use has the "
@@ -88,6 +90,19 @@ def _no_convergence(design: Design, family: Family) -> UserError:
     return UserError(
         f"{message} With the {spec.link} link, it cannot keep every fitted mean above zero.",
         remedies=(_usual_link(spec, family),),
+    )
+
+
+def _require_possible_outcomes(fit: Fit) -> None:
+    """Rows beyond the link's reach no longer pull, so the estimates would be wrong."""
+    if fit.link.reach is None:
+        return
+    (low, high), eta, y = fit.link.reach, linear_predictor(fit), fit.design.y
+    fit.design.sample.refuse(
+        ((eta < low) & (y > 0)) | ((eta > high) & (y < 1)),
+        f"With the {fit.link.name} link, “{fit.design.outcome_name}” in <rows> is too unlikely to "
+        "compute with, so there is no result. Check for a slip there, or change the link.",
+        _usual_link(fit.asked, fit.family),
     )
 
 

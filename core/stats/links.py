@@ -23,6 +23,7 @@ class Link:
     bend: Callable[[Floats, Floats], Floats]  # the slope of the slope's logarithm, given the same
     gives_ratios: bool = False  # whether exp(coefficient) is a ratio of odds or of means
     asymptotic: bool = True  # whether the mean reaches its bounds only at infinity
+    reach: tuple[float, float] | None = None  # past which a row that defies its mean loses its pull
 
 
 def _hazard(eta: Floats) -> Floats:
@@ -77,6 +78,7 @@ PROBIT = Link(
     lambda eta: scipy.special.ndtr(np.clip(eta, *_PROBIT_RANGE)),
     lambda eta, _: np.maximum(np.exp(-(eta**2) / 2) / np.sqrt(2 * np.pi), _LEAST_SLOPE),
     lambda eta, _: -np.clip(eta, *_PROBIT_RANGE),
+    reach=_PROBIT_RANGE,
 )
 CLOGLOG = Link(
     "cloglog",
@@ -84,5 +86,6 @@ CLOGLOG = Link(
     lambda eta: -np.expm1(-_hazard(eta)),
     lambda eta, _: np.maximum((rate := _exponential(eta)) * np.exp(-rate), _LEAST_SLOPE),
     lambda eta, _: 1 - _hazard(eta),
+    reach=(-np.inf, _CLOGLOG_RANGE[1]),
 )
 LINKS = {link.name: link for link in (IDENTITY, LOG, INVERSE, LOGIT, PROBIT, CLOGLOG)}

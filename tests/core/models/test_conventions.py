@@ -4,6 +4,7 @@ import json
 from unittest.mock import Mock
 
 import numpy as np
+import pandas as pd
 import pytest
 import scipy
 import statsmodels.api as sm
@@ -47,6 +48,17 @@ def test_an_exposure_is_refused_where_it_would_not_make_a_rate():
     frame = FRAME.assign(k=FRAME.c.round())
     with pytest.raises(UserError, match="“w” needs the log link") as refusal:
         fit_of(frame, "k ~ a", family="poisson", link="identity", exposure="w")
+    assert refusal.value.remedies[0].action.link is None
+
+
+@pytest.mark.parametrize(("link", "wild"), [("probit", 12), ("probit", -12), ("cloglog", 5)])
+def test_a_row_that_a_link_cannot_reach_is_named_and_not_ignored(link, wild):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"x": random.normal(size=5000)})
+    frame["y"] = 1.0 * (frame.x * 1.5 + random.normal(size=5000) > 0)
+    frame.loc[8] = wild, float(wild < 0)
+    with pytest.raises(UserError, match="“y” in row 9 is too unlikely") as refusal:
+        fit_of(frame, "y ~ x", family="binomial", link=link)
     assert refusal.value.remedies[0].action.link is None
 
 
