@@ -6,10 +6,12 @@ does any sum of them. Between blocks is the place for progress and cancelling.
 
 import operator
 import os
+import sys
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from typing import Any, TypeVar
 
 import numpy as np
@@ -24,25 +26,37 @@ Sums = TypeVar("Sums", bound=tuple[Any, ...])
 _BLOCK_CELLS = 2**19
 _MOST_ROWS, _LEAST_ROWS = 32_768, 1024
 _THREADS = min(os.cpu_count() or 1, 8)
+_WORKER = "sweep"
+_LOADING_BLAS = ("scipy.linalg._flapack", "scipy.special._ufuncs")  # each brings a second copy
 
 
 @cache
 def _pool() -> ThreadPoolExecutor:
-    threadpool_limits(1, user_api="blas")  # its threads would only compete with ours
-    return ThreadPoolExecutor(_THREADS, thread_name_prefix="sweep")
+    return ThreadPoolExecutor(_THREADS, thread_name_prefix=_WORKER)
+
+
+def pin_blas() -> None:
+    """To one thread, since its own would only compete with ours. Cheap enough to call often."""
+    _pin(tuple(name in sys.modules for name in _LOADING_BLAS))
+
+
+@lru_cache(maxsize=1)
+def _pin(_loaded: tuple[bool, ...]) -> None:
+    threadpool_limits(1, user_api="blas")
 
 
 def in_parallel(visit: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
-    """Results in order. `visit` must not start parallel work of its own."""
+    """Results in order. Parallel work that `visit` starts stays on its own thread."""
 
     def quietly(item: Item) -> Result:
         with np.errstate(all="ignore"):  # callers look for the NaN that matter
             return visit(item)
 
+    pin_blas()
     pool = _pool()
-    if len(items) == 1:
+    if len(items) == 1 or threading.current_thread().name.startswith(_WORKER):
         checkpoint()
-        yield quietly(items[0])
+        yield from map(quietly, items)
         return
     ahead = 2 * _THREADS
     running: deque[Future[Result]] = deque(pool.submit(quietly, item) for item in items[:ahead])

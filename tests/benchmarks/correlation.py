@@ -13,7 +13,7 @@ from core.options import Correlation
 from core.project.document import Recipe
 from core.stats.correlation.inference import inferred
 from core.views import VIEWS
-from tests.benchmarks.harness import Limit, Race, best_of, r_seconds
+from tests.benchmarks.harness import Limit, Race, best_of, peer_seconds, r_seconds
 
 ROWS, COLUMNS, MISSING = 1_000_000, 20, 0.02
 FEW = 3  # the peers rank every pair afresh, so their time is taken on few columns and scaled
@@ -40,14 +40,14 @@ def run():
         return Engine().report(Request(recipe, analysis, VIEWS[Correlation][0]))
 
     peers = {
-        "pandas": best_of(frame.corr),
+        "pandas": peer_seconds(frame.corr),
         "R": r_seconds(R_DATA, 'cor(x, use = "pairwise")', 2),
     }
     yield Race("Pearson matrix, 1M x 20", best_of(lambda: matrix("pearson")), peers, 4)
 
     in_r = r_seconds(R_DATA, f'cor(x[, 1:{FEW}], use = "pairwise", method = "spearman")', 1)
-    in_pandas = best_of(lambda: frame.iloc[:, :FEW].corr("spearman"), 1)
-    ranking_once = best_of(lambda: frame.iloc[:, :FEW].rank(), 1)
+    in_pandas = peer_seconds(lambda: frame.iloc[:, :FEW].corr("spearman"), 1)
+    ranking_once = peer_seconds(lambda: frame.iloc[:, :FEW].rank(), 1)
     scale = comb(COLUMNS, 2) / comb(FEW, 2)
     peers = {
         "pandas (extrapolated)": (in_pandas - ranking_once) * scale + ranking_once * COLUMNS / FEW,

@@ -11,6 +11,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from threadpoolctl import threadpool_limits
+
 
 @dataclass(frozen=True)
 class Race:
@@ -76,9 +78,13 @@ def best_of(work: Callable[[], object], repeats: int = 3) -> float:
 
 
 def peer_seconds(work: Callable[[], object], repeats: int = 3) -> float | None:
-    """For a Python peer that `work` imports, and which may not be installed."""
+    """For a Python peer that `work` imports, and which may not be installed.
+
+    It gets back every core, which our own fits take from BLAS for the whole process.
+    """
     try:
-        return best_of(work, repeats)
+        with threadpool_limits(os.cpu_count(), user_api="blas"):
+            return best_of(work, repeats)
     except ModuleNotFoundError:
         return None
 

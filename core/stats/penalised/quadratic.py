@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import scipy
-from threadpoolctl import threadpool_limits
 
 from core.arrays import Floats, Ints
 from core.progress import checkpoint
 from core.stats.glm.problem import NotConverged
+from core.stats.sweep import pin_blas
 from core.stats.triangular import inverse_root
 
 # Steps, not coefficients, are damped: duplicate columns become harmless, and nothing is biased.
@@ -39,9 +39,8 @@ class Cost(NamedTuple):
 
 @cache
 def _lapack() -> Any:
-    """It loads a BLAS of its own, whose threads make small solves up to ten times slower."""
     routines = scipy.linalg.lapack
-    threadpool_limits(1, user_api="blas")
+    pin_blas()
     return routines
 
 
