@@ -25,17 +25,18 @@ class FromSums:
         ]
         self._tested = np.tensordot(sets.test_shares, sums, 1)
 
-    def solve(self, cost: Cost, tolerance: float) -> None:
+    def solve(self, cost: Cost, tolerance: float) -> Floats:
         for place, gram in enumerate(self._grams):
             self.standardised[place], self.gradients[place] = minimise(
                 gram, self.standardised[place], self.gradients[place], cost, tolerance * 1e-3
             )
+        return self.standardised.copy()
 
-    @property
-    def test_errors(self) -> Floats:
-        weights = np.full(self._tested.shape[:2], -1.0)
-        weights[:, :-1] = self.scaling.coefficients(self.standardised)
-        errors: Floats = (weights[:, None] @ self._tested @ weights[..., None]).ravel()
+    follow = solve
+
+    def test_errors(self, coefficients: Floats) -> Floats:
+        weights = np.insert(coefficients.swapaxes(0, 1), coefficients.shape[-1], -1.0, axis=-1)
+        errors: Floats = np.vecdot(weights @ self._tested, weights).T
         return np.maximum(errors, 0.0)
 
 

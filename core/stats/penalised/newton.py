@@ -1,8 +1,10 @@
 """Newton's method with a penalty, advancing all training sets together."""
 
+from collections import deque
+
 import numpy as np
 
-from core.arrays import Floats, Ints
+from core.arrays import Floats, Ints, Mask
 from core.progress import checkpoint
 from core.stats.glm.problem import NotConverged
 from core.stats.penalised.quadratic import Cost, Gram, Root, minimise
@@ -10,6 +12,10 @@ from core.stats.penalised.surfaces import Tall
 
 _MOST_STEPS, _MOST_HALVINGS = 200, 40
 _SLOW = 0.3  # a step that leaves this much of the violation calls for fresh curvature
+# A step that changes the loss by this share lands so near the minimum that it needs no check.
+_SHORT = 3e-6
+_AMPLE = 1500  # rows for each coefficient. With fewer, old curvature deserves less trust
+_AHEAD = np.array([1.0, -3.0, 3.0])  # continues a parabola through equally spaced points
 
 
 class Newton:
@@ -22,30 +28,54 @@ class Newton:
         level = problem.link.of_mean(np.average(problem.y, weights=problem.weights, keepdims=True))
         offset = 0.0 if problem.offset is None else problem.offset.mean()
         self.standardised[:, 0] = level - offset
-        reading = surface.read(np.arange(len(sets)), self.standardised)
-        self.gradients, self._losses, self.test_errors = reading
+        self.test_errors, self._places = surface.test_errors, np.arange(len(sets))
+        self.gradients, self._losses = surface.read(self._places, self.standardised)
         self._kept: dict[int, tuple[Ints, Gram | Root]] = {}
+        self._trail: deque[Floats] = deque(maxlen=len(_AHEAD))
+        self._short = _SHORT * min(len(problem.y) / problem.matrix.width / _AMPLE, 1.0) ** 2
 
-    def solve(self, cost: Cost, tolerance: float) -> None:
-        before = np.full(len(self.standardised), np.inf)
+    def solve(self, cost: Cost, tolerance: float, trusting: bool = False) -> Floats:
+        """If `trusting`, a last short step is taken without reading the rows again."""
+        before = np.full(len(self._places), np.inf)
+        found, unsettled = self.standardised.copy(), np.ones(len(self._places), np.bool_)
         for _ in range(_MOST_STEPS):
             checkpoint()
             violations = cost.violation(self.standardised, self.gradients)
             if not np.isfinite(violations).all():
                 break
-            if not len(pending := np.flatnonzero(violations > tolerance)):
-                return
-            for place in pending[(violations > _SLOW * before)[pending]].tolist():
-                self._kept.pop(place, None)
+            pending = np.flatnonzero(unsettled & (violations > tolerance))
+            for place in pending.tolist():
+                if violations[place] > _SLOW * before[place]:
+                    self._kept.pop(place, None)
+                found[place] = self._aim(place, cost, tolerance)
+                unsettled[place] = not (trusting and self._is_near(place, found[place]))
+            if not len(pending := pending[unsettled[pending]]):
+                return found
             before = violations
-            aims = np.array([self._aim(place, cost, tolerance) for place in pending.tolist()])
-            self._move(pending, aims, cost)
+            self._move(pending, found[pending], cost)
+            found[pending] = self.standardised[pending]
         raise NotConverged
+
+    def follow(self, cost: Cost, tolerance: float) -> Floats:
+        """For the next of evenly falling lambdas, mostly in one reading of the rows or none."""
+        if len(self._trail) == len(_AHEAD):
+            guesses = np.tensordot(_AHEAD, np.array(self._trail), 1)
+            if not all(map(self._is_near, self._places.tolist(), guesses)):
+                self._try(self._places, guesses, cost, rough=True)
+        self._trail.append(self.solve(cost, tolerance, trusting=True))
+        return self._trail[-1]
+
+    def _is_near(self, place: int, aim: Floats) -> bool:
+        if place not in self._kept:
+            return False
+        move, curvature = aim - self.standardised[place], self._kept[place][1]
+        return bool(np.dot(move, curvature.times(move)) <= self._short * self._losses[place])
 
     def _aim(self, place: int, cost: Cost, tolerance: float) -> Floats:
         now, gradient = self.standardised[place], self.gradients[place]
-        columns = self._surface.candidates(now, gradient, cost)
-        if place not in self._kept or not np.array_equal(self._kept[place][0], columns):
+        last = self._kept[place][0] if place in self._kept else np.arange(0)
+        columns = self._surface.candidates(now, gradient, cost, last)
+        if not np.array_equal(last, columns):
             self._kept[place] = columns, self._surface.curvature(place, now, columns)
         aim: Floats = now.copy()
         part = Cost(cost.l1[columns], cost.l2[columns])
@@ -55,23 +85,29 @@ class Newton:
 
     def _move(self, pending: Ints, aims: Floats, cost: Cost) -> None:
         """Goes half as far for as long as the objective would rise."""
-        for _ in range(_MOST_HALVINGS):
-            reading = self._surface.read(pending, aims)
-            now = self._losses[pending] + cost.of(self.standardised[pending])
-            better = reading.losses + cost.of(aims) <= now + 1e-10 * (abs(now) + 1e-3)
-            for row, place in zip(np.flatnonzero(better), pending[better].tolist(), strict=True):
-                self._learn(place, aims[row], reading.gradients[row])
-                self.standardised[place], self.gradients[place] = aims[row], reading.gradients[row]
-                self._losses[place] = reading.losses[row]
-                self.test_errors[place] = reading.test_errors[row]
-            if better.all():
+        for halvings in range(_MOST_HALVINGS):
+            if (better := self._try(pending, aims, cost)).all():
                 return
             pending = pending[~better]
-            aims = (aims[~better] + self.standardised[pending]) / 2
+            start = self.standardised[pending]
+            if not halvings:  # it may have been read roughly
+                self.gradients[pending], self._losses[pending] = self._surface.read(pending, start)
+            aims = (aims[~better] + start) / 2
         raise NotConverged
 
+    def _try(self, places: Ints, aims: Floats, cost: Cost, rough: bool = False) -> Mask:
+        """Moves the sets whose objective would not rise, and says which they are."""
+        gradients, losses = self._surface.read(places, aims, rough)
+        now = self._losses[places] + cost.of(self.standardised[places])
+        better: Mask = losses + cost.of(aims) <= now + 1e-10 * (abs(now) + 1e-3)
+        for row, place in zip(np.flatnonzero(better), places[better].tolist(), strict=True):
+            self._learn(place, aims[row], gradients[row])
+            self.standardised[place], self.gradients[place] = aims[row], gradients[row]
+            self._losses[place] = losses[row]
+        return better
+
     def _learn(self, place: int, reached: Floats, gradient: Floats) -> None:
-        columns, curvature = self._kept[place]
+        columns, curvature = self._kept.get(place, (np.arange(0), None))
         if isinstance(curvature, Gram) and len(columns) == len(reached):
             move, change = reached - self.standardised[place], gradient - self.gradients[place]
             self._kept[place] = columns, curvature.corrected(move, change)

@@ -24,6 +24,7 @@ STRENGTHS = 100
 ON_A_PATH, FINAL = 1e-4, 1e-10
 _LEAST_SHARE = 1e-3  # no lambda brings ridge to zero, so its path starts as this mixture's would
 _APPROACH, _FEW = 0.7, 100
+_HELD_CELLS = 1_000_000  # of coefficients that wait for their test errors
 
 
 class Mixture(NamedTuple):
@@ -72,22 +73,32 @@ class Path:
         return np.geomspace(self._largest, smallest, STRENGTHS)
 
     def at(self, strength: float, precision: float = ON_A_PATH) -> Point:
-        solver = self._solver
-        tolerance = precision * min(strength, self._steepest) + self._rounding
-        solver.solve(self._mixture.cost(strength), tolerance)
-        coefficients = solver.scaling.coefficients(solver.standardised)
-        coefficients[:, 0] += self._level
-        standardised = solver.standardised.copy()
-        return Point(coefficients, standardised, solver.test_errors.copy())
+        standardised = self._solver.solve(*self._goal(strength, precision))
+        return Point(*(part[0] for part in self._points(standardised[None])))
 
     def along(self, strengths: Floats) -> Point:
         """The first set's coefficients and every set's test error, in a row for each lambda."""
-        found = []
-        for done, strength in enumerate(strengths.tolist()):
-            with stage(done / len(strengths), (done + 1) / len(strengths)):
-                raw, standardised, errors = self.at(strength)
-            found.append((raw[0].copy(), standardised[0].copy(), errors))
-        return Point(*map(np.array, zip(*found, strict=True)))
+        # A wide step sees only some of the columns, so it cannot be taken on trust.
+        solve = self._solver.solve if self._wide else self._solver.follow
+        found, waiting = [], []
+        for done, strength in enumerate(strengths.tolist(), start=1):
+            with stage((done - 1) / len(strengths), done / len(strengths)):
+                waiting.append(solve(*self._goal(strength, ON_A_PATH)))
+                if done == len(strengths) or len(waiting) * waiting[0].size > _HELD_CELLS:
+                    raw, standardised, errors = self._points(np.array(waiting))
+                    found.append((raw[:, 0].copy(), standardised[:, 0].copy(), errors))
+                    waiting.clear()
+        return Point(*map(np.concatenate, zip(*found, strict=True)))
+
+    def _goal(self, strength: float, precision: float) -> tuple[Cost, float]:
+        tolerance = precision * min(strength, self._steepest) + self._rounding
+        return self._mixture.cost(strength), tolerance
+
+    def _points(self, standardised: Floats) -> Point:
+        coefficients = self._solver.scaling.coefficients(standardised)
+        errors = self._solver.test_errors(coefficients)
+        coefficients[..., 0] += self._level
+        return Point(coefficients, standardised, errors)
 
     def down_to(self, strength: float, precision: float = FINAL) -> Point:
         """Among many coefficients, one leap would bring in far more than stay."""

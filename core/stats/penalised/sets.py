@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from core.arrays import Floats, Ints, Mask
+from core.arrays import Floats, Ints, Mask, Rows
 from core.stats.glm.problem import Problem
 from core.stats.gram import Target, cross_products, solving_order
 from core.stats.matrix import Matrix
@@ -51,13 +51,9 @@ class Sets:
         shares: Floats = chosen / np.maximum(np.dot(chosen, self.part_weights), 1e-300)[:, None]
         return shares
 
-    def members(self, span: slice) -> Floats:
-        """For each part, the weights of its rows, and 0 for the others."""
-        inside = self.parts[span] == np.arange(self.trains.shape[1])[:, None]
-        return self.problem.weighted(inside.astype(np.float64), span)
-
-    def row_shares(self, shares: Floats, span: slice) -> Floats:
-        return self.problem.weighted(shares.take(self.parts[span], axis=-1), span)
+    def row_shares(self, shares: Floats, rows: Rows) -> Floats:
+        weights, found = self.problem.weights, shares.take(self.parts[rows], axis=-1)
+        return found if weights is None else found * weights[rows]
 
 
 def products_in_order(matrix: Matrix, target: Target) -> Floats:

@@ -1,5 +1,7 @@
 """Every fit is held to the conditions for a minimum, worked out here from the plain matrix."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -106,6 +108,23 @@ def test_every_fold_of_a_path_is_at_its_minimum(
                 if family == "poisson":
                     each = 2 * (xlogy(y, y / mean) - y + mean)
                 assert error == pytest.approx(shares_of(problem, ~used) @ each, rel=1e-6)
+
+
+@pytest.mark.parametrize("family", ["logistic", "poisson"])
+@pytest.mark.parametrize(
+    ("rows", "columns", "levels", "scale"),
+    [(20_000, 8, 0, 1.0), (60, 25, 0, 1.0), (300, 3, 45, 1.0), (200, 4, 0, 1e-44)],
+)
+def test_a_followed_path_has_the_test_errors_of_exact_fits(family, rows, columns, levels, scale):
+    problem, x = made(family, rows, columns, 3, True, levels)
+    terms = (Product(numbers=(scale * x[:, 0]).__getitem__), *problem.matrix.terms[1:])
+    problem = replace(problem, matrix=Matrix.near_its_mean(terms, True, range(rows)))
+    mixture, sets = mixture_of(problem, 1.0), in_folds(problem, 3)
+    exact = Path(sets, mixture)
+    strengths = exact.strengths()
+    followed = Path(sets, mixture).along(strengths).test_errors
+    expected = [exact.at(strength, 1e-8).test_errors for strength in strengths[::9]]
+    assert followed[::9] == pytest.approx(np.array(expected), rel=2e-4)
 
 
 @pytest.mark.parametrize("family", FAMILIES)
