@@ -10,6 +10,7 @@ from core.arrays import Floats, Ints
 from core.cache import remembered
 from core.models.covariance import covariance
 from core.models.fit import Fit
+from core.stats.large_products import multiplied
 from core.stats.tails import critical_value, two_sided_p
 from core.stats.triangular import whitener
 
@@ -65,9 +66,9 @@ def lost_directions(fit: Fit, root: Floats, columns: Ints) -> tuple[Ints, Floats
         return tested, lost * np.nan, df
     if aliased.any():  # the aliased columns that remain can stand in for some of those lost
         stand_ins = fit.solution.dependencies[tested][:, ~np.isin(np.flatnonzero(aliased), columns)]
-        free = np.dot(stand_ins[:, stand_ins.any(axis=0)].T, lost)
-        directions = np.dot(whitener(free).T, free)
-        lost -= np.dot(np.dot(lost, directions.T), directions)
+        free = multiplied(stand_ins[:, stand_ins.any(axis=0)].T, lost)
+        directions = multiplied(whitener(free).T, free)
+        lost -= multiplied(multiplied(lost, directions.T), directions)
         df -= int(directions.any(axis=1).sum())
     return tested, lost, df
 

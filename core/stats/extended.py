@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Floats
+from core.stats.large_products import multiplied
 
 _SLICE_BITS = 26
 
@@ -90,7 +91,14 @@ def product(left: Extended, right: Extended) -> Extended:
     length = len(right.high)
     a = sliced(left, np.sqrt((left.high**2).sum(axis=-1, keepdims=True)), length)
     b = sliced(right, np.sqrt((right.high**2).sum(axis=0)), length)
-    small = np.dot(a.first, b.remainder) + np.dot(a.remainder, b.first) + np.dot(a.tail, b.tail)
+    small = (
+        multiplied(a.first, b.remainder)
+        + multiplied(a.remainder, b.first)
+        + multiplied(a.tail, b.tail)
+    )
     return exact_total(
-        np.dot(a.first, b.first), np.dot(a.first, b.second), np.dot(a.second, b.first), small
+        multiplied(a.first, b.first),
+        multiplied(a.first, b.second),
+        multiplied(a.second, b.first),
+        small,
     )

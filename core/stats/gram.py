@@ -107,5 +107,6 @@ def _assembled(dense: Floats, *sparse_parts: Any) -> Floats:
     if corner.ndim == 1:
         np.fill_diagonal(whole[:size, :size], corner)
     else:
-        whole[:size, :size] = corner.toarray()
+        entries = corner.tocoo()
+        whole[entries.row, entries.col] = entries.data
     return whole

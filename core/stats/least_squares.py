@@ -9,6 +9,7 @@ from core.arrays import Floats, Ints, Mask
 from core.progress import checkpoint
 from core.stats.extended import Extended, power_of_two_above, product, two_sum
 from core.stats.gram import Response, Target, cross_products, exact_cross_products, solving_order
+from core.stats.large_products import multiplied
 from core.stats.matrix import Matrix
 from core.stats.triangular import damped_inverse_root, inverse_root
 
@@ -53,7 +54,7 @@ class Solution:
     @cached_property
     def dependencies(self) -> Floats:
         """Each aliased column as a combination of the estimated ones, in a column of its own."""
-        weights: Floats = np.dot(self.root, np.dot(self.root.T, self.gram[:, self.aliased]))
+        weights: Floats = multiplied(self.root, multiplied(self.root.T, self.gram[:, self.aliased]))
         norms = np.sqrt(self.gram.diagonal())
         weights[abs(weights) * norms[:, None] < 1e-6 * norms[self.aliased]] = 0.0
         return weights
@@ -163,7 +164,7 @@ def _exact_inverse_root(gram: Extended, raw_norms: Floats, aliased: Mask) -> tup
         improved = product(rough.transposed(), product(part, rough)).high
         floors = _RANK_TOLERANCE**2 * part.high.diagonal() * rough.high.diagonal() ** 2
         fine = inverse_root(improved, np.maximum(floors, 1e-14 * abs(improved.diagonal())))
-        found = np.dot(rough.high, fine)
+        found = multiplied(rough.high, fine)
         redundant = kept[fine.diagonal() == 0]
         noise = kept[_within_rounding(found, raw_norms[kept])][:1]  # it taints those after it
         if not len(redundant) and not len(noise):

@@ -11,6 +11,7 @@ import numpy as np
 import scipy
 
 from core.arrays import Floats, Ints, Rows
+from core.stats.large_products import multiplied
 from core.stats.sweep import sweep
 
 Result = TypeVar("Result")
@@ -247,7 +248,7 @@ def quadratic_form(matrix: Matrix, root: Floats) -> Callable[[Block], Floats]:
 
         return squared_length
 
-    full, dense = np.dot(root, root.T), matrix.dense_columns
+    full, dense = multiplied(root, root.T), matrix.dense_columns
     against_dense = full[:, dense]
     against_dense[matrix.sparse_columns] *= 2
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.stats.gram import Response, cross_products, solving_order
+from core.stats.large_products import multiplied
 from core.stats.matrix import Block, Matrix
 from core.stats.sweep import summed, sweep
 from core.stats.triangular import square_root
@@ -21,7 +22,7 @@ def independent(matrix: Matrix, root: Floats, scores: Floats) -> Floats:
             matrix, lambda block: Response(scores[block.span], scores[block.span] ** 2)
         )
         ordered = root[solving_order(matrix)]
-        return _around(root, np.dot(ordered.T, np.dot(products[:-1, :-1], ordered)))
+        return _around(root, multiplied(ordered.T, multiplied(products[:-1, :-1], ordered)))
 
     def visit(block: Block) -> tuple[Floats]:
         block.scale(scores[block.span])
@@ -68,11 +69,9 @@ def newey_west(matrix: Matrix, root: Floats, scores: Floats, lags: int) -> Float
 
 
 def _whitened_gram(root: Floats, columns: Floats) -> Floats:
-    whitened = np.dot(root.T, columns)
-    gram: Floats = np.dot(whitened, whitened.T)
-    return gram
+    whitened = multiplied(root.T, columns)
+    return multiplied(whitened, whitened.T)
 
 
 def _around(root: Floats, whitened_meat: Floats) -> Floats:
-    result: Floats = np.dot(root, square_root(whitened_meat))
-    return result
+    return multiplied(root, square_root(whitened_meat))

@@ -6,6 +6,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.progress import checkpoint
+from core.stats.large_products import multiplied
 
 _LARGEST_DIRECT = 96
 _EPSILON = float(np.finfo(np.float64).eps)
@@ -29,10 +30,10 @@ def inverse_root(gram: Floats, floors: Floats, split: int = 0) -> Floats:
     half = split or size // 2
     root = np.zeros((size, size))
     first = root[:half, :half] = inverse_root(gram[:half, :half], floors[:half])
-    overlap = np.dot(first.T, gram[:half, half:])
-    rest = gram[half:, half:] - np.dot(overlap.T, overlap)
+    overlap = multiplied(first.T, gram[:half, half:])
+    rest = gram[half:, half:] - multiplied(overlap.T, overlap)
     second = root[half:, half:] = inverse_root(rest, floors[half:])
-    root[:half, half:] = -np.dot(first, np.dot(overlap, second))
+    root[:half, half:] = -multiplied(first, multiplied(overlap, second))
     return root
 
 
@@ -45,19 +46,17 @@ def damped_inverse_root(gram: Floats) -> Floats:
 
 def whitener(vectors: Floats) -> Floats:
     """`inverse_root` of the rows' Gram matrix, without the digits that forming it would lose."""
-    gram = np.dot(vectors, vectors.T)
+    gram = multiplied(vectors, vectors.T)
     root = inverse_root(gram, 1e-4 * gram.diagonal())
     if root.diagonal().all():
         return root
     rough = damped_inverse_root(gram)
-    improved = np.dot(rough.T, vectors)
-    second = np.dot(improved, improved.T)
+    improved = multiplied(rough.T, vectors)
+    second = multiplied(improved, improved.T)
     floors = np.maximum(1e-22 * gram.diagonal() * rough.diagonal() ** 2, 1e-13 * second.diagonal())
-    refined: Floats = np.dot(rough, inverse_root(second, floors))
-    return refined
+    return multiplied(rough, inverse_root(second, floors))
 
 
 def square_root(gram: Floats) -> Floats:
     """L with LL' = G, for a G that may be singular."""
-    root: Floats = np.dot(gram, inverse_root(gram, 1e-13 * gram.diagonal()))
-    return np.tril(root)
+    return np.tril(multiplied(gram, inverse_root(gram, 1e-13 * gram.diagonal())))

@@ -1,0 +1,28 @@
+"""Products of matrices with thousands of columns, as factors with many levels bring."""
+
+import numpy as np
+
+from core.arrays import Floats
+from core.stats.sweep import in_parallel
+
+_BAND = 192
+_SMALL = 400
+
+
+def multiplied(left: Floats, right: Floats) -> Floats:
+    """`np.dot`, but a band of rows at a time: on every core, open to Cancel, and skipping the
+    zeros that fill most of a factor's cross-products and half of any root."""
+    if min(left.ndim, right.ndim) < 2 or min(*left.shape, right.shape[1]) < _SMALL:
+        whole: Floats = np.dot(left, right)
+        return whole
+    result, filled = np.zeros((len(left), right.shape[1])), right != 0
+
+    def fill(start: int) -> None:
+        band = left[start : start + _BAND]
+        if len(inner := np.flatnonzero(band.any(axis=0))):
+            outer = filled[inner].any(axis=0)
+            span = slice(outer.argmax(), len(outer) - outer[::-1].argmax())
+            result[start : start + _BAND, span] = np.dot(band[:, inner], right[inner, span])
+
+    list(in_parallel(fill, range(0, len(left), _BAND)))
+    return result
