@@ -9,7 +9,7 @@ from typing import Any
 
 from core.explain.after_selection import marking_selection
 from core.models.families import FAMILIES
-from core.options import Analysis, Comparison, Correlation, Description, Model, Scoring
+from core.options import Analysis, Comparison, Correlation, Description, Diagram, Model, Scoring
 from core.report.blocks import Block
 from core.study import Study
 
@@ -26,6 +26,7 @@ class View:
     asked_for: Callable[[Any], bool] = lambda analysis: True  # so it goes into a whole report
     reads: tuple[str, ...] = ()  # the fields of the project's record that it shows
     in_sample: bool = True  # its p-values and limits come from the rows that were fitted
+    causal: bool = False  # it says what the project's diagrams make of the model
 
     def parts(self) -> tuple[Part, ...]:
         parts: tuple[Part, ...] = import_module(f"core.analyses.{self.name}").PARTS
@@ -66,9 +67,9 @@ def _has_file(scoring: Scoring) -> bool:
 
 VIEWS: dict[type[Analysis], tuple[View, ...]] = {
     Model: (
-        View("results", "Results", applies=_is_unpenalised),
+        View("results", "Results", applies=_is_unpenalised, causal=True),
         View("diagnostics", "Diagnostics", applies=_is_unpenalised),
-        View("results.penalised", "Results", applies=_is_penalised),
+        View("results.penalised", "Results", applies=_is_penalised, causal=True),
         View("penalty", "Penalty", applies=_is_penalised, asked_for=_is_tuned),
         View("diagnostics.penalised", "Diagnostics", applies=_is_penalised),
         View("classification", "Classification", applies=_has_events),
@@ -81,6 +82,7 @@ VIEWS: dict[type[Analysis], tuple[View, ...]] = {
     Correlation: (View("correlation", "Correlations"), View("correlation.write_up", "Write-up")),
     Comparison: (View("comparison", "Comparison"),),
     Description: (View("description", "Description"),),
+    Diagram: (View("diagram", "Causal diagram"),),
     Scoring: (
         View("scoring.scores", "Scores", reads=("frozen",)),
         View("scoring.drift", "Drift", asked_for=_has_file, reads=("frozen",)),

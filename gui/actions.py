@@ -31,6 +31,7 @@ ANALYSES = (
     ("Correlation", "Correlation", "plus", "Ctrl+Shift+M"),
     ("Description", "Describe", "describe", ""),
     ("Comparison", "Compare", "table", ""),
+    ("Diagram", "Causal Diagram", "diagram", ""),
 )
 
 

@@ -108,7 +108,8 @@ class Files(QObject):
             from core.data.reading import read_table
             from core.project.starting import new_document
 
-            return _Opened(new_document(read_table(example.path), example.formula, example.family))
+            source = read_table(example.path)
+            return _Opened(new_document(source, example.formula, example.family, example.diagram))
 
         self._begin(example.title, read)
 

@@ -140,7 +140,25 @@ def failures(random: Generator, rows: int = 320) -> pd.DataFrame:
     )
 
 
-SIMULATIONS = (advertising, study_hours, ice_cream, energy, readmission, failures)
+def exercise(random: Generator, rows: int = 800) -> pd.DataFrame:
+    """An hour lowers the pressure by 1.5: by 0.6 directly, and by 0.9 through weight."""
+    age = random.uniform(25, 75, rows).round().astype(int)
+    stress = random.normal(size=rows)  # which is not recorded
+    hours = (9 - 0.08 * age + random.normal(0, 1.4, rows)).clip(0).round(1)
+    weight = (88 - 1.8 * hours + random.normal(0, 6, rows)).round(1)
+    pressure = 66 + 0.5 * age - 0.6 * hours + 0.5 * weight + 5 * stress + random.normal(0, 4, rows)
+    return pd.DataFrame(
+        {
+            "blood_pressure": pressure.round().astype(int),
+            "exercise_hours": hours,
+            "age": age,
+            "weight": weight,
+            "clinic_visits": random.poisson(np.exp(0.6 + 0.15 * hours + 0.4 * stress)),
+        }
+    )
+
+
+SIMULATIONS = (advertising, study_hours, ice_cream, energy, readmission, failures, exercise)
 
 if __name__ == "__main__":
     for seed, (example, simulate) in enumerate(zip(EXAMPLES, SIMULATIONS, strict=True), start=11):

@@ -3,9 +3,10 @@
 from core.options.comparison import Comparison
 from core.options.correlation import Correlation
 from core.options.description import Description
+from core.options.diagram import Diagram
 from core.options.model import Model
 from core.options.scoring import Scoring
 
-__all__ = ["Analysis", "Comparison", "Correlation", "Description", "Model", "Scoring"]
+__all__ = ["Analysis", "Comparison", "Correlation", "Description", "Diagram", "Model", "Scoring"]
 
-Analysis = Model | Comparison | Correlation | Description | Scoring
+Analysis = Model | Comparison | Correlation | Description | Diagram | Scoring

@@ -29,6 +29,7 @@ from core.export.figure import (
     save_figure,
 )
 from core.report.figures import Figure
+from core.report.network import Network
 from gui.dialogs.saving import ask_for_path
 from gui.jobs import Lane
 from gui.state import State
@@ -138,6 +139,8 @@ class FigureDialog(QDialog):
         others = {"Format": self.format, "Resolution": self.dpi, "": self.pixels}
         for label, widget in {**self.texts, **sizes, **others}.items():
             form.addRow(label, widget)
+        for axis in ("X axis", "Y axis"):
+            form.setRowVisible(self.texts[axis], not isinstance(figure, Network))
         for signal in (
             *(field.textChanged for field in self.texts.values()),
             *(box.valueChanged for box in (*self.sides, self.dpi)),

@@ -15,6 +15,7 @@ class Example:
     path: Path  # its name says "simulated", and so do the window's title and every export
     formula: str
     family: str = "gaussian"
+    diagram: Path | None = None  # a causal diagram, as JSON
 
 
 EXAMPLES = (
@@ -55,5 +56,12 @@ EXAMPLES = (
         FOLDER / "Equipment failures (simulated).csv",
         "failures ~ age_years + load_percent + maintenance + offset(log(running_hours))",
         "poisson",
+    ),
+    Example(
+        "Exercise and blood pressure",
+        "A causal diagram shows what to adjust for. 800 simulated adults.",
+        FOLDER / "Exercise (simulated).csv",
+        "blood_pressure ~ exercise_hours + weight + clinic_visits",
+        diagram=FOLDER / "exercise-diagram.json",
     ),
 )

@@ -11,6 +11,7 @@ from core.analyses.results.standardised import standardised_table
 from core.analyses.results.summary import summary_table
 from core.analyses.results.terms import term_table
 from core.analyses.results.variation import anova_table, term_shares, variation_title
+from core.causal.matching import adjustment_notices
 from core.explain.calibration import calibration_plot
 from core.explain.degenerate import degeneracies
 from core.explain.filling import fill_section
@@ -43,6 +44,7 @@ def _answer(model: Model, study: Study) -> Iterator[Block]:
     fit = study.fit(model.spec)
     yield from chosen_terms(fit)
     yield from degeneracies(fit)
+    yield from adjustment_notices(model.spec, study.related, study.data)
     yield from replaced_references(fit.design)
     yield from dropped_and_filled(fit.design)
     if len(fit.parameters) <= _SHORT_EQUATION:

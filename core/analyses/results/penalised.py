@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from core.analyses.results.equation import equation
+from core.causal.matching import adjustment_notices
 from core.explain.filling import fill_section
 from core.explain.method import method, pseudo_r_squared_name, ratio_name
 from core.explain.penalty import kept, shrinkage_of
@@ -34,6 +35,7 @@ _LARGEST_LOG_RATIO = 700
 
 def _answer(model: Model, study: Study) -> Iterator[Block]:
     fit = study.fit(model.spec)
+    yield from adjustment_notices(model.spec, study.related, study.data)
     yield from replaced_references(fit.design)
     yield from dropped_and_filled(fit.design)
     yield _summary(fit)

@@ -9,6 +9,7 @@ from pathlib import Path
 from core.errors import UserError
 from core.files import replacing
 from core.report.figures import Figure, Tiles
+from core.report.network import Network
 
 FORMATS = {"png": "PNG image", "svg": "SVG drawing", "pdf": "PDF document"}
 TEXT_WIDTH = 470  # of an A4 or Letter page
@@ -38,6 +39,8 @@ def natural_size(picture: Picture, width: float | None = None) -> Size:
         width = width or min(TEXT_WIDTH, 160 * across)
         return width, width / across * math.ceil(len(picture) / across)
     width = width or (TEXT_WIDTH if picture.size == "full" else 230)
+    if isinstance(picture, Network):
+        return width, 0.75 * picture.least_height + 40
     usual, count = min(0.8 * width, 110 + 0.3 * width), len(picture.y.categories)
     if any(isinstance(mark, Tiles) for mark in picture.marks):
         return width, min(max(min(count * 33, usual), count * _CATEGORY_HEIGHT) + 80, _TALLEST)

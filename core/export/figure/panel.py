@@ -5,9 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.export.figure.marks import draw_marks
+from core.export.figure.network import draw_network
 from core.export.figure.sheet import LINE_HEIGHT, Sheet
 from core.report import shapes
 from core.report.figures import Axis, Band, Bars, Figure, Intervals, Line, Points, Tiles
+from core.report.network import Network
 from core.report.palette import LIGHT
 from core.report.raster import Frame
 from core.report.scene import Key, scene_of
@@ -30,6 +32,8 @@ def draw_panel(
         top += LINE_HEIGHT + 3
     if figure.absent:
         return _draw_absence(sheet, figure.absent, Box(2, top + 2, width - 4, height - top - 4))
+    if isinstance(figure, Network):
+        return draw_network(sheet, figure, Box(0, top, width, height - top))
     scene = scene_of(figure)
     top = draw_legend(sheet, scene.legend if keyed else (), width, top) + _GAP
 

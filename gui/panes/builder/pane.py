@@ -7,6 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
 
 from gui.panes.builder.columns import ColumnsPage, chosen_columns
+from gui.panes.builder.diagram import AdjustmentWarning, DiagramPage
 from gui.panes.builder.drops import ColumnDrop
 from gui.panes.builder.editor import Editor
 from gui.panes.builder.formula_line import FormulaLine
@@ -28,9 +29,10 @@ class BuilderPane(QStackedWidget):
         self._editor = Editor(state, self)
         self.model_page = ModelPage(self._editor)
         self.columns_page = ColumnsPage(state)
+        self.diagram_page = DiagramPage(state)
         self.hint = plain_label("This tab’s choices are in its report.", "muted", wrap=True)
         self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        for page in (self.model_page, self.columns_page, self.hint):
+        for page in (self.model_page, self.columns_page, self.diagram_page, self.hint):
             self.addWidget(page)
         self.setAccessibleName("Builder")
         self.setMinimumSize(230, 160)
@@ -38,7 +40,7 @@ class BuilderPane(QStackedWidget):
         state.changed.connect(self._refresh)
         state.data_changed.connect(self._refresh)
         state.predictors_requested.connect(self._add)
-        state.outcome_requested.connect(self._editor.set_outcome)
+        state.outcome_requested.connect(self._set_outcome)
         self._refresh()
 
     def sizeHint(self) -> QSize:
@@ -49,15 +51,26 @@ class BuilderPane(QStackedWidget):
         self.columns_page.refresh()
         if self._editor.has_model or self._state.current is None:
             self.setCurrentWidget(self.model_page)
+        elif self.diagram_page.editor.has_diagram:
+            self.diagram_page.refresh()
+            self.setCurrentWidget(self.diagram_page)
         else:
             has_columns = chosen_columns(self._state) is not None
             self.setCurrentWidget(self.columns_page if has_columns else self.hint)
 
     def _add(self, names: Sequence[str]) -> None:
-        if chosen_columns(self._state) is None:
+        if self.diagram_page.editor.has_diagram:
+            self.diagram_page.editor.add_columns(names)
+        elif chosen_columns(self._state) is None:
             self._editor.add_columns(names)
         else:
             self.columns_page.add(names)
+
+    def _set_outcome(self, name: str) -> None:
+        if self.diagram_page.editor.has_diagram:
+            self.diagram_page.editor.mark_column("outcome", name)
+        else:
+            self._editor.set_outcome(name)
 
 
 class ModelPage(QWidget):
@@ -67,6 +80,7 @@ class ModelPage(QWidget):
         super().__init__()
         self.outcome = Outcome(editor)
         self.predictors = Predictors(editor)
+        self.adjustment = AdjustmentWarning(editor)
         self.options = Options(editor)
         self.formula = FormulaLine(editor)
 
@@ -75,6 +89,7 @@ class ModelPage(QWidget):
         sections.setContentsMargins(MARGIN, GAP, MARGIN, 0)
         sections.addWidget(self.outcome)
         sections.addWidget(self.predictors, 1)
+        sections.addWidget(self.adjustment)
         sections.addWidget(self.options)
         self.scroller = QScrollArea(widgetResizable=True)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -89,7 +104,7 @@ class ModelPage(QWidget):
         self.options.header.toggled.connect(self._reveal_options)
 
     def refresh(self) -> None:
-        for section in (self.outcome, self.predictors, self.options, self.formula):
+        for section in (self.outcome, self.predictors, self.adjustment, self.options, self.formula):
             section.refresh()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

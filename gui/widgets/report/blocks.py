@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QWidget
 from core.report.blocks import Block, Notice, Section, Table, Text
 from core.report.controls import Controls
 from core.report.figures import Figure
+from core.report.network import Network
 from gui.theme import GAP, MARGIN
 from gui.widgets.fold_button import FoldButton
 from gui.widgets.layouts import column, row
@@ -137,6 +138,10 @@ class BlockColumn(QWidget):
                 return SectionView(self._context)
             case Controls():
                 return ControlsView(self._context)
+            case Network():
+                from gui.widgets.diagram.view import DiagramView
+
+                return DiagramView(self._context, item)
             case [Notice(), *_]:
                 return PassedChecks(self._context.perform)
         from gui.widgets.plots.grid import FigureGrid  # pyqtgraph loads with the first figure
@@ -146,7 +151,7 @@ class BlockColumn(QWidget):
 
 def _run_of(block: Block) -> type | None:
     is_tick = isinstance(block, Notice) and block.severity == "good" and bool(block.title)
-    return type(block) if is_tick or isinstance(block, Figure) else None
+    return type(block) if is_tick or type(block) is Figure else None
 
 
 def _runs(blocks: Sequence[Block]) -> Iterator[Item]:
@@ -170,6 +175,8 @@ def _identity(item: Item) -> object:
             return Section, item.title
         case Controls():
             return Controls, item.name
+        case Network():
+            return Network, item.name
         case [first, *_]:
             return list, type(first)
     raise TypeError(item)

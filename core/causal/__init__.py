@@ -1,0 +1,1 @@
+"""Causal diagrams: editing them, and what follows from their arrows."""

@@ -1,0 +1,97 @@
+"""Whether a model's covariates suit the diagrams that ask its question."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from msgspec.structs import replace
+
+from core.causal.question import Question
+from core.data.dataset import Dataset
+from core.models import editing
+from core.models.spec import ModelSpec, Part
+from core.options import Diagram
+from core.project.document import Entry
+from core.report.blocks import Notice
+from core.report.controls import Button
+from core.report.formatting import listed, quoted
+
+_MOST_PATHS = 2  # of each sort of fault
+_SETS_TRIED = 10
+
+
+def verdict(spec: ModelSpec, entry: Entry, data: Dataset) -> Notice:
+    diagram = entry.analysis
+    assert isinstance(diagram, Diagram)
+    question, ids = Question(diagram, data), diagram.column_ids
+
+    def drawn(names: Iterable[str]) -> set[int]:
+        found = {ids[name] for name in names if name in ids and name in data}
+        return found - {question.exposure, question.outcome}
+
+    held = drawn(spec.main.predictors)
+    biased = f"By {entry.name}, this is not {question.effect}"
+    if not question.sets:
+        message = f"No choice of covariates gives it. {question.why_no_set()}"
+        return Notice("adjustment", message, title=biased)
+    if not question.is_valid(held):
+        faults = " ".join(_faults(question, held))
+        return Notice("adjustment", faults, remedies=[_remedy(spec, question, held)], title=biased)
+    if path := next(question.open_paths(drawn(_sure_to_stay(spec))), None):
+        cause = "Selection can drop" if spec.selection else "The penalty shrinks"
+        message = f"{cause} the covariates that close {question.written(path)}."
+        label = "Keep every term" if spec.selection else "Remove the penalty"
+        plain = Button(label, replace(spec, selection=None, penalty=None))
+        doubt = f"By {entry.name}, this may not be {question.effect}"
+        return Notice("adjustment", message, remedies=[plain], title=doubt)
+    if others := [name for name in spec.main.predictors if name not in ids]:
+        message = (
+            f"{entry.name} does not have {quoted(others)}. Draw every covariate, to check that "
+            f"this model gives {question.effect}."
+        )
+        return Notice("adjustment_unknown", message, "info")
+    message = f"If the arrows of {entry.name} are right, the covariates suit {question.effect}."
+    return Notice("adjustment_valid", message, "good")
+
+
+def _sure_to_stay(spec: ModelSpec) -> tuple[str, ...]:
+    if spec.selection:
+        return ()
+    return (Part(spec.penalty.unpenalised) if spec.penalty else spec.main).predictors
+
+
+def _faults(question: Question, held: set[int]) -> Iterator[str]:
+    names, written = question.names, question.written
+    for path in islice(question.open_paths(held), _MOST_PATHS):
+        if colliders := question.colliders(path):
+            openers = {question.nearest(collider, held) for collider in colliders}
+            yield f"Adjusting for {quoted(question.named(openers))} opens {written(path)}."
+        else:
+            yield f"It leaves {written(path)} open."
+    for id in sorted(held & question.forbidden)[:_MOST_PATHS]:
+        source = question.nearest(id, question.causal, upstream=True)
+        causal = written(question.causal_path(source))
+        if source == id:
+            yield f"The mediator “{names[id]}” blocks {causal}."
+        else:
+            yield f"“{names[id]}” is an effect of “{names[source]}”, so it partly blocks {causal}."
+
+
+def _remedy(spec: ModelSpec, question: Question, held: set[int]) -> Button:
+    """The valid set that takes the fewest changes, of those tried."""
+
+    def with_harmless(needed: frozenset[int]) -> set[int]:
+        kept = set(needed)
+        if question.is_valid(everything := kept | (held & question.allowed)):
+            return everything
+        for id in sorted(held - needed):
+            if question.is_valid(kept | {id}):
+                kept.add(id)
+        return kept
+
+    nearest = sorted(question.sets, key=lambda ids: len(ids - held))[:_SETS_TRIED]
+    wanted = min(map(with_harmless, nearest), key=lambda ids: len(ids ^ held))
+    added, removed = question.named(wanted - held), question.named(held - wanted)
+    changes = {"add": added, "remove": removed}
+    label = "; ".join(f"{verb} {listed(names, 3)}" for verb, names in changes.items() if names)
+    mended = editing.add_predictors(editing.remove_predictors(spec, *removed), *added)
+    return Button(label[0].upper() + label[1:], mended)
