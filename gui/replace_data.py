@@ -1,6 +1,5 @@
 """Replace Data: the same steps and analyses on another file."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from core.data.reading import read_table
 from core.data.source import ImportOptions, Source
 from core.errors import UserError
-from core.project.replacing import misfits, read_like, with_source
+from core.project.replacing import misfits, pinned_steps, read_like, with_source
 from gui.dialogs.files import ask_to_open, other_readings
 from gui.jobs import Lane
 from gui.state import State
@@ -32,11 +31,14 @@ class DataReplacer(QObject):
         ask_to_open(self._window, "Replace Data", self.replace, projects=False)
 
     def replace(self, path: Path, options: ImportOptions | None = None) -> None:
-        earlier = self._state.document.recipe.source
-        read: Callable[[], Source] = partial(read_like, earlier, path.absolute())
-        if options is not None:
-            read = partial(read_table, path.absolute(), options)
-        jobs, label = self._state.jobs, f"Reading {path.name}"
+        recipe = self._state.document.recipe
+        earlier, jobs, label = recipe.source, self._state.jobs, f"Reading {path.name}"
+
+        def read() -> Source:
+            pinned_steps(recipe)  # slow only the first time, which is then not the window's
+            if options is None:
+                return read_like(earlier, path.absolute())
+            return read_table(path.absolute(), options)
 
         def failed(error: UserError) -> None:
             tried, retry = options or earlier.options, partial(self.replace, path)

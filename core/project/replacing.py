@@ -4,12 +4,17 @@ from dataclasses import replace
 from pathlib import Path
 from string import digits
 
+import numpy as np
+from msgspec import structs
+
 from core.data.reading import read_table
 from core.data.source import DATE_ORDERS, DECIMAL_MARKS, Source
+from core.data.steps import PutAside, Records, Step, origin_of, prepare
+from core.data.steps.aside import rows_aside
 from core.engine import Engine, Request
 from core.errors import UserError
 from core.progress import stage
-from core.project.document import Document
+from core.project.document import Document, Recipe
 from core.views import views_of
 
 _DOUBTS = {
@@ -41,7 +46,19 @@ def settled_like(earlier: Source, newer: Source) -> Source:
 
 
 def with_source(document: Document, source: Source) -> Document:
-    return replace(document, recipe=replace(document.recipe, source=source))
+    return replace(document, recipe=Recipe(source, pinned_steps(document.recipe)))
+
+
+def pinned_steps(recipe: Recipe) -> tuple[Step, ...]:
+    """With a test set that was drawn by lot tied to its records, so that it outlasts this table."""
+    data, steps = recipe.source.data, list(recipe.steps)
+    for at, step in enumerate(steps):
+        if isinstance(step, PutAside) and step.method != "time":
+            origin, prepared = origin_of(data, steps[:at]), prepare(data, steps[: at + 1])
+            if at not in prepared.skipped and step.found_in(origin)[0] is None:
+                records = Records.of(origin, np.flatnonzero(rows_aside(prepared.data)))
+                steps[at] = structs.replace(step, records=records)
+    return tuple(steps)
 
 
 def differences(earlier: Source, newer: Source) -> list[str]:

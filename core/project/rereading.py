@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from msgspec import structs
@@ -12,11 +12,12 @@ from msgspec import structs
 from core.arrays import Ints
 from core.data.reading import origin_of, read_table
 from core.data.source import ImportOptions, Source
-from core.data.steps import AddNumbers, CorrectCells, ExcludeRows, Records, Step
+from core.data.steps import AddNumbers, CorrectCells, ExcludeRows, PutAside, Records, Step
 from core.data.steps import origin_of as rows_of
 from core.data.steps.records import Origin, row_index
 from core.progress import stage
 from core.project.document import Document, Recipe
+from core.project.replacing import pinned_steps
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,11 +27,11 @@ class Rereading:
 
     def onto(self, document: Document) -> Document:
         """Another reading changes the rows' fingerprints, so the steps are given the new ones."""
-        steps, new_rows = document.recipe.steps, self.new_rows
+        steps, new_rows = pinned_steps(document.recipe), self.new_rows
         if new_rows is not None:
             old, new = rows_of(document.recipe.source.data, steps), Origin(self.source.data)
             steps = _with_records(steps, lambda records: records.carried(old, new, new_rows))
-        return Document(Recipe(self.source, steps), document.entries)
+        return replace(document, recipe=Recipe(self.source, steps))
 
 
 def reread(earlier: Source, options: ImportOptions) -> Rereading | None:
@@ -64,7 +65,7 @@ def _table_chosen_by(options: ImportOptions) -> tuple[object, ...]:
 
 def _with_records(steps: Sequence[Step], change: Callable[[Records], Records]) -> tuple[Step, ...]:
     def changed(step: Step) -> Step:
-        if isinstance(step, ExcludeRows | AddNumbers):
+        if isinstance(step, ExcludeRows | AddNumbers | PutAside) and step.records is not None:
             return structs.replace(step, records=change(step.records))
         if isinstance(step, CorrectCells):
             entries = (structs.replace(c, records=change(c.records)) for c in step.corrections)

@@ -9,11 +9,12 @@ from typing import ClassVar, Literal
 import numpy as np
 import pandas as pd
 
-from core.arrays import Mask
+from core.arrays import Ints, Mask
 from core.data.cells import cell_text, cell_texts
 from core.data.dataset import Column, Dataset, Omission
 from core.data.steps.base import BaseStep, Change
 from core.data.steps.entries import KIND_WORDS, entered
+from core.data.steps.records import Origin, Records
 from core.errors import UserError
 from core.names import ColumnName
 from core.report.formatting import counted
@@ -34,6 +35,7 @@ class PutAside(BaseStep, frozen=True, tag="put_aside"):
     percent: int = 20  # of the rows, or of the groups
     start: str = ""  # the first time in the test set
     seed: int = 1
+    records: Records | None = None  # the rows that it drew, once the data have been replaced
 
     @property
     def description(self) -> str:
@@ -44,31 +46,53 @@ class PutAside(BaseStep, frozen=True, tag="put_aside"):
         if self.method == "time":
             return f"{self.column} from {self.start} on"
         units = f"the groups in {self.column}" if self.method == "grouped" else "the rows"
-        return f"{self.percent}% of {units}, at random (seed {self.seed})"
+        earlier = ", as drawn from earlier data" * (self.records is not None)
+        return f"{self.percent}% of {units}, at random (seed {self.seed}){earlier}"
 
     @property
     def reads(self) -> tuple[str, ...]:
         return () if self.method == "random" or self.column is None else (self.column,)
 
-    def apply(self, state: object, data: Dataset) -> Change:
+    def apply(self, state: Origin, data: Dataset) -> Change:
         if rows_aside(data).any():
             raise UserError("A test set is already put aside. Edit that step instead.")
-        problem = ""
+        found, problem = self.found_in(state)
         if self.method == "random":
             rows = self._at_random(data.row_count)
+            if found is not None:
+                rows = np.isin(np.arange(data.row_count), found)
         else:
             column = data[self.column or ""]
             rows = self._latest(column) if self.method == "time" else self._groups(column)
+            if found is not None:
+                rows = np.isin(column.values, column.values[found]) & ~column.missing()
             if column.missing_count:
                 lacking = counted(column.missing_count, "row")
-                problem = f"“{column.name}” is missing in {lacking}: those are not put aside."
+                problem += f" “{column.name}” is missing in {lacking}: those are not put aside."
         if rows.all() or not rows.any():
             taken = "every" if rows.any() else "no"
             raise UserError(f"That would put {taken} row aside. Choose another share or date.")
-        return Change(omission=Omission(ASIDE, rows), problem=problem)
+        return Change(omission=Omission(ASIDE, rows), problem=problem.strip())
+
+    def found_in(self, origin: Origin) -> tuple[Ints | None, str]:
+        """Where its records are, or None if it must draw; and what to say of any that are lost."""
+        if self.records is None:
+            return None, ""
+        rows = self.records.locate(origin)
+        found = rows[rows >= 0]
+        if 2 * len(found) < len(rows):
+            return None, (
+                "Most of the test set is not in these data as it was, so it was drawn afresh. "
+                "Earlier test rows may now be used for training."
+            )
+        lost = len(rows) - len(found)
+        return found, bool(lost) * (
+            f"{counted(lost, 'row of the test set is', 'rows of the test set are')} gone, changed, "
+            "or no longer unique in these data. Any that remain may now be used for training."
+        )
 
     def _at_random(self, count: int) -> Mask:
-        """Each run of rows gives its share, so rows added at the end move none of the others."""
+        """Each run of rows gives its share, so rows typed at the end move none of the others."""
         runs = -(-count // _RUN)
         quotas = np.diff((np.arange(runs + 1) * _RUN * self.percent + 50) // 100)
         draws = np.random.default_rng(self.seed).random((runs, _RUN))

@@ -55,7 +55,7 @@ def preview(step: Step, data: Dataset) -> Preview:
                 summary, *_groups(step, without_test_rows(result, data), prepared), problem
             )
         if step.alters and len(lost := np.flatnonzero(result.missing() & ~inputs[0].missing())):
-            rows = lost[:SAMPLE_ROWS]
+            rows = lost[~rows_aside(data)[lost]][:SAMPLE_ROWS]
             summary = f"Makes {counted(len(lost), 'cell')} missing. {summary}"
         elif result.missing_count:
             summary += f" {result.missing_count:,} missing."
@@ -67,8 +67,9 @@ def preview(step: Step, data: Dataset) -> Preview:
     return Preview(summary, headings, lines, problem)
 
 
-def value_counts(column: Column) -> dict[str, int]:
+def value_counts(data: Dataset, name: str) -> dict[str, int]:
     """Every level, or else the lowest and highest values, which is where codes stand out."""
+    column = without_test_rows(data[name], data)
     if column.has_levels:
         if len(column.levels) > MOST_LEVELS:
             raise UserError(

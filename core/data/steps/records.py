@@ -131,6 +131,16 @@ def row_index(source: Dataset, basis: tuple[str, ...] | None = None) -> RowIndex
     return known[basis]
 
 
+def rows_also_in(source: Dataset, other: Dataset) -> Ints:
+    """Of those that have no twin."""
+    if not source.row_count or not all(name in other for name in source.names):
+        return np.zeros(0, dtype=np.intp)
+    own, theirs = row_index(source), row_index(other, _basis(source))
+    shared = np.isin(own.fingerprints, theirs.fingerprints, assume_unique=True)
+    rows: Ints = own.rows[own.starts[:-1][shared & (np.diff(own.starts) == 1)]]
+    return rows
+
+
 @remembered
 def _indexes(source: Dataset) -> dict[tuple[str, ...], RowIndex]:
     return {}

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from msgspec import structs
+
 from core.data.steps import PutAside
 from gui.dialogs.prepare.form import Form, Incomplete
 from gui.widgets.plain import plain_label
@@ -18,6 +20,7 @@ class AsideForm(Form):
     previewed = False
 
     def build(self, step: PutAside) -> None:
+        self._start = step
         self.rows.addRow(plain_label(_PURPOSE, wrap=True))
         self.method = self.add_choice("Choose rows", _METHODS, step.method)
         self.column = self.add_column(step.column or self.data.names[0])
@@ -32,7 +35,8 @@ class AsideForm(Form):
         method = self.method.currentData()
         column = None if method == "random" else self.column.currentData()
         if method != "time":
-            return PutAside(method, column, self.percent.value(), seed=self.seed.value())
+            step = PutAside(method, column, self.percent.value(), seed=self.seed.value())
+            return self._start if step == structs.replace(self._start, records=None) else step
         if not (start := self.start.text().strip()):
             raise Incomplete("Type the first date of the test set.")
         return PutAside(method, column, start=start)

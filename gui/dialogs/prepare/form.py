@@ -88,7 +88,7 @@ class Form(QWidget):
         self._jobs.submit(
             "step values",
             "",
-            lambda: value_counts(data[name]),
+            lambda: value_counts(data, name),
             done,
             failed=failed,
             lane=Lane.VIEWS,
