@@ -63,5 +63,5 @@ def out_of_fold(frame, model, steps=()):
     return validation_of(model.spec, study_of(frame, model, steps))
 
 
-def tab(frame, model, steps=()):
-    return Engine().report(request_of(document_of(frame, model, steps=steps)))
+def tab(frame, model, steps=(), view="validate"):
+    return Engine().report(request_of(document_of(frame, model, steps=steps), view))

@@ -55,6 +55,7 @@ def run(arguments: Namespace) -> Report:
         *drift.blocks(found, figures=figures),
     ]
     if outcomes(found).known or outcomes(found).problems:
+        blocks += performance.old_rows(found, document.recipe)
         blocks += performance.blocks(found, figures=figures)
     if arguments.decisions is not None:
         taken = decisions(found, arguments.decisions, arguments.acted)

@@ -7,8 +7,11 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from msgspec import structs
+
 from core.options import Comparison, Model
 from core.report.blocks import Block, Field, Format, Notice, Section, Table
+from core.report.controls import Button
 from core.report.figures import Band, Figure, Intervals
 from core.study import Study
 
@@ -34,16 +37,23 @@ def marking_selection(parts: Sequence[Part]) -> tuple[Part, ...]:
             return blocks
         blocks = list(marked(blocks))
         said = any(isinstance(block, Notice) and block.code == CODE for block in blocks)
-        return blocks if said or part is not parts[0] else [Notice(CODE, CAVEAT), *blocks]
+        return blocks if said or part is not parts[0] else [_notice(analysis), *blocks]
 
     return tuple(partial(run, part) for part in parts)
+
+
+def _notice(analysis: Any) -> Notice:
+    if not isinstance(analysis, Model) or analysis.spec.selection:
+        return Notice(CODE, CAVEAT)
+    unmarked = structs.replace(analysis.spec, preselected=False)
+    return Notice(CODE, CAVEAT, remedies=[Button("Other rows chose them", unmarked)])
 
 
 def _selects(analysis: Any, study: Study) -> bool:
     if isinstance(analysis, Comparison):
         named = [entry for entry in study.related if entry.id in analysis.models]
         return any(_selects(entry.analysis, study) for entry in named or study.related)
-    return isinstance(analysis, Model) and analysis.spec.selection is not None
+    return isinstance(analysis, Model) and analysis.spec.follows_selection
 
 
 def marked(blocks: Iterable[Block]) -> Iterator[Block]:

@@ -79,7 +79,7 @@ def filled_in_new_rows(fills: tuple[Fill, ...], given: Dataset) -> Iterator[Noti
     if each:
         message = (
             f"Values that are missing or unreadable were filled in from the training rows: "
-            f"{listed(each)}. The limits of those predictions do not allow for that."
+            f"{listed(each)}. Those predictions are less sure than they look."
         )
         yield Notice("values_filled", message, "info")
 

@@ -29,7 +29,7 @@ _MOST_NAMED = 12
 
 def selection_sentence(fit: Fit) -> str:
     if (search := fit.design.search) is None or (selection := fit.asked.selection) is None:
-        return ""
+        return "The terms come from an earlier search of the same rows." * fit.asked.preselected
     how, kept = f"{_SEARCHES[selection.search]} by {selection.criterion.upper()}", search.chosen
     candidates = counted(len(fit.asked.main.terms), "term")
     if not kept.terms:
@@ -43,7 +43,7 @@ def selection_sentence(fit: Fit) -> str:
 
 def kept_model(fit: Fit, search: Search) -> ModelSpec:
     part = structs.replace(fit.asked.main, terms=search.chosen.terms)
-    return structs.replace(with_part(fit.asked, part), selection=None)
+    return structs.replace(with_part(fit.asked, part), selection=None, preselected=True)
 
 
 def chosen_terms(fit: Fit) -> Iterator[Block]:

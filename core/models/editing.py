@@ -176,7 +176,7 @@ def set_outcome(spec: ModelSpec, name: str | None) -> ModelSpec:
     """A column cannot predict itself, so it leaves the predictors. The family stays."""
     if name is None:
         return replace(spec, outcome=None, event=None)
-    return replace(remove_predictors(spec, name), outcome=Name(name), event=None)
+    return replace(remove_predictors(spec, name), outcome=Name(name), event=None, preselected=False)
 
 
 def outcome_base(outcome: Expr) -> Expr:

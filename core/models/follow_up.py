@@ -20,6 +20,7 @@ from core.report.formatting import counted, quoted
 
 BASIS = "new rows"
 _MOST_DECISIONS = 12
+_ACTED = {"0": "1", "false": "true", "no": "yes"}  # for a file in which nobody acted
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +52,8 @@ def outcomes(scores: Scores) -> Outcomes:
         )
     rows = np.flatnonzero(scores.scored & ~column.missing() & ~faulty)
     if not len(rows):
-        return Outcomes(None, problems, f"No scored row of “{scores.title}” has a “{name}” yet.")
+        lacking_what = f"a usable “{name}”" if faulty.any() else f"a “{name}” yet"
+        return Outcomes(None, problems, f"No scored row of “{scores.title}” has {lacking_what}.")
     events = (f"an event ({name})", "no event") if plain.family.takes_event else None
     if plain.levels:
         events = f"{name} = {plain.levels[0]}", f"{name} = {plain.levels[1]}"
@@ -104,8 +106,10 @@ def decisions(scores: Scores, name: str, acted: str | None) -> Decisions:
     values, known = column.level_names, scores.scored & ~column.missing()
     if not known.any():
         raise UserError(f"“{name}” holds no decision for any scored row.")
-    if acted is None:
-        acted = default_event((values[0], values[1])) if len(values) == 2 else None
+    if acted is None and len(values) == 2:
+        acted = default_event((values[0], values[1]))
+    elif acted is None and len(values) == 1:
+        acted = _ACTED.get(values[0].lower(), default_event((values[0], ""))) or None
     if acted is None or (acted not in values and len(values) > 1):
         raise UserError(f"Say which value of “{name}” means acted on. It has {quoted(values)}.")
     return Decisions(name, acted, scores.flagged, _equal_to(column, acted), known)

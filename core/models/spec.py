@@ -97,6 +97,11 @@ class ModelSpec(Struct, frozen=True, omit_defaults=True):
     folds: Folds = Folds()
     missing: MissingMethod = "drop"  # "indicators" fills as "median" does, and marks the rows
     selection: Selection | None = None
+    preselected: bool = False  # the terms were kept from a search of these same rows
+
+    @property
+    def follows_selection(self) -> bool:
+        return self.preselected or self.selection is not None
 
     @property
     def fillable(self) -> tuple[str, ...]:

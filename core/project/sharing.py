@@ -56,22 +56,15 @@ def _shareable(item: Fact | KeptTable) -> Fact | KeptTable | None:
         return item if item.shareable is None else _fact(item.topic, item.shareable)
     if not item.shareable:
         return None
-    if item.name != "subgroups":
+    if not item.name.endswith("subgroups"):
         return item
     sizes = next(field.cells for field in item.fields if field.key == "n")
     large = [isinstance(n, float) and n >= _SMALLEST_GROUP for n in sizes]
     if not any(large):
         return None
     fields = tuple(structs.replace(f, cells=tuple(compress(f.cells, large))) for f in item.fields)
-    notes = (
-        item.notes
-        if all(large)
-        else (
-            *item.notes,
-            f"Groups of under {_SMALLEST_GROUP} rows are left out.",
-        )
-    )
-    return structs.replace(item, fields=fields, notes=notes)
+    left_out = [f"Groups of under {_SMALLEST_GROUP} rows are left out."] * (not all(large))
+    return structs.replace(item, fields=fields, notes=(*item.notes, *left_out))
 
 
 def _fact(topic: str, text: str) -> Fact | None:

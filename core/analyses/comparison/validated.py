@@ -11,6 +11,7 @@ from core.analyses.comparison.nested import different_data
 from core.errors import UserError
 from core.explain.method import percent
 from core.explain.validation import measures
+from core.explain.validation.leaks import leak_notices
 from core.explain.validation.measures import NO_LIMITS
 from core.explain.validation.tables import gap_notices, wild_notices
 from core.models import performance
@@ -60,7 +61,8 @@ def cross_validated(
     scored = {m.name: found[m].scored for m in members if m in found}
     for member, validation in found.items():
         gaps = gap_notices(validation.gaps, study.data.row_count)
-        for notice in (*gaps, *wild_notices(validation.scored)):
+        leaks = leak_notices(member.model.spec, study)
+        for notice in (*leaks, *gaps, *wild_notices(validation.scored)):
             yield Notice(notice.code, notice.message, remedies=notice.remedies, title=member.name)
     notes = [f"All on the folds of {leader.name}: {first.division.description}."]
     if apart := [member.name for member in members if member not in found]:

@@ -35,7 +35,7 @@ def with_and_without(
         blocks = _compared(whole, rest, these)
     except UserError as error:
         raise UserError(f"Without {these} there is no fit. {error.message}") from None
-    if spec.selection:
+    if spec.follows_selection:
         blocks = [*_reselected(whole, rest, these), *marked(blocks)]
     return Report("With and without", blocks)
 

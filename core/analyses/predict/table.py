@@ -104,7 +104,7 @@ class Forecast:
             fields += self._fields(own, "", own.subject, f"{own.subject}: ")
         subject = f"probability of {scale.subject}" if scale.probability else scale.subject
         table = Table("predictions", f"Predicted {subject}", fields, [" ".join(self._notes())])
-        return marked_table(table) if fit.spec.selection else table
+        return marked_table(table) if fit.asked.follows_selection else table
 
     def _fields(self, scale: Scale, prefix: str, heading: str, lead: str) -> list[Field]:
         share, centre = percent(self.level), "median" if scale.median else "mean"

@@ -8,6 +8,9 @@ import numpy as np
 
 from core.analyses.scoring.subject import LEVEL, changing, status, tab
 from core.arrays import Mask
+from core.data.steps import prepare
+from core.data.steps.aside import rows_aside
+from core.data.steps.records import rows_also_in
 from core.errors import UserError
 from core.explain.classification.decision import decide
 from core.explain.classification.tables import quality_table
@@ -19,16 +22,18 @@ from core.models.frozen import KeptTable
 from core.models.scoring import Scores
 from core.options import Scoring
 from core.options.classification import ClassificationOptions
+from core.project.document import Recipe
 from core.report.blocks import Absent, Block, Cell, Field, Format, Notice, Table, Text
 from core.report.controls import Choice, Control, Controls
 from core.report.figures import Points
 from core.report.formatting import counted, fixed
 from core.study import Study
 
-__all__ = ["PARTS", "blocks", "override_blocks", "status"]
+__all__ = ["PARTS", "blocks", "old_rows", "override_blocks", "status"]
 
 
 def _contents(scoring: Scoring, scores: Scores, study: Study) -> Iterator[Block]:
+    yield from old_rows(scores, study.recipe)
     yield from blocks(scores, figures=study.figures)
     if scores.flagged is None:
         return
@@ -45,6 +50,21 @@ def _contents(scoring: Scoring, scores: Scores, study: Study) -> Iterator[Block]
         yield Notice("decisions", taken.message, "info")
     elif taken:
         yield from override_blocks(scores, taken)
+
+
+def old_rows(scores: Scores, recipe: Recipe) -> Iterator[Notice]:
+    """A few rows can be alike by chance, so it takes most of one table or the other."""
+    own = recipe.source.data
+    rows = rows_also_in(own, scores.given)
+    if 2 * len(rows) > min(own.row_count, scores.given.row_count):
+        tested = int(rows_aside(prepare(own, recipe.steps).data)[rows].sum())
+        yield Notice(
+            "not_new_rows",
+            f"This file shares {counted(len(rows), 'row')} with the project’s own data, so the "
+            "measures may flatter the model."
+            + f" The test set has {tested:,} of them: report this as a look at it."
+            * bool(tested),
+        )
 
 
 def blocks(scores: Scores, *, figures: bool) -> Iterator[Block]:

@@ -18,6 +18,8 @@ from core.explain.filling import filled_in_new_rows
 from core.explain.method import percent
 from core.export import export
 from core.formula.terms import term_label
+from core.models.filling import indicator_names
+from core.models.prediction import conformed
 from core.models.scales import Scale
 from core.models.scoring import Scores
 from core.options import Scoring
@@ -116,11 +118,17 @@ def _answers(scores: Scores, scale: Scale, prefix: str, heading: str) -> list[Fi
 
 
 def _contributions(scores: Scores) -> Iterator[Field]:
-    terms = scores.frozen.equation.blueprint.terms
-    labels = np.array([*(term_label(tuple(v.expr for v in x)) for x in terms), ""], dtype=object)
+    plain = scores.frozen.equation
+    labels = [term_label(tuple(v.expr for v in term)) for term in plain.blueprint.terms]
+    marks = [name for name in indicator_names(plain.blueprint.fills) if name in labels]
+    data = conformed(plain, scores.data) if marks else scores.data
     headings = ("Main term", "Second", "Third")
     for place, (chosen, amounts) in enumerate(zip(*scores.contributions, strict=True)):
-        yield Field(f"term_{place + 1}", headings[place], labels[chosen], Format.TEXT)
+        named = np.array([*labels, ""], dtype=object)[chosen]
+        for name in marks:  # an indicator also moves the rows that have a value
+            present = (chosen == labels.index(name)) & (data[name].values == 0)
+            named[present] = " not missing".join(name.rsplit(" missing", 1))
+        yield Field(f"term_{place + 1}", headings[place], named, Format.TEXT)
         key, heading = f"contribution_{place + 1}", f"Contribution {place + 1}"
         yield Field(key, heading, amounts, absent=_NOT_PREDICTED)
 
@@ -131,7 +139,8 @@ def _remarks(scores: Scores) -> Iterator[Field]:
     if found := found | scores.faults:
         remarks = np.full(len(scores.scored), "", dtype=object)
         for remark, rows in found.items():
-            remarks[rows] = remark
+            remarks[rows & (remarks != "")] += "; "
+            remarks[rows] += remark
         yield Field("note", "Note", remarks, Format.TEXT)
 
 

@@ -9,13 +9,13 @@ import numpy as np
 from core.analyses.validate import controls
 from core.analyses.validate.final import final_test
 from core.arrays import Mask
-from core.data.steps import AddNumbers, behind
 from core.errors import UserError
 from core.explain.classification import figures, tables, wording
 from core.explain.classification.controls import dragged_to, threshold_controls
 from core.explain.sample import dropped_and_filled, status
 from core.explain.validation.deciding import decision_of
 from core.explain.validation.figures import performance_figures
+from core.explain.validation.leaks import leak_notices
 from core.explain.validation.subgroups import group_measures, proxy_blocks, subgroup_blocks
 from core.explain.validation.tables import (
     gap_notices,
@@ -27,7 +27,7 @@ from core.explain.validation.tables import (
 from core.models.validation import Validation, in_training, validation_of
 from core.options import Model
 from core.report.blocks import Block, Notice, Section, Text
-from core.report.formatting import counted, quoted
+from core.report.formatting import counted
 from core.study import Study
 from core.views import Part
 
@@ -42,7 +42,7 @@ def _performance(model: Model, study: Study) -> Iterator[Block]:
     fit, found = study.fit(model.spec), validation_of(model.spec, study)
     scored, training, decision = found.scored, in_training(fit), decision_of(model, study)
     yield from dropped_and_filled(fit.design)
-    yield from _saved_numbers(model, study)
+    yield from leak_notices(model.spec, study)
     yield from gap_notices(found.gaps, study.data.row_count)
     yield from wild_notices(scored)
     yield from _one_sided_folds(found)
@@ -118,18 +118,6 @@ def _one_sided_folds(found: Validation) -> Iterator[Notice]:
             f"{counted(found.one_sided, 'fold has', 'folds have')} only one of the two outcomes to "
             "be tested on. All rows still count, since the measures pool the folds.",
             "info",
-        )
-
-
-def _saved_numbers(model: Model, study: Study) -> Iterator[Notice]:
-    steps = [item.step for item in behind(study.prepared.learnt, model.spec.columns)]
-    used = {*model.spec.columns, *(name for step in steps for name in step.reads)}
-    saved = [s.name for s in study.recipe.steps if isinstance(s, AddNumbers) and s.name in used]
-    if saved:
-        yield Notice(
-            "leakage",
-            f"The numbers in {quoted(saved)} were saved from a model of all rows, and cannot be "
-            "learnt again inside each fold. These results may be too good.",
         )
 
 

@@ -17,6 +17,7 @@ from core.explain.sample import dropped_rows
 from core.explain.validation.deciding import decision_of
 from core.explain.validation.figures import performance_figures
 from core.explain.validation.measures import risks_of
+from core.explain.validation.subgroups import subgroup_blocks
 from core.explain.validation.tables import (
     gap_notices,
     performance_table,
@@ -32,6 +33,7 @@ from core.options import Model
 from core.project.record import Look, spoken_time
 from core.report.blocks import Block, Field, Format, Notice, Section, Table, Text
 from core.report.controls import Action, Button, Choice, Controls, Deferred, Recorded
+from core.report.figures import Figure
 from core.report.formatting import counted
 from core.stats.classification.thresholds import confusion
 from core.study import Study
@@ -41,13 +43,17 @@ _MOST_OFFERS = 30
 
 def final_test(model: Model, study: Study) -> Iterator[Block]:
     aside, looks = np.count_nonzero(rows_aside(study.data)), study.record.looks
+    prepared = study.prepared
     if aside or looks or study.figures:
         yield Text("Final test", "heading")
     if not aside:
         yield _offers(model, study)
     else:
-        step = next(step for step in study.recipe.steps if isinstance(step, PutAside))
+        done = (each for each in enumerate(study.recipe.steps) if each[0] not in prepared.skipped)
+        position, step = next((at, step) for at, step in done if isinstance(step, PutAside))
         yield Text(f"{counted(int(aside), 'row is', 'rows are')} put aside: {step.choice}.")
+        if position in prepared.problems:
+            yield Notice("test_set_changed", prepared.problems[position])
         yield from _misfit(model, step)
         try:
             yield from list(_evaluation(model, study))
@@ -100,9 +106,14 @@ def _evaluation(model: Model, study: Study) -> Iterator[Block]:
     fit, looks = study.fit(model.spec), study.record.looks
     sample, chosen = rows_to_test(model.spec, study.data), decision_of(model, study)
     of_model = _digest(fit) + _hashed(model.spec)
-    key = of_model + _hashed((model.classification, chosen and f"{chosen.threshold:.9g}"))
-    look = Recorded(Look(model.spec, study.recipe.steps, key), then=wanted(model))
-    if not any(each.key.startswith(of_model) for each in looks):
+    of_rule = of_model + _hashed((model.classification, chosen and f"{chosen.threshold:.9g}"))
+    of_groups = of_rule + _hashed(by := model.validation.by)
+    look = Recorded(Look(model.spec, study.recipe.steps, of_groups), then=wanted(model))
+
+    def seen(key: str) -> bool:
+        return any(each.key.startswith(key) for each in looks)
+
+    if not seen(of_model):
         before = f" It has had {counted(len(looks), 'look')}, none with this model." * bool(looks)
         message = f"Look once the model is final. Each look is recorded for good.{before}"
         yield Notice("test_set", message, "info", [Button("Evaluate on the test set", look)])
@@ -126,14 +137,30 @@ def _evaluation(model: Model, study: Study) -> Iterator[Block]:
         risks = risks_of(scored)
         counts = confusion(risks.ranked, chosen.threshold)
         decision = Decision(risks, chosen.options, chosen.threshold, counts)
-        if not any(each.key == key for each in looks):
+        if not seen(of_rule):
             message = "The threshold has changed since. To try it there takes another look."
             yield Notice("test_set", message, "info", [Button("Evaluate this threshold", look)])
             return
     yield record_table(scored, model.level, decision, "test")
     if study.figures:
-        figures = performance_figures(scored, model.level, decision)
-        yield from (replace(figure, name=f"test_{figure.name}") for figure in figures)
+        yield from map(_of_the_test, performance_figures(scored, model.level, decision))
+    if by is None or by not in study.data:
+        return
+    if seen(of_groups):
+        threshold = decision.threshold if decision else None
+        groups = subgroup_blocks(scored, study.data[by], model.level, threshold, figures=False)
+        yield from (_of_the_test(block) for block in groups if not isinstance(block, Text))
+    else:
+        message = f"To see the test set by “{by}” takes another look."
+        yield Notice("test_set", message, "info", [Button("Evaluate these subgroups", look)])
+
+
+def _of_the_test(block: Block) -> Block:
+    """Under another name than its out-of-fold twin."""
+    if isinstance(block, Section):
+        inner = list(map(_of_the_test, block.blocks))
+        return replace(block, title=f"{block.title} (test set)", blocks=inner)
+    return replace(block, name=f"test_{block.name}") if isinstance(block, Table | Figure) else block
 
 
 @remembered

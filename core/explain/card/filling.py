@@ -127,7 +127,7 @@ def threshold_words(threshold: float) -> str:
 def _validation(model: Model, study: Study) -> Iterator[Fact | KeptTable]:
     tab = study.tab(next(view for view in views_of(model) if view.name == "validate"))
     for item in kept(block for block in tab.blocks if not isinstance(block, Section)):
-        if isinstance(item, KeptTable) and item.name == "subgroups":
+        if isinstance(item, KeptTable) and item.name.endswith("subgroups"):
             item = structs.replace(item, shareable=_has_anonymous_groups(model, study))
         yield item
     yield from (kept_notice(x) for x in tab.find(Notice) if x.code not in _SAID_ELSEWHERE)

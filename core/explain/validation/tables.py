@@ -32,8 +32,8 @@ def performance_table(
     readings = [measure.read(scored, level) for measure in shown]
     fields = [Field("measure", "Measure", [measure.title for measure in shown], Format.TEXT)]
     for other in others:
-        cells = [measure.read(other, level).estimate for measure in shown]
-        fields.append(Field(_key(other), other.basis.capitalize(), cells))
+        theirs = [measure.read(other, level) for measure in shown]
+        fields += limit_fields(theirs, other.basis.capitalize(), level, key=_key(other))
     help = " ".join(f"{measure.title}: {measure.help}" for measure in shown)
     fields += limit_fields(readings, scored.basis.capitalize(), level, help)
     if usual := without_predictors(scored):
@@ -44,12 +44,13 @@ def performance_table(
 
 
 def limit_fields(
-    readings: Sequence[Reading], heading: str, level: float, help: str = ""
+    readings: Sequence[Reading], heading: str, level: float, help: str = "", key: str = ""
 ) -> list[Field]:
+    lead = key and f"{key}_"
     return [
-        Field("estimate", heading, [reading.estimate for reading in readings], help=help),
-        Field("low", f"{percent(level)} low", [reading.low for reading in readings]),
-        Field("high", f"{percent(level)} high", [reading.high for reading in readings]),
+        Field(key or "estimate", heading, [reading.estimate for reading in readings], help=help),
+        Field(f"{lead}low", f"{percent(level)} low", [reading.low for reading in readings]),
+        Field(f"{lead}high", f"{percent(level)} high", [reading.high for reading in readings]),
     ]
 
 

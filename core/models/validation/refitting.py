@@ -21,7 +21,7 @@ from core.study import Study
 _MOST_SUMS = 30_000_000  # of the folds' cross-products together
 _PLAIN_FIELDS = (
     *("outcome", "main", "references", "family", "link", "event", "weights", "trials"),
-    *("exposure", "errors", "time", "folds"),
+    *("exposure", "errors", "time", "folds", "preselected"),
 )
 
 

@@ -17,7 +17,7 @@ from core.data.steps import AddNumbers, Compute, PutAside, Records
 from core.engine import Engine
 from core.errors import UserError
 from core.formula.parser import parse_expression
-from core.models.spec import Folds
+from core.models.spec import Folds, Selection
 from core.options import Comparison
 from core.report.blocks import Absent, Notice, Table, Text
 from core.report.controls import Controls
@@ -52,6 +52,8 @@ def test_training_out_of_fold_and_baseline_stand_side_by_side():
     p, usual = scored.predicted[0], scored.baseline[0]
     assert table["estimate"] == pytest.approx([score(FRAME.event, p) for score in scores])
     assert table["baseline"] == pytest.approx([0.5, *(s(FRAME.event, usual) for s in scores[1:])])
+    trained = tab(FRAME, RISK, view="classification").table("classification")
+    assert table["training_low"][0] == pytest.approx(trained["auc_low"][0])
     assert table["training"][2] < table["estimate"][2]
     losses = (FRAME.event - p) ** 2
     margin = stats.t.ppf(0.975, len(p) - 1) * stats.sem(losses) / losses.mean()
@@ -208,6 +210,32 @@ def test_the_test_set_is_scored_by_the_training_fit_at_the_out_of_fold_threshold
     assert record["sensitivity"] == pytest.approx(
         [metrics.recall_score(test.event, p >= threshold)]
     )
+
+
+def test_each_division_of_the_test_set_takes_a_look():
+    document = looked(document_of(FRAME, grouped_by(RISK, "h"), steps=[LATE]))
+    groups = Engine().report(request_of(document)).table("test_subgroups")
+    test = FRAME[320:].groupby("h").event
+    assert (groups["n"], groups["event_rate"]) == (list(test.size()), pytest.approx(test.mean()))
+    other = document.with_analysis(document.entries[0], grouped_by(RISK, "g"))
+    assert "test_subgroups" not in names(Engine().report(request_of(other)))
+    assert "test_subgroups" in names(Engine().report(request_of(looked(other))))
+
+
+def test_kept_terms_stay_marked_and_their_validation_warns():
+    searched = model_of(FRAME, "y ~ a + b + c", selection=Selection())
+    (keep,) = notices(tab(FRAME, searched, view="results"))["after_selection"].remedies
+    kept = replace(searched, spec=keep.action)
+    results = tab(FRAME, kept, view="results")
+    assert "p†" in [field.heading for field in results.table("coefficients").fields]
+    assert "earlier search" in words(tab(FRAME, kept, view="write_up"))
+    assert "leakage" in notices(tab(FRAME, kept)).keys() - notices(tab(FRAME, searched)).keys()
+    compared = document_of(FRAME, searched, kept, Comparison(validated=True))
+    assert (
+        notices(Engine().report(request_of(compared, "comparison")))["leakage"].title == "Model 2"
+    )
+    (unmark,) = notices(results)["after_selection"].remedies
+    assert "leakage" not in notices(tab(FRAME, replace(kept, spec=unmark.action)))
 
 
 def test_a_third_outcome_in_the_test_set_is_named():

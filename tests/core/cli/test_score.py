@@ -197,3 +197,27 @@ def test_a_csv_of_scores_is_a_plain_table_and_drift_is_still_said(
     assert main(["score", str(project), str(tmp_path / "new.csv"), "-o", f"{tmp_path}/s.csv"]) == 0
     assert pd.read_csv(tmp_path / "s.csv").id.tolist() == NEW.id.tolist()
     assert "“x” (PSI" in capsys.readouterr().err
+
+
+def test_the_training_rows_are_not_taken_for_new_ones(freeze, score):
+    freeze("ill ~ x", "--family", "binomial")
+    assert "shares 400 rows" in score(pd.concat([NEW, OLD[::-1]]))["not_new_rows"]
+    assert "not_new_rows" not in score(NEW)
+    freeze("ill ~ g", "--family", "binomial", frame=OLD[["ill", "g"]])
+    assert "not_new_rows" not in score(NEW)
+
+
+def test_each_row_is_told_what_it_lacked(freeze, score):
+    freeze("y ~ x + z", "--missing", "indicators", frame=OLD.assign(x=OLD.x.mask(OLD.index < 50)))
+    gaps = NEW.assign(x=NEW.x.mask(NEW.index < 1), z=NEW.z.mask(NEW.index < 1))
+    rows = score(gaps)["predictions"]
+    assert rows.note[0] == "Filled x; Filled z"
+    terms = rows[["term_1", "term_2", "term_3"]].to_numpy()
+    assert (set(terms[0]), set(terms[1])) == ({"x", "z", "x missing"}, {"x", "z", "x not missing"})
+
+
+@pytest.mark.parametrize(("called", "acted"), [("Yes", 300), ("no", 0), (0, 0)])
+def test_overrides_are_counted_when_all_decisions_are_alike(freeze, score, called, acted):
+    freeze("ill ~ x", "--family", "binomial")
+    counts = score(NEW.assign(called=called), "--decisions", "called")["overrides"].n
+    assert (counts[0] + counts[2], counts.sum()) == (acted, 300)

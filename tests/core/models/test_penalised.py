@@ -122,7 +122,7 @@ def test_held_out_rows_change_nothing_that_is_learnt():
 
 def test_tuning_on_noise_does_not_leak():
     areas = []
-    for seed in range(4):
+    for seed in range(12):
         x = np.random.default_rng(seed).normal(size=(100, 1000))
         frame = pd.DataFrame(x).add_prefix("x").assign(y=np.arange(100) % 2)
         spec = spec_of(frame, "y ~ .", family="binomial", penalty=Penalty(), folds=Folds(count=3))

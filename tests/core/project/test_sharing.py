@@ -12,7 +12,7 @@ from core.analyses.card import frozen_version
 from core.data.dataset import Dataset
 from core.data.fingerprint import fingerprint
 from core.data.reading import read_table
-from core.data.steps import Compute, Cut, EditLevels, Filter, Rename
+from core.data.steps import Compute, Cut, EditLevels, Filter, PutAside, Rename
 from core.engine import Engine, Request
 from core.errors import UserError
 from core.formula.parser import parse_expression
@@ -26,7 +26,9 @@ from core.project.document import Document, Recipe
 from core.project.record import Look
 from core.project.sharing import without_rows
 from core.project.storage import load_project, save_project
+from core.report.blocks import Notice
 from core.views import views_of
+from tests.validating import document_of, model_of, request_of
 
 
 @pytest.fixture
@@ -100,3 +102,17 @@ def test_a_model_with_a_level_for_each_person_is_not_shared(frame, tmp_path):
     (frozen,) = frozen_from(frame, tmp_path, "y ~ patient + age").record.frozen
     with pytest.raises(UserError, match=r"“patient”.*could identify people"):
         without_rows(frozen)
+
+
+@pytest.mark.parametrize("by", ["ward", "patient"])
+def test_the_subgroups_of_the_test_set_name_nobody(frame, by):
+    document = document_of(
+        frame, model := model_of(frame, "y ~ age", by=by), steps=[PutAside(percent=50)]
+    )
+    (button,) = Engine().report(request_of(document)).find(Notice)[-1].remedies
+    request = request_of(document.recording(button.action.event), "card")
+    document = document.recording(frozen_version(model, Engine().study(request), "First"))
+    frozen = document.record.version("First")
+    (table,) = (x for x in frozen.card[3].items if getattr(x, "name", "") == "test_subgroups")
+    assert "SECRET" in repr(table)
+    assert "SECRET" not in repr(without_rows(frozen).record)
