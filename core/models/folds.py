@@ -40,7 +40,7 @@ class Division:
 def training_data(data: Dataset, design: Design, train: Mask) -> Dataset:
     """The table as a fold may see it. A model that is fitted to this is tuned within it."""
     held_out = Omission(HELD_OUT, design.sample.spread(~train))
-    return replace(data, omissions=(*data.omissions, held_out))
+    return replace(data, omissions=(*design.data.omissions, held_out))
 
 
 def settled(spec: ModelSpec, binary: bool) -> Folds:

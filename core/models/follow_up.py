@@ -14,7 +14,7 @@ from core.formula.syntax import Name, spoken
 from core.models.blueprint import categories
 from core.models.freezing import inputs, outcome_columns
 from core.models.outcome import default_event
-from core.models.scored import Scored
+from core.models.scored import Scored, named_events
 from core.models.scoring import Scores, prepared_like
 from core.report.formatting import counted, quoted
 
@@ -54,9 +54,7 @@ def outcomes(scores: Scores) -> Outcomes:
     if not len(rows):
         lacking_what = f"a usable “{name}”" if faulty.any() else f"a “{name}” yet"
         return Outcomes(None, problems, f"No scored row of “{scores.title}” has {lacking_what}.")
-    events = (f"an event ({name})", "no event") if plain.family.takes_event else None
-    if plain.levels:
-        events = f"{name} = {plain.levels[0]}", f"{name} = {plain.levels[1]}"
+    events = named_events(name, *plain.levels or ()) if plain.family.takes_event else None
     weights = None if weights is None else weights[rows]
     known = Scored.plain(observed[rows], scores.values[rows], rows, BASIS, name, events, weights)
     return Outcomes(known, problems)

@@ -24,6 +24,8 @@ from core.models.replay import term_columns
 from core.report.formatting import quoted
 from core.stats.matrix import Matrix, quadratic_form
 
+NOT_PREDICTED = "No prediction: the note gives the reason."
+
 
 @dataclass(frozen=True, eq=False)
 class Prediction:
@@ -31,6 +33,12 @@ class Prediction:
     new_row: Estimates | None  # for one more observation, where the family has such limits
     faults: dict[str, Mask]  # why rows have no prediction
     outside: dict[str, Mask]  # by column, the rows beyond the range that was fitted
+
+    def faults_given(self, means: Floats) -> dict[str, Mask]:
+        """Also the rows whose prediction does not exist on the outcome's own scale."""
+        impossible = np.isfinite(self.linear.values) & ~np.isfinite(means)
+        beyond = {"the model gives a value there that the outcome cannot have": impossible}
+        return self.faults | (beyond if impossible.any() else {})
 
 
 def _plain(fit: Fit | Equation) -> Equation:

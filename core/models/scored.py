@@ -93,11 +93,13 @@ def scored_by(fit: Fit, observed: Floats, predicted: Floats, basis: str) -> Scor
 def events_of(fit: Fit) -> tuple[str, str] | None:
     """The two outcomes in words, if the model is one of events."""
     outcome, name = fit.design.outcome, fit.design.outcome_name
-    if not fit.family.takes_event:
-        return None
-    if outcome.event is None:
+    return named_events(name, outcome.event, outcome.other) if fit.family.takes_event else None
+
+
+def named_events(name: str, event: str | None = None, other: str | None = None) -> tuple[str, str]:
+    if event is None:
         return f"an event ({name})", "no event"
-    return f"{name} = {outcome.event}", f"{name} = {outcome.other}"
+    return f"{name} = {event}", f"{name} = {other}"
 
 
 def _clusters(fit: Fit) -> Ints | None:

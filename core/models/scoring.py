@@ -69,9 +69,7 @@ class Scores:
 
     @cached_property
     def faults(self) -> dict[str, Mask]:
-        impossible = np.isfinite(self.found.linear.values) & ~self.scored
-        beyond = {"the model gives a value there that the outcome cannot have": impossible}
-        return self.found.faults | (beyond if impossible.any() else {})
+        return self.found.faults_given(self.values)
 
     @cached_property
     def flagged(self) -> Mask | None:

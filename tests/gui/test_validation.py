@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 from PySide6.QtWidgets import QComboBox
 
@@ -5,6 +6,7 @@ from core.report.blocks import Notice, Table
 from gui.dialogs.prepare import data_actions
 from gui.dialogs.prepare.aside_form import AsideForm
 from tests.gui.test_classification import field, hospital_tab, table_named, type_into
+from tests.gui.test_penalty import HOSPITAL
 from tests.gui.using import click, dialog
 
 
@@ -78,3 +80,13 @@ def test_the_dialog_puts_a_share_of_the_rows_aside(window, pane, settle):
     click(dialog(), "OK")
     settle()
     assert window.state.data.in_use().sum() == 1050
+
+
+def test_the_test_set_follows_its_patients_into_a_sorted_file(window, choose, settle, tmp_path):
+    choose("Put aside", "20% of the rows, at random")
+    training = window.state.data.in_use()
+    patients = pd.read_csv(HOSPITAL.path).drop_duplicates(keep=False).sort_values("age")
+    patients.to_csv(tmp_path / "sorted.csv", index=False)
+    window.replacer.replace(tmp_path / "sorted.csv")
+    settle()
+    assert window.state.data.in_use().tolist() == training[patients.index].tolist()

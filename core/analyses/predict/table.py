@@ -16,14 +16,19 @@ from core.explain.estimates import OUT_OF_RANGE, limits_named, with_inference
 from core.explain.filling import filled_in_new_rows
 from core.explain.method import errors_used, percent
 from core.models.fit import Fit
-from core.models.prediction import Prediction, conformed, helpful_columns, predict, retyped
+from core.models.prediction import (
+    NOT_PREDICTED,
+    Prediction,
+    conformed,
+    helpful_columns,
+    predict,
+    retyped,
+)
 from core.models.predictors import predictors, value_names
 from core.models.scales import Scale, natural_scale, original_scale, response_scale, smearing_factor
 from core.models.unusual import unusual_combinations
 from core.report.blocks import Block, Field, Format, Notice, Table
 from core.report.formatting import number, row_list
-
-_NOT_PREDICTED = "No prediction: the note gives the reason."
 
 
 def predictions(fit: Fit, data: Dataset, level: float) -> Iterator[Block]:
@@ -50,11 +55,8 @@ class Forecast:
 
     @cached_property
     def faults(self) -> dict[str, Mask]:
-        linear = self.found.linear.values
         with np.errstate(all="ignore"):
-            impossible = np.isfinite(linear) & ~np.isfinite(response_scale(self.fit).value(linear))
-        beyond = {"the model gives a value there that the outcome cannot have": impossible}
-        return self.found.faults | (beyond if impossible.any() else {})
+            return self.found.faults_given(response_scale(self.fit).value(self.found.linear.values))
 
     @cached_property
     def unusual(self) -> Mask:
@@ -109,7 +111,7 @@ class Forecast:
     def _fields(self, scale: Scale, prefix: str, heading: str, lead: str) -> list[Field]:
         share, centre = percent(self.level), "median" if scale.median else "mean"
         middle, low, high = scale.with_limits(self.found.linear, self.level)
-        absent = _NOT_PREDICTED if self.faults else OUT_OF_RANGE
+        absent = NOT_PREDICTED if self.faults else OUT_OF_RANGE
         about = f"The {share} confidence interval: where the {centre} of all such cases lies."
         fields = [
             Field(f"{prefix}prediction", heading, middle, absent=absent),

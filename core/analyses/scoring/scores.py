@@ -19,7 +19,7 @@ from core.explain.method import percent
 from core.export import export
 from core.formula.terms import term_label
 from core.models.filling import indicator_names
-from core.models.prediction import conformed
+from core.models.prediction import NOT_PREDICTED, conformed
 from core.models.scales import Scale
 from core.models.scoring import Scores
 from core.options import Scoring
@@ -30,8 +30,6 @@ from core.report.formatting import counted, fixed, number, quoted, row_list
 from core.study import Study
 
 __all__ = ["PARTS", "notices", "predictions", "reading", "status"]
-
-_NOT_PREDICTED = "No prediction: the note gives the reason."
 
 
 def _contents(scoring: Scoring, scores: Scores, study: Study) -> Iterator[Block]:
@@ -114,7 +112,7 @@ def _answers(scores: Scores, scale: Scale, prefix: str, heading: str) -> list[Fi
     if found.new_row and np.isfinite(found.new_row.errors).any():
         _, low, high = scale.with_limits(found.new_row, LEVEL)
         columns += [("pred_low", "One case low", low), ("pred_high", "One case high", high)]
-    return [Field(prefix + key, name, x, absent=_NOT_PREDICTED) for key, name, x in columns]
+    return [Field(prefix + key, name, x, absent=NOT_PREDICTED) for key, name, x in columns]
 
 
 def _contributions(scores: Scores) -> Iterator[Field]:
@@ -130,7 +128,7 @@ def _contributions(scores: Scores) -> Iterator[Field]:
             named[present] = " not missing".join(name.rsplit(" missing", 1))
         yield Field(f"term_{place + 1}", headings[place], named, Format.TEXT)
         key, heading = f"contribution_{place + 1}", f"Contribution {place + 1}"
-        yield Field(key, heading, amounts, absent=_NOT_PREDICTED)
+        yield Field(key, heading, amounts, absent=NOT_PREDICTED)
 
 
 def _remarks(scores: Scores) -> Iterator[Field]:

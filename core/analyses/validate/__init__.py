@@ -24,6 +24,7 @@ from core.explain.validation.tables import (
     record_table,
     wild_notices,
 )
+from core.models.fit import Fit
 from core.models.validation import Validation, in_training, validation_of
 from core.options import Model
 from core.report.blocks import Block, Notice, Section, Text
@@ -46,7 +47,7 @@ def _performance(model: Model, study: Study) -> Iterator[Block]:
     yield from gap_notices(found.gaps, study.data.row_count)
     yield from wild_notices(scored)
     yield from _one_sided_folds(found)
-    yield performance_table(scored, model.level, training, notes=[_method(found, fit.n)])
+    yield performance_table(scored, model.level, training, notes=[_method(found, fit)])
     yield Text(performance_reading(scored, training, model.level))
     if study.figures:
         yield from performance_figures(scored, model.level, decision)
@@ -99,10 +100,14 @@ def _subgroups(model: Model, study: Study) -> Iterator[Block]:
     yield from proxy_blocks(scored, column, [design.data[n] for n in design.spec.main.predictors])
 
 
-def _method(found: Validation, rows: int) -> str:
+def _method(found: Validation, fit: Fit) -> str:
     scored = found.scored
     words = f"{found.division.description}. Each is prepared and fitted on its training rows alone."
-    if untested := rows - len(scored):
+    if (penalty := fit.asked.penalty) and penalty.strength is not None:
+        words += " Lambda is given: if these rows helped to choose it, they flatter it a little."
+    elif penalty:
+        words += " That includes the choice of lambda."
+    if untested := fit.n - len(scored):
         words += f" The earliest {counted(untested, 'row')} only train, and are not tested."
     if scored.clusters is not None:
         words += " The limits allow for related rows."

@@ -13,7 +13,7 @@ from core.formula.evaluate import needs_learning
 from core.formula.syntax import Call, Expr
 from core.models.fit import Fit
 from core.models.fitting import fit_model
-from core.models.folds import HELD_OUT, settled
+from core.models.folds import HELD_OUT, settled, training_data
 from core.models.spec import ModelSpec, Part
 from core.models.validation.held_out import HeldOut, held_out
 from core.study import Study
@@ -73,8 +73,7 @@ class Refitter:
         """As the fold sees it, with all but its training rows omitted."""
         study, own = self.study, self.fit.design.data.omissions
         if not self.steps:
-            hidden = self.fit.design.sample.spread(~train)
-            return replace(study.data, omissions=(*own, Omission(HELD_OUT, hidden)))
+            return training_data(study.data, self.fit.design, train)
         hidden = self._hidden(train, test)
         prepared = prepare(study.recipe.source.data, self.steps, ~hidden)
         for position in sorted(prepared.skipped - study.prepared.skipped):

@@ -17,7 +17,7 @@ from core.data.steps import AddNumbers, Compute, PutAside, Records
 from core.engine import Engine
 from core.errors import UserError
 from core.formula.parser import parse_expression
-from core.models.spec import Folds, Selection
+from core.models.spec import Folds, Penalty, Selection
 from core.options import Comparison
 from core.report.blocks import Absent, Notice, Table, Text
 from core.report.controls import Controls
@@ -236,6 +236,12 @@ def test_kept_terms_stay_marked_and_their_validation_warns():
     )
     (unmark,) = notices(results)["after_selection"].remedies
     assert "leakage" not in notices(tab(FRAME, replace(kept, spec=unmark.action)))
+
+
+@pytest.mark.parametrize(("strength", "said"), [(0.1, "is given"), (None, "choice of lambda")])
+def test_it_says_whether_lambda_was_tuned_in_each_fold(strength, said):
+    model = model_of(FRAME, "y ~ a + b", folds=GIVEN, penalty=Penalty(strength=strength))
+    assert said in tab(FRAME, model).table("performance").notes[0]
 
 
 def test_a_third_outcome_in_the_test_set_is_named():
