@@ -62,8 +62,8 @@ def _answer(question: Question, data: Dataset) -> Iterator[Block]:
     several = len(sets) > 1
     title = f"Adjust for {listed(sets[0], len(sets[0]))}" if sets[0] else "No adjustment is needed"
     message = f"A model then gives {question.effect}."
-    if harmful := question.named(question.forbidden & question.measured - {question.outcome}):
-        message += f" Leave out {quoted(harmful)}, which the effect passes through or leads to."
+    if harmful := question.named(_harmful(question)):
+        message += f" Leave out {quoted(harmful)}, which would bias it."
     buttons = [
         Button(
             f"Build with set {number}" if several else "Build this model",
@@ -77,6 +77,13 @@ def _answer(question: Question, data: Dataset) -> Iterator[Block]:
     yield Notice("adjustment_set", message, "good", buttons, title)
     if several:
         yield _set_table(sets, len(question.sets))
+
+
+def _harmful(question: Question) -> Iterator[int]:
+    """What would spoil every set that is listed."""
+    for id in question.measured - {question.exposure, question.outcome}:
+        if not any(question.is_valid({id, *ids}) for ids in question.sets[:MOST_SETS]):
+            yield id
 
 
 def _model(question: Question, covariates: list[str], data: Dataset) -> NewAnalysis:

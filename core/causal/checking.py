@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from core.causal.question import Question
 from core.data.dataset import Dataset
+from core.formula.syntax import column_names
 from core.models import editing
 from core.models.spec import ModelSpec, Part
 from core.options import Diagram
@@ -28,14 +29,16 @@ def verdict(spec: ModelSpec, entry: Entry, data: Dataset) -> Notice:
         found = {ids[name] for name in names if name in ids and name in data}
         return found - {question.exposure, question.outcome}
 
-    held = drawn(spec.main.predictors)
     biased = f"By {entry.name}, this is not {question.effect}"
     if not question.sets:
         message = f"No choice of covariates gives it. {question.why_no_set()}"
         return Notice("adjustment", message, title=biased)
-    if not question.is_valid(held):
-        faults = " ".join(_faults(question, held))
-        return Notice("adjustment", faults, remedies=[_remedy(spec, question, held)], title=biased)
+    exposure = question.names[question.exposure]
+    apart = Part(tuple(term for term in spec.main.terms if exposure not in column_names(*term)))
+    for part in (spec.main, apart):  # a product with the exposure can do harm, but closes no path
+        if not question.is_valid(held := drawn(part.predictors)):
+            faults, remedy = "\n".join(_faults(question, held)), _remedy(spec, question, held)
+            return Notice("adjustment", faults, remedies=[remedy], title=biased)
     if path := next(question.open_paths(drawn(_sure_to_stay(spec))), None):
         cause = "Selection can drop" if spec.selection else "The penalty shrinks"
         message = f"{cause} the covariates that close {question.written(path)}."
@@ -66,7 +69,7 @@ def _faults(question: Question, held: set[int]) -> Iterator[str]:
             openers = {question.nearest(collider, held) for collider in colliders}
             yield f"Adjusting for {quoted(question.named(openers))} opens {written(path)}."
         else:
-            yield f"It leaves {written(path)} open."
+            yield f"The path {written(path)} is left open."
     for id in sorted(held & question.forbidden)[:_MOST_PATHS]:
         source = question.nearest(id, question.causal, upstream=True)
         causal = written(question.causal_path(source))

@@ -74,7 +74,8 @@ def test_every_example_opens_with_its_results_and_fits_a_small_screen(window, se
     for example in EXAMPLES:
         window.files.open_example(example)
         settle()
-        assert window.workspace.analyses.report.table("coefficients").row_count >= 2
+        table = "paths" if example.diagram else "coefficients"
+    assert window.workspace.analyses.report.table(table).row_count >= 2
         assert "simulated" in window.windowTitle()
         least = window.minimumSizeHint()
         assert least.width() <= 1280 and least.height() <= 680

@@ -96,6 +96,7 @@ class AdjustmentWarning(QWidget):
         self.message = note("warning")
         self._remedies = Remedies(editor.state.perform)
         layouts.column(self, self.message, self._remedies, spacing=TIGHT)
+        self.setMinimumWidth(1)
         self.hide()
 
     def refresh(self) -> None:
@@ -111,8 +112,10 @@ class AdjustmentWarning(QWidget):
     def _show(self, notices: list[Notice]) -> None:
         warning = next((notice for notice in notices if notice.severity == "warning"), None)
         if warning:
-            say(self.message, warning.message)
-            self.message.setToolTip(plain_tooltip(warning.title))
+            first, *others = warning.message.splitlines()
+            more = f" ({len(others)} more in Results)" if others else ""
+            say(self.message, f"Causal diagram: {first}{more}")
+            self.message.setToolTip(plain_tooltip(f"{warning.title}.\n{warning.message}"))
             self._remedies.display(warning.remedies)
             self._remedies.setEnabled(True)
         self.setVisible(warning is not None)

@@ -11,6 +11,7 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QResizeEvent,
+    QShowEvent,
 )
 from PySide6.QtWidgets import QWidget
 
@@ -56,8 +57,8 @@ class DiagramCanvas(QWidget):
         self.setMouseTracking(True)
         self.setAcceptDrops(True)
         self.editor.refused.connect(self._refuse)
-        state.changed.connect(self.start_afresh)
-        state.data_changed.connect(self.start_afresh)
+        state.changed.connect(self._follow)
+        state.data_changed.connect(self._follow)
         self._lay_out()
 
     def start_afresh(self) -> None:
@@ -96,6 +97,9 @@ class DiagramCanvas(QWidget):
             elif self._aim is not None:
                 colour = colours.error if self._refusal else colours.accent
                 layout.paint_pull(painter, self._source, self._aim, colour)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.start_afresh()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._lay_out()
@@ -153,7 +157,7 @@ class DiagramCanvas(QWidget):
         part = self.shown.part_at(event.position())
         if part is None and self._source is None:
             self.editor.ask_to_add_unmeasured(self.place_of(event.position()))
-        elif isinstance(part, int) and part not in self.editor.diagram.column_ids.values():
+        elif isinstance(part, int):
             self.editor.ask_to_rename(part)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -175,6 +179,8 @@ class DiagramCanvas(QWidget):
             editor.move(part, self.place_of(middle), nudge=True)
         elif enter:
             self.start_arrow(part)
+        elif key == Key.Key_F2:
+            editor.ask_to_rename(part)
         elif key in (Key.Key_E, Key.Key_O):
             editor.mark("exposure" if key == Key.Key_E else "outcome", part)
         else:
@@ -192,6 +198,10 @@ class DiagramCanvas(QWidget):
     @property
     def _parts(self) -> list[Part]:
         return [*self.shown.boxes, *self.shown.arrows]
+
+    def _follow(self) -> None:
+        if self.isVisible():
+            self.start_afresh()
 
     def _lay_out(self) -> None:
         diagram = self.editor.diagram

@@ -70,7 +70,9 @@ class DiagramEditor(QObject):
         self._ask("Add", "", lambda diagram, name: editing.add_unmeasured(diagram, name, place))
 
     def ask_to_rename(self, id: int) -> None:
-        self._ask("Rename", self.describe(id), lambda d, name: editing.relabel(d, id, name))
+        """A column is renamed with the data, not here."""
+        if id not in self.diagram.column_ids.values():
+            self._ask("Rename", self.describe(id), lambda d, name: editing.relabel(d, id, name))
 
     def _ask(self, verb: str, name: str, change: Callable[[Diagram, str], Diagram]) -> None:
         def named(text: str) -> None:

@@ -47,7 +47,7 @@ class Layout:
         x = box.right if box.right + _HANDLE < self._size[0] else box.left
         return QRectF(*Box.around(x, box.centre[1], 2 * _HANDLE, 2 * _HANDLE))
 
-    def paint(self, painter: QPainter, lit: Collection[Part | None]) -> None:
+    def paint(self, painter: QPainter, lit: Collection[object]) -> None:
         colours = theme.colours
         for arrow, shape in self.arrows.items():
             _paint_arrow(painter, shape, colours.accent if arrow in lit else "")

@@ -32,7 +32,6 @@ class DiagramView(QWidget):
         below.setStretch(0, 1)
         column(self, self.canvas, spacing=TIGHT).addLayout(below)
         context.page_resized.connect(self._fit_page)
-        self.canvas.start_afresh()
 
     def display(self, figure: Network) -> None:
         self._figure = figure
@@ -60,7 +59,7 @@ class DiagramView(QWidget):
             menu.addAction("Make It the Exposure\tE", partial(editor.mark, "exposure", part))
             menu.addAction("Make It the Outcome\tO", partial(editor.mark, "outcome", part))
             if part not in editor.diagram.column_ids.values():
-                menu.addAction("Rename…", partial(editor.ask_to_rename, part))
+                menu.addAction("Rename…\tF2", partial(editor.ask_to_rename, part))
         if part is not None:
             menu.addAction("Remove\tDelete", lambda: editor.remove(part))
         else:

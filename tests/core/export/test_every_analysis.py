@@ -14,6 +14,7 @@ from msgspec import structs
 
 from core.analyses.card import frozen_version
 from core.analyses.scoring.subject import opening
+from core.causal.editing import add_columns
 from core.data.dataset import Dataset
 from core.data.source import Source
 from core.engine import Engine, Request
@@ -21,7 +22,7 @@ from core.export import EXPORTERS, export
 from core.export.figure.fonts import spelt_out
 from core.formula.syntax import Name
 from core.models.spec import ModelSpec, Part, Penalty
-from core.options import Correlation, Model, Scoring
+from core.options import Correlation, Diagram, Model, Scoring
 from core.project.correcting import exclude_rows
 from core.project.document import Document, Recipe
 from core.publishing.composing import Audience, compose
@@ -53,12 +54,14 @@ def document(frame, tmp_path_factory):
     document = Document(Recipe(Source(Dataset.from_frame(frame), "Awkward")))
     terms = Part(tuple((Name(name),) for name in (X, Z, "group")))
     linear = ModelSpec(Name("y"), terms)
+    arrows = ((1, 2), (3, 1), (3, 2))
     for analysis in (
         Model(linear),
         Model(ModelSpec(Name("event"), Part(terms.terms[:1]), family="binomial")),
         Model(structs.replace(linear, penalty=Penalty())),
         Correlation((X, Z, "y")),
-        *(kind() for kind in VIEWS if kind not in (Model, Correlation, Scoring)),
+        structs.replace(add_columns(Diagram(), (X, "y", Z)), arrows=arrows, exposure=1, outcome=2),
+        *(kind() for kind in VIEWS if kind not in (Model, Correlation, Diagram, Scoring)),
     ):
         document = document.adding(analysis)
     logistic = document.entries[1].analysis
