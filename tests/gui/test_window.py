@@ -75,7 +75,7 @@ def test_every_example_opens_with_its_results_and_fits_a_small_screen(window, se
         window.files.open_example(example)
         settle()
         table = "paths" if example.diagram else "coefficients"
-    assert window.workspace.analyses.report.table(table).row_count >= 2
+        assert window.workspace.analyses.report.table(table).row_count >= 2
         assert "simulated" in window.windowTitle()
         least = window.minimumSizeHint()
         assert least.width() <= 1280 and least.height() <= 680

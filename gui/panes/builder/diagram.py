@@ -7,19 +7,19 @@ from PySide6.QtWidgets import QWidget
 from core.causal.editing import Role
 from core.causal.matching import adjustment_notices, diagrams_about
 from core.report.blocks import Notice
+from core.report.controls import Button
 from gui.icons import icon
 from gui.jobs import Lane
 from gui.panes.builder.chips import Chip, ChipList
 from gui.panes.builder.drops import ColumnDrop
 from gui.panes.builder.editor import Editor
-from gui.panes.builder.fields import ColumnField, gone, heading, link, note, say
+from gui.panes.builder.fields import ColumnField, ValueButton, gone, heading, link, note, say
 from gui.panes.builder.picker import Picker, column_icons
 from gui.state import State
 from gui.theme import GAP, MARGIN, TIGHT
 from gui.widgets import layouts
 from gui.widgets.diagram.editor import DiagramEditor
 from gui.widgets.plain import plain_tooltip
-from gui.widgets.report.notices import Remedies
 
 _ROLES: tuple[Role, ...] = ("exposure", "outcome")
 _CHANNEL = "adjustment"
@@ -94,20 +94,25 @@ class AdjustmentWarning(QWidget):
         super().__init__()
         self._editor = editor
         self.message = note("warning")
-        self._remedies = Remedies(editor.state.perform)
-        layouts.column(self, self.message, self._remedies, spacing=TIGHT)
-        self.setMinimumWidth(1)
+        self._remedy: Button | None = None
+        self.button = ValueButton("Mend the covariates", "check")
+        self.button.clicked.connect(self._mend)
+        layouts.column(self, self.message, self.button, spacing=TIGHT)
         self.hide()
 
     def refresh(self) -> None:
         state, spec = self._editor.state, self._editor.spec
         if diagrams := diagrams_about(spec, state.document.entries):
-            self._remedies.setEnabled(False)  # they would undo the latest change
+            self._remedy = None  # it would undo the latest change
             check = partial(adjustment_notices, spec, diagrams, state.data)
             state.jobs.submit(_CHANNEL, "", check, self._show, lane=Lane.VIEWS)
         else:
             state.jobs.drop(_CHANNEL)
             self.hide()
+
+    def _mend(self) -> None:
+        if self._remedy:
+            self._editor.state.perform(self._remedy.label, self._remedy.action)
 
     def _show(self, notices: list[Notice]) -> None:
         warning = next((notice for notice in notices if notice.severity == "warning"), None)
@@ -116,6 +121,7 @@ class AdjustmentWarning(QWidget):
             more = f" ({len(others)} more in Results)" if others else ""
             say(self.message, f"Causal diagram: {first}{more}")
             self.message.setToolTip(plain_tooltip(f"{warning.title}.\n{warning.message}"))
-            self._remedies.display(warning.remedies)
-            self._remedies.setEnabled(True)
+            self._remedy = next(iter(warning.remedies), None)
+            self.button.show_value(self._remedy.label if self._remedy else "", "accent")
+            self.button.setVisible(self._remedy is not None)
         self.setVisible(warning is not None)
