@@ -10,7 +10,7 @@ from msgspec import structs
 from core.arrays import Floats, Mask
 from core.cache import RecentCache
 from core.errors import UserError
-from core.formula.syntax import Name, call, column_names
+from core.formula.syntax import Expr, Name, call, column_names
 from core.models.blueprint import Quantity, Variable, learn_blueprint
 from core.models.design import Design
 from core.models.filling import filled, relearnt
@@ -113,11 +113,13 @@ def _learns_its_shape(term: tuple[Variable, ...]) -> bool:
     """Whether the rows decide more of it than the centre and scale, which each fold redoes."""
     for variable in (each for each in term if isinstance(each, Quantity)):
         expr = variable.expr
-        rescaled = any(expr == call(f, Name(n)) for f in _RESCALING for n in column_names(expr))
-        plain = rescaled and len(term) == 1
-        if variable.basis or (variable.learnt != expr and not plain):
+        if variable.basis or (variable.learnt != expr and (len(term) > 1 or not _rescales(expr))):
             return True
     return False
+
+
+def _rescales(expr: Expr) -> bool:
+    return any(expr == call(f, Name(n)) for f in _RESCALING for n in column_names(expr))
 
 
 def _learnt_from(design: Design, train: Mask) -> Matrix:

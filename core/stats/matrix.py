@@ -130,10 +130,10 @@ class Matrix:
         matrix = cls(terms, intercept, rows, np.zeros(width))
         if intercept:
             sample = matrix.block(slice(0, len(rows), max(1, len(rows) // _CENTRING_ROWS))).dense
+            means = sample.sum(axis=1) / sample.shape[1]
             for term, start, place in matrix._dense_terms:
                 if term.indicators is None:
-                    means = sample[place : place + term.width].sum(axis=1) / sample.shape[1]
-                    matrix.origin[start : start + term.width] = means
+                    matrix.origin[start : start + term.width] = means[place : place + term.width]
         return matrix
 
     @property

@@ -32,13 +32,18 @@ class Newton:
         self.gradients, self._losses = surface.read(self._places, self.standardised)
         self._kept: dict[int, tuple[Ints, Gram | Root]] = {}
         self._trail: deque[Floats] = deque(maxlen=len(_AHEAD))
-        self._short = _SHORT * min(len(problem.y) / problem.matrix.width / _AMPLE, 1.0) ** 2
+        plenty = len(problem.y) / problem.matrix.width / _AMPLE
+        self._short = _SHORT * min(plenty, 1.0) ** 2
+        if plenty >= 1 and self.scaling.factors.all():  # the sets then start much alike
+            columns = np.arange(problem.matrix.width)
+            shared = columns, surface.curvature(0, self.standardised[0], columns)
+            self._kept = dict.fromkeys(range(len(sets)), shared)
 
     def solve(self, cost: Cost, tolerance: float, trusting: bool = False) -> Floats:
         """If `trusting`, a last short step is taken without reading the rows again."""
         before = np.full(len(self._places), np.inf)
         found, unsettled = self.standardised.copy(), np.ones(len(self._places), np.bool_)
-        for _ in range(_MOST_STEPS):
+        for steps in range(_MOST_STEPS):
             checkpoint()
             violations = cost.violation(self.standardised, self.gradients)
             if not np.isfinite(violations).all():
@@ -52,7 +57,7 @@ class Newton:
             if not len(pending := pending[unsettled[pending]]):
                 return found
             before = violations
-            self._move(pending, found[pending], cost)
+            self._move(pending, found[pending], cost, rough=trusting and not steps)
             found[pending] = self.standardised[pending]
         raise NotConverged
 
@@ -83,10 +88,10 @@ class Newton:
         aim[columns] = minimise(curvature, now[columns], gradient[columns], part, tolerance / 2)[0]
         return aim
 
-    def _move(self, pending: Ints, aims: Floats, cost: Cost) -> None:
+    def _move(self, pending: Ints, aims: Floats, cost: Cost, rough: bool) -> None:
         """Goes half as far for as long as the objective would rise."""
         for halvings in range(_MOST_HALVINGS):
-            if (better := self._try(pending, aims, cost)).all():
+            if (better := self._try(pending, aims, cost, rough and not halvings)).all():
                 return
             pending = pending[~better]
             start = self.standardised[pending]
@@ -95,7 +100,7 @@ class Newton:
             aims = (aims[~better] + start) / 2
         raise NotConverged
 
-    def _try(self, places: Ints, aims: Floats, cost: Cost, rough: bool = False) -> Mask:
+    def _try(self, places: Ints, aims: Floats, cost: Cost, rough: bool) -> Mask:
         """Moves the sets whose objective would not rise, and says which they are."""
         gradients, losses = self._surface.read(places, aims, rough)
         now = self._losses[places] + cost.of(self.standardised[places])

@@ -32,8 +32,11 @@ class Cost(NamedTuple):
 
     def violation(self, coefficients: Floats, gradients: Floats) -> Floats:
         """How far each row of coefficients is from the conditions for a minimum."""
-        pull = abs(gradients + self.l2 * coefficients + self.l1 * np.sign(coefficients))
-        worst: Floats = (pull - self.l1 * (coefficients == 0)).max(axis=-1)
+        missed, used = abs(gradients) - self.l1, np.flatnonzero(coefficients.any(axis=0))
+        b, l1 = coefficients[:, used], self.l1[used]
+        pull = gradients[:, used] + self.l2[used] * b + l1 * np.sign(b)
+        missed[:, used] = abs(pull) - l1 * (b == 0)
+        worst: Floats = missed.max(axis=-1)
         return worst
 
 

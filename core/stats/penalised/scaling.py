@@ -35,7 +35,7 @@ class Scaling(NamedTuple):
     def coefficients(self, standardised: Floats) -> Floats:
         """For the columns as they are."""
         raw = standardised * self.factors
-        raw[..., 0] -= (raw * self.means).sum(axis=-1)
+        raw[..., 0] -= np.vecdot(raw, self.means)
         return raw
 
     def products(self, raw: Floats) -> Floats:
