@@ -227,7 +227,7 @@ def totals_of(data: Dataset) -> Ints:
 
 def _closing_summaries(labels: Column) -> Iterator[int]:
     """Last rows called Mean, SD and so on. Elsewhere in a column these are ordinary levels."""
-    rows = np.arange(len(labels.values))[:-9:-1]
+    rows = np.array(range(len(labels.values))[:-9:-1], np.intp)
     texts = texts_of(cell_texts(labels, rows))
     count = int(np.argmin(np.append(matches(texts, _SUMMARY), False)))
     rows = rows[:count]

@@ -29,6 +29,11 @@ def texts_of(strings: Iterable[str | None]) -> Texts:
     return pa.array(list(strings), pa.string())
 
 
+def pooled(size: int) -> memoryview:
+    """Bytes from Arrow's pool, so that the numbers reuse the memory which the file has left."""
+    return memoryview(pa.allocate_buffer(size)).cast("B")
+
+
 def trimmed(texts: Texts) -> Texts:
     return pc.utf8_trim(texts, PADDING)
 

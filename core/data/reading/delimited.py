@@ -196,9 +196,13 @@ def _single_spaced(data: memoryview) -> memoryview:
     return _replaced(_replaced(data, r'("[^"\n]*")|( ) *', r"\1\2"), r"(?m)^ | (\r?)$", r"\1")
 
 
+def _has_quote(piece: memoryview) -> bool:
+    return bool((np.asarray(piece) == ord('"')).any())
+
+
 def _columns(data: memoryview, separator: str, width: int, options: ImportOptions) -> list[Any]:
     check_shape(1, width)
-    quoted = not options.plain_quotes and any(ord('"') in bytes(piece) for piece in _pieces(data))
+    quoted = not options.plain_quotes and any(in_parallel(_has_quote, _pieces(data)))
     if quoted and f'{separator} "' in _head(data):
         gap = rf"\x{ord(separator):02x}"  # a, "b, c": the quote counts although a space leads it
         data = _replaced(data, rf'({gap}) +("[^"]*")|("[^"]*")', r"\1\2\3")

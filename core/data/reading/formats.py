@@ -3,16 +3,15 @@
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from core.data.reading import TEXT_SUFFIXES, WORKBOOK_SUFFIXES, Origin, packaged
-from core.data.reading.cells import Grid
+from core.data.reading.cells import Grid, pooled
 from core.data.reading.delimited import read_delimited
 from core.data.reading.limits import EMPTY, MAX_BYTES, Unreadable, check_limit
-from core.data.reading.parallel import cancellable
+from core.data.reading.parallel import in_parallel
 from core.data.source import ImportOptions
 from core.errors import UserError
 
+_READ_BYTES = 1 << 24
 _SIGNATURES = {
     b"PK\x03\x04": "workbook",
     b"\xd0\xcf\x11\xe0": "workbook",
@@ -78,10 +77,16 @@ def read_grid(origin: Origin, options: ImportOptions) -> Grid:
 
 
 def _content(path: Path) -> memoryview:
-    """Into numpy's memory, whose large pages fill several times faster than those of bytes."""
-    content = np.empty(path.stat().st_size, np.uint8).data
-    with path.open("rb") as file:
-        return content[: file.readinto(content)]
+    content = pooled(path.stat().st_size)
+
+    def fill(start: int) -> None:
+        with path.open("rb") as file:
+            piece = content[file.seek(start) : start + _READ_BYTES]
+            if file.readinto(piece) < len(piece):
+                raise Unreadable("changed while it was being read. Try again.")
+
+    in_parallel(fill, range(0, len(content), _READ_BYTES))
+    return content
 
 
 def _read_file(path: Path, options: ImportOptions) -> Grid:
@@ -89,7 +94,7 @@ def _read_file(path: Path, options: ImportOptions) -> Grid:
     if kind == "workbook":
         grid, misnamed = packaged.read_workbook(path, options), suffix in TEXT_SUFFIXES
     elif kind == "text":
-        grid = read_delimited(cancellable(lambda: _content(path)), options)
+        grid = read_delimited(_content(path), options)
         misnamed = suffix in WORKBOOK_SUFFIXES
         if misnamed and len(grid.columns) < 2:
             raise Unreadable("is not a workbook, whatever its name says, or it is damaged.")

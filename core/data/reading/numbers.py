@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.arrays import Floats
-from core.data.reading.cells import SPACES, Texts, matches, replaced
+from core.data.reading.cells import SPACES, Texts, matches, pooled, replaced
 
 CURRENCY = (
     r"(?:[A-Z]{0,2}\p{Sc}|EUR|USD|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|BRL"
@@ -60,7 +60,7 @@ def _read(words: Texts, decimal: str, thousands: str) -> Floats:
 
 def cast_numbers(texts: Texts, decimal: str) -> Floats:
     """Bare numbers only, and quickly. Raises ArrowInvalid at anything else."""
-    numbers = np.empty(len(texts))
+    numbers = np.frombuffer(pooled(8 * len(texts)))
     start = 0
     for chunk in texts.chunks if isinstance(texts, pa.ChunkedArray) else [texts]:
         if len(chunk):
