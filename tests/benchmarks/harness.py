@@ -80,11 +80,16 @@ def best_of(work: Callable[[], object], repeats: int = 3) -> float:
 def peer_seconds(work: Callable[[], object], repeats: int = 3) -> float | None:
     """For a Python peer that `work` imports, and which may not be installed.
 
-    It gets back every core, which our own fits take from BLAS for the whole process.
+    Our own fits hold BLAS to one thread for the whole process. A peer is timed both so and with
+    every core, since either may be quicker for it.
     """
-    try:
-        with threadpool_limits(os.cpu_count(), user_api="blas"):
+
+    def with_threads(count):
+        with threadpool_limits(count, user_api="blas"):
             return best_of(work, repeats)
+
+    try:
+        return min(map(with_threads, (os.cpu_count(), 1)))
     except ModuleNotFoundError:
         return None
 
