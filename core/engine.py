@@ -7,17 +7,17 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from msgspec import json, structs
+from msgspec import structs
 
 from core.cache import RecentCache
-from core.data.dataset import Dataset, Kind
+from core.data.dataset import Dataset
 from core.data.steps import Prepared, prepare
 from core.options import Analysis, Comparison, Model
 from core.progress import stage
 from core.project.document import NO_RECORD, Document, Entry, Recipe
 from core.project.record import Record
+from core.publishing.users_text import restyler_for
 from core.report.blocks import Block, Report
-from core.report.restyling import Restyler
 from core.report.style import STANDARD, Style, styling
 from core.study import Study
 from core.views import View
@@ -97,7 +97,8 @@ class Engine:
         study = self.study(request)
         parts = request.view.parts()
         blocks: list[Block] = []
-        style, finish = request.style, _restyler(request, study.data)
+        style, choices = request.style, (request.analysis, request.related, request.record)
+        finish = restyler_for(style, request.recipe, study.data, *choices)
         for done, part in enumerate(parts, start=1):
             with (
                 stage((done - 1) / len(parts), done / len(parts)),
@@ -113,18 +114,6 @@ class Engine:
 
     def report(self, request: Request) -> Report:
         return list(self.growing_report(request))[-1]
-
-
-def _restyler(request: Request, data: Dataset) -> Restyler:
-    if not (request.style.labels or request.style.decimal_comma):
-        return Restyler(request.style, {}, ())
-    choices = json.encode((request.analysis, request.related))
-    columns = [c for c in data.columns if json.encode(c.name) in choices] or data.columns
-    levels = {level for c in columns if c.kind is Kind.CATEGORICAL for level in c.level_names}
-    labelled = [c for c in columns if request.style.labels and c.label and c.name not in levels]
-    source = request.recipe.source
-    users_text = [*data.names, *levels, source.name, *(entry.name for entry in request.related)]
-    return Restyler(request.style, {c.name: c.label for c in labelled}, users_text)
 
 
 def _weight(data: Dataset) -> int:

@@ -37,7 +37,7 @@ def _write_up(model: Model, study: Study) -> Iterator[Block]:
     fit = study.fit(model.spec)
     yield from degeneracies(fit)
     tested = fit.spec.main.terms and not fit.is_perfect and not fit.no_inference
-    caveat = CAVEAT if fit.design.search else ""
+    caveat = CAVEAT if fit.asked.follows_selection else ""
     results = [_overall(fit), _estimates(fit, model), caveat] if tested else []
     yield from passages(study, results, [*_rows(fit), *_model(fit, model), *_seeds(fit, model)])
 
@@ -71,7 +71,9 @@ def _estimates(fit: Fit, model: Model) -> str:
         if np.isnan(values[row, 0]):
             clauses.append(f"for {label}, there was no estimate")
             continue
-        text = FieldFormat.of(Field("", "", values[row])).text
+        text = FieldFormat.of(
+            Field("", "", values[row], Format.RATIO if ratio else Format.NUMBER)
+        ).text
         estimate, low, high = map(text, values[row])
         facts = [f"{ratio.lower() if ratio else 'b'} = {estimate}"]
         if current_style().uncertainty == "errors" and not ratio:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 from zlib import crc32
 
-from core.errors import UserError
+from core.export.endings import by_ending
 from core.files import replacing
 from core.progress import stage
 
@@ -50,11 +50,7 @@ EXPORTERS = (
 
 
 def exporter_for(path: Path) -> Exporter:
-    for exporter in EXPORTERS:
-        if exporter.suffix == path.suffix.lower():
-            return exporter
-    suffixes = ", ".join(exporter.suffix for exporter in EXPORTERS)
-    raise UserError(f"The ending of “{path.name}” picks the format. Use one of {suffixes}.")
+    return by_ending(path, EXPORTERS)
 
 
 def export(report: Report, path: Path) -> None:

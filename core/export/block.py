@@ -10,8 +10,8 @@ import numpy as np
 from core.arrays import Ints
 from core.data.cells import cell_texts
 from core.data.dataset import Column, Kind
+from core.data.guarding import inert, unguarded
 from core.errors import UserError
-from core.export.spreadsheets import inert
 from core.progress import checkpoint
 
 MOST_COPIED_CELLS = 5_000_000
@@ -45,7 +45,7 @@ def read_block(text: str) -> list[list[str]]:
         lines = [line.split("\t") for line in text.splitlines()]
     width = max([1, *map(len, lines)])
     check_edit_size(width * len(lines))
-    return [[*map(_unguarded, line), *[""] * (width - len(line))] for line in lines]
+    return [[*map(unguarded, line), *[""] * (width - len(line))] for line in lines]
 
 
 def check_edit_size(cells: int) -> None:
@@ -68,7 +68,3 @@ def _fields(column: Column, rows: Ints) -> list[str]:
 def _field(text: str) -> str:
     text = inert(text)
     return '"{}"'.format(text.replace('"', '""')) if _NEEDS_QUOTES.search(text) else text
-
-
-def _unguarded(text: str) -> str:
-    return text[1:] if text.startswith("'") and inert(text[1:]) == text else text

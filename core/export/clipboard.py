@@ -6,22 +6,24 @@ from html import escape
 from importlib import import_module
 from io import StringIO
 
+from core.data.guarding import inert
 from core.errors import UserError
-from core.export.cells import Value, values
-from core.export.spreadsheets import display_code, inert
+from core.export.cells import Value, sheet_values
+from core.export.spreadsheets import part_code
 from core.export.text import one_line
 from core.report.blocks import Format, Report, Table
-from core.report.formatting import ABSENT, MINUS, FieldFormat, table_notes
+from core.report.formatting import ABSENT, MINUS, SMALLEST_P, FieldFormat, table_notes
+from core.report.numerals import Part
 
 MOST_CELLS = 20_000
 _TEXT = FieldFormat(Format.TEXT, 0)
 _RULE = "1px solid black"
 
-Row = list[tuple[Value, FieldFormat]]
+Row = list[tuple[Value | Part, FieldFormat]]
 
 
 def tabbed_text(table: Table) -> str:
-    def shown(value: Value, style: FieldFormat) -> str:
+    def shown(value: Value | Part, style: FieldFormat) -> str:
         if isinstance(value, str):
             return inert(one_line(value))
         return _shown(value, style).replace("\N{NBSP}" if style.style.decimal_comma else ",", "")
@@ -55,21 +57,34 @@ def marked_up(table: Table, markup: str) -> str:
     return str(import_module(f"core.export.{markup}").fragment(Report("", [table])))
 
 
-def _html_cell(tag: str, look: str, value: Value, style: FieldFormat) -> str:
-    """The attributes tell Excel and LibreOffice a number's every digit, and that text is text."""
-    code, exact = "@", ""
-    if isinstance(value, int | float):
-        code, exact = display_code(style, value), f' x:num="{value!r}" sdval="{value!r}"'
+def _html_cell(tag: str, look: str, value: Value | Part, style: FieldFormat) -> str:
+    """The attributes tell Excel and LibreOffice what is a number, and that text is text."""
+    code, excel, libre = "@", "", 'sdnum="1033;1033;@"'
+    if isinstance(value, int | float | Part):
+        part = value if isinstance(value, Part) else Part(value, style)
+        code, excel = part_code(part), f' x:num="{part.value!r}"'
+        if not part.after:  # Calc would drop the stars or brackets
+            libre = f'sdnum="1033;1033;{escape(code)}" sdval="{_rounded(part)!r}"'
     side = "left" if style.format is Format.TEXT else "right"
     look += f"padding:2px 8px;text-align:{side};mso-number-format:'{code}'"
-    attributes = f'style="{escape(look)}" sdnum="1033;1033;{escape(code)}"{exact}'
-    return f"<{tag} {attributes}>{escape(_shown(value, style))}</{tag}>"
+    return f'<{tag} style="{escape(look)}" {libre}{excel}>{escape(_shown(value, style))}</{tag}>'
 
 
-def _shown(value: Value, style: FieldFormat) -> str:
+def _rounded(part: Part) -> float:
+    """Calc ignores the format of a pasted number, and shows one with every digit as ###."""
+    value, format = part.value, part.format
+    decimals = format.decimals_for(value)
+    if decimals is None or (format.format is Format.P_VALUE and value < SMALLEST_P):
+        return float(f"{value:.3g}")
+    return round(value, decimals + 2 * (format.format is Format.PERCENT))
+
+
+def _shown(value: Value | Part, style: FieldFormat) -> str:
     """As on screen, but with the minus sign and exponent that spreadsheets can read."""
     if value is None or isinstance(value, str):
         return value or ""
+    if isinstance(value, Part):
+        return value.before.strip() + _shown(value.value, value.format) + value.after
     if style.decimals_for(value) is None:
         return f"{value:.2E}".replace(".", "," if style.style.decimal_comma else ".")
     return style.text(value).replace(MINUS, "-")
@@ -86,7 +101,7 @@ def _rows(table: Table) -> Iterator[Row]:
     _check_size(table)
     fields = table.shown_fields
     styles = [FieldFormat.of(field) for field in fields]
-    columns = [values(field, absent=ABSENT) for field in fields]
+    columns = [sheet_values(field, absent=ABSENT) for field in fields]
     if table.record:
         for field, (value,), style in zip(fields, columns, styles, strict=True):
             if value is not None:

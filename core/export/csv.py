@@ -5,13 +5,15 @@ from collections.abc import Iterable, Iterator
 from io import StringIO
 from typing import BinaryIO
 
+from core.data.guarding import inert
 from core.errors import UserError
-from core.export.cells import Value, notice_text, readable_tables, row_slices, values
-from core.export.spreadsheets import inert
+from core.export.cells import Value, notice_text, readable_tables, row_slices, sheet_values
+from core.export.spreadsheets import sheet_fields
 from core.report.blocks import Notice, Report, Table
 from core.report.formatting import table_notes
+from core.report.numerals import Part
 
-Rows = Iterable[Iterable[Value]]
+Rows = Iterable[Iterable[Value | Part]]
 
 
 def write(report: Report, stream: BinaryIO) -> None:
@@ -22,10 +24,14 @@ def write(report: Report, stream: BinaryIO) -> None:
         stream.write("\ufeff".encode())
     for rows in _table_rows(tables[0]) if len(tables) == 1 else _stacked(report, tables):
         text = StringIO()
-        csv.writer(text).writerows(
-            [inert(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
-        )
+        csv.writer(text).writerows(map(_cell, row) for row in rows)
         stream.write(text.getvalue().encode())
+
+
+def _cell(cell: Value | Part) -> Value:
+    if isinstance(cell, Part):
+        return cell.value
+    return inert(cell) if isinstance(cell, str) else cell
 
 
 def _stacked(report: Report, tables: list[Table]) -> Iterator[Rows]:
@@ -39,7 +45,7 @@ def _stacked(report: Report, tables: list[Table]) -> Iterator[Rows]:
 
 
 def _table_rows(table: Table) -> Iterator[Rows]:
-    fields = table.shown_fields
+    fields = sheet_fields(table)
     yield [[field.heading for field in fields]]
     for rows in row_slices(table):
-        yield zip(*(values(field, rows) for field in fields), strict=True)
+        yield zip(*(sheet_values(field, rows) for field in fields), strict=True)

@@ -18,12 +18,12 @@ PADDING = 0.55  # on each side of a cell
 _MOST_ROWS_UNBROKEN = 30
 _PAGE = TEXT_WIDTH / FONT_SIZE
 _WIDEST_HEADING, _WIDEST_WORD, _NARROWEST_TEXT, _LEAST_TABLE = 10, 12, 9, 24
-_NUMBER = re.compile(rf"\s*(?:[<(\[]? ?[−-]?[\d.,]*\d[\d\s.,;−%*)\]×⁻⁰¹²³⁴-⁹]*|{ABSENT})?")
+_NUMBER = re.compile(rf"\s*(?:[<>(\[]? ?[−-]?[\d.,]*\d[\d\s.,;−%*)\]×⁻⁰¹²³⁴-⁹]*|{ABSENT})?")
 _WIDTHS = {
     **dict.fromkeys(" \N{NBSP}.,", 0.25),
     **dict.fromkeys("ijlt:;'’", 0.28),
     **dict.fromkeys("frI()[]-⁻⁰¹²³⁴⁵⁶⁷⁸⁹", 0.34),
-    **dict.fromkeys("−<=×+", 0.6),
+    **dict.fromkeys("−<>=×+", 0.6),
     **dict.fromkeys("%mwMW@&", 0.83),
 }
 
@@ -111,16 +111,19 @@ def _record(table: Table) -> list[Column]:
 
 def _numeric(heading: str, cells: Sequence[str], format: FieldFormat) -> Column:
     cells = [text.strip() for text in cells]
-    if any(text.startswith("[") for text in cells):  # an interval has two points, so it is centred
-        widest = max(map(ems, [heading, *cells]))
-        above, *indents = (round((widest - ems(text)) / 2, 2) for text in [heading, *cells])
-        return replace(_measured(heading, cells, indents), heading_indent=above)
-    tails = [
-        ems(text) - ems(format.whole_part(text)) if _NUMBER.fullmatch(text) else None
-        for text in cells
-    ]
-    longest = max(filter(None, tails), default=0.0)
-    return _measured(heading, cells, [0.0 if t is None else round(longest - t, 2) for t in tails])
+    tails = [_tail(text, format) for text in cells]
+    centred = any(text.startswith("[") for text in cells)
+    longest = max(filter(None, [*tails, centred * ems(heading) / 2]), default=0.0)
+    indents = [0.0 if tail is None else round(longest - tail, 2) for tail in tails]
+    above = centred * round(longest - ems(heading) / 2, 2)
+    return replace(_measured(heading, cells, indents), heading_indent=above)
+
+
+def _tail(text: str, format: FieldFormat) -> float | None:
+    """What stands right of the line through the decimal points. An interval is centred on it."""
+    if text.startswith("["):
+        return ems(text) / 2
+    return ems(text) - ems(format.whole_part(text)) if _NUMBER.fullmatch(text) else None
 
 
 def _measured(heading: str, cells: Sequence[str], indents: Sequence[float] | None) -> Column:

@@ -22,8 +22,7 @@ h1 {{ font-size: 28px; }} h2 {{ font-size: 22px; margin-top: 32px; }} h3 {{ font
 .note {{ font-size: {_EM:.0f}px; margin: 6px 0 20px 0; }}
 table {{ border-collapse: collapse; font-size: {_EM:.0f}px; margin-bottom: 4px; }}
 th, td {{ padding: 3px {PADDING * _EM:.0f}px; vertical-align: top; box-sizing: border-box; }}
-th {{ font-weight: normal; vertical-align: bottom;
-  border-top: 1px solid #111; border-bottom: 1px solid #111; }}
+th {{ font-weight: normal; vertical-align: bottom; }}
 img {{ max-width: 100%; object-fit: contain; }}
 """
 _MEDIA = {"svg": "image/svg+xml", "png": "image/png"}
@@ -71,7 +70,8 @@ def _table(grid: Grid, scale: float) -> str:
         cells = []
         for (text, indent), column in zip(grid.row(position), grid.columns, strict=True):
             look = f"padding-right: {(PADDING + indent) * round(_EM):.1f}px;" if indent else ""
-            look += "border-bottom: 1px solid #111;" * (position == grid.row_count - 1)
+            look += "border-top: 1px solid #111;" * (position is None)
+            look += "border-bottom: 1px solid #111;" * (position in (None, grid.row_count - 1))
             attributes = f' align="{"left" if indent is None else "right"}"'
             attributes += f' style="{look}"' if look else ""
             if position is None:

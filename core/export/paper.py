@@ -17,7 +17,7 @@ _RTL_LETTER = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
 RIGHT_TO_LEFT = re.compile(f"([{_RTL_LETTER}]+(?:[ _\\d]+[{_RTL_LETTER}]+)*)")
 _SYMBOLS = "(?:[ptzFrbnNR]|S[ED]|df)"
 _SYMBOL = re.compile(
-    rf"((?:^|(?<=[ (])){_SYMBOLS}(?=²?(?:\([\d,; ]+\))? [=<] |²$)|^{_SYMBOLS}(?=$|\([\d,; ]+\)$))"
+    rf"((?:^|(?<=[ (])){_SYMBOLS}(?=²?(?:\([\d,; ]+\))? [=<>] |²$)|^{_SYMBOLS}(?=$|\([\d,; ]+\)$))"
 )
 _HALF_FIGURE_WIDTH = 0.7 * TEXT_WIDTH
 _LEVELS = {"chapter": 1, "heading": 2, "subheading": 3}
@@ -50,7 +50,9 @@ Item = Heading | Paragraph | Grid | Plate
 def with_symbols(text: str, plain: Callable[[str], str], italic: Callable[[str], str]) -> str:
     """Journals set the symbols of statistics in italics, as the p of "p = .03"."""
     parts = _SYMBOL.split(text)
-    parts[2::2] = [re.sub(" ([=<]) ", "\N{NBSP}\\1\N{NBSP}", part, count=1) for part in parts[2::2]]
+    parts[2::2] = [
+        re.sub(" ([=<>]) ", "\N{NBSP}\\1\N{NBSP}", part, count=1) for part in parts[2::2]
+    ]
     return "".join((italic if at % 2 else plain)(part) for at, part in enumerate(parts))
 
 
@@ -101,5 +103,12 @@ class _Layout:
                 continue
             else:
                 width = None if picture.size == "full" else _HALF_FIGURE_WIDTH
-                title, size = one_line(picture.title), natural_size(picture, width)
+                title, size = _caption(picture), natural_size(picture, width)
             yield Plate(next(self._figure_numbers), title, picture, size)
+
+
+def _caption(figure: Figure) -> str:
+    """A title that only names the predictor would say too little away from its neighbours."""
+    title, x, y = figure.title, figure.x.label, figure.y.label
+    bare = x and y and (title == x or title.startswith(f"{x} by "))
+    return one_line(f"{y} against {title}" if bare else title)

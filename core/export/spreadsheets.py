@@ -1,17 +1,34 @@
 """What the formats that end up in a spreadsheet share."""
 
-import re
+from dataclasses import replace
+from itertools import zip_longest
 
-from core.report.blocks import Format
-from core.report.formatting import FieldFormat
-
-_RUNNABLE = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
-_NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
+from core.report.blocks import Field, Format, Table
+from core.report.formatting import LARGEST_P, FieldFormat
+from core.report.numerals import Numeral, Part
 
 
-def inert(text: str) -> str:
-    """Text that a spreadsheet would run as a formula, behind the apostrophe that stops it."""
-    return f"'{text}" if _RUNNABLE.match(text) and not _NUMBER.fullmatch(text) else text
+def sheet_fields(table: Table) -> list[Field]:
+    """With one number to a cell, so that a column that has intervals becomes two."""
+    return [column for field in table.shown_fields for column in _spread(field)]
+
+
+def _spread(field: Field) -> list[Field]:
+    cells = field.cells
+    if not isinstance(cells, list) or not any(isinstance(cell, Numeral) for cell in cells):
+        return [field]
+    rows = [list(map(Numeral.of, c.parts)) if isinstance(c, Numeral) else [c] for c in cells]
+    return [
+        replace(field, heading="" if place else field.heading, cells=column, format=Format.NUMBER)
+        for place, column in enumerate(zip_longest(*rows))
+    ]
+
+
+def part_code(part: Part) -> str:
+    """A bracket goes before the minus sign only if negative numbers have a format of their own."""
+    code = display_code(part.format, part.value)
+    before, after = (f'"{text}"' if text else "" for text in (part.before.strip(), part.after))
+    return f"{before}{code}{after};{before}-{code}{after}" if before else code + after
 
 
 def display_code(style: FieldFormat, value: float) -> str:
@@ -22,5 +39,6 @@ def display_code(style: FieldFormat, value: float) -> str:
         return f"0.00E+00{after}"
     plain = f"{'#' if style.drops_zero else '#,##0'}.{'0' * decimals}".rstrip(".") + after
     if style.format is Format.P_VALUE:
-        return f'[<{style.least_p:G}]"{style.digits(0.0)}{stars}";{plain}'
+        largest = f'[>={LARGEST_P}]"{style.digits(1.0)}";' if style.drops_zero else ""
+        return f'[<{style.least_p:G}]"{style.digits(0.0)}{stars}";{largest}{plain}'
     return f"{plain}%" if style.format is Format.PERCENT else plain

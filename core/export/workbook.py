@@ -2,7 +2,7 @@
 
 import math
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -14,10 +14,11 @@ from xlsxwriter.exceptions import FileCreateError
 
 from core.errors import UserError
 from core.export.cells import Value
-from core.export.spreadsheets import display_code
+from core.export.spreadsheets import display_code, part_code
 from core.export.text import display_width
 from core.report.blocks import Format
 from core.report.formatting import FieldFormat
+from core.report.numerals import Part
 
 LONGEST_TEXT = 32_767
 _HEADING_ROW = 3
@@ -48,7 +49,7 @@ class Sheet(Struct, tag=True):
 class Rows(Struct, tag=True):
     """The next rows of the latest sheet, column by column."""
 
-    columns: list[list[Value]]
+    columns: list[Sequence[Value | Part]]
 
 
 class _Exact(float):
@@ -72,15 +73,6 @@ def fill_workbook(path: Path, pieces: Iterable[Sheet | Rows]) -> None:
             f"The workbook could not be put together in the temporary folder ({error}). "
             "Free some space on that disk, or export as CSV."
         ) from error
-
-
-def serve(path: str) -> None:
-    """The child's side: one piece on each line of standard input."""
-    try:
-        fill_workbook(Path(path), map(Decoder(Sheet | Rows).decode, sys.stdin.buffer))
-    except UserError as error:
-        sys.stderr.buffer.write(error.message.encode())
-        sys.exit(1)
 
 
 class _Page:
@@ -131,7 +123,7 @@ class _Page:
         self._end_row(max(map(_line_count, (column.heading for column in columns), self._widths)))
         self._cells.freeze_panes(self._row, 0)
 
-    def _add_row(self, row: Iterable[Value], styles: list[FieldFormat]) -> None:
+    def _add_row(self, row: Iterable[Value | Part], styles: list[FieldFormat]) -> None:
         top, bottom = 2 * (self._row == _HEADING_ROW), 2 * (self._row == self._end - 1)
         lines = 1
         for position, (value, style) in enumerate(zip(row, styles, strict=True)):
@@ -140,7 +132,9 @@ class _Page:
                 self._text(self._row, position, value or "", look)
                 lines = max(lines, _line_count(value or "", self._widths[position]))
             else:
-                look = self._format(num_format=display_code(style, value), top=top, bottom=bottom)
+                code = part_code(value) if isinstance(value, Part) else display_code(style, value)
+                value = value.value if isinstance(value, Part) else value
+                look = self._format(num_format=code, top=top, bottom=bottom)
                 self._cells.write_number(self._row, position, _Exact(value), look)
         self._end_row(lines)
 
@@ -196,3 +190,11 @@ def _widths(sheet: Sheet) -> list[int]:
     widths = [min(_WIDEST_COLUMN, max(width, 6) + 3) for width in needed]
     spare = _LEAST_PAGE_WIDTH - sum(widths)
     return [*widths, spare] if spare > 0 else widths  # an empty column gives the notes room
+
+
+if __name__ == "__main__":  # as a child, with one piece on each line of standard input
+    try:
+        fill_workbook(Path(sys.argv[1]), map(Decoder(Sheet | Rows).decode, sys.stdin.buffer))
+    except UserError as error:
+        sys.stderr.buffer.write(error.message.encode())
+        sys.exit(1)

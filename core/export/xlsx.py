@@ -2,10 +2,7 @@
 
 import re
 import shutil
-import subprocess
-import sys
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -14,11 +11,13 @@ from typing import BinaryIO
 
 from msgspec.json import encode
 
+from core.child import ChildFailed, run_child
 from core.errors import UserError
-from core.export.cells import notice_text, readable_tables, row_slices, values
+from core.export.cells import notice_text, readable_tables, row_slices, sheet_values
+from core.export.spreadsheets import sheet_fields
 from core.export.text import display_width, one_line
 from core.export.workbook import Column, Rows, Sheet, fill_workbook
-from core.progress import checkpoint, stage
+from core.progress import stage
 from core.report.blocks import Field, Notice, Report, Table, Text, flattened
 from core.report.formatting import ABSENT, FieldFormat, table_notes
 
@@ -27,10 +26,6 @@ MOST_COLUMNS = 16_384
 MOST_CELLS_IN_PROCESS = 20_000
 _LONGEST_NAME = 31
 _HEADINGS = ("chapter", "heading", "subheading")
-_CHILD = (
-    "import sys; sys.path.insert(0, sys.argv[1]); "
-    "from core.export.workbook import serve; serve(sys.argv[2])"
-)
 
 
 def write(report: Report, stream: BinaryIO) -> None:
@@ -45,25 +40,10 @@ def write(report: Report, stream: BinaryIO) -> None:
 
 def _fill_in_child(path: Path, pieces: Iterable[Sheet | Rows]) -> None:
     """A Python loop over millions of cells would keep the window's thread waiting for the GIL."""
-    command = [sys.executable, "-I", "-c", _CHILD, str(Path(__file__).parents[2]), str(path)]
-    child = subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE)
-    assert child.stdin and child.stderr
     try:
-        with suppress(OSError):  # the child has stopped reading, and will say why
-            for piece in pieces:
-                child.stdin.write(encode(piece) + b"\n")
-            child.stdin.close()
-        while child.returncode is None:
-            checkpoint()
-            with suppress(subprocess.TimeoutExpired):
-                child.wait(0.05)
-        if child.returncode:
-            cause = child.stderr.read().decode(errors="replace").strip().rpartition("\n")[2]
-            raise UserError(cause or "Writing the workbook was stopped by the system.")
-    finally:
-        child.kill()
-        with suppress(OSError), child:  # closes the pipes
-            child.wait()
+        run_child("core.export.workbook", path, fed=(encode(piece) + b"\n" for piece in pieces))
+    except ChildFailed as cause:
+        raise UserError(str(cause) or "Writing the workbook was stopped by the system.") from cause
 
 
 def _cell_count(table: Table) -> int:
@@ -71,7 +51,7 @@ def _cell_count(table: Table) -> int:
 
 
 def _within_limits(table: Table) -> Iterator[Table]:
-    if len(table.shown_fields) > MOST_COLUMNS:
+    if len(columns := sheet_fields(table)) > MOST_COLUMNS:
         raise UserError(
             f"“{table.title}” has more than Excel's {MOST_COLUMNS:,} columns. Export it as CSV."
         )
@@ -79,7 +59,7 @@ def _within_limits(table: Table) -> Iterator[Table]:
     for number, start in enumerate(starts, start=1):
         rows = slice(start, start + ROWS_ON_A_SHEET)
         title = f"{table.title} ({number} of {len(starts)})" if len(starts) > 1 else table.title
-        fields = [replace(field, cells=field.cells[rows]) for field in table.shown_fields]
+        fields = [replace(field, cells=field.cells[rows]) for field in columns]
         yield replace(table, title=title, fields=fields)
 
 
@@ -95,7 +75,7 @@ def _pieces(report: Report, tables: list[Table]) -> Iterator[Sheet | Rows]:
         yield Sheet(name, table.title, origin, notes, columns, table.row_count, table.record)
         with stage(done / total, (done := done + _cell_count(table)) / total):
             for rows in row_slices(table):
-                yield Rows([values(field, rows, ABSENT) for field in fields])
+                yield Rows([sheet_values(field, rows, ABSENT) for field in fields])
     remarks = [
         notice_text(block) if isinstance(block, Notice) else block.text
         for block in flattened(report.blocks)

@@ -1,7 +1,8 @@
 """Joins the chosen sections of a document into one report."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from core.engine import Engine, Request
 from core.errors import UserError
@@ -10,7 +11,7 @@ from core.options import Model
 from core.progress import stage
 from core.project.document import Document, Entry, Piece, Recipe
 from core.project.outstanding import outstanding_notices
-from core.publishing.exclusions import exclusion_tables
+from core.publishing.exclusions import exclusion_tables, with_exclusions_noted
 from core.publishing.outline import NOTE, ROWS, title_of, view_of
 from core.report.blocks import Block, Notice, Report, Section, Table, Text
 from core.report.controls import Controls
@@ -42,10 +43,13 @@ def compose_table(
 ) -> Report:
     document = audience.styled(document)
     report = engine.report(Request.of(document, entry, view))
-    excluded = exclusion_tables(engine.prepared(document.recipe).data)
-    title = document.recipe.source.name
+    data = engine.prepared(document.recipe).data
     tables = [table for table in report.find(Table) if table.name == name]
-    return Report(title, [*tables, *excluded], report.status, style=document.style)
+    if audience.programs:
+        tables += exclusion_tables(data)
+    else:
+        tables = [with_exclusions_noted(table, data) for table in tables]
+    return Report(document.recipe.source.name, tables, report.status, style=document.style)
 
 
 def compose(
@@ -77,6 +81,16 @@ def data_notices(engine: Engine, recipe: Recipe) -> list[Notice]:
     return notices
 
 
+def _without_empty_headings(blocks: Iterable[Block]) -> list[Block]:
+    """Some headed nothing but controls."""
+
+    def heads(block: Block | None) -> bool:
+        return block is None or (isinstance(block, Text) and block.style == "subheading")
+
+    pairs = pairwise([*blocks, None])
+    return [block for block, after in pairs if block and not (heads(block) and heads(after))]
+
+
 class _Writer:
     def __init__(
         self, engine: Engine, document: Document, pieces: Sequence[Piece], audience: Audience
@@ -102,7 +116,7 @@ class _Writer:
         self._entry = entry
         own = [at for at, other in enumerate(self._pieces) if other.entry == entry.id]
         if entry.id not in self._stopped:
-            found = list(self._kept(entry, self._computed(entry, piece)))
+            found = _without_empty_headings(self._kept(entry, self._computed(entry, piece)))
             if found and len(own) > 1 and entry.id not in self._stopped:
                 yield Text(title_of(entry, piece), "heading")
             yield from found
@@ -136,6 +150,8 @@ class _Writer:
             match block:
                 case Table():
                     yield replace(block, name=f"{entry.name}/" * self.several + block.name)
+                case Notice(code="headline") if block.severity != "good" and not programs:
+                    pass  # it only points down the screen, to the verdicts
                 case Notice() if self._is_new(entry, block.message):
                     prefix = f"{entry.name}: " * (self.several and programs)
                     yield replace(block, message=prefix + block.message)

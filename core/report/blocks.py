@@ -30,6 +30,7 @@ class Format(Enum):
     TEXT = auto()
     COUNT = auto()
     NUMBER = auto()  # in the data's own units, so shown to significant digits
+    RATIO = auto()  # a number that must not be rounded to 1
     STATISTIC = auto()  # t, F, AIC and the like: two decimals
     PROPORTION = auto()  # R², r, AUC and the like: three decimals
     PERCENT = auto()  # a share from 0 to 1

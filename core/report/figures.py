@@ -35,6 +35,7 @@ class Points:
     groups: Groups | None = None
     labelled: Sequence[int] = ()  # positions in x and y that show their row's number
     name: str = ""  # marks with a name are listed in the legend
+    decimal_comma: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,6 +114,7 @@ class Axis:
     categories: Sequence[str] = ()  # tick i names position i; on a y axis they read downwards
     scale: Literal["linear", "log", "date"] = "linear"  # dates are days since 1970
     limits: tuple[float, float] | None = None
+    decimal_comma: bool = False
 
 
 @dataclass(frozen=True, eq=False)

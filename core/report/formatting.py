@@ -14,10 +14,12 @@ from core.report.style import Style, current_style
 ABSENT = "–"
 MINUS = "−"
 SMALLEST_P = 0.001
+LARGEST_P = 0.9995  # which would be rounded to 1
 _SMALLEST_EXACT_P = 1e-300  # below this a p-value has underflowed
-_MOST_DECIMALS = 6
+_FEW_DECIMALS, _MOST_DECIMALS = 2, 6
 _NOISE = 1e-7  # a share or a correlation below this is zero but for rounding
 _LARGEST_PLAIN = 1e12
+_IN_UNITS = (Format.NUMBER, Format.RATIO)
 _FIXED_DECIMALS = {
     Format.COUNT: 0,
     Format.STATISTIC: 2,
@@ -36,13 +38,14 @@ class FieldFormat:
     format: Format
     decimals: int
     style: Style = dataclasses.field(default_factory=current_style)
+    mixed: bool = False  # the decimals suit the middle of a column, and not each of its numbers
 
     @classmethod
     def of(cls, field: Field) -> "FieldFormat":
         style = field.style or current_style()
-        if field.format is Format.NUMBER:
+        if field.format in _IN_UNITS:
             sample = field.cells[:: max(1, len(field.cells) // 200)]
-            return cls(field.format, _shared_decimals(sample, style), style)
+            return cls(field.format, _shared_decimals(sample, style), style, mixed=True)
         return cls(field.format, _fixed_decimals(field.format, style), style)
 
     def decimals_for(self, value: float) -> int | None:
@@ -55,9 +58,13 @@ class FieldFormat:
             return None
         if self.format is Format.PROPORTION and _NOISE <= abs(value) < 0.5 / 10**self.decimals:
             return _decimals_showing(value, 1)
-        if self.format is not Format.NUMBER or value == 0:
+        if self.format not in _IN_UNITS or value == 0:
             return self.decimals
         needed = max(self.decimals, _decimals_showing(value, 2))
+        if self.decimals < _FEW_DECIMALS and self.mixed:  # 11.40 among thousands is not 11
+            needed = max(needed, min(_FEW_DECIMALS, _decimals_showing(value, self.style.digits)))
+        if self.format is Format.RATIO and abs(value - 1) >= 10**-_MOST_DECIMALS:
+            needed = max(needed, _decimals_showing(value - 1, 1))
         return needed if needed <= max(_MOST_DECIMALS, self.decimals) else None
 
     @property
@@ -91,6 +98,8 @@ class FieldFormat:
     def _with_point(self, value: float) -> str:
         if self.format is Format.P_VALUE and value < self.least_p:
             return f"< {SMALLEST_P}" if self.least_p == SMALLEST_P else "< 10⁻³⁰⁰"
+        if self.format is Format.P_VALUE and value >= LARGEST_P and self.drops_zero:
+            return "> 0.999"  # as APA has it
         if self.format is Format.PERCENT:
             return _plain(100 * value, self.decimals) + "%"
         decimals = self.decimals_for(value)
@@ -129,9 +138,22 @@ def number(value: float, digits: int | None = None) -> str:
     """A number within a sentence: so many significant digits, and no trailing zeros."""
     if value == 0 or not math.isfinite(value):
         return "0" if value == 0 else ABSENT
+    style = current_style()
+    text = _in_a_sentence(value, digits, style)
+    return with_decimal_comma(text) if style.decimal_comma else text
+
+
+def apart(first: float, second: float, digits: int | None = None) -> tuple[str, str]:
+    """Two numbers within a sentence, with more digits if they would else read as the same."""
+    for more in (digits, *range(3, 13)):
+        if number(first, more) != number(second, more):
+            return number(first, more), number(second, more)
+    return number(first, digits), number(second, digits)
+
+
+def _in_a_sentence(value: float, digits: int | None, style: Style) -> str:
     if not 10.0**-_MOST_DECIMALS <= abs(value) < _LARGEST_PLAIN:
         return _power_of_ten(value)
-    style = current_style()
     decimals = _decimals_showing(value, digits or max(style.digits, 3))  # 97.5% needs three
     if style.fixed and not digits:
         decimals = max(style.digits, _decimals_showing(value, 2))
@@ -146,7 +168,7 @@ def fixed(value: float, format: Format) -> str:
 
 def p_value(value: float) -> str:
     text = fixed(value, Format.P_VALUE)
-    return f"p {text}" if text.startswith("<") else f"p = {text}"
+    return f"p {text}" if text[0] in "<>" else f"p = {text}"
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

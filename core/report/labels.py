@@ -8,6 +8,7 @@ import numpy as np
 
 from core.arrays import Mask
 from core.report.figures import Mark, Points
+from core.report.formatting import with_decimal_comma
 from core.report.raster import Frame
 from core.report.shapes import Box, Measure
 
@@ -69,7 +70,8 @@ def _numbered_points(marks: Sequence[Mark], frame: Frame) -> Iterator[tuple[Poin
         if isinstance(mark, Points):
             for at in mark.labelled:
                 row = at if mark.rows is None else mark.rows[at]
-                yield (frame.across(mark.x[at]), frame.down(mark.y[at])), f"{row + 1:,}"
+                text = with_decimal_comma(f"{row + 1:,}") if mark.decimal_comma else f"{row + 1:,}"
+                yield (frame.across(mark.x[at]), frame.down(mark.y[at])), text
 
 
 def _around(point: Point, width: float, height: float) -> Iterator[tuple[int, Box]]:

@@ -1,12 +1,16 @@
 """The parts of a style that are applied to finished blocks: columns, labels, the decimal mark."""
 
+import math
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from core.report.blocks import Block, Field, Format, Notice, Section, Table, Text
-from core.report.figures import Axis, Bars, Figure, Mark, Tiles
+from msgspec import structs
+
+from core.report.blocks import Block, Cell, Field, Format, Notice, Section, Table, Text
+from core.report.figures import Axis, Bars, Figure, Groups, Mark, Points, Rule, Tiles
 from core.report.formatting import with_decimal_comma
+from core.report.numerals import Numeral
 from core.report.stars import STAR_LEGEND
 from core.report.style import Style
 
@@ -26,15 +30,27 @@ _OUR_WORDS = re.compile(
 
 
 class Restyler:
-    def __init__(self, style: Style, labels: Mapping[str, str], users_text: Iterable[str]) -> None:
-        """`users_text` is names and levels, whose points and commas are not ours to change."""
-        self._style, self._labels = style, labels
-        kept = [text for text in users_text if _HAS_MARK.search(text) and not _is_number(text)]
-        plain = [name for name in labels if not _OUR_WORDS.fullmatch(name)]
+    def __init__(
+        self,
+        style: Style,
+        labels: Mapping[str, str],
+        users_text: Iterable[str] = (),
+        terms: Iterable[str] = (),
+    ) -> None:
+        """`users_text` stays as it is. `terms`, such as "poly(x, 3)", take only the labels."""
+        self._style = style
+        has_name = re.compile(_any_of(labels)).search
+        kept = [t for t in users_text if t not in labels and (_HAS_MARK.search(t) or has_name(t))]
+        # Of texts that begin alike the longest is found, so "age group" is not taken for "age".
+        names = re.compile(_any_of([*labels, *kept]))
+        labelled = {t: names.sub(lambda found: labels.get(found[0], found[0]), t) for t in terms}
+        self._labels = {**labelled, **labels}
+        plain = [name for name in self._labels if not _OUR_WORDS.fullmatch(name)]
         numbers = f"{_NUMBER}|{_COMMA_IN_A_PAIR}" if style.decimal_comma else "(?!)"
-        rest = f"|{_any_of(kept)}|(?P<number>{numbers})"
-        self._in_names = re.compile(f"(?P<name>{_any_of(labels)}){rest}")
-        self._in_prose = re.compile(f"(?P<name>{_any_of(plain)}|(?<=“){_any_of(labels)}){rest}")
+        self._in_names = re.compile(f"(?P<name>{_any_of([*self._labels, *kept])})|{numbers}")
+        self._in_prose = re.compile(
+            f"(?P<name>(?<=“){_any_of(labels)}(?=”)|{_any_of([*plain, *kept])})|{numbers}"
+        )
 
     def block(self, block: Block) -> Block:
         match block:
@@ -46,9 +62,12 @@ class Restyler:
             case Text():
                 return replace(block, text=self.prose(block.text))
             case Notice():
-                return replace(block, message=self.prose(block.message))
+                return replace(
+                    block, title=self.prose(block.title), message=self.prose(block.message)
+                )
             case Section():
-                return replace(block, blocks=[self.block(inner) for inner in block.blocks])
+                blocks = list(map(self.block, block.blocks))
+                return replace(block, title=self.prose(block.title), blocks=blocks)
         return block
 
     def prose(self, text: str) -> str:
@@ -61,10 +80,8 @@ class Restyler:
 
     def _rewritten(self, found: re.Match[str]) -> str:
         if found["name"]:
-            return self._labels[found[0]]
-        if found["number"]:
-            return "; " if found[0] == ", " else with_decimal_comma(found[0])
-        return found[0]
+            return self._labels.get(found[0], found[0])
+        return "; " if found[0] == ", " else with_decimal_comma(found[0])
 
     def _table(self, table: Table) -> Table:
         keys = {field.key for field in table.shown_fields}
@@ -79,9 +96,13 @@ class Restyler:
         ):
             notes.append(f"{STAR_LEGEND}.")
         fields = [self._field(field, field.key in hidden) for field in table.fields]
-        if self._style.stars == "none" and any(STAR_LEGEND in note for note in notes):
+        if not (self._style.leading_zero or table.record) and any(map(_exceeds_one, fields)):
+            style = structs.replace(self._style, leading_zero=True)
+            fields = [
+                replace(f, style=style) if f.format is Format.PROPORTION else f for f in fields
+            ]
+        if self._style.stars == "none":
             notes = [_LEGEND.sub("", note) for note in notes]
-            fields[1:] = map(_without_stars, fields[1:])
         return replace(
             table,
             title=self.prose(table.title),
@@ -91,29 +112,46 @@ class Restyler:
 
     def _field(self, field: Field, hidden: bool) -> Field:
         cells = field.cells
-        if isinstance(cells, list | tuple) and (self._labels or self._style.decimal_comma):
-            cells = [self._names(cell) if isinstance(cell, str) else cell for cell in cells]
+        if isinstance(cells, list | tuple):
+            cells = list(map(self._cell, cells))
         heading, shown = self.prose(field.heading), field.shown and not hidden
         return replace(field, heading=heading, cells=cells, shown=shown, style=self._style)
 
+    def _cell(self, cell: Cell) -> Cell:
+        if isinstance(cell, Numeral):
+            return cell.styled(self._style)
+        return self._names(cell) if isinstance(cell, str) else cell
+
     def _axis(self, axis: Axis) -> Axis:
-        label = self._labels.get(axis.label) or self.prose(axis.label)
-        return replace(axis, label=label, categories=list(map(self._names, axis.categories)))
+        return replace(
+            axis,
+            label=self._labels.get(axis.label) or self.prose(axis.label),
+            categories=list(map(self._names, axis.categories)),
+            decimal_comma=self._style.decimal_comma,
+        )
 
     def _mark(self, mark: Mark) -> Mark:
-        if isinstance(mark, Bars):
-            return replace(mark, texts=list(map(self.prose, mark.texts)))
-        if isinstance(mark, Tiles):
-            return replace(mark, texts=[list(map(self.prose, row)) for row in mark.texts])
-        return mark
+        match mark:
+            case Tiles():
+                return replace(mark, texts=[list(map(self.prose, row)) for row in mark.texts])
+            case Rule():
+                return replace(mark, label=self.prose(mark.label))
+            case Bars():
+                mark = replace(mark, texts=list(map(self.prose, mark.texts)))
+            case Points():
+                groups = mark.groups and self._groups(mark.groups)
+                mark = replace(mark, groups=groups, decimal_comma=self._style.decimal_comma)
+        return replace(mark, name=self.prose(mark.name))
+
+    def _groups(self, groups: Groups) -> Groups:
+        names = list(map(self._names, groups.names))
+        return replace(groups, title=self._names(groups.title), names=names)
 
 
-def _without_stars(field: Field) -> Field:
-    return replace(field, cells=[c.rstrip("*") if isinstance(c, str) else c for c in field.cells])
-
-
-def _is_number(text: str) -> bool:
-    return bool(re.fullmatch(f"[-−]?{_NUMBER}", text))
+def _exceeds_one(field: Field) -> bool:
+    """As standardised coefficients can, which then all keep the zero before the point."""
+    cells = field.cells if field.format is Format.PROPORTION else ()
+    return any(isinstance(cell, float) and 1.001 < abs(cell) < math.inf for cell in cells)
 
 
 def _any_of(texts: Iterable[str]) -> str:

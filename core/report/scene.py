@@ -25,6 +25,7 @@ from core.report.figures import (
     Tiles,
 )
 from core.report.formatting import counted, number
+from core.report.style import Style, styling
 
 SERIES = 7  # colours that can be told apart; the last is shared by all further series
 _LINE_RUNS = 1000
@@ -62,7 +63,8 @@ class Scene:
 @remembered
 def scene_of(figure: Figure) -> Scene:
     marks = [_tidied(_straightened(mark, figure)) for mark in figure.marks]
-    legend = {key.text: key for mark in marks for key in _keys(mark)}
+    with styling(Style(decimal_comma=figure.x.decimal_comma)):
+        legend = {key.text: key for mark in marks for key in _keys(mark)}
     marks.sort(key=lambda mark: _DRAWING_ORDER.index(type(mark)))
     x, y = (_span(figure, marks, name) for name in "xy")
     return Scene(marks, x, y, list(legend.values()))

@@ -8,8 +8,9 @@ import numpy as np
 
 from core.report.blocks import Format
 from core.report.figures import Axis
-from core.report.formatting import MINUS, FieldFormat, number
+from core.report.formatting import MINUS, FieldFormat, number, with_decimal_comma
 from core.report.scene import Span, natural
+from core.report.style import Style, current_style, styling
 
 Tick = tuple[float, str]
 _GAP = 8
@@ -26,12 +27,13 @@ def ticks(axis: Axis, low: float, high: float, most: int) -> list[Tick]:
         first, last = max(math.ceil(low), 0), min(math.floor(high), len(axis.categories) - 1)
         step = max(math.ceil((last - first + 1) / most), 1)
         return [(at, axis.categories[at]) for at in range(first, last + 1, step)]
-    if axis.scale == "date" and _DAYS[0] < low < high < _DAYS[1]:
-        found = _date_ticks(low, high, most)
-    elif axis.scale == "log":
-        found = _log_ticks(max(low, -300), min(high, 300), most)
-    else:
-        found = _linear_ticks(low, high, most)
+    with styling(Style(decimal_comma=axis.decimal_comma)):
+        if axis.scale == "date" and _DAYS[0] < low < high < _DAYS[1]:
+            found = _date_ticks(low, high, most)
+        elif axis.scale == "log":
+            found = _log_ticks(max(low, -300), min(high, 300), most)
+        else:
+            found = _linear_ticks(low, high, most)
     return [(at, text) for at, text in found if low <= at <= high]
 
 
@@ -58,7 +60,8 @@ def value_text(axis: Axis, position: float) -> str:
         return axis.categories[round(position)]
     if axis.scale == "date" and _DAYS[0] < position < _DAYS[1]:
         return _moment(position).isoformat(" ", "minutes").removesuffix(" 00:00")
-    return number(natural(position, axis))
+    with styling(Style(decimal_comma=axis.decimal_comma)):
+        return number(natural(position, axis))
 
 
 def _round_step(least: float) -> float:
@@ -80,10 +83,11 @@ def _linear_ticks(low: float, high: float, most: int) -> list[Tick]:
         map(FieldFormat(Format.STATISTIC, decimals).text if decimals <= 6 else number, values)
     )
     if 3 < decimals <= 6:  # zeros to line the points up would be hard to count
-        texts = [text.rstrip("0").rstrip(".") for text in texts]
+        texts = [text.rstrip("0").rstrip(".,") for text in texts]
     if len(set(texts)) < len(texts):  # a narrow view of very large or very small values
         digits = math.floor(math.log10(max(-low, high)) - math.floor(math.log10(step)))
         texts = [f"{value:.{digits}e}".replace("-", MINUS) for value in values]
+        texts = list(map(with_decimal_comma, texts)) if current_style().decimal_comma else texts
     return list(zip(values, texts, strict=True))
 
 

@@ -18,7 +18,8 @@ from core.models.inference import coefficients
 from core.models.limits import coefficient_limits, coefficient_p_values
 from core.options import Comparison
 from core.report.blocks import Absent, Cell, Field, Format, Table
-from core.report.formatting import FieldFormat, cell_texts, listed, why_absent
+from core.report.formatting import FieldFormat, listed, why_absent
+from core.report.numerals import Numeral, Part
 from core.report.stars import STAR_LEGEND, stars
 from core.report.style import current_style
 
@@ -58,7 +59,7 @@ def side_by_side(members: Sequence[Member], analysis: Comparison, ranking: Ranki
     if ranking.ranked:
         aic = [ranking.criterion(member, "aic") for member in members]
         footer.append(Field("aic", "AIC", aic, Format.STATISTIC))
-    measures = [_as_text(field) for field in footer]
+    measures = [_as_row(field) for field in footer]
     stubs = [text for label in labels.values() for text in (label, "")]
     fields = [Field("label", "Term", [*stubs, *(field.heading for field in footer)], Format.TEXT)]
     for place, member in enumerate(members):
@@ -88,11 +89,16 @@ def in_full(members: Sequence[Member], analysis: Comparison) -> Table:
     return Table("coefficients", "Every coefficient", fields)
 
 
-def _as_text(field: Field) -> list[Cell]:
-    """A row of the table has a format of its own, which a column of numbers cannot carry."""
-    reasons = (why_absent(field, cell) for cell in field.cells)
-    pairs = zip(reasons, cell_texts(field), strict=True)
-    return [Absent(reason) if reason else text for reason, text in pairs]
+def _as_row(field: Field) -> list[Cell]:
+    """A row of the table has a format of its own, which its columns cannot carry."""
+    format = FieldFormat.of(field)
+
+    def written(cell: Cell) -> Cell:
+        if reason := why_absent(field, cell):
+            return Absent(reason)
+        return Numeral.of(Part(cell, format)) if isinstance(cell, int | float) else cell
+
+    return list(map(written, field.cells))
 
 
 def _cells(member: Member, analysis: Comparison, ratio: str | None) -> dict[str, tuple[Cell, Cell]]:
@@ -111,16 +117,16 @@ def _cells(member: Member, analysis: Comparison, ratio: str | None) -> dict[str,
             if math.isnan(estimate):
                 cells[parameter.name] = (Absent("Too far from 1 to show: rescale it."), None)
                 continue
-        text = _format(estimate, (high - low) / 4 if ratio else error).text
-        under = (
-            f"[{text(low)}, {text(high)}]"
-            if ratio or _with_limits(analysis)
-            else f"({text(error)})"
-        )
-        cells[parameter.name] = (
-            text(estimate) + stars(p) * analysis.stars,
-            under if error > 0 else None,
-        )
+        if ratio:
+            format = _format(Format.RATIO, estimate, (high - low) / 4)
+        else:
+            format = _format(Format.NUMBER, estimate, error)
+        if ratio or _with_limits(analysis):
+            under = Numeral.interval(low, high, format)
+        else:
+            under = Numeral.of(Part(error, format, "(", ")"))
+        starred = Numeral.of(Part(estimate, format, after=stars(p) * analysis.stars))
+        cells[parameter.name] = (starred, under if error > 0 else None)
     return cells
 
 
@@ -128,12 +134,12 @@ def _with_limits(analysis: Comparison) -> bool:
     return analysis.limits or current_style().uncertainty == "intervals"
 
 
-def _format(estimate: float, error: float) -> FieldFormat:
+def _format(kind: Format, estimate: float, error: float) -> FieldFormat:
     """Enough decimals for two digits of the error."""
     if (style := current_style()).fixed:
-        return FieldFormat(Format.NUMBER, style.digits)
+        return FieldFormat(kind, style.digits)
     size = error if error > 0 else abs(estimate) / 100 or 1.0
-    return FieldFormat(Format.NUMBER, min(max(1 - math.floor(math.log10(size)), 0), 6))
+    return FieldFormat(kind, min(max(1 - math.floor(math.log10(size)), 0), 6))
 
 
 def _notes(members: Sequence[Member], analysis: Comparison, ratio: str | None) -> list[str]:
@@ -144,10 +150,12 @@ def _notes(members: Sequence[Member], analysis: Comparison, ratio: str | None) -
     users: dict[str, list[str]] = {}
     for member in members:
         design = member.fit.design
-        outcome = f"The outcome is {design.outcome_name}." * several
-        if design.outcome.event is not None:
-            outcome = f"The event is {design.outcome_name} = {design.outcome.event}."
-        how, caveat = f"{outcome} {method(member.fit)}".strip(), CAVEAT * bool(design.search)
+        named = several and design.outcome.event is None  # the method names an event
+        outcome = f"The outcome is {design.outcome_name}." * named
+        how, caveat = (
+            f"{outcome} {method(member.fit)}".strip(),
+            CAVEAT * design.asked.follows_selection,
+        )
         for text in (how, reference_levels(design), filling_sentences(design), caveat):
             users.setdefault(text, []).append(member.name)
     for text, names in users.items():

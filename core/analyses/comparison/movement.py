@@ -17,7 +17,7 @@ from core.models.blueprint import Parameter
 from core.models.fit import Fit
 from core.models.inference import coefficients
 from core.report.blocks import Absent, Block, Cell, Field, Format, Section, Table, Text
-from core.report.formatting import listed, number
+from core.report.formatting import apart, listed, number
 from core.stats.links import IDENTITY, LOG
 
 _NOTABLE = 0.1  # the customary threshold for a change in estimate
@@ -99,7 +99,9 @@ def _sentence(move: Move) -> str:
     ratio, ends = ratio_name(move.larger.fit), [move.before, move.after]
     if max(map(abs, ends)) > _LARGEST_LOG_RATIO:
         ratio = None
-    before, after = (number(math.exp(x)) if ratio else number(x, 3) for x in ends)
+    before, after = (
+        apart(math.exp(ends[0]), math.exp(ends[1])) if ratio else apart(ends[0], ends[1], 3)
+    )
     return (
         f"With {move.added} in the model ({move.larger.name}), the "
         f"{(ratio or 'coefficient').lower()} of {move.parameter.label} goes from {before} to "

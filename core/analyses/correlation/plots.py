@@ -18,6 +18,7 @@ from core.report.controls import Controls, Toggle
 from core.report.figures import Axis, Bars, Colour, Figure, Line, Mark, Points, Tiles
 from core.report.formatting import fixed
 from core.report.scene import SERIES
+from core.report.style import current_style
 from core.stats.correlation import checks
 from core.stats.correlation.pearson import standardised
 from core.stats.smoother import smooth
@@ -57,7 +58,8 @@ class Scale:
 def heat_map(pair: Pair) -> Figure:
     names, values = pair.sample.names, pair.matrix.estimate.copy()
     np.fill_diagonal(values, np.nan)
-    zero = "0." if len(names) <= _MOST_IN_MATRIX else "."  # as in journals, where space is short
+    roomy = len(names) <= _MOST_IN_MATRIX
+    zero = "0." if roomy and current_style().leading_zero else "."
     texts = [
         [
             "" if i == j else fixed(r, Format.STATISTIC).replace("0.", zero)

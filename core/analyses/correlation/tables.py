@@ -9,21 +9,24 @@ from core.explain.method import percent
 from core.options.correlation import Correlation
 from core.report.blocks import Absent, Cell, Field, Format, Table
 from core.report.figures import Groups
+from core.report.formatting import FieldFormat
+from core.report.numerals import Numeral, Part
+from core.report.stars import STAR_LEGEND, stars
 
-_STARS = (0.05, 0.01, 0.001)
 _FIGURE_SPACE = "\N{FIGURE SPACE}"
 
 
 def journal(pair: Pair) -> Table:
     names, matrix = pair.sample.names, pair.matrix
-    stars = np.sum([pair.p_values < bound for bound in _STARS], axis=0)
+    format = FieldFormat.of(Field("", "", [], Format.PROPORTION))
 
     def cell(row: int, column: int) -> Cell:
         if row <= column:
             return None
         if np.isnan(r := matrix.estimate[row, column]):
             return Absent(wording.why_none(pair, row, column))
-        return _FIGURE_SPACE * bool(r >= 0) + wording.r_text(r) + "*" * int(stars[row, column])
+        marks = stars(float(pair.p_values[row, column]))
+        return Numeral.of(Part(float(r), format, _FIGURE_SPACE * bool(r >= 0), marks))
 
     def clicked(row: int, key: str) -> Correlation | None:
         column = int(key) - 1 if key.isdecimal() else row
@@ -42,8 +45,7 @@ def journal(pair: Pair) -> Table:
     for column, name in enumerate(names[:-1]):
         cells = [cell(row, column) for row in range(len(names))]
         fields.append(Field(f"{column + 1}", f"{column + 1}", cells, Format.TEXT, help=name))
-    key = ", ".join(f"{'*' * count} p < {bound}" for count, bound in enumerate(_STARS, start=1))
-    key += ", after Holm’s adjustment." if pair.analysis.holm else "."
+    key = STAR_LEGEND + (", after Holm’s adjustment." if pair.analysis.holm else ".")
     notes = [f"n = {wording.row_counts(matrix)}. {key if pair.tested else ''}".strip()]
     notes += wording.coding_notes(pair)
     return Table("correlation_matrix", wording.title(pair), fields, notes, clicked=clicked)

@@ -41,7 +41,7 @@ def coefficient_table(fit: Fit, model: Model) -> Table:
 
     def ratios(key: str, heading: str, logarithms: Floats, help: str) -> Field:
         values = np.exp(np.where(abs(logarithms) > _LARGEST_LOG_RATIO, np.inf, logarithms))
-        return Field(key, heading, _cells(fit, values, _NO_LIMIT), help=help, absent=_NO_RATIO)
+        return Field(key, heading, _cells(fit, values, _NO_LIMIT), Format.RATIO, help, _NO_RATIO)
 
     fields = [
         Field("term", "Term", [p.name for p in fit.parameters], Format.TEXT, shown=False),

@@ -12,6 +12,7 @@ import pyarrow as pa
 
 from core.arrays import Floats, Mask
 from core.data.dataset import Column, Kind
+from core.data.guarding import unguarded
 from core.data.reading.cells import Cells, among, matches, spelled, texts_of
 from core.data.reading.dates import SHORT_YEAR, Dates, dates_of_numbers
 from core.data.reading.marks import missing_categories, missing_values, telling_marks
@@ -122,6 +123,15 @@ def _in_natural_order(column: Column) -> Column:
         return column.with_sorted_levels()
     order = np.argsort(cast_numbers(names, "."), kind="stable")
     return column.recoded(np.argsort(order), column.levels[order])
+
+
+def without_guards(column: Column) -> Column:
+    """As it was before a CSV file put an apostrophe before what looks like a formula."""
+    if not column.levels.str.startswith("'").any():
+        return column
+    groups, levels = pd.factorize(column.levels.map(unguarded))
+    column = column.recoded(groups, levels)
+    return column if column.kind is Kind.TEXT else _in_natural_order(column)
 
 
 def folded(levels: pd.Index[str]) -> pd.Index[str]:

@@ -12,6 +12,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from core.arrays import Ints
+from core.data.guarding import unguarded
 from core.data.reading.cells import Cells, Grid, mask_of
 from core.data.reading.edges import Window, find_footnotes, find_header, is_subheading
 from core.data.reading.limits import EMPTY, Unreadable
@@ -52,7 +53,8 @@ def lay_out(grid: Grid, options: ImportOptions) -> Layout:
     layout = _without_empty_columns(_between_notes(columns, rows, grid.comment_rows, options))
     if grid.separator and layout.header_row and not layout.names[-1]:
         layout = _with_extra_column(layout, grid.short_header)
-    return replace(layout, names=_distinct(layout.names))
+    names = list(map(unguarded, layout.names)) if grid.separator else layout.names
+    return replace(layout, names=_distinct(names))
 
 
 def _between_notes(

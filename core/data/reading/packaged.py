@@ -1,8 +1,6 @@
 """Files that store typed cells: workbooks, SPSS, Stata, SAS and Parquet."""
 
 import json
-import subprocess
-import sys
 import zipfile
 import zlib
 from contextlib import suppress
@@ -16,6 +14,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from core.child import ChildFailed, run_child
 from core.data.reading.cells import PADDING, Cells, Grid, spelled, texts_of
 from core.data.reading.limits import (
     MAX_BYTES,
@@ -112,20 +111,10 @@ def _labelled(cells: Cells, described: dict[str, Any]) -> Cells:
 
 
 def _extracted(kind: str, path: Path, sheet: str) -> tuple[dict[str, Any], list[Cells]]:
-    script = Path(__file__).with_name("extract.py")
-    with subprocess.Popen(
-        [sys.executable, "-I", script, kind, path.absolute(), sheet],
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-    ) as child:
-        try:
-            output, _ = cancellable(child.communicate)
-        finally:
-            child.kill()
-    if child.returncode:
-        raise Unreadable(_DAMAGED)
+    try:
+        output = run_child(Path(__file__).with_name("extract.py"), kind, path.absolute(), sheet)
+    except ChildFailed as cause:
+        raise Unreadable(_DAMAGED) from cause
     start = output.index(b"\n") + 1
     facts = json.loads(output[:start])
     if error := facts.get("error"):

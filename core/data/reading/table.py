@@ -9,7 +9,13 @@ import numpy as np
 from core.data.dataset import Column, Dataset, Kind, no_such_column
 from core.data.reading import Origin, advice
 from core.data.reading.cells import Cells, Grid, among, matches
-from core.data.reading.columns import case_merged, level_column, own_reading, value_column
+from core.data.reading.columns import (
+    case_merged,
+    level_column,
+    own_reading,
+    value_column,
+    without_guards,
+)
 from core.data.reading.dates import FIRST_SHORT_YEAR, SHORT_YEAR
 from core.data.reading.formats import read_grid
 from core.data.reading.layout import Layout, lay_out
@@ -108,6 +114,7 @@ def _typed(layout: Layout, grid: Grid, options: ImportOptions) -> _Typed:
             if na_is_missing and "NA" not in own[name].kept + cells[name].levels:
                 missing += ("NA",)
             column = level_column(name, found, cells[name], missing, own[name].kept)
+            column = without_guards(column) if grid.separator else column
             column = case_merged(column) if own[name].merge_case else column
         column = replace(column, label=cells[name].label)
         return column, list(advice.column_notices(column, found, options))

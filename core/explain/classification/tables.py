@@ -113,12 +113,14 @@ def quality_table(risks: Risks, level: float, *notes: str) -> Table:
             "Calibration intercept",
             _known(intercept, no_line),
             "Ideally 0. Above 0, the probabilities are too low as a whole; below, too high.",
+            Format.STATISTIC,
         ),
         _score(
             "calibration_slope",
             "Calibration slope",
             _known(slope, no_line),
             "Ideally 1. Below 1, the probabilities are too extreme; above, too timid.",
+            Format.STATISTIC,
         ),
     ]
     return Table("forecast", risks.titled("Over all thresholds"), fields, notes, record=True)
@@ -160,8 +162,10 @@ def _overall_fields(risks: Risks, level: float) -> list[Field]:
     ]
 
 
-def _score(key: str, heading: str, cell: Cell, help: str) -> Field:
-    return Field(key, heading, [cell], Format.PROPORTION, help)
+def _score(
+    key: str, heading: str, cell: Cell, help: str, format: Format = Format.PROPORTION
+) -> Field:
+    return Field(key, heading, [cell], format, help)
 
 
 def _known(value: float, why_not: str) -> Cell:

@@ -7,8 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.data.dataset import Column, Dataset, Kind
+from core.data.guarding import inert
 from core.export.data.arrow import as_bytes, date_texts, date_unit, joined, row_blocks, values_of
-from core.export.spreadsheets import inert
 from core.report.formatting import quoted
 
 
@@ -22,7 +22,7 @@ def write(data: Dataset, stream: BinaryIO, suffix: str) -> list[str]:
     ]
     note = (
         f"In {quoted(guarded)}, text that starts with =, +, - or @ has an apostrophe before it, so "
-        "that no spreadsheet runs it as a formula. The other formats keep it as it is."
+        "that no spreadsheet runs it as a formula. Fitbench takes it off again on reading."
     )
     return [note] if guarded else []
 

@@ -3,8 +3,6 @@
 import json
 import re
 import shutil
-import subprocess
-import sys
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -16,8 +14,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import feather
 
+from core.child import ChildFailed, run_child
 from core.data.dataset import Column, Dataset, Kind
-from core.data.reading.parallel import cancellable
 from core.errors import UserError
 from core.export.data import arrow
 from core.export.data.names import legal_name
@@ -134,19 +132,10 @@ def _array(column: Column, levels: list[tuple[int, str]]) -> Any:
 
 def _convert(target: Path, program: _Program) -> None:
     """In a process of its own, since pyreadstat keeps the window's thread waiting until it ends."""
-    with subprocess.Popen(
-        [sys.executable, "-I", Path(__file__).with_name("convert.py"), target],
-        stdin=subprocess.DEVNULL,
-        stderr=subprocess.PIPE,
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-    ) as child:
-        try:
-            _, complaint = cancellable(child.communicate)
-        finally:
-            child.kill()
-    if child.returncode:
-        cause = complaint.decode(errors="replace").strip().rpartition("\n")[2]
+    try:
+        run_child(Path(__file__).with_name("convert.py"), target)
+    except ChildFailed as cause:
         raise UserError(
-            f"The {program.name} file could not be made ({cause or 'it was stopped'}). "
+            f"The {program.name} file could not be made ({str(cause) or 'it was stopped'}). "
             "Choose Parquet or CSV."
-        )
+        ) from cause

@@ -15,10 +15,10 @@ from core.analyses.correlation.sample import correlated
 from core.data.dataset import Dataset, Kind
 from core.export.data import parquet
 from core.export.scripts.draft import Draft, NoEquivalent
-from core.export.scripts.plan import lags_of
 from core.export.scripts.subject import Subject
 from core.formula.syntax import column_names
 from core.formula.terms import formula_text, term_name
+from core.models.covariance import lags_of
 from core.models.fit import Fit
 from core.models.spec import Folds
 from core.options import Comparison, Correlation, Description, Model
@@ -125,7 +125,8 @@ def _model_options(fit: Fit, model: Model, level: float, draft: Draft) -> list[O
         raise NoEquivalent("The command line has no option for these standard errors.")
     return [
         ("family", _unless(spec.family, "gaussian")),
-        *((key, getattr(spec, key)) for key in ("link", "event", "weights", "trials", "exposure")),
+        ("link", fit.link.name if len(fit.family.links) > 1 else None),  # the defaults can differ
+        *((key, getattr(spec, key)) for key in ("event", "weights", "trials", "exposure")),
         *_references(fit),
         *methods[errors.method],
         ("time", spec.time),

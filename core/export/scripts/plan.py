@@ -49,11 +49,6 @@ class Nested:
     basis: Literal["deviance", "likelihood", "wald"]
 
 
-def lags_of(fit: Fit) -> int:
-    lags = fit.spec.errors.lags
-    return int(4 * (fit.n / 100) ** (2 / 9)) if lags is None else lags
-
-
 def plans(
     subject: Subject, draft: Draft, families: Collection[str], methods: Collection[str]
 ) -> dict[str, Plan]:
@@ -100,8 +95,6 @@ def _plan(
             f"Some coefficients of “{member.name}” have no finite estimate (separation), and the "
             "numbers at which another program stops would mean nothing."
         )
-    if fit.design.blueprint.fills:
-        raise NoEquivalent("There is no equivalent for the filling in of missing values.")
     if fit.asked.selection:
         draft.lacks("the search among the terms. Those that it chose are taken as given")
     compared = isinstance(analysis, Comparison)

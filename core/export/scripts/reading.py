@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable
 
+from core.data.guarding import inert
 from core.export.scripts.draft import NoEquivalent
-from core.export.spreadsheets import inert
 
 
 def as_read(texts: Iterable[str], reader: Callable[[str], str] = str) -> list[str]:
@@ -11,7 +11,7 @@ def as_read(texts: Iterable[str], reader: Callable[[str], str] = str) -> list[st
     found = [reader(inert(text)) for text in texts]
     if len(set(found)) < len(found) or "" in found:
         raise NoEquivalent(
-            "A name or level is empty, or differs from another only by a first apostrophe or the "
+            "A name or level is empty, or differs from another only by the "
             "kind of line break, which a CSV file cannot keep apart. Rename it."
         )
     return found

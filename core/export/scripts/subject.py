@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from msgspec import Struct, structs
@@ -15,6 +16,7 @@ from core.errors import UserError
 from core.export.data.rows import only_rows
 from core.export.scripts.draft import Draft, NoEquivalent
 from core.models.covariance import covariance
+from core.models.filling import Fill, filled
 from core.models.spec import Errors, ModelSpec, Part, Penalty, Selection
 from core.options import Analysis, Comparison, Correlation, Description, Model
 from core.project.document import Document, Entry
@@ -25,7 +27,7 @@ from core.views import views_of
 # An option that is not listed, and not at its default, is never passed over in silence.
 KNOWN_OPTIONS = {
     ModelSpec: "outcome main references family link event weights trials exposure errors time "
-    "firth penalty folds missing selection",
+    "firth penalty folds missing selection preselected",
     Penalty: "kind l1_ratio strength rule unpenalised",
     Selection: "criterion search",
     Part: "terms intercept offsets",
@@ -59,6 +61,19 @@ class Subject:
             f"For “{self.name}”, this reproduces {scope}. Run it in the folder of “{data_file}”, "
             f"which holds the {counted(self.data.row_count, 'row')} in use, already prepared."
         )
+
+    @cached_property
+    def fills(self) -> list[Fill]:
+        """Those that went into some row, once each."""
+        found = {f for m in self.members for f in m.fit.design.blueprint.fills if f.count}
+        if len({(fill.column, fill.value) for fill in found}) > len({f.column for f in found}):
+            raise NoEquivalent("The models fill in the same column with different values.")
+        return sorted(found, key=repr)
+
+    @property
+    def filled(self) -> Dataset:
+        """The data as a script has them, once it has filled them in."""
+        return filled(self.fills, self.data)
 
     def lists_levels(self, column: Column) -> bool:
         """Not for thousands of names whose order and spelling change no number."""

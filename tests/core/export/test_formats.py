@@ -120,7 +120,7 @@ def test_pasted_html_holds_text_as_text_and_numbers_in_full():
     assert [row.td.text for row in page.find_all("tr")[1:]] == AWKWARD
     page = BeautifulSoup(html_table(COEFFICIENTS), "html.parser")
     cells = [row.find_all("td")[1] for row in page.find_all("tr")[1:4]]
-    assert [float(cell["sdval"]) for cell in cells] == ESTIMATES
+    assert [float(cell["x:num"]) for cell in cells] == ESTIMATES
     assert [cell.text for cell in cells] == ["0.3000", "-1,234.5679", "1.50E-09"]
 
 

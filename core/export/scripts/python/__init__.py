@@ -30,6 +30,7 @@ def write(subject: Subject, draft: Draft) -> None:
         "from scipy import interpolate, optimize, special, stats",
     )
     _read_data(subject, draft)
+    _fill_in(subject, draft)
     if isinstance(subject.analysis, Correlation):
         write_correlation(subject.analysis, draft)
     elif isinstance(subject.analysis, Description):
@@ -54,6 +55,17 @@ def _read_data(subject: Subject, draft: Draft) -> None:
         f"assert len(data) == {data.row_count}",
         "assert (data.isna().values == file.isna().values).all()",
     )
+
+
+def _fill_in(subject: Subject, draft: Draft) -> None:
+    for fill in subject.fills:
+        cells = f"data[{literal(fill.column)}]"
+        lines = [f"gaps = file.iloc[:, {subject.data.names.index(fill.column)}].isna()"]
+        if fill.indicator:
+            lines.append(f'data[{literal(fill.indicator)}] = np.where(gaps, "yes", "no")')
+        commonest = literal(fill.value) if isinstance(fill.value, str) else repr(fill.value)
+        value = f"{commonest}  # the commonest" if fill.commonest else f"{cells}[~gaps].median()"
+        draft.add(*lines, f"data.loc[gaps, {literal(fill.column)}] = {value}")
 
 
 def _converted(heading: str, column: Column, subject: Subject) -> str:

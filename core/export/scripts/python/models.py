@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from core.explain.method import ratio_name
 from core.export.scripts.draft import Draft, NoEquivalent, comment, enclosed, literal
-from core.export.scripts.plan import Nested, Plan, lags_of, nested_pairs, plans
+from core.export.scripts.plan import Nested, Plan, nested_pairs, plans
 from core.export.scripts.python import passages
 from core.export.scripts.python.design import basis_functions, column, write_design
 from core.export.scripts.subject import Subject
 from core.formula.terms import term_name
-from core.models.covariance import covariance
+from core.models.covariance import covariance, lags_of
 from core.models.hypotheses import type_two_columns
 from core.options import Comparison
 
@@ -43,7 +43,7 @@ def write_models(subject: Subject, draft: Draft) -> None:
     for plan in made.values():
         if compared:
             draft.add(comment(f"---- {plan.name}"), f'print("\\n" + {literal(plan.name)})')
-        write_design(plan.fit, subject.data, draft)
+        write_design(plan.fit, subject.filled, draft)
         for paragraph in _fitting(plan):
             draft.add(paragraph)
         draft.add(*_covariance(plan))

@@ -2,7 +2,7 @@
 
 from core.export.data.csv import write_unmarked as write_data
 from core.export.scripts.draft import Draft, comment, literal
-from core.export.scripts.r.columns import Columns, read_data
+from core.export.scripts.r.columns import Columns, fill_in, read_data
 from core.export.scripts.r.models import write_models
 from core.export.scripts.r.summaries import write_correlation, write_description
 from core.export.scripts.subject import SIGNATURE, Subject
@@ -17,8 +17,9 @@ def refusal(reason: str) -> str:
 
 def write(subject: Subject, draft: Draft) -> None:
     draft.add(SIGNATURE, comment(subject.introduction(draft.data_file)))
-    columns = Columns(subject.data.names)
+    columns = Columns(subject.filled.names)
     read_data(subject, columns, draft)
+    fill_in(subject, columns, draft)
     if isinstance(subject.analysis, Correlation):
         write_correlation(subject.analysis, subject.data, columns, draft)
     elif isinstance(subject.analysis, Description):

@@ -49,6 +49,18 @@ def read_data(subject: Subject, columns: Columns, draft: Draft) -> None:
     )
 
 
+def fill_in(subject: Subject, columns: Columns, draft: Draft) -> None:
+    for fill in subject.fills:
+        cells = f"data${columns[fill.column]}"
+        lines = [f"gaps <- is.na(file[[{subject.data.names.index(fill.column) + 1}]])"]
+        if fill.indicator:
+            answers = 'factor(gaps, c(FALSE, TRUE), c("no", "yes"))'
+            lines.append(f"data${columns[fill.indicator]} <- {answers}")
+        commonest = literal(fill.value) if isinstance(fill.value, str) else repr(fill.value)
+        value = f"{commonest}  # the commonest" if fill.commonest else f"median({cells}[!gaps])"
+        draft.add(*lines, f"{cells}[gaps] <- {value}")
+
+
 def _with_plain_breaks(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from core.explain.method import ratio_name
 from core.export.scripts.draft import Draft, comment, enclosed, literal
-from core.export.scripts.plan import Nested, Plan, lags_of, nested_pairs, plans
+from core.export.scripts.plan import Nested, Plan, nested_pairs, plans
 from core.export.scripts.r.columns import Columns
 from core.export.scripts.r.formula import write_variables
 from core.export.scripts.r.penalised import write_penalised
 from core.export.scripts.subject import Subject
-from core.models.covariance import covariance
+from core.models.covariance import covariance, lags_of
 from core.options import Comparison
 
 _FAMILIES = {
@@ -73,7 +73,7 @@ def write_models(subject: Subject, columns: Columns, draft: Draft) -> None:
     for plan in made.values():
         if compared:
             draft.add(comment(f"{plan.name} ----"), f'cat("\\n", {literal(plan.name)}, "\\n")')
-        formula = write_variables(plan.fit, subject.data, columns, draft)
+        formula = write_variables(plan.fit, subject.filled, columns, draft)
         if plan.fit.shrinkage:
             write_penalised(plan.fit, formula, columns, draft)
         else:

@@ -104,6 +104,8 @@ MODELS = {
     "folded": model("y ~ a + b", penalty=Penalty(), folds=Folds("grouped", 4, column="site")),
     "selected": model("y ~ a + b + gaps + cost + dose", selection=Selection("bic", "backward")),
     "filled": model("y ~ a + gaps", missing="indicators"),
+    "median": model("won ~ a * gaps + kind", family="binomial", missing="median"),
+    "marked": model("y ~ log(gaps + 99) + kind + factor(site)", missing="indicators"),
     "broken": model(f"y ~ log({quote_name(BROKEN)})"),
     "awkward": model(
         f"α ~ {quote_name(ODD)} * `if` + log({quote_name(FORMULA)})",
@@ -115,6 +117,10 @@ COMPARISONS = {
     "by_f": [model("y ~ a"), model("y ~ a + gaps + g", references=(("g", "g0001"),))],
     "by_wald": [model("y ~ a + g", errors="HC3"), model("y ~ a", errors="HC3")],
     "by_theta": [model("count ~ a", family="negbin"), model("count ~ a + h", family="negbin")],
+    "both_filled": [
+        model("y ~ gaps", missing="median"),
+        model("y ~ gaps + a", missing="indicators"),
+    ],
     "unlike": [model("count ~ a", family="poisson"), model("count ~ a", family="negbin")],
 }
 CORRELATIONS = {

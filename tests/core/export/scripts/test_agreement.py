@@ -38,8 +38,8 @@ RESULTS = (
 )
 PENALISED = {"lasso", "ridge", "net", "rates", "folded"}
 REFUSED = {
-    ".py": {"firth", "firth_poisson", "separated", "partial_kendall", "filled", *PENALISED},
-    ".R": {"separated", "partial_kendall", "filled"},
+    ".py": {"firth", "firth_poisson", "separated", "partial_kendall", *PENALISED},
+    ".R": {"separated", "partial_kendall"},
 }
 TOLD_OF_A_GAP = {
     ".py": {"collinear", "selected"},
@@ -48,7 +48,7 @@ TOLD_OF_A_GAP = {
         "lasso",
         "folded",
     },
-    ".sh": {"unlike", "folded"},
+    ".sh": {"unlike", "folded", "both_filled"},
 }
 INFERENCE = {"std_error", "statistic", "p_value", "conf_low", "conf_high"}
 PARTLY = {
@@ -215,12 +215,12 @@ def test_the_command_agrees(name, tmp_path, monkeypatch, capfd):
     if name == "broken":
         assert not calls and "Rename it" in script.gaps[0]
         return
-    assert len(calls) == 1 + (name == "unlike")
+    assert len(calls) == 1 + (name in ("unlike", "both_filled"))
     assert bool(script.gaps) == (name in TOLD_OF_A_GAP[".sh"])
     assert main([calls[-1][0], "--format=json", *calls[-1][1:]]) == 0
     assert not (tmp_path / "pwned").exists()
     printed = json.loads(capfd.readouterr().out)["tables"]
-    ours = our_tables(CASES[name][-1] if name == "unlike" else CASES[name])
+    ours = our_tables(CASES[name][-1] if len(calls) > 1 else CASES[name])
     shared = {"coefficients", "summary", "models", "correlations", "numbers", "levels"} & set(ours)
     assert shared
     for table in shared:
