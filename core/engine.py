@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from msgspec import structs
 
 from core.cache import RecentCache
+from core.causal.matching import diagrams_about
 from core.data.dataset import Dataset
 from core.data.steps import Prepared, prepare
 from core.options import Analysis, Comparison, Model
@@ -48,6 +49,8 @@ class Request:
         related: tuple[Entry, ...] = ()
         if isinstance(entry.analysis, Comparison):
             related = tuple(e for e in document.entries if isinstance(e.analysis, Model))
+        elif isinstance(entry.analysis, Model) and view.causal:
+            related = diagrams_about(entry.analysis.spec, document.entries)
         record = document.record.only(view.reads)
         return cls(document.recipe, entry.analysis, view, related, figures, document.style, record)
 

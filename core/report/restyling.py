@@ -10,6 +10,7 @@ from msgspec import structs
 from core.report.blocks import Block, Cell, Field, Format, Notice, Section, Table, Text
 from core.report.figures import Axis, Bars, Figure, Groups, Mark, Points, Rule, Tiles
 from core.report.formatting import with_decimal_comma
+from core.report.network import Network
 from core.report.numerals import Numeral
 from core.report.stars import STAR_LEGEND
 from core.report.style import Style
@@ -56,6 +57,12 @@ class Restyler:
         match block:
             case Table():
                 return self._table(block)
+            case Network():
+                nodes = {
+                    id: replace(n, text=self._labels.get(n.text, n.text))
+                    for id, n in block.nodes.items()
+                }
+                return replace(block, nodes=nodes)
             case Figure():
                 x, y, marks = self._axis(block.x), self._axis(block.y), map(self._mark, block.marks)
                 return replace(block, title=self.prose(block.title), x=x, y=y, marks=list(marks))

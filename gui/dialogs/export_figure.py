@@ -139,8 +139,6 @@ class FigureDialog(QDialog):
         others = {"Format": self.format, "Resolution": self.dpi, "": self.pixels}
         for label, widget in {**self.texts, **sizes, **others}.items():
             form.addRow(label, widget)
-        for axis in ("X axis", "Y axis"):
-            form.setRowVisible(self.texts[axis], not isinstance(figure, Network))
         for signal in (
             *(field.textChanged for field in self.texts.values()),
             *(box.valueChanged for box in (*self.sides, self.dpi)),
@@ -165,8 +163,9 @@ class FigureDialog(QDialog):
         self.dpi.setEnabled(is_png)
         pixels = "{:,} × {:,} pixels".format(*pixel_size(self.size_in_points, self.dpi.value()))
         self.pixels.setText(pixels if is_png else "Sharp at any size")
-        for field in self.texts.values():
-            self._rows.setRowVisible(field, not self.whole.isChecked())
+        for label, field in self.texts.items():
+            has_it = label == "Title" or not isinstance(self.picture, Network)
+            self._rows.setRowVisible(field, has_it and not self.whole.isChecked())
         self._pause.start()
 
     def _draw(self) -> None:
