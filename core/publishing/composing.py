@@ -23,7 +23,7 @@ from core.views import View
 @dataclass(frozen=True)
 class Audience:
     figures: bool = False  # whether the format has a place for them
-    programs: bool = False  # they get every table, however it is folded
+    programs: bool = False  # they get folded tables too, whatever the outline says
     people: bool = True
     strict: bool = False  # even an analysis that is not yet set up is refused
 
@@ -159,7 +159,7 @@ class _Writer:
                     yield block
                 case Text():
                     yield replace(block, style="subheading") if block.style == "heading" else block
-                case Section() if programs or self._is_wanted(block):
+                case Section() if self._is_wanted(block):
                     yield replace(block, blocks=list(self._kept(entry, block.blocks)))
 
     def _is_wanted(self, section: Section) -> bool:
@@ -167,7 +167,10 @@ class _Writer:
         tables = inside.find(Table)
         has_rows = any(field.key == "row" for table in tables for field in table.fields)
         only_to_operate = inside.find(Controls) and not (len(tables) + len(inside.find(Figure)))
-        return self._document.outline.detail and not (has_rows or only_to_operate)
+        unfolded = self._audience.programs or (
+            self._document.outline.detail and not only_to_operate
+        )
+        return unfolded and not has_rows
 
     def _is_new(self, entry: Entry, content: object) -> bool:
         key = (entry.id, repr(content))

@@ -130,6 +130,13 @@ def test_calc_is_given_no_more_digits_than_its_cells_can_show():
     assert re.findall('sdval="(.*?)"', html_table(table)) == ["-0.3333", "0.667", "3.33e-10"]
 
 
+def test_the_rows_of_a_worked_example_stay_out_of_json_too():
+    source = Source(Dataset.from_frame(FRAME[:12]), "Few")
+    document = new_document(source, "gain ~ age").adding(Correlation(("age", "gain")))
+    report = compose(ENGINE, document, pieces_of(document), Audience(programs=True, people=False))
+    assert repr(float(FRAME.gain[3])).encode() not in written(report, "json")
+
+
 def test_one_table_stays_a_rectangle_when_rows_are_excluded():
     document = exclude_rows(new_document(SOURCE, "gain ~ age"), [4], "pilot")
     report = alone(document, "coefficients", Style())
