@@ -13,6 +13,7 @@ import statsmodels.formula.api as smf
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core import cli
 from core.data.dataset import Column, Dataset, Kind
 from core.data.source import ImportOptions, Source
 from core.data.steps import MissingCodes
@@ -28,6 +29,7 @@ from core.views import views_of
 
 ROOT = Path(__file__).parents[3]
 VERSION_1 = ROOT / "tests" / "fixtures" / "version-1.fitbench"
+MODELS_1 = VERSION_1.with_stem("version-1-models")
 
 
 @pytest.fixture
@@ -119,6 +121,38 @@ def test_a_version_1_file_always_opens():
     assert list(low) == pytest.approx(expected.conf_int(0.1)[0].iloc[[0, 3, 1, 2]].tolist())
     r = correlation.table("correlations")["estimate"][0]
     assert r == pytest.approx(in_use.rain.corr(in_use.harvest))
+
+
+def holds_all_of(new, old):
+    if isinstance(old, dict):
+        return all(key in new and holds_all_of(new[key], old[key]) for key in old)
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds_all_of, new, old))
+    return new == old
+
+
+@pytest.mark.parametrize("stored", [VERSION_1, MODELS_1], ids=lambda path: path.stem)
+def test_nothing_in_a_version_1_file_is_lost(stored, path):
+    document, engine = load_project(stored), Engine()
+    save_project(document, path)
+    new, old = (json.loads(ZipFile(file).read("project.json")) for file in (path, stored))
+    assert holds_all_of([new["source"], new["work"]], [old["source"], old["work"]])
+    for entry in document.entries:
+        assert engine.report(Request.of(document, entry, views_of(entry.analysis)[0])).blocks
+
+
+def test_a_model_frozen_in_version_1_scores_as_it_was_fitted(tmp_path, capsys):
+    with ZipFile(MODELS_1) as archive:
+        frame = pd.read_parquet(BytesIO(archive.read("data.parquet")))
+    frame.to_parquet(tmp_path / "rows.parquet")
+    knots = np.quantile(frame.age, [0, 0.5, 1])
+    cubes = np.maximum(frame.age.to_numpy()[:, None] - knots, 0) ** 3
+    frame["bend"] = cubes[:, 0] / (knots[2] - knots[0]) - cubes[:, 1] / (knots[2] - knots[1])
+    frame["event"] = (frame.readmitted == "Yes").astype(int)
+    expected = smf.logit("event ~ age + bend + length_of_stay + diagnosis", frame).fit(disp=0)
+    cli.main(["score", str(MODELS_1), str(tmp_path / "rows.parquet"), "--format", "json"])
+    scored = json.loads(capsys.readouterr().out)["tables"]["predictions"]
+    assert [row["prediction"] for row in scored] == pytest.approx(expected.predict())
 
 
 def rewritten(path, change):
