@@ -84,7 +84,7 @@ VIEWS: dict[type[Analysis], tuple[View, ...]] = {
     Description: (View("description", "Description"),),
     Diagram: (View("diagram", "Causal diagram"),),
     Scoring: (
-        View("scoring.scores", "Scores", reads=("frozen",)),
+        View("scoring.scores", "Scores", asked_for=lambda _: False, reads=("frozen",)),
         View("scoring.drift", "Drift", asked_for=_has_file, reads=("frozen",)),
         View("scoring.performance", "Performance", asked_for=_has_file, reads=("frozen",)),
         View("scoring.history", "History", reads=("frozen", "runs")),

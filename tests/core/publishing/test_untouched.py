@@ -22,7 +22,7 @@ from core.engine import Engine
 from core.export import xlsx
 from core.export.clipboard import html_table
 from core.export.data import export_data
-from core.options import Comparison, Correlation
+from core.options import Comparison, Correlation, Scoring
 from core.project.correcting import exclude_rows
 from core.project.starting import new_document
 from core.publishing.composing import Audience, compose, compose_table
@@ -135,6 +135,11 @@ def test_the_rows_of_a_worked_example_stay_out_of_json_too():
     document = new_document(source, "gain ~ age").adding(Correlation(("age", "gain")))
     report = compose(ENGINE, document, pieces_of(document), Audience(programs=True, people=False))
     assert repr(float(FRAME.gain[3])).encode() not in written(report, "json")
+
+
+def test_the_scores_of_new_rows_are_not_ticked_unasked():
+    pieces = pieces_of(new_document(SOURCE).adding(Scoring()))
+    assert [piece.included for piece in pieces if piece.part == "scoring.scores"] == [False]
 
 
 def test_one_table_stays_a_rectangle_when_rows_are_excluded():
