@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from core.analyses.diagnostics.verdicts import verdicts
-from core.data.dataset import Dataset
 from core.models.fitting import fit_model
+from tests.frames import dataset_of
 from tests.modelling import spec_of
 
 FORMULA = "y ~ a + b + c + g"
@@ -72,7 +72,7 @@ def simulated(family, rows, seed, fault=None):
 
 def judged(frame, formula=FORMULA, **options):
     """The verdicts by their codes."""
-    data = Dataset.from_frame(frame)
+    data = dataset_of(frame)
     fit = fit_model(data, spec_of(frame, formula, **options))
     return {notice.code: notice for notice in verdicts(fit, data)}
 

@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from core.data.dataset import Dataset
 from core.data.source import Source
 from core.engine import Engine, Request
 from core.formula.terms import parse_formula
@@ -12,6 +11,7 @@ from core.models.spec import ModelSpec
 from core.options import Model
 from core.project.document import Recipe
 from core.views import VIEWS
+from tests.frames import dataset_of
 
 
 def spec_of(frame, formula, **options):
@@ -19,16 +19,14 @@ def spec_of(frame, formula, **options):
 
 
 def fit_of(frame, formula, **options):
-    return fit_model(Dataset.from_frame(frame), spec_of(frame, formula, **options))
+    return fit_model(dataset_of(frame), spec_of(frame, formula, **options))
 
 
 def report_of(frame, model, view="results"):
     """`model` is a Model or a formula."""
     model = Model(spec_of(frame, model)) if isinstance(model, str) else model
     wanted = next(each for each in VIEWS[Model] if each.name == view)
-    return Engine().report(
-        Request(Recipe(Source(Dataset.from_frame(frame), "Test")), model, wanted)
-    )
+    return Engine().report(Request(Recipe(Source(dataset_of(frame), "Test")), model, wanted))
 
 
 def simulated(rows=300, seed=0, levels=4):

@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from core.data.dataset import Dataset
 from core.data.source import Source
 from core.engine import Engine, Request
 from core.models.spec import Folds
@@ -13,6 +12,7 @@ from core.options.classification import ClassificationOptions
 from core.options.validation import ValidationOptions
 from core.project.document import Document, Recipe
 from core.views import views_of
+from tests.frames import dataset_of
 from tests.modelling import simulated, spec_of
 
 GIVEN = Folds("column", column="fold")
@@ -42,7 +42,7 @@ def model_of(frame, formula, by=None, rule=None, **options):
 
 
 def document_of(frame, *analyses, steps=()):
-    document = Document(Recipe(Source(Dataset.from_frame(frame), "Test"), tuple(steps)))
+    document = Document(Recipe(Source(dataset_of(frame), "Test"), tuple(steps)))
     for analysis in analyses:
         document = document.adding(analysis)
     return document

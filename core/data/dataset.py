@@ -108,10 +108,6 @@ class Dataset:
     columns: tuple[Column, ...]
     omissions: tuple[Omission, ...] = ()
 
-    @classmethod
-    def from_frame(cls, frame: pd.DataFrame) -> Dataset:
-        return cls(tuple(_from_series(str(name), series) for name, series in frame.items()))
-
     @property
     def row_count(self) -> int:
         return len(self.columns[0].values) if self.columns else 0
@@ -153,14 +149,3 @@ def no_such_column(name: str, names: Iterable[str]) -> str:
 def _index(levels: Any) -> pd.Index[str]:
     index: pd.Index[str] = pd.Index(levels, dtype="str")
     return index
-
-
-def _from_series(name: str, series: pd.Series[Any]) -> Column:
-    if isinstance(series.dtype, pd.CategoricalDtype):
-        column = Column.of_codes(name, series.cat.codes, series.cat.categories.astype(str))
-        return replace(column, ordered=bool(series.cat.ordered))
-    if series.dtype.kind == "M":
-        return Column.of_dates(name, series.dt.tz_localize(None))
-    if series.dtype.kind in "fiu":
-        return Column.of_numbers(name, series.to_numpy(np.float64, na_value=np.nan))
-    return Column.of_labels(name, series)

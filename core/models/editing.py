@@ -199,10 +199,6 @@ def transform_outcome(spec: ModelSpec, exponent: float) -> ModelSpec:
     return _with_terms(replace(spec, outcome=outcome), spec.main.terms)
 
 
-def log_outcome(spec: ModelSpec) -> ModelSpec:
-    return transform_outcome(spec, 0)
-
-
 def _spared(spec: ModelSpec) -> tuple[Term, ...]:
     return spec.penalty.unpenalised if spec.penalty else ()
 

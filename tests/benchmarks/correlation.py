@@ -14,6 +14,7 @@ from core.project.document import Recipe
 from core.stats.correlation.inference import inferred
 from core.views import VIEWS
 from tests.benchmarks.harness import Limit, Race, best_of, peer_seconds, r_seconds
+from tests.frames import dataset_of
 
 ROWS, COLUMNS, MISSING = 1_000_000, 20, 0.02
 FEW = 3  # the peers rank every pair afresh, so their time is taken on few columns and scaled
@@ -29,7 +30,7 @@ def run():
     values[rng.random(values.shape) < MISSING] = np.nan
     frame = pd.DataFrame({f"x{i}": column for i, column in enumerate(values)})
     names = tuple(frame)
-    columns = Dataset.from_frame(frame.assign(site=rng.choice([*"abcd"], ROWS))).columns
+    columns = dataset_of(frame.assign(site=rng.choice([*"abcd"], ROWS))).columns
 
     def matrix(method):
         sample = sample_of(Correlation(names, method), Dataset(columns))

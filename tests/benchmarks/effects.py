@@ -6,13 +6,13 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from core.data.dataset import Dataset
 from core.data.source import Source
 from core.engine import Engine, Request
 from core.options import Model
 from core.project.document import Recipe
 from core.views import View
 from tests.benchmarks.harness import Limit, Result, best_of
+from tests.frames import dataset_of
 from tests.modelling import spec_of
 
 ROWS = 1_000_000
@@ -28,7 +28,7 @@ def run() -> Iterator[Result]:
         )
     frame["y"] = signal + random.normal(size=ROWS)
     frame["event"] = 1.0 * (signal + random.logistic(size=ROWS) > 0)
-    recipe = Recipe(Source(Dataset.from_frame(frame), "Simulated"))
+    recipe = Recipe(Source(dataset_of(frame), "Simulated"))
     plain = " + ".join(f"x{i}" for i in range(20))
     rich = "ns(x0, 4) + log(x1) + x2 * g + site + " + " + ".join(f"x{i}" for i in range(3, 18))
     for title, terms in (("plain", plain), ("spline, interaction, 500 levels", rich)):

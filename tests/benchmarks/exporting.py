@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from core.data.dataset import Dataset
 from core.data.source import Source
 from core.engine import Engine
 from core.export import export, exporter_for
@@ -18,6 +17,7 @@ from core.publishing.composing import Audience, compose
 from core.publishing.outline import pieces_of
 from core.report.blocks import Field, Report, Table
 from tests.benchmarks.harness import Limit, Race, best_of
+from tests.frames import dataset_of
 
 
 def longest_wait(work):
@@ -43,7 +43,7 @@ def whole_reports(rows, seconds):
     random = np.random.default_rng(1)
     frame = pd.DataFrame(random.normal(size=(rows, 6))).add_prefix("x")
     frame["y"] = (frame.x0 + random.logistic(size=rows) > 0).astype(float)
-    document = new_document(Source(Dataset.from_frame(frame), "Simulated"), "y ~ .", "binomial")
+    document = new_document(Source(dataset_of(frame), "Simulated"), "y ~ .", "binomial")
 
     def work(path):
         audience = Audience.of([exporter_for(path)])

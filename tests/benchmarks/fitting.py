@@ -14,6 +14,7 @@ from core.data.dataset import Dataset
 from core.models.fitting import fit_model
 from core.models.inference import coefficients
 from tests.benchmarks.harness import gretl_seconds, r_seconds
+from tests.frames import dataset_of
 from tests.modelling import spec_of
 
 
@@ -43,7 +44,7 @@ class Task:
 
     def ours(self, *then, **options):
         """Every call starts from the bare table: nothing is remembered between them."""
-        columns = Dataset.from_frame(self.frame).columns
+        columns = dataset_of(self.frame).columns
         spec = spec_of(self.frame, self.formula, **options)
 
         def work():

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from core.data.dataset import Dataset
 from core.models.fitting import fit_model
 from core.models.spec import Penalty
 from tests.benchmarks.harness import Race, best_of, peer_seconds, r_seconds
+from tests.frames import dataset_of
 from tests.modelling import spec_of
 
 CASES = (
@@ -33,7 +33,7 @@ def simulated(rows, columns, family):
 def ours(x, y, family):
     frame = pd.DataFrame(x).add_prefix("x").assign(y=y)
     spec = spec_of(frame, "y ~ .", family=family, penalty=Penalty())
-    tables = [Dataset.from_frame(frame) for _ in range(3)]  # a table's tuning is remembered
+    tables = [dataset_of(frame) for _ in range(3)]  # a table's tuning is remembered
     return best_of(lambda: fit_model(tables.pop(), spec), len(tables))
 
 

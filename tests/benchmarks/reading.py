@@ -1,6 +1,5 @@
 """The Results tab and a comparison, from the bare table to the finished report."""
 
-from core.data.dataset import Dataset
 from core.data.source import Source
 from core.engine import Engine, Request
 from core.options import Comparison, Model
@@ -8,11 +7,12 @@ from core.project.document import Document, Recipe
 from core.views import views_of
 from tests.benchmarks.fitting import correlated
 from tests.benchmarks.harness import Limit, best_of
+from tests.frames import dataset_of
 from tests.modelling import spec_of
 
 
 def seconds(frame, *analyses):
-    document = Document(Recipe(Source(Dataset.from_frame(frame), "Simulated")))
+    document = Document(Recipe(Source(dataset_of(frame), "Simulated")))
     for analysis in analyses:
         document = document.adding(analysis)
     request = Request.of(document, document.entries[-1], views_of(analyses[-1])[0])

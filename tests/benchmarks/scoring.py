@@ -7,7 +7,6 @@ import pandas as pd
 
 from core.analyses.scoring import drift, performance, scores
 from core.analyses.scoring.subject import run_of
-from core.data.dataset import Dataset
 from core.data.source import Source
 from core.data.steps import prepare
 from core.models.fitting import fit_model
@@ -16,6 +15,7 @@ from core.models.scoring import score
 from core.options import Scoring
 from core.project.new_rows import copied
 from tests.benchmarks.harness import Limit, Result, best_of
+from tests.frames import dataset_of
 from tests.modelling import spec_of
 
 ROWS = 1_000_000
@@ -26,7 +26,7 @@ def run() -> Iterator[Result]:
     frame = pd.DataFrame({f"x{i}": random.normal(size=ROWS) for i in range(19)})
     frame["event"] = 1.0 * (frame.sum(axis=1) / 4 + random.logistic(size=ROWS) > 0)
     frame["g"] = pd.Categorical.from_codes(random.integers(5, size=ROWS), list("abcde"))
-    source = Source(Dataset.from_frame(frame), "Simulated")
+    source = Source(dataset_of(frame), "Simulated")
     fit = fit_model(source.data, spec_of(frame, "event ~ .", family="binomial"))
 
     def frozen():

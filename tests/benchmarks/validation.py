@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 from msgspec.structs import replace
 
-from core.data.dataset import Dataset
 from core.data.source import Source
 from core.engine import Engine, Request
 from core.models.fitting import fit_model
@@ -20,6 +19,7 @@ from core.options.validation import ValidationOptions
 from core.project.document import Recipe
 from core.views import views_of
 from tests.benchmarks.harness import Limit, Result, best_of
+from tests.frames import dataset_of
 from tests.modelling import spec_of
 
 ROWS = 1_000_000
@@ -37,7 +37,7 @@ def run() -> Iterator[Result]:
     frame["binomial"] = 1.0 * (signal + random.logistic(size=ROWS) > 1)
     frame["poisson"] = 1.0 * random.poisson(np.exp(signal))
     frame["gamma"] = random.gamma(2, np.exp(signal))
-    data = Dataset.from_frame(frame)
+    data = dataset_of(frame)
     recipe = Recipe(Source(data, "Simulated"))
     for family, most in (("gaussian", 4), ("binomial", 8), ("poisson", 8), ("gamma", 8)):
         model, engine = Model(spec_of(frame, f"{family} ~ {terms}", family=family)), Engine()

@@ -1,6 +1,5 @@
 """How often the verdicts cry wolf, how often they find a planted fault, and the tab's speed."""
 
-from core.data.dataset import Dataset
 from core.data.source import Source
 from core.engine import Engine, Request
 from core.options import Model
@@ -11,6 +10,7 @@ from core.views import View
 from tests.benchmarks.fitting import correlated
 from tests.benchmarks.harness import Limit, best_of
 from tests.faults import FAMILIES, PLANTED, alarm_rates
+from tests.frames import dataset_of
 from tests.modelling import spec_of
 
 RUNS = {50: 1000, 200: 400, 1000: 400, 30_000: 40, 1_000_000: 20}
@@ -39,7 +39,7 @@ def tab_seconds(rows, whole):
     frame, eta, random = correlated(rows, 20, 10)
     frame["y"] = eta + random.normal(size=rows)
     model = Model(spec_of(frame, f"y ~ {' + '.join(frame.columns[:-1])}"))
-    recipe = Recipe(Source(Dataset.from_frame(frame), "Simulated"))
+    recipe = Recipe(Source(dataset_of(frame), "Simulated"))
 
     def work():
         for report in Engine().growing_report(Request(recipe, model, View("diagnostics", ""))):

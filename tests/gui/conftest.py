@@ -5,12 +5,12 @@ import gc
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QSettings, QTimer
 
-from core.data.dataset import Dataset
 from core.data.source import Source
 from core.project.document import Document, Recipe
 from gui.jobs import Jobs
 from gui.state import State
 from gui.theme import theme
+from tests.frames import dataset_of
 from tests.gui.using import DIALOG_WATCH
 
 
@@ -60,7 +60,7 @@ def state(jobs, settle):
     """`state(frame, *analyses, steps=())` makes a State whose data is already prepared."""
 
     def make(frame, *analyses, steps=()):
-        source = frame if isinstance(frame, Source) else Source(Dataset.from_frame(frame), "Test")
+        source = frame if isinstance(frame, Source) else Source(dataset_of(frame), "Test")
         document = Document(Recipe(source, tuple(steps)))
         for analysis in analyses:
             document = document.adding(analysis)

@@ -8,7 +8,6 @@ import statsmodels.formula.api as smf
 from scipy.special import expit
 from sklearn import metrics
 
-from core.data.dataset import Dataset
 from core.data.source import Source
 from core.engine import Engine, Request
 from core.errors import UserError
@@ -23,6 +22,7 @@ from core.report.formatting import cell_texts
 from core.report.scene import scene_of
 from core.views import views_of
 from tests.core.analyses.correlation.reports import control
+from tests.frames import dataset_of
 
 
 def patients(rows=400):
@@ -37,7 +37,7 @@ def report_of(frame, formula="back ~ x + ward", rule=None, **options):
     spec = ModelSpec(*parse_formula(formula, list(frame)), **{"family": "binomial", **options})
     model = Model(spec, classification=ClassificationOptions(**rule or {}))
     (view,) = (view for view in views_of(model) if view.name == "classification")
-    return Engine().report(Request(Recipe(Source(Dataset.from_frame(frame), "Test")), model, view))
+    return Engine().report(Request(Recipe(Source(dataset_of(frame), "Test")), model, view))
 
 
 def measures(report):

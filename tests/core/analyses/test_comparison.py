@@ -5,7 +5,6 @@ import pytest
 import statsmodels.api as sm
 from statsmodels.formula.api import glm, ols
 
-from core.data.dataset import Dataset
 from core.data.source import Source
 from core.engine import Engine, Request
 from core.models.spec import Errors, ModelSpec
@@ -14,6 +13,7 @@ from core.project.document import Document, Recipe
 from core.report.blocks import Absent, Notice, Table, Text
 from core.report.controls import NewAnalysis
 from core.views import views_of
+from tests.frames import dataset_of
 from tests.modelling import simulated, spec_of
 
 FRAME = simulated().assign(
@@ -30,7 +30,7 @@ def spec(formula, **options):
 
 
 def compared(*specs, **choices):
-    document = Document(Recipe(Source(Dataset.from_frame(FRAME), "Test")))
+    document = Document(Recipe(Source(dataset_of(FRAME), "Test")))
     for each in specs:
         document = document.adding(Model(spec(each) if isinstance(each, str) else each))
     document = document.adding(comparison := Comparison(**choices))

@@ -7,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.cli import main
-from core.data.dataset import Dataset
 from core.data.source import Source
 from core.data.steps import Filter
 from core.engine import Engine, Request
@@ -18,6 +17,7 @@ from core.project.document import Recipe
 from core.report.blocks import Notice
 from core.report.figures import Figure
 from core.views import VIEWS
+from tests.frames import dataset_of
 
 _random = np.random.default_rng(1)
 FRAME = pd.DataFrame(
@@ -36,7 +36,7 @@ PANDAS_NAMES = {
 
 
 def described(frame, description=None, steps=()):
-    recipe = Recipe(Source(Dataset.from_frame(frame), "Test"), steps)
+    recipe = Recipe(Source(dataset_of(frame), "Test"), steps)
     return Engine().report(Request(recipe, description or Description(), VIEWS[Description][0]))
 
 

@@ -7,7 +7,6 @@ import pytest
 from msgspec.structs import replace
 
 from core.causal import editing
-from core.data.dataset import Dataset
 from core.data.source import Source
 from core.data.steps import DeleteColumn, Rename
 from core.engine import Engine, Request
@@ -25,10 +24,11 @@ from core.report.network import arrow_shape
 from core.report.shapes import Box
 from core.views import views_of
 from tests.core.export import readers
+from tests.frames import dataset_of
 
 NAMES = ["x", "y", "a", "b", "c", "m", "d", *(f"v{number}" for number in range(48))]
 FRAME = pd.DataFrame(np.random.default_rng(1).normal(size=(60, len(NAMES))), columns=NAMES)
-SOURCE = Source(Dataset.from_frame(FRAME.assign(event=["no", "yes"] * 30)), "Test")
+SOURCE = Source(dataset_of(FRAME.assign(event=["no", "yes"] * 30)), "Test")
 EVERYTHING = "x>m m>y m>d a>x a>y x>c U>c U>y"
 
 

@@ -4,7 +4,6 @@ import pytest
 from msgspec import structs
 
 from core.analyses.rows import row_table
-from core.data.dataset import Dataset
 from core.data.source import Source
 from core.engine import Engine, Request
 from core.models.spec import Errors, Penalty
@@ -14,6 +13,7 @@ from core.project.document import Entry, Recipe
 from core.report.blocks import Table
 from core.report.formatting import cell_texts, table_notes
 from core.views import views_of
+from tests.frames import dataset_of
 from tests.modelling import fit_of, report_of, simulated, spec_of
 
 INFERENCE = {"std_error", "statistic", "p_value", "conf_low", "conf_high", "pred_low", "aic"}
@@ -93,7 +93,7 @@ def test_a_comparison_neither_ranks_nor_tests_a_penalised_model():
     plain = spec_of(frame, "y ~ a")
     shrunk = structs.replace(spec_of(frame, "y ~ a + b + g"), penalty=Penalty())
     entries = (Entry(1, "Plain", Model(plain)), Entry(2, "Lasso", Model(shrunk)))
-    recipe, (view,) = Recipe(Source(Dataset.from_frame(frame), "Test")), views_of(Comparison())
+    recipe, (view,) = Recipe(Source(dataset_of(frame), "Test")), views_of(Comparison())
     report = Engine().report(Request(recipe, Comparison(), view, entries))
     models = report.table("models")
     assert "penalised" in models["aic"][1].reason

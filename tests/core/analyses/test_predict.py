@@ -6,7 +6,6 @@ import statsmodels.formula.api as smf
 from msgspec import structs
 
 from core.analyses.predict import predictions
-from core.data.dataset import Dataset
 from core.data.reading import read_table
 from core.data.source import ImportOptions
 from core.data.steps import Compute, EditLevels, Filter, Rename
@@ -23,6 +22,7 @@ from core.report.blocks import Notice, Report, Text
 from core.report.controls import Controls
 from core.report.formatting import table_notes
 from core.views import View
+from tests.frames import dataset_of
 from tests.modelling import fit_of, report_of, simulated, spec_of
 
 LIMITS = ("prediction", "conf_low", "conf_high", "pred_low", "pred_high")
@@ -37,7 +37,7 @@ def frame():
 
 
 def predicted(frame, formula, new, **options):
-    blocks = predictions(fit_of(frame, formula, **options), Dataset.from_frame(new), 0.95)
+    blocks = predictions(fit_of(frame, formula, **options), dataset_of(new), 0.95)
     return Report("", list(blocks))
 
 

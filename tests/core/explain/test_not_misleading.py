@@ -6,11 +6,11 @@ import pytest
 import statsmodels.formula.api as smf
 
 from core.analyses.diagnostics.verdicts import verdicts
-from core.data.dataset import Dataset
 from core.explain.reading.overall import fit_reading, terms_reading
 from core.models.fitting import fit_model
 from core.options import Model
 from core.report.blocks import Text
+from tests.frames import dataset_of
 from tests.modelling import fit_of, report_of, spec_of
 
 ROWS = 600
@@ -27,7 +27,7 @@ def words(frame, formula, view="results", **options):
 
 
 def verdict(frame, spec, code):
-    data = Dataset.from_frame(frame)
+    data = dataset_of(frame)
     return next(each for each in verdicts(fit_model(data, spec), data) if each.code == code)
 
 

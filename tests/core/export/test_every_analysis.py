@@ -15,7 +15,6 @@ from msgspec import structs
 from core.analyses.card import frozen_version
 from core.analyses.scoring.subject import opening
 from core.causal.editing import add_columns
-from core.data.dataset import Dataset
 from core.data.source import Source
 from core.engine import Engine, Request
 from core.export import EXPORTERS, export
@@ -32,6 +31,7 @@ from core.report.figures import Figure
 from core.views import VIEWS, views_of
 from tests.core.export import readers
 from tests.core.export.samples import written
+from tests.frames import dataset_of
 
 X, Z = "a & b_1 %", r"\input{x}"
 LEVELS = ["=1+1", "@x", "<b>", '"q" | `t`', "two\nlines", "αβγ", "中文", "عربى"]
@@ -51,7 +51,7 @@ def frame():
 
 @pytest.fixture(scope="module")
 def document(frame, tmp_path_factory):
-    document = Document(Recipe(Source(Dataset.from_frame(frame), "Awkward")))
+    document = Document(Recipe(Source(dataset_of(frame), "Awkward")))
     terms = Part(tuple((Name(name),) for name in (X, Z, "group")))
     linear = ModelSpec(Name("y"), terms)
     arrows = ((1, 2), (3, 1), (3, 2))

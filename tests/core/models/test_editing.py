@@ -44,7 +44,7 @@ def text(spec):
         ("y ~ a * b + c", editing.set_outcome, ("a",), "a ~ b + c"),
         ("y ~ a", editing.set_outcome, (None,), "~ a"),
         ("y ~ a", editing.set_intercept, (False,), "y ~ 0 + a"),
-        ("sqrt(y) ~ a", editing.log_outcome, (), "log(y) ~ a"),
+        ("sqrt(y) ~ a", editing.transform_outcome, (0,), "log(y) ~ a"),
         ("log(y) ~ a", editing.transform_outcome, (-1,), "I(y^(-1)) ~ a"),
         ("I(y^-1) ~ a", editing.transform_outcome, (0.25,), "I(y^0.25) ~ a"),
         ("I(y^0.25) ~ a", editing.transform_outcome, (1,), "y ~ a"),

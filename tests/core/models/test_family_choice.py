@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 from msgspec.structs import replace
 
-from core.data.dataset import Dataset
 from core.formula.terms import parse_formula
 from core.models.families import FAMILIES
 from core.models.family_choice import (
@@ -16,6 +15,7 @@ from core.models.family_choice import (
 )
 from core.models.spec import Errors, ModelSpec
 from core.options.model import Model
+from tests.frames import dataset_of
 
 
 def model(formula="y ~ x", **fields):
@@ -23,7 +23,7 @@ def model(formula="y ~ x", **fields):
 
 
 def table(values):
-    return Dataset.from_frame(pd.DataFrame({"y": values}))
+    return dataset_of(pd.DataFrame({"y": values}))
 
 
 @pytest.mark.parametrize(

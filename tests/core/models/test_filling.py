@@ -21,6 +21,7 @@ from core.options.validation import ValidationOptions
 from core.report.blocks import Notice
 from core.report.controls import Button
 from core.views import views_of
+from tests.frames import dataset_of
 from tests.modelling import fit_of, report_of, simulated, spec_of
 
 
@@ -51,7 +52,7 @@ def test_fit_and_predictions_agree_with_pandas_and_statsmodels(seed, marked):
     fit = fit_of(frame, "y ~ a * b + log(c) + g", missing="indicators" if marked else "median")
     assert (fit.n, fit.deviance) == (len(used), pytest.approx(expected.ssr))
 
-    wanted, data = expected.get_prediction(by_pandas(used, new)), Dataset.from_frame(new)
+    wanted, data = expected.get_prediction(by_pandas(used, new)), dataset_of(new)
     frozen = json.decode(json.encode(equation(fit)), type=Equation)
     for found in (predict(fit, data), predict(frozen, data), predict(fit, conformed(fit, data))):
         assert found.linear.values == pytest.approx(wanted.predicted_mean)
@@ -64,7 +65,7 @@ def test_rows_that_are_not_in_use_teach_nothing():
     changed = frame.assign(a=frame.a.mask(hidden, 1e6), g=frame.g.mask(hidden, "g0003"))
     spec = spec_of(frame, "y ~ a + g", missing="indicators")
     first, second = (
-        fit_model(Dataset(Dataset.from_frame(each).columns, (Omission("held", hidden),)), spec)
+        fit_model(Dataset(dataset_of(each).columns, (Omission("held", hidden),)), spec)
         for each in (frame, changed)
     )
     assert first.design.blueprint == second.design.blueprint
@@ -82,7 +83,7 @@ def test_a_column_with_another_role_still_drops_its_rows(role):
 
 def test_only_columns_with_gaps_are_copied():
     frame = gappy()
-    data = Dataset.from_frame(frame)
+    data = dataset_of(frame)
     design = fit_model(data, spec_of(frame, "y ~ a + b", missing="median")).design
     assert design.data["b"] is data["b"]
     assert data["a"].missing().sum() == frame.a.isna().sum()
@@ -109,7 +110,7 @@ def test_a_new_file_need_not_hold_the_commonest_level():
     used = frame.dropna(subset="y")
     level = used.g.mode()[0]
     other = next(each for each in used.g.dropna() if each != level)
-    found = list(predictions(fit, Dataset.from_frame(pd.DataFrame({"g": [None, other]})), 0.95))
+    found = list(predictions(fit, dataset_of(pd.DataFrame({"g": [None, other]})), 0.95))
     assert found[-1]["prediction"][0] == pytest.approx(used.y[used.g.fillna(level) == level].mean())
     assert f"“g” with {level} in 1 row" in notices(found)["values_filled"].message
 
@@ -158,7 +159,7 @@ def test_leaving_out_the_only_gap_leaves_out_its_indicator():
     frame = simulated(50)
     frame.loc[3, "a"] = np.nan
     spec = spec_of(frame, "y ~ a", missing="indicators")
-    report = with_and_without(Dataset.from_frame(frame), spec, np.arange(50) == 3, fit_model)
+    report = with_and_without(dataset_of(frame), spec, np.arange(50) == 3, fit_model)
     assert np.isnan(report.table("with_and_without")["without"]).tolist() == [False, False, True]
 
 

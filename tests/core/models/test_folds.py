@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.data.dataset import Dataset
 from core.errors import UserError
 from core.models.design import build_design
 from core.models.families import FAMILIES
 from core.models.folds import divide, training_data
 from core.models.spec import Errors, Folds
+from tests.frames import dataset_of
 from tests.modelling import spec_of
 
 
@@ -29,7 +29,7 @@ def table(rows=103):
 
 def design_of(frame, formula="y ~ x", data=None, **options):
     spec = spec_of(frame, formula, **options)
-    return build_design(data or Dataset.from_frame(frame), spec, FAMILIES[spec.family].read_outcome)
+    return build_design(data or dataset_of(frame), spec, FAMILIES[spec.family].read_outcome)
 
 
 @given(st.sampled_from(["random", "stratified"]), st.integers(2, 30), st.integers(1, 3))
@@ -90,7 +90,7 @@ def test_a_training_fold_can_be_divided_again(folds, inner):
     frame = table()
     outer = design_of(frame, folds=folds)
     train, _ = next(iter(divide(outer)))
-    data = training_data(Dataset.from_frame(frame), outer, train)
+    data = training_data(dataset_of(frame), outer, train)
     division = divide(design_of(frame, data=data, folds=folds))
     assert division.parts.shape == (1, train.sum())
     assert len(division) == inner

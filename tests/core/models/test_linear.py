@@ -9,7 +9,6 @@ from numpy.testing import assert_allclose
 from statsmodels.stats import diagnostic
 from statsmodels.stats.stattools import durbin_watson
 
-from core.data.dataset import Dataset
 from core.models import checks, residuals
 from core.models.collinearity import inflation
 from core.models.hypotheses import overall_test, term_tests
@@ -18,6 +17,7 @@ from core.models.measures import adjusted_r_squared, criteria
 from core.models.prediction import predict
 from core.models.spec import Errors
 from core.stats.residual_tests import shapiro_wilk
+from tests.frames import dataset_of
 from tests.modelling import fit_of, simulated
 
 FORMULAS = ["y ~ a", "y ~ a + b + g", "y ~ a * g + b:c", "y ~ g * h", "y ~ 0 + g + a", "y ~ g/a"]
@@ -167,7 +167,7 @@ def test_predictions_replay_what_was_learnt():
     fit = fit_of(frame, "y ~ bs(a, 5) + center(b) * g + poly(c, 2)")
     oracle = smf.ols("y ~ bs(a, df=5) + b * g + c + I(c**2)", frame).fit()
     expected = oracle.get_prediction(new).summary_frame()
-    found = predict(fit, Dataset.from_frame(new))
+    found = predict(fit, dataset_of(new))
     assert_allclose(found.linear.values, expected["mean"])
     assert_allclose(found.linear.limits(0.95)[0], expected.mean_ci_lower)
     assert_allclose(found.new_row.limits(0.95)[1], expected.obs_ci_upper)
@@ -184,7 +184,7 @@ def test_a_natural_spline_spans_the_truncated_power_basis():
 
     x = np.linspace(-5, 25, 13)
     expected = basis(x) @ np.linalg.lstsq(basis(frame.a.to_numpy()), frame.y)[0]
-    found = predict(fit_of(frame, "y ~ ns(a, 3)"), Dataset.from_frame(pd.DataFrame({"a": x})))
+    found = predict(fit_of(frame, "y ~ ns(a, 3)"), dataset_of(pd.DataFrame({"a": x})))
     assert_allclose(found.linear.values, expected)
     assert found.outside["a"].tolist() == ((x < knots[0]) | (x > knots[-1])).tolist()
 
@@ -193,7 +193,7 @@ def test_one_bad_row_costs_only_itself():
     frame = simulated().assign(twice=lambda f: 2 * f.a)
     new = frame.head(5).copy()
     new.loc[0, "g"], new.loc[1, "c"], new.loc[2, "a"], new.loc[3, "twice"] = "new", 0, np.nan, 1
-    found = predict(fit_of(frame, "y ~ a + twice + log(c) + g"), Dataset.from_frame(new))
+    found = predict(fit_of(frame, "y ~ a + twice + log(c) + g"), dataset_of(new))
     assert np.isnan(found.linear.values).tolist() == [True] * 4 + [False]
     reasons = {int(np.flatnonzero(rows)[0]): reason for reason, rows in found.faults.items()}
     for row, word in enumerate(["“new”", "log(c)", "“a”", "combination"]):

@@ -8,7 +8,7 @@ from sklearn.linear_model import ElasticNet, LogisticRegression, PoissonRegresso
 from sklearn.metrics import roc_auc_score
 from sklearn.preprocessing import StandardScaler
 
-from core.data.dataset import Dataset, Omission
+from core.data.dataset import Omission
 from core.errors import UserError
 from core.formula.syntax import Name
 from core.models import editing
@@ -17,6 +17,7 @@ from core.models.folds import divide, training_data
 from core.models.penalised import selection_shares, tuning_of
 from core.models.prediction import predict
 from core.models.spec import Folds, Penalty
+from tests.frames import dataset_of
 from tests.modelling import fit_of, simulated, spec_of
 
 A = (Name("a"),)
@@ -80,7 +81,7 @@ def test_under_a_huge_lambda_unpenalised_terms_get_their_ordinary_fit():
 )
 def test_the_curve_equals_plain_refits_on_each_training_fold(formula, family):
     frame, folds = table(), Folds(count=4, repeats=2)
-    data = Dataset.from_frame(frame)
+    data = dataset_of(frame)
     fit = fit_model(data, spec_of(frame, formula, family=family, penalty=Penalty(), folds=folds))
     tuning, y = tuning_of(fit), fit.design.y
     for place in (5, 40):
@@ -112,7 +113,7 @@ def test_held_out_rows_change_nothing_that_is_learnt():
     changed = frame.assign(y=frame.y + 50 * held, c=frame.c + 9 * held, a=frame.a * (1 + held))
     first, second = (
         fit_model(
-            replace(Dataset.from_frame(each), omissions=(Omission("held out", held),)),
+            replace(dataset_of(each), omissions=(Omission("held out", held),)),
             spec_of(each, "y ~ a + ns(c, 3) + g", penalty=Penalty(), folds=Folds(count=3)),
         )
         for each in (frame, changed)
@@ -126,7 +127,7 @@ def test_tuning_on_noise_does_not_leak():
         x = np.random.default_rng(seed).normal(size=(100, 1000))
         frame = pd.DataFrame(x).add_prefix("x").assign(y=np.arange(100) % 2)
         spec = spec_of(frame, "y ~ .", family="binomial", penalty=Penalty(), folds=Folds(count=3))
-        data, held = Dataset.from_frame(frame), np.arange(100) >= 50
+        data, held = dataset_of(frame), np.arange(100) >= 50
         fit = fit_model(replace(data, omissions=(Omission("held out", held),)), spec)
         areas.append(roc_auc_score(frame.y[held], predict(fit, data).linear.values[held]))
     assert np.mean(areas) < 0.57

@@ -23,6 +23,7 @@ from core.progress import Cancelled, Monitor, monitored
 from core.project.document import Document, Recipe
 from core.report.blocks import Format, Notice, Table
 from core.views import views_of
+from tests.frames import dataset_of
 from tests.modelling import fit_of, report_of, simulated, spec_of
 
 TERMS = ("a", "b", "h", "z", "a:h", "b:z")
@@ -119,7 +120,7 @@ def test_the_kept_model_is_the_chosen_one(family, formula):
     spec = spec_of(frame, formula, family=family, missing="indicators", selection=Selection())
     report = report_of(frame, Model(spec))
     (button,) = next(n for n in report.find(Notice) if n.code == "after_selection").remedies
-    kept = fit_model(Dataset.from_frame(frame), button.action)
+    kept = fit_model(dataset_of(frame), button.action)
     assert kept.spec.selection is None
     assert report.table("coefficients")["estimate"] == pytest.approx(kept.estimates, rel=1e-5)
     assert report.table("selection")["criterion"][-1] == pytest.approx(criteria(kept).aic, abs=1e-2)
@@ -130,7 +131,7 @@ def test_all_models_share_the_rows_and_new_rows_need_only_what_was_chosen():
     frame.loc[:29, "z"] = np.nan
     fit = fit_of(frame, "y ~ b + z", selection=Selection("bic"))
     expected = smf.ols("y ~ b", frame.dropna()).fit()
-    found = predict(fit, Dataset.from_frame(frame[["b"]])).linear.values
+    found = predict(fit, dataset_of(frame[["b"]])).linear.values
     assert found == pytest.approx(expected.predict(frame).to_numpy())
 
 
@@ -174,12 +175,12 @@ def test_a_wide_logistic_search_stops_short_of_separation_and_sees_only_its_rows
     changed = frame.copy()
     changed.loc[hidden] = noise(2).loc[hidden]
     first, second = (
-        fit_model(Dataset(Dataset.from_frame(each).columns, (Omission("held", hidden),)), spec)
+        fit_model(Dataset(dataset_of(each).columns, (Omission("held", hidden),)), spec)
         for each in (frame, changed)
     )
     assert first.separation is None
     assert first.design.search == second.design.search
-    assert np.isfinite(predict(first, Dataset.from_frame(frame)).linear.values).all()
+    assert np.isfinite(predict(first, dataset_of(frame)).linear.values).all()
 
 
 @pytest.mark.parametrize(
@@ -202,7 +203,7 @@ def test_refusals_come_with_remedies_that_work(formula, options, message):
     with pytest.raises(UserError, match=message) as refusal:
         fit_of(frame, formula, **{"selection": Selection(), **options})
     for button in refusal.value.remedies:
-        assert fit_model(Dataset.from_frame(frame), button.action).n == 30
+        assert fit_model(dataset_of(frame), button.action).n == 30
 
 
 def test_a_search_can_be_cancelled():
@@ -217,7 +218,7 @@ def test_a_search_can_be_cancelled():
 def test_every_tab_marks_its_p_values_and_intervals(family, formula):
     frame = study(family)
     spec = spec_of(frame, formula, family=family, selection=Selection("bic"))
-    document = Document(Recipe(Source(Dataset.from_frame(frame), "Test")))
+    document = Document(Recipe(Source(dataset_of(frame), "Test")))
     for analysis in (Model(spec_of(frame, formula, family=family)), Model(spec), Comparison()):
         document = document.adding(analysis)
     engine, seen = Engine(), 0

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.data.cells import cell_text
-from core.data.dataset import Dataset, Kind
+from core.data.dataset import Kind
 from core.data.source import Source
 from core.data.steps import (
     ChangeKind,
@@ -36,12 +36,13 @@ from core.project.correcting import (
 )
 from core.project.document import Document, Recipe
 from core.project.preparing import add_step, remove_step
+from tests.frames import dataset_of
 
 FRAME = pd.DataFrame({"x": [1.0, 2, 3, 4], "g": ["b", "bb", "c", "c"]})
 
 
 def document_of(frame, *steps):
-    return Document(Recipe(Source(Dataset.from_frame(frame), "Test"), steps))
+    return Document(Recipe(Source(dataset_of(frame), "Test"), steps))
 
 
 def run(document):
@@ -175,7 +176,7 @@ def test_edits_follow_their_own_record_or_are_reported(draw):
     replaced = frame(new)[["g", "x"]]
     if with_identity:
         replaced["identity"] = [*kept, -1]
-    prepared = prepare(Dataset.from_frame(replaced), stored)
+    prepared = prepare(dataset_of(replaced), stored)
 
     hit = np.flatnonzero(~prepared.data.in_use()).tolist()
     assert np.flatnonzero(prepared.data["x"].values == 777).tolist() == hit
@@ -247,7 +248,7 @@ def test_a_deleted_column_frees_its_name_also_for_other_rows():
     steps = Compute(parse_expression("2 * x", ["x"]), "y"), DeleteColumn("x"), Rename("y", "x")
     document = correct_cells(reduce(add_step, steps, document_of(FRAME)), {"x": {0: "0"}})
     assert texts(document, "x") == ["0", "4", "6", "8"]
-    other = replay(behind(run(document).learnt, ["x"]), Dataset.from_frame(FRAME + FRAME)).data
+    other = replay(behind(run(document).learnt, ["x"]), dataset_of(FRAME + FRAME)).data
     assert other.names == ("g", "x")
     assert other["x"].values.tolist() == [4, 8, 12, 16]
 

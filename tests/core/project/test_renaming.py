@@ -1,7 +1,6 @@
 import pandas as pd
 import pytest
 
-from core.data.dataset import Dataset
 from core.data.source import Source
 from core.data.steps import Compute, Cut, EditLevels, Filter, Rename, prepare
 from core.errors import UserError
@@ -11,9 +10,10 @@ from core.models.spec import Errors, ModelSpec, Part
 from core.options import Correlation, Description, Model
 from core.project.document import Document, Recipe
 from core.project.preparing import add_step, move_step, remove_step, replace_step
+from tests.frames import dataset_of
 
 FRAME = pd.DataFrame({"x": [1.0, 2, 3], "g": ["g", "m", "n"], "y": ["no", "yes", "no"]})
-SOURCE = Source(Dataset.from_frame(FRAME), "Test")
+SOURCE = Source(dataset_of(FRAME), "Test")
 
 
 def analyses(g="g", reference="g", event="no"):

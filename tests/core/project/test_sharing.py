@@ -9,7 +9,6 @@ import pytest
 from statsmodels.formula.api import ols
 
 from core.analyses.card import frozen_version
-from core.data.dataset import Dataset
 from core.data.fingerprint import fingerprint
 from core.data.reading import read_table
 from core.data.steps import Compute, Cut, EditLevels, Filter, PutAside, Rename
@@ -28,6 +27,7 @@ from core.project.sharing import without_rows
 from core.project.storage import load_project, save_project
 from core.report.blocks import Notice
 from core.views import views_of
+from tests.frames import dataset_of
 from tests.validating import document_of, model_of, request_of
 
 
@@ -92,10 +92,10 @@ def test_it_scores_with_what_the_steps_learnt_and_not_from_the_new_rows(frame, t
     frame.loc[7, "y"] = 61.23456789
     peer = ols("y ~ w + I(age >= 50)", frame.drop([0, 1, 2, 9])).fit()
     new = frame[["w", "age"]][:20] * 1.5
-    found = score(shared, Dataset.from_frame(new), "new.csv")
+    found = score(shared, dataset_of(new), "new.csv")
     np.testing.assert_allclose(found.values, peer.predict(new))
     with pytest.raises(UserError, match="no column “w”"):
-        score(shared, Dataset.from_frame(new[["age"]]), "new.csv")
+        score(shared, dataset_of(new[["age"]]), "new.csv")
 
 
 def test_a_model_with_a_level_for_each_person_is_not_shared(frame, tmp_path):

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from core.cli import main
-from core.data.dataset import Dataset
 from core.data.source import Source
 from core.engine import Engine
 from core.errors import UserError
@@ -27,6 +26,7 @@ from core.report.style import PRESETS, Style
 from core.version import VERSION
 from tests.core.export import readers
 from tests.core.export.samples import one_table, written
+from tests.frames import dataset_of
 
 RANDOM = np.random.default_rng(5)
 FRAME = pd.DataFrame({"dose": RANDOM.normal(size=1200), "arm": ["v1.5", "v2.5"] * 600})
@@ -34,7 +34,7 @@ FRAME["gain"] = 1500 + 0.4 * FRAME.dose + RANDOM.normal(size=1200)
 FRAME.loc[7, "dose"] = np.nan
 USED = FRAME.drop([0, 1, 7])
 FIT = smf.ols("gain ~ dose + arm", USED).fit()
-DATA = Dataset.from_frame(FRAME)
+DATA = dataset_of(FRAME)
 DATA = DATA.with_column(replace(DATA["dose"], label="Dose (mg)"))
 DOCUMENT = exclude_rows(new_document(Source(DATA, "Trial"), "gain ~ dose + arm"), [0, 1], "pilot")
 ENGINE = Engine()  # shared, so that a text remembered in one style would show in another

@@ -36,12 +36,13 @@ from core.report.ticks import ticks
 from core.views import views_of
 from tests.core.export import readers
 from tests.core.export.samples import written
+from tests.frames import dataset_of
 
 RANDOM = np.random.default_rng(8)
 FRAME = pd.DataFrame({name: RANDOM.normal(size=1200) for name in ("age", "x1", "gain")})
 FRAME["age group"] = ["old age", "3.10", "1,500"] * 400
 FRAME["gain"] -= 0.4 * FRAME.age
-DATA = Dataset.from_frame(FRAME)
+DATA = dataset_of(FRAME)
 DATA = DATA.with_column(replace(DATA["age"], label="Years"))
 SOURCE, APA, ENGINE = Source(DATA, "Trial"), PRESETS["apa"], Engine()
 
@@ -131,7 +132,7 @@ def test_calc_is_given_no_more_digits_than_its_cells_can_show():
 
 
 def test_the_rows_of_a_worked_example_stay_out_of_json_too():
-    source = Source(Dataset.from_frame(FRAME[:12]), "Few")
+    source = Source(dataset_of(FRAME[:12]), "Few")
     document = new_document(source, "gain ~ age").adding(Correlation(("age", "gain")))
     report = compose(ENGINE, document, pieces_of(document), Audience(programs=True, people=False))
     assert repr(float(FRAME.gain[3])).encode() not in written(report, "json")

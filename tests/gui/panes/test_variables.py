@@ -8,20 +8,21 @@ from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from core.data.dataset import Dataset, Kind
+from core.data.dataset import Kind
 from core.data.source import Source
 from core.data.steps import PutAside
 from core.options.correlation import Correlation
 from gui.panes.variables import VariablesPane
 from gui.panes.variables.row import missing_share
 from gui.widgets.column_drag import dragged_columns
+from tests.frames import dataset_of
 
 Key, Modifier, LEFT = Qt.Key, Qt.KeyboardModifier, Qt.MouseButton.LeftButton
 
 
 def people():
     frame = pd.DataFrame({"wage": [1, 2, 2], "age": [30, np.nan, 50], "<b>q1": ["a", "b", "a"]})
-    data = Dataset.from_frame(frame)
+    data = dataset_of(frame)
     return Source(data.with_column(replace(data["<b>q1"], label="Job satisfaction")), "People")
 
 

@@ -2,7 +2,6 @@
 
 import pandas as pd
 
-from core.data.dataset import Dataset
 from core.data.source import Source
 from core.engine import Engine, Request
 from core.options import Correlation
@@ -10,10 +9,11 @@ from core.project.document import Recipe
 from core.report.blocks import Notice
 from core.report.controls import Controls
 from core.views import VIEWS
+from tests.frames import dataset_of
 
 
 def report_of(columns, analysis=None, /, *, steps=(), **options):
-    data = Dataset.from_frame(pd.DataFrame(columns))
+    data = dataset_of(pd.DataFrame(columns))
     analysis = analysis or Correlation(**{"columns": data.names[:2], **options})
     recipe = Recipe(Source(data, "Test"), steps)
     return Engine().report(Request(recipe, analysis, VIEWS[Correlation][0]))

@@ -8,7 +8,6 @@ from statsmodels.formula.api import glm, ols, wls
 
 from core.analyses.diagnostics.choosing import FURTHER_PLOTS
 from core.analyses.diagnostics.without import with_and_without
-from core.data.dataset import Dataset
 from core.data.source import Source
 from core.data.steps import ExcludeRows, Records, prepare
 from core.engine import Engine, Request
@@ -24,13 +23,14 @@ from core.report.figures import Band, Bars, Figure, Line, Points
 from core.report.scene import scene_of
 from core.views import View
 from tests.faults import FAMILIES, FORMULA, simulated
+from tests.frames import dataset_of
 from tests.modelling import spec_of
 
 EVERY_PLOT = tuple(FURTHER_PLOTS)
 
 
 def report(frame, formula=FORMULA, excluded=(), figures=True, options=None, **spec):
-    data = Dataset.from_frame(frame)
+    data = dataset_of(frame)
     steps = (ExcludeRows(Records.of(data, excluded), "slip"),) if len(excluded) else ()
     choices = DiagnosticOptions(**{"plots": EVERY_PLOT, "term": (Name("b"),), **(options or {})})
     model = Model(spec_of(frame, formula, **spec), diagnostics=choices)
@@ -165,12 +165,12 @@ def test_saved_numbers_stand_beside_their_records(frame):
         ("Add fitted values", peer.fittedvalues),
         ("Add predictions", peer.predict(frame)),
     ):
-        column = prepare(Dataset.from_frame(shuffled), [steps[label]]).data.columns[-1]
+        column = prepare(dataset_of(shuffled), [steps[label]]).data.columns[-1]
         np.testing.assert_allclose(column.values, expected.reindex(shuffled.index))
 
 
 def test_with_and_without_are_the_two_fits_whether_or_not_the_rows_are_excluded(frame):
-    data, rows = Dataset.from_frame(frame), np.arange(80) < 3
+    data, rows = dataset_of(frame), np.arange(80) < 3
     excluded = prepare(data, [ExcludeRows(Records.of(data, [0, 1]))]).data
     whole, rest = ols("y ~ a + b", frame).fit(), ols("y ~ a + b", frame[3:]).fit()
     for each in (data, excluded):
@@ -182,7 +182,7 @@ def test_with_and_without_are_the_two_fits_whether_or_not_the_rows_are_excluded(
 
 
 def test_no_change_is_claimed_across_different_reference_levels(frame):
-    data, spec = Dataset.from_frame(frame), spec_of(frame, "y ~ a + g")
+    data, spec = dataset_of(frame), spec_of(frame, "y ~ a + g")
     made = with_and_without(data, spec, (frame.g == "p").to_numpy(), fit_model)
     assert np.isfinite(made.table("with_and_without")["shift"]).tolist() == [0, 1, 0, 0]
     with pytest.raises(UserError, match="there is no fit"):

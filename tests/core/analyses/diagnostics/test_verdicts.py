@@ -6,7 +6,6 @@ from statsmodels.formula.api import ols
 from statsmodels.stats.anova import anova_lm
 
 from core.analyses.diagnostics.verdicts import verdicts
-from core.data.dataset import Dataset
 from core.models.assumptions import probe
 from core.models.assumptions.box_cox import power_profile
 from core.models.assumptions.curvature import bends
@@ -14,11 +13,12 @@ from core.models.fitting import fit_model
 from core.models.residuals import fitted
 from core.models.spec import Errors
 from tests.faults import FAMILIES, FORMULA, PLANTED, alarm_rates, judged, simulated
+from tests.frames import dataset_of
 from tests.modelling import fit_of
 
 
 def after(frame, button):
-    data = Dataset.from_frame(frame)
+    data = dataset_of(frame)
     return {notice.code: notice for notice in verdicts(fit_model(data, button.action), data)}
 
 
@@ -90,7 +90,7 @@ def test_centring_cures_the_overlap_of_a_product_and_keeps_the_fit(formula):
     frame[["a", "b"]] += 20
     button = remedy(judged(frame, formula)["collinearity"], "Centre")
     assert after(frame, button)["collinearity"].severity == "good"
-    centred = fit_model(Dataset.from_frame(frame), button.action)
+    centred = fit_model(dataset_of(frame), button.action)
     np.testing.assert_allclose(fitted(centred), fitted(fit_of(frame, formula)))
 
 

@@ -9,7 +9,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from statsmodels.formula.api import glm, ols
 
-from core.data.dataset import Dataset
 from core.data.source import Source
 from core.engine import Engine, Request
 from core.errors import UserError
@@ -22,6 +21,7 @@ from core.report.controls import Controls
 from core.report.figures import Figure, Points
 from core.report.formatting import cell_texts
 from core.views import views_of
+from tests.frames import dataset_of
 from tests.modelling import report_of, simulated, spec_of
 
 FRAME = simulated().assign(
@@ -105,7 +105,7 @@ def test_odds_ratios_and_calibration_stand_together_unfolded():
 
 
 def test_excluded_rows_stay_in_the_picture_and_the_notes():
-    document = Document(Recipe(Source(Dataset.from_frame(FRAME), "Test")))
+    document = Document(Recipe(Source(dataset_of(FRAME), "Test")))
     recipe = exclude_rows(document, np.array([3, 8]), "typing slip").recipe
     model = Model(spec_of(FRAME, "y ~ b"))
     report = Engine().report(Request(recipe, model, views_of(model)[0]))

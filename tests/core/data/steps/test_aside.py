@@ -4,7 +4,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.data.dataset import Dataset
 from core.data.reading import read_table
 from core.data.sketch import sketch_within
 from core.data.source import ImportOptions, Source
@@ -16,11 +15,12 @@ from core.project.document import Document, Outline, Recipe
 from core.project.replacing import with_source
 from core.project.rereading import reread
 from core.project.storage import load_project, save_project
+from tests.frames import dataset_of
 from tests.validating import document_of, patients
 
 
 def aside(frame, *steps):
-    return rows_aside(prepare(Dataset.from_frame(frame), steps).data)
+    return rows_aside(prepare(dataset_of(frame), steps).data)
 
 
 @given(st.integers(40, 400), st.integers(5, 90), st.integers(0, 99))
@@ -43,13 +43,13 @@ def test_groups_go_whole_however_the_rows_are_sorted():
 def test_a_date_starts_it_and_rows_without_one_are_mentioned():
     frame = patients()
     frame.loc[399, "day"] = pd.NaT
-    prepared = prepare(Dataset.from_frame(frame), [PutAside("time", "day", start="2024-06-01")])
+    prepared = prepare(dataset_of(frame), [PutAside("time", "day", start="2024-06-01")])
     assert rows_aside(prepared.data).tolist() == (frame.day >= "2024-06-01").tolist()
     assert "missing in 1 row" in prepared.problems[0]
 
 
 def test_sketches_and_previews_give_nothing_of_it_away():
-    table = Dataset.from_frame(pd.DataFrame({"x": np.arange(10.0)}))
+    table = dataset_of(pd.DataFrame({"x": np.arange(10.0)}))
     data = prepare(table, [PutAside("time", "x", start="8")]).data
     assert sketch_within(data["x"], data).extent == "From 0 to 7"
     assert [line[-1] for line in preview(Cut("x", "half", groups=2), data).lines] == ["4", "4"]
@@ -58,7 +58,7 @@ def test_sketches_and_previews_give_nothing_of_it_away():
 
 def under(document, frame):
     """The document with other data, the values of `a` in its test set, and the step's problem."""
-    document = with_source(document, Source(Dataset.from_frame(frame), "Newer"))
+    document = with_source(document, Source(dataset_of(frame), "Newer"))
     prepared = prepare(document.recipe.source.data, document.recipe.steps)
     return document, set(frame.a[rows_aside(prepared.data)]), prepared.problems.get(0, "")
 
@@ -108,4 +108,4 @@ def test_another_reading_keeps_it_and_the_outline():
     ],
 )
 def test_what_cannot_be_put_aside_says_why(steps, words):
-    assert words in prepare(Dataset.from_frame(patients()), steps).problems[len(steps) - 1]
+    assert words in prepare(dataset_of(patients()), steps).problems[len(steps) - 1]

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.data.cells import cell_text
-from core.data.dataset import Dataset, Kind
+from core.data.dataset import Kind
 from core.data.steps import (
     ChangeKind,
     Compute,
@@ -24,6 +24,7 @@ from core.data.steps import (
     replay,
 )
 from core.formula.parser import parse_expression
+from tests.frames import dataset_of
 
 
 def table(seed=0, rows=60):
@@ -40,7 +41,7 @@ def table(seed=0, rows=60):
 
 
 FRAME = table()
-DATA = Dataset.from_frame(FRAME)
+DATA = dataset_of(FRAME)
 
 
 def expression(text):
@@ -214,12 +215,12 @@ def test_editing_an_early_step_recomputes_only_what_depends_on_it():
 @given(st.integers(0, 10_000))
 def test_other_rows_teach_nothing_and_replay_gives_them_the_same_values(seed):
     frame, training = table(seed), np.random.default_rng(seed).random(60) < 0.7
-    whole = prepare(Dataset.from_frame(frame), STEPS, training)
-    alone = prepare(Dataset.from_frame(frame[training]), STEPS)
+    whole = prepare(dataset_of(frame), STEPS, training)
+    alone = prepare(dataset_of(frame[training]), STEPS)
     assert whole.learnt == alone.learnt and not whole.skipped
 
     stored = msgspec.json.decode(msgspec.json.encode(alone.learnt), type=tuple[Learnt, ...])
-    replayed = replay(stored, Dataset.from_frame(frame[~training])).data
+    replayed = replay(stored, dataset_of(frame[~training])).data
     for name in whole.data.names:
         assert texts(replayed[name]) == np.array(texts(whole.data[name]))[~training].tolist()
 
@@ -227,7 +228,7 @@ def test_other_rows_teach_nothing_and_replay_gives_them_the_same_values(seed):
 def test_replay_needs_only_the_columns_behind_the_model():
     prepared = prepare(DATA, (ExcludeRows(Records.of(DATA, [0])), *STEPS))
     needed = behind(prepared.learnt, ["band"])
-    replayed = replay(needed, Dataset.from_frame(FRAME[["x", "score"]]))
+    replayed = replay(needed, dataset_of(FRAME[["x", "score"]]))
     assert not replayed.problems and not replayed.data.omissions
     assert texts(replayed.data["band"]) == texts(prepared.data["band"])
 
@@ -260,5 +261,5 @@ def test_a_condition_that_would_not_mean_what_it_says_is_refused(text, words):
 )
 def test_a_date_without_a_time_stands_for_its_whole_day(text, kept):
     days = pd.to_datetime(["2024-01-31 00:00", "2024-01-31 10:00", "2024-02-02 00:00"])
-    prepared = prepare(Dataset.from_frame(pd.DataFrame({"day": days})), [Filter(expression(text))])
+    prepared = prepare(dataset_of(pd.DataFrame({"day": days})), [Filter(expression(text))])
     assert np.flatnonzero(prepared.data.in_use()).tolist() == kept

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from core.data.dataset import Dataset, Kind
+from core.data.dataset import Kind
 from core.data.source import Source
 from core.engine import Engine, Request
 from core.export.scripts.subject import subject_of
@@ -16,6 +16,7 @@ from core.options import Comparison, Correlation, Description, Model
 from core.project.document import Document, Recipe
 from core.report.blocks import Table
 from core.views import views_of
+from tests.frames import dataset_of
 from tests.modelling import simulated, spec_of
 
 ROWS = 160
@@ -142,7 +143,7 @@ _ENGINE = Engine()
 
 @cache
 def _recipe():
-    data = Dataset.from_frame(frame())
+    data = dataset_of(frame())
     return Recipe(Source(data.with_column(replace(data["note"], kind=Kind.TEXT)), "Simulated"))
 
 
