@@ -97,10 +97,7 @@ class Omission:
 
     cause: str  # completes "12 rows ...", as in "filtered out by age > 18"
     rows: Mask
-
-    @property
-    def by_hand(self) -> bool:
-        return self.cause.startswith("excluded")
+    by_hand: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -38,10 +38,7 @@ def at_excluded_rows(fit: Fit) -> Fit | None:
         usable &= design.weights > 0
     if not usable.any():
         return None
-    moved = at_rows(fit, rows[usable])
-    # The dispersion is the fit's own, and must not be estimated afresh from these rows.
-    vars(moved)[f"{dispersion.__module__}.{dispersion.__qualname__}"] = dispersion(fit)
-    return moved
+    return replace(at_rows(fit, rows[usable]), known_dispersion=dispersion(fit))
 
 
 def at_rows(fit: Fit, rows: Ints) -> Fit:

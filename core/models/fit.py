@@ -45,6 +45,7 @@ class Fit:
     deviance: float
     separation: Separation | None = None
     shrinkage: Shrinkage | None = None
+    known_dispersion: float | None = None  # where the design's rows are not those that were fitted
 
     @property
     def spec(self) -> ModelSpec:

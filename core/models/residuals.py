@@ -102,6 +102,8 @@ def score_factors(fit: Fit) -> Floats:
 
 @remembered
 def dispersion(fit: Fit) -> float:
+    if fit.known_dispersion is not None:
+        return fit.known_dispersion
     if not fit.family.free_dispersion:
         return 1.0
     if fit.no_inference:  # it has no residual df
