@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from core.arrays import Ints, Mask
+from core.arrays import Ints, Mask, Rows
 from core.errors import UserError
 
 NO_LEVELS = pd.Index([], dtype="str")
@@ -78,6 +78,9 @@ class Column:
     def missing(self) -> Mask:
         absent: Mask = self.values < 0 if self.has_levels else np.isnan(self.values)
         return absent
+
+    def level_counts(self, rows: Rows = slice(None)) -> Ints:
+        return np.bincount(self.values[rows] + 1, minlength=len(self.levels) + 1)[1:]
 
     def recoded(self, new_codes: Ints, levels: Iterable[str]) -> Column:
         """Level i becomes level `new_codes[i]` of `levels`, or missing where that is -1."""

@@ -48,7 +48,7 @@ def sketch_within(column: Column, data: Dataset) -> Sketch:
 
 
 def _of_levels(column: Column) -> Sketch:
-    used = np.flatnonzero(np.bincount(column.values + 1)[1:])
+    used = np.flatnonzero(column.level_counts())
     names = [name[:_LONGEST_LEVEL] for name in column.levels[used[:_LEVELS_NAMED]]]
     if len(used) > len(names):
         names.append(f"{len(used) - len(names):,} more")

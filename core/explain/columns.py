@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from core.data.dataset import Column, Dataset, Kind
-from core.formula.syntax import Name
-from core.models.blueprint import categories
+from core.data.dataset import Column, Kind
+from core.data.reading.convert import as_categories
 from core.report.blocks import Field, Format
 
 
@@ -14,6 +13,6 @@ def column_field(column: Column) -> Field:
         whole = not (column.values > np.floor(column.values)).any()
         style, reason = Format.COUNT if whole else Format.NUMBER, "The cell holds no number."
         return Field(key, column.name, column.values, style, absent=reason)
-    coded = categories(Name(column.name), Dataset((column,)))
+    coded = as_categories(column)
     texts = np.array([*coded.level_names, ""], dtype=object)
     return Field(key, column.name, texts[coded.values], Format.TEXT)

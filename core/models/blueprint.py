@@ -13,7 +13,7 @@ from msgspec import Struct
 from core.arrays import Floats
 from core.cache import remembered
 from core.data.dataset import Column, Dataset, Kind
-from core.data.reading.convert import converted
+from core.data.reading.convert import as_categories
 from core.errors import UserError
 from core.formula.evaluate import as_numbers, evaluate, learn
 from core.formula.syntax import Call, Expr, Name, Number, column_names, spoken, written
@@ -115,8 +115,8 @@ def parameters(blueprint: Blueprint) -> list[Parameter]:
 def categories(learnt: Expr, data: Dataset) -> Column:
     """The levels of a factor in every row of a table."""
     if isinstance(learnt, Name):
-        return _categorical(data[learnt.name])
-    return _categorical(evaluate(learnt, data, slice(None)))
+        return as_categories(data[learnt.name])
+    return as_categories(evaluate(learnt, data, slice(None)))
 
 
 def defined_numbers(expr: Expr, learnt: Expr, data: Dataset, sample: Sample) -> Floats:
@@ -139,15 +139,6 @@ def defined_numbers(expr: Expr, learnt: Expr, data: Dataset, sample: Sample) -> 
         "Choose another transformation, or exclude those rows.",
     )
     return values
-
-
-def _categorical(column: Column) -> Column:
-    return column if column.kind is Kind.CATEGORICAL else _as_categories(column)
-
-
-@remembered
-def _as_categories(column: Column) -> Column:
-    return converted(column, Kind.CATEGORICAL)
 
 
 def _learn_variable(expr: Expr, spec: ModelSpec, data: Dataset, sample: Sample) -> Variable:

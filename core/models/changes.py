@@ -12,6 +12,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.data.dataset import Column, Dataset, Kind
+from core.data.values import taken, value_names
 from core.formula.evaluate import as_numbers
 from core.formula.syntax import Call, column_names, walk
 from core.models.blueprint import Factor, Quantity
@@ -19,7 +20,7 @@ from core.models.delta import Derived
 from core.models.fit import Fit
 from core.models.margins import averaged, crossed, repeated, row_shares, terms_matrix, terms_with
 from core.models.prediction import new_offset, offset_columns
-from core.models.predictors import Predictor, taken, value_names
+from core.models.predictors import Predictor
 from core.models.scales import Scale
 from core.stats.matrix import Block
 from core.stats.sweep import summed

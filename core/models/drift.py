@@ -8,10 +8,11 @@ from functools import cached_property
 import numpy as np
 
 from core.arrays import Floats, Ints, Rows
-from core.data.dataset import Column, Dataset, Kind
+from core.data.dataset import Column, Kind
+from core.data.reading.convert import as_categories
 from core.formula.evaluate import as_numbers
 from core.formula.syntax import Name
-from core.models.blueprint import Blueprint, categories
+from core.models.blueprint import Blueprint
 from core.models.frozen import Distribution
 from core.stats.stability import homogeneity_p, share_p, stability_index
 
@@ -141,6 +142,6 @@ def _between(numbers: Floats, edges: Sequence[float]) -> Ints:
 
 
 def _by_level(column: Column, rows: Rows) -> tuple[dict[str, int], int]:
-    coded = categories(Name(column.name), Dataset((column,)))
+    coded = as_categories(column)
     missing, *counts = np.bincount(coded.values[rows] + 1, minlength=len(coded.levels) + 1).tolist()
     return {level: n for level, n in zip(coded.level_names, counts, strict=True) if n}, missing

@@ -8,10 +8,10 @@ import numpy as np
 from core.arrays import Floats, Mask
 from core.cache import remembered
 from core.data.dataset import Column, Dataset, Kind
+from core.data.reading.convert import as_categories
 from core.errors import UserError
 from core.formula.evaluate import as_numbers, evaluate
-from core.formula.syntax import Name, spoken
-from core.models.blueprint import categories
+from core.formula.syntax import spoken
 from core.models.freezing import inputs, outcome_columns
 from core.models.outcome import default_event
 from core.models.scored import Scored, named_events
@@ -100,7 +100,7 @@ class Decisions:
 def decisions(scores: Scores, name: str, acted: str | None) -> Decisions:
     if scores.flagged is None:
         raise UserError(f"“{scores.frozen.name}” flags no cases, so there is nothing to override.")
-    column = _coded(scores.given[name])
+    column = as_categories(scores.given[name])
     values, known = column.level_names, scores.scored & ~column.missing()
     if not known.any():
         raise UserError(f"“{name}” holds no decision for any scored row.")
@@ -117,15 +117,11 @@ def decision_values(column: Column) -> tuple[str, ...]:
     """Its values, if they are few enough to be decisions."""
     if column.kind is Kind.DATE or len(np.unique(column.values[:1000])) > _MOST_DECISIONS:
         return ()
-    values = _coded(column).level_names
+    values = as_categories(column).level_names
     return values if len(values) <= _MOST_DECISIONS else ()
 
 
-def _coded(column: Column) -> Column:
-    return categories(Name(column.name), Dataset((column,)))
-
-
 def _equal_to(column: Column, level: str) -> Mask:
-    coded = _coded(column)
+    coded = as_categories(column)
     rows: Mask = np.append(coded.levels == level, False)[coded.values]
     return rows

@@ -12,12 +12,13 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.cache import remembered
 from core.data.dataset import Column, Dataset
+from core.data.values import taken
 from core.formula.syntax import column_names
 from core.models.blueprint import Blueprint, Variable, parameters
 from core.models.delta import Derived
 from core.models.fit import Fit
 from core.models.prediction import new_offset, offset_columns
-from core.models.predictors import predictors, taken
+from core.models.predictors import predictors
 from core.models.replay import term_columns
 from core.stats.matrix import Matrix
 

@@ -30,10 +30,9 @@ def binary_levels(column: Column) -> tuple[str, str] | None:
 
 def outcome_values(column: Column, rows: Rows) -> list[str]:
     """The values that occur, as text. Of numbers, only the lowest, highest and one between."""
-    values = column.values[rows]
     if column.has_levels:
-        counts = np.bincount(values + 1, minlength=len(column.levels) + 1)[1:]
-        return list(column.levels[counts > 0])
+        return list(column.levels[column.level_counts(rows) > 0])
+    values = column.values[rows]
     if column.kind is Kind.DATE or np.isnan(values).all():
         return []
     low, high = np.nanmin(values), np.nanmax(values)

@@ -4,23 +4,22 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from core.arrays import Floats, Ints, Rows
+from core.arrays import Floats, Ints
 from core.cache import remembered
-from core.data.cells import cell_texts, date_text
 from core.data.dataset import Column, Kind
 from core.data.reading.convert import converted
+from core.data.values import taken, typed_texts, value_names
 from core.errors import UserError
 from core.formula.evaluate import as_dates, as_numbers
 from core.formula.syntax import Name, column_names
 from core.models.blueprint import Factor, categories
 from core.models.design import Design
 from core.models.fit import Fit
-from core.report.formatting import number
 
 LOW_MIDDLE_HIGH = (0.1, 0.5, 0.9)
 _CURVE_POINTS = 81
@@ -135,7 +134,7 @@ class Predictor:
     def _levels_of(self, coded: Column, factors: list[Factor]) -> Levels:
         sample = self.design.sample
         codes = coded.values[sample.index]
-        counts = np.bincount(codes, minlength=len(coded.levels))
+        counts = coded.level_counts(sample.index)
         present, examples = np.flatnonzero(counts), np.zeros(len(counts), dtype=np.intp)
         examples[codes] = sample.positions
         names = tuple(coded.levels[present].tolist())
@@ -147,25 +146,3 @@ class Predictor:
 def predictors(fit: Fit) -> dict[str, Predictor]:
     """For every column of the model, offsets and weights included."""
     return {name: Predictor(fit.design, name) for name in fit.design.data.names}
-
-
-def taken(column: Column, rows: Rows) -> Column:
-    return replace(column, values=column.values[rows], stray={}, originals={})
-
-
-def joined(columns: Sequence[Column]) -> Column:
-    """Values of one and the same column, end to end."""
-    return replace(columns[0], values=np.concatenate([column.values for column in columns]))
-
-
-def typed_texts(values: Column) -> list[str]:
-    return cell_texts(values, np.arange(len(values.values)))
-
-
-def value_names(values: Column) -> list[str]:
-    """For reading, where `typed_texts` is for typing."""
-    if values.kind is Kind.NUMERIC:
-        return [number(value, 6) for value in values.values.tolist()]
-    if values.kind is Kind.DATE:
-        return list(map(date_text, values.values.astype("datetime64[s]")))
-    return typed_texts(values)

@@ -10,8 +10,8 @@ from core.arrays import Floats, Ints
 from core.cache import RecentCache, remembered
 from core.data.dataset import Column, Kind
 from core.data.steps.derived import range_labels
+from core.data.values import commonest_levels, taken, value_names
 from core.formula.evaluate import as_numbers
-from core.models.predictors import taken, value_names
 from core.models.scored import Scored
 
 MOST_GROUPS = 50
@@ -63,13 +63,8 @@ def grouped(column: Column) -> tuple[Ints, list[str]]:
 
 
 def _by_level(column: Column) -> tuple[Ints, list[str]]:
-    counts = np.bincount(column.values + 1, minlength=len(column.levels) + 1)[1:]
-    found = int(np.count_nonzero(counts))
-    room = found if found <= MOST_GROUPS else MOST_GROUPS - 1
-    kept = np.sort(np.argsort(-counts, kind="stable")[:room])
-    places = np.full(len(counts) + 1, room)
-    places[kept] = np.arange(room)
-    return places[column.values], [*column.levels[kept], f"({found - room:,} rarer levels)"]
+    codes, names, rarer = commonest_levels(column, slice(None), MOST_GROUPS)
+    return codes, [*names, f"({rarer:,} rarer levels)"]
 
 
 def _by_band(column: Column) -> tuple[Ints, list[str]]:

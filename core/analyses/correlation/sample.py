@@ -10,7 +10,9 @@ from msgspec.structs import replace
 from core.arrays import Floats, Ints
 from core.cache import RecentCache, remembered
 from core.data.dataset import Column, Dataset, Kind, no_such_column
+from core.data.values import taken
 from core.errors import UserError
+from core.formula.evaluate import as_numbers
 from core.options.correlation import Correlation, Method
 from core.report.controls import Button
 from core.report.formatting import counted
@@ -90,8 +92,7 @@ def sample_of(analysis: Correlation, data: Dataset) -> Sample:
 
 def _coded(column: Column, rows: Ints) -> tuple[Ints, tuple[str, ...]]:
     """Codes from 0 for the levels that occur in these rows, and their names. -1 is missing."""
-    codes = column.values[rows]
-    occurs = np.bincount(codes + 1, minlength=len(column.levels) + 1)[1:] > 0
+    codes, occurs = column.values[rows], column.level_counts(rows) > 0
     return np.append(np.cumsum(occurs) - 1, -1)[codes], tuple(column.levels[occurs].tolist())
 
 
@@ -119,10 +120,7 @@ def _as_numbers(column: Column, rows: Ints) -> tuple[Floats, tuple[str, ...]]:
     if column.has_levels:
         codes, levels = _coded(column, rows)
         return np.where(codes < 0, np.nan, codes), levels
-    values = column.values if len(rows) == len(column.values) else column.values[rows]
-    if column.kind is Kind.DATE:
-        return (values - np.datetime64(0, "D")) / np.timedelta64(1, "D"), ()
-    return values, ()
+    return as_numbers(column if len(rows) == len(column.values) else taken(column, rows)), ()
 
 
 def _check_categories(analysis: Correlation, sample: Sample) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 from core.arrays import Rows
 from core.data.cells import date_text
 from core.data.dataset import Column, Kind
+from core.data.values import commonest_levels
 from core.formula.evaluate import as_dates, as_numbers
 from core.report.figures import Groups
 from core.report.formatting import counted, number
@@ -20,15 +21,8 @@ def groups_of(column: Column, rows: Rows) -> Groups:
 
 
 def _commonest(column: Column, rows: Rows) -> Groups:
-    codes = column.values[rows]
-    counts = np.bincount(codes + 1, minlength=len(column.levels) + 1)[1:]
-    present = int(np.count_nonzero(counts))
-    named = present if present <= SERIES else SERIES - 1
-    kept = np.sort(np.argsort(-counts, kind="stable")[:named])
-    table = np.append(np.full(len(counts), named), -1)
-    table[kept] = np.arange(named)
-    others = [counted(present - named, "other")] if present > named else []
-    return Groups(column.name, table[codes], [*column.levels[kept], *others])
+    codes, names, rarer = commonest_levels(column, rows, SERIES)
+    return Groups(column.name, codes, [*names, counted(rarer, "other")] if rarer else names)
 
 
 def _by_size(column: Column, rows: Rows) -> Groups:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from core.analyses.effects.curves import MOST_SERIES, Curve, Series, Subject
 from core.analyses.effects.tables import comparisons, ways_to_compare
+from core.data.values import typed_texts
 from core.errors import UserError
-from core.models.predictors import typed_texts
 from core.models.scales import model_scale, natural_scale
 from core.options import Model
 from core.report.controls import Choice, Choices, Control, Controls, TextInput, Toggle

@@ -8,13 +8,14 @@ import numpy as np
 from core.analyses.effects import wording
 from core.analyses.effects.curves import Curve, Subject
 from core.arrays import Floats
+from core.data.values import taken
 from core.explain.degenerate import PERFECT_FIT
 from core.explain.estimates import why_undetermined, with_inference
 from core.explain.method import errors_used, percent
 from core.models.changes import Change, average_changes, change_in
 from core.models.delta import Derived, delta
 from core.models.inference import Estimates
-from core.models.predictors import Levels, Predictor, taken
+from core.models.predictors import Levels, Predictor
 from core.report.blocks import Absent, Field, Format, Table
 from core.report.formatting import counted, quoted
 from core.stats.multiplicity import Adjustment, Sidak, Tukey

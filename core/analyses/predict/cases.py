@@ -9,12 +9,13 @@ import numpy as np
 from core.analyses.predict.files import choosing, opener
 from core.analyses.predict.table import Forecast
 from core.data.dataset import Column, Dataset
+from core.data.values import joined, typed_texts, value_names
 from core.errors import UserError
 from core.explain.estimates import amounts
 from core.explain.method import percent
 from core.formula.syntax import Call, Name, String, call
 from core.models.prediction import helpful_columns
-from core.models.predictors import Predictor, joined, predictors, typed_texts, value_names
+from core.models.predictors import Predictor, predictors
 from core.models.scales import natural_scale
 from core.options import Model
 from core.options.predict import Case

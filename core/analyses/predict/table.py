@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from core.arrays import Mask
 from core.data.dataset import Dataset, Kind
+from core.data.values import value_names
 from core.explain.after_selection import marked_table
 from core.explain.columns import column_field
 from core.explain.estimates import OUT_OF_RANGE, limits_named, with_inference
@@ -24,7 +25,7 @@ from core.models.prediction import (
     predict,
     retyped,
 )
-from core.models.predictors import predictors, value_names
+from core.models.predictors import predictors
 from core.models.scales import Scale, natural_scale, original_scale, response_scale, smearing_factor
 from core.models.unusual import unusual_combinations
 from core.report.blocks import Block, Field, Format, Notice, Table

@@ -141,7 +141,7 @@ def folded(levels: pd.Index[str]) -> pd.Index[str]:
 
 def case_merged(column: Column) -> Column:
     """Levels that differ only in case take their commonest spelling."""
-    counts = np.bincount(column.values + 1, minlength=len(column.levels) + 1)[1:]
+    counts = column.level_counts()
     groups, _ = pd.factorize(folded(column.levels))
     commonest = pd.Series(counts).groupby(groups).idxmax().to_numpy()
     return column.recoded(groups, column.levels[commonest])

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from core.cache import remembered
 from core.data.dataset import Column, Kind
 from core.data.reading.cells import Cells, Texts, spelled, texts_of
 from core.data.reading.columns import own_reading, value_column
@@ -34,6 +35,15 @@ def converted(column: Column, kind: Kind) -> Column:
         codes = pa.array(column.values, mask=column.missing())
         changed = _as_values(column.name, Cells(texts_of(column.level_names).take(codes)), kind)
     return replace(changed, label=column.label, originals=column.originals)
+
+
+def as_categories(column: Column) -> Column:
+    return column if column.kind is Kind.CATEGORICAL else _categorised(column)
+
+
+@remembered
+def _categorised(column: Column) -> Column:
+    return converted(column, Kind.CATEGORICAL)
 
 
 def doubtful_word(found: Survey) -> tuple[str, list[str]]:

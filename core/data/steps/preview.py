@@ -76,7 +76,7 @@ def value_counts(data: Dataset, name: str) -> dict[str, int]:
                 f"“{column.name}” has {len(column.levels):,} different values, "
                 f"and at most {MOST_LEVELS:,} can be listed."
             )
-        return dict(zip(column.level_names, _level_counts(column), strict=True))
+        return dict(zip(column.level_names, column.level_counts().tolist(), strict=True))
     values, counts = np.unique(column.values[~column.missing()], return_counts=True)
     ends = [*range(len(values))[:_EXTREMES], *range(len(values))[-_EXTREMES:]]
     if column.kind is Kind.DATE:
@@ -88,13 +88,8 @@ def _groups(step: Cut, result: Column, prepared: Prepared) -> tuple[list[str], l
     points = prepared.learnt[0].state
     assert isinstance(points, tuple)
     ranges = range_labels([number(p, 6) for p in points], step.learns or step.upper_included)
-    lines = zip(result.level_names, ranges, _level_counts(result), strict=True)
+    lines = zip(result.level_names, ranges, result.level_counts().tolist(), strict=True)
     return ["Group", step.column, "Rows"], [[name, span, f"{n:,}"] for name, span, n in lines]
-
-
-def _level_counts(column: Column) -> list[int]:
-    counts: list[int] = np.bincount(column.values + 1, minlength=len(column.levels) + 1).tolist()
-    return counts[1:]
 
 
 def _shown(column: Column, row: int) -> str:

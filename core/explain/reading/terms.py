@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from core.data.dataset import Dataset
+from core.data.values import taken, value_names
 from core.explain.reading.outcome import Difference, Wording
 from core.explain.reading.steps import at_zero, step_in, zero_is_outside
 from core.formula.evaluate import as_numbers
@@ -16,7 +17,7 @@ from core.models.blueprint import Factor, Quantity, Variable
 from core.models.delta import Derived, delta
 from core.models.fit import Fit
 from core.models.prediction import new_matrix
-from core.models.predictors import predictors, taken, value_names
+from core.models.predictors import predictors
 from core.report.formatting import listed
 
 Coded = tuple[Variable, ...]
