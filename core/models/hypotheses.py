@@ -10,7 +10,7 @@ from core.cache import remembered
 from core.models.covariance import covariance
 from core.models.fit import Fit
 from core.models.inference import Test, wald
-from core.models.measures import null_deviance
+from core.models.measures import total_variation
 from core.models.refits import Loss, deviance_losses
 from core.models.residuals import dispersion
 from core.stats.tails import joint_test
@@ -68,8 +68,8 @@ def overall_test(fit: Fit) -> Test:
     matrix = fit.design.matrix
     if covariance(fit).robust or fit.is_perfect or fit.spec.firth:
         return as_test(fit, *losses(fit, [np.arange(matrix.intercept, matrix.width)])[0])
-    null = fit.solution.total_ss if fit.family.least_squares else null_deviance(fit)
-    return as_test(fit, (null - fit.deviance) / dispersion(fit), fit.rank - matrix.intercept)
+    explained = total_variation(fit) - fit.deviance
+    return as_test(fit, explained / dispersion(fit), fit.rank - matrix.intercept)
 
 
 def _joined(spans: Iterable[range]) -> Ints:

@@ -70,3 +70,8 @@ def pseudo_r_squared(fit: Fit) -> float:
     """The share of the null deviance that is explained. For two values, this is McFadden's R²."""
     null = null_deviance(fit)
     return max(0.0, 1 - fit.deviance / null) if null > 0 else math.nan
+
+
+def total_variation(fit: Fit) -> float:
+    """What the terms have to explain: a sum of squares, or else a deviance."""
+    return fit.solution.total_ss if fit.family.least_squares else null_deviance(fit)

@@ -12,6 +12,7 @@ from core.models.scored import Scored
 from core.stats.averages import Averager, Measured
 from core.stats.classification import curves
 from core.stats.classification.ranking import ranking, rounded
+from core.stats.classification.scores import log_chances
 from core.stats.classification.thresholds import depth
 
 _WILD = 1e9
@@ -48,13 +49,6 @@ def wild_rows(scored: Scored) -> Ints:
 
 def squared_errors(scored: Scored) -> Floats:
     return _by_row((scored.observed - scored.predicted) ** 2)
-
-
-def _log_losses(scored: Scored) -> Floats:
-    y, p = scored.observed, scored.predicted
-    with np.errstate(divide="ignore"):
-        each = y * np.log(np.where(y > 0, p, 1)) + (1 - y) * np.log1p(np.where(y < 1, -p, 0))
-    return abs(_by_row(each))
 
 
 @_measure
@@ -109,7 +103,8 @@ def brier(scored: Scored) -> Measured:
 
 @_measure
 def log_loss(scored: Scored) -> Measured:
-    return averager(scored).mean(_log_losses(scored), "log")
+    losses = abs(_by_row(log_chances(scored.observed, scored.predicted)))
+    return averager(scored).mean(losses, "log")
 
 
 @_measure

@@ -46,6 +46,12 @@ def cross_products(matrix: Matrix, target: Target, origin: float = 0.0) -> tuple
     return _assembled(*parts), loss
 
 
+def products_in_order(matrix: Matrix, target: Target, origin: float = 0.0) -> Floats:
+    """[X y]'W[X y], with the columns in the matrix's own order."""
+    places = np.append(np.argsort(solving_order(matrix)), matrix.width)
+    return cross_products(matrix, target, origin)[0].take(places, 0).take(places, 1)
+
+
 def exact_cross_products(matrix: Matrix, target: Target, origin: float, norms: Floats) -> Extended:
     """`norms` are the roots of the ordinary cross-products' diagonal."""
     sparse_norms, dense_norms = np.split(norms, [len(matrix.sparse_columns)])

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.stats.gram import Target, cross_products, solving_order
+from core.stats.gram import Target, products_in_order
 from core.stats.least_squares import NotFinite
 from core.stats.matrix import Matrix
 from core.stats.triangular import inverse_root
@@ -17,11 +17,9 @@ class Subsets:
     """Column 0 is the intercept. It is in every subset, and is not named among its columns."""
 
     def __init__(self, matrix: Matrix, target: Target, origin: float = 0.0) -> None:
-        products, _ = cross_products(matrix, target, origin)
-        if not np.isfinite(products.diagonal()).all():
+        gram = products_in_order(matrix, target, origin)
+        if not np.isfinite(gram.diagonal()).all():
             raise NotFinite
-        places = np.append(np.argsort(solving_order(matrix)), matrix.width)
-        gram = products.take(places, axis=0).take(places, axis=1)
         self._floors = _LEAST_NEW * gram.diagonal()
         if gram[0, 0]:
             gram -= np.outer(gram[0], gram[0] / gram[0, 0])

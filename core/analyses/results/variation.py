@@ -12,7 +12,7 @@ from core.models.covariance import covariance
 from core.models.fit import Fit
 from core.models.hypotheses import overall_test, term_tests, test_name, type_two_columns
 from core.models.inference import wald
-from core.models.measures import null_deviance
+from core.models.measures import total_variation
 from core.models.refits import deviance_losses
 from core.models.residuals import dispersion
 from core.report.blocks import Field, Format, Table
@@ -23,7 +23,7 @@ def variation_title(fit: Fit) -> str:
 
 
 def anova_table(fit: Fit) -> Table:
-    total, test, squares = _total(fit), overall_test(fit), fit.family.least_squares
+    total, test, squares = total_variation(fit), overall_test(fit), fit.family.least_squares
     explained, df = max(total - fit.deviance, 0.0), fit.rank - fit.spec.main.intercept
     no_test = PERFECT_FIT if fit.is_perfect else "There is no test of all the terms together."
     means = [explained / df, fit.deviance / fit.df_residual if fit.df_residual else None, None]
@@ -58,7 +58,7 @@ def term_shares(fit: Fit) -> Iterator[Table]:
     what = "variation" if squares else "deviance"
     with np.errstate(all="ignore"):
         partial = losses / (losses + fit.deviance)
-        semipartial = losses / _total(fit)
+        semipartial = losses / total_variation(fit)
     none = "The other terms leave nothing to share, or the model cannot be fitted without it."
     fields = [
         Field("term", "Term", [term_name(term) for term in terms], Format.TEXT, shown=False),
@@ -79,10 +79,6 @@ def term_shares(fit: Fit) -> Iterator[Table]:
         f"share of all the {what}. Type II, so what terms have in common counts for none of them."
     )
     yield Table("term_shares", "What each term accounts for", fields, [note])
-
-
-def _total(fit: Fit) -> float:
-    return fit.solution.total_ss if fit.family.least_squares else null_deviance(fit)
 
 
 def _losses(fit: Fit) -> Floats:

@@ -20,12 +20,16 @@ def brier_score(forecast: Forecast) -> float:
     return float(np.average((y - p) ** 2 + y * (1 - y), weights=forecast.weights))
 
 
+def log_chances(y: Floats, p: Floats) -> Floats:
+    """The logarithm of the probability that was given to each outcome."""
+    with np.errstate(divide="ignore"):
+        return y * np.log(np.where(y > 0, p, 1)) + (1 - y) * np.log1p(np.where(y < 1, -p, 0))
+
+
 @remembered
 def log_loss(forecast: Forecast) -> float:
     """Infinite if something happened that was given no chance at all."""
-    y, p = forecast.outcomes, forecast.probabilities
-    with np.errstate(divide="ignore"):
-        each = y * np.log(np.where(y > 0, p, 1)) + (1 - y) * np.log1p(np.where(y < 1, -p, 0))
+    each = log_chances(forecast.outcomes, forecast.probabilities)
     return abs(float(np.average(each, weights=forecast.weights)))
 
 

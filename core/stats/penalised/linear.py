@@ -3,11 +3,12 @@
 import numpy as np
 
 from core.arrays import Floats
+from core.stats.gram import products_in_order
 from core.stats.least_squares import fixed_target
 from core.stats.matrix import Block
 from core.stats.penalised.quadratic import Cost, Gram, minimise
 from core.stats.penalised.scaling import Scaling
-from core.stats.penalised.sets import Sets, products_in_order
+from core.stats.penalised.sets import Sets
 
 _NARROW = 250
 

@@ -9,8 +9,7 @@ import numpy as np
 
 from core.arrays import Floats, Ints, Mask, Rows
 from core.stats.glm.problem import Problem
-from core.stats.gram import Target, cross_products, solving_order
-from core.stats.matrix import Matrix
+from core.stats.links import IDENTITY
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +31,7 @@ class Sets:
 
     @property
     def is_linear(self) -> bool:
-        return self.problem.link.name == "identity"
+        return self.problem.link is IDENTITY
 
     @cached_property
     def part_weights(self) -> Floats:
@@ -54,9 +53,3 @@ class Sets:
     def row_shares(self, shares: Floats, rows: Rows) -> Floats:
         weights, found = self.problem.weights, shares.take(self.parts[rows], axis=-1)
         return found if weights is None else found * weights[rows]
-
-
-def products_in_order(matrix: Matrix, target: Target) -> Floats:
-    """[X y]'W[X y], with the columns in the matrix's own order."""
-    places = np.append(np.argsort(solving_order(matrix)), matrix.width)
-    return cross_products(matrix, target)[0].take(places, 0).take(places, 1)

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Floats, Ints, Rows
-from core.stats.gram import Response
+from core.stats.gram import Response, products_in_order
 from core.stats.matrix import Block
 from core.stats.penalised.quadratic import Cost, Gram, Root
 from core.stats.penalised.scaling import Scaling
-from core.stats.penalised.sets import Sets, products_in_order
+from core.stats.penalised.sets import Sets
 from core.stats.sweep import in_parallel, summed
 
 _MOST_HELD_CELLS = 50_000_000
