@@ -19,7 +19,7 @@ from core.models.fit import Fit
 from core.models.predictors import predictors
 from core.models.residuals import dispersion
 from core.models.spec import ModelSpec
-from core.stats.links import LINKS, Link
+from core.stats.links import Link
 
 _DOUBLE = np.dtype("<f8")
 
@@ -72,7 +72,7 @@ class Equation(Struct, frozen=True):
 
     @property
     def link(self) -> Link:
-        return LINKS[self.spec.link or self.family.links[0]]
+        return self.family.link(self.spec.link)
 
 
 @remembered

@@ -11,7 +11,7 @@ from core.models import generalised, linear, outcome
 from core.models.design import Design
 from core.models.fit import Fit
 from core.stats import distributions
-from core.stats.links import Link
+from core.stats.links import LINKS, Link
 
 
 class Estimator(Protocol):
@@ -39,6 +39,9 @@ class Family:
     for_counts: bool = False
     penalised: distributions.Distribution | None = None  # what a penalty can be added to
     alternatives: tuple[str, ...] = ()  # the families to offer when the spread is not as assumed
+
+    def link(self, name: str | None) -> Link:
+        return LINKS[name or self.links[0]]
 
     @property
     def in_words(self) -> str:

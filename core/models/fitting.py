@@ -16,7 +16,7 @@ from core.progress import stage
 from core.report.controls import Button
 from core.report.formatting import counted, listed, quoted
 from core.stats.glm.problem import NotConverged
-from core.stats.links import LINKS
+from core.stats.links import LINKS, LOG
 
 
 def fit_model(data: Dataset, spec: ModelSpec) -> Fit:
@@ -29,7 +29,7 @@ def fit_model(data: Dataset, spec: ModelSpec) -> Fit:
         _require_rows(design, family, design.matrix.width)  # else some columns may be empty
     try:
         with naming_bad_values(design):
-            link = LINKS[spec.link or family.links[0]]
+            link = family.link(spec.link)
             if spec.penalty:
                 return fit_penalised(design, family, link)
             if spec.selection:
@@ -65,12 +65,12 @@ def _family(spec: ModelSpec) -> Family:
     ):
         if given and not taken:
             raise UserError(f"The {family.name} family takes no {option}.")
-    if spec.firth and not LINKS[spec.link or family.links[0]].asymptotic:
+    if spec.firth and not family.link(spec.link).asymptotic:
         raise UserError(
             f"Firth's method does not go with the {spec.link} link.",
             remedies=(_usual_link(spec, family),),
         )
-    if spec.exposure and spec.link not in (None, "log"):
+    if spec.exposure and family.link(spec.link) is not LOG:
         raise UserError(
             f"The exposure “{spec.exposure}” needs the log link: no other turns it into a rate.",
             remedies=(_usual_link(spec, family),),

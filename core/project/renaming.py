@@ -172,11 +172,11 @@ def _with_levels(record: Struct, relevel: Relevel) -> Struct:
 
 def _followed_event(spec: ModelSpec, relevel: Callable[[str], str]) -> str | None:
     """An event that went without saying has to be said once it is no longer called "yes"."""
-    from core.models.families import FAMILIES  # scipy loads with the first model, not the window
+    from core.models.family_choice import family_of  # scipy loads with the first model
 
     if spec.event is not None:
         return relevel(spec.event)
-    if spec.trials or not (spec.family in FAMILIES and FAMILIES[spec.family].takes_event):
+    if spec.trials or not family_of(spec).takes_event:
         return None
     return next((new for old in _DEFAULT_EVENTS if (new := relevel(old)) != old), None)
 
