@@ -3,18 +3,17 @@
 import subprocess
 import sys
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from core.progress import checkpoint
+from core.progress import awaited
 
 _START = (
     "import runpy, sys; sys.path.insert(0, sys.argv.pop(1)); "
     "runpy.run_module(sys.argv.pop(1), run_name='__main__', alter_sys=True)"
 )
-_POLL_SECONDS = 0.03
 
 
 class ChildFailed(Exception):
@@ -41,8 +40,7 @@ def run_child(program: Path | str, *arguments: Path | str, fed: Iterable[bytes] 
         try:
             with suppress(OSError), child.stdin:  # it has stopped reading, and will say why
                 child.stdin.writelines(fed)
-            while wait([output], _POLL_SECONDS).not_done:
-                checkpoint()
+            awaited(output)
             if child.wait():
                 complaints.seek(0)
                 said = complaints.read().decode(errors="replace")

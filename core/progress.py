@@ -1,9 +1,15 @@
 """Progress and cancelling, without a parameter on every function in between."""
 
 from collections.abc import Iterator
+from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from typing import TypeVar
+
+Result = TypeVar("Result")
+
+_POLL_SECONDS = 0.03
 
 
 class Cancelled(BaseException):
@@ -52,3 +58,10 @@ def checkpoint(fraction: float | None = None) -> None:
     if fraction is not None:
         origin, width = _share.get()
         monitor.fraction = origin + fraction * width
+
+
+def awaited(future: Future[Result]) -> Result:
+    """Waits for another thread, and still hears Cancel."""
+    while wait([future], _POLL_SECONDS).not_done:
+        checkpoint()
+    return future.result()

@@ -2,25 +2,23 @@
 
 import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from core.progress import checkpoint
+from core.progress import awaited, checkpoint
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-_POLL_SECONDS = 0.03
 
 
 def in_parallel(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    """On threads of its own, so that what Cancel abandons holds up no later sweep."""
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
     try:
         results = []
         for done, future in enumerate([pool.submit(work, item) for item in items]):
             checkpoint(done / len(items))
-            while wait([future], _POLL_SECONDS).not_done:
-                checkpoint()
-            results.append(future.result())
+            results.append(awaited(future))
         return results
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
