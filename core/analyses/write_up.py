@@ -8,7 +8,7 @@ import numpy as np
 from core.explain.after_selection import CAVEAT
 from core.explain.degenerate import degeneracies
 from core.explain.filling import filling_sentences
-from core.explain.method import method, percent, pseudo_r_squared_name, ratio_name
+from core.explain.method import method, pseudo_r_squared_name, ratio_name
 from core.explain.sample import reference_levels, status
 from core.explain.selection import selection_sentence
 from core.explain.write_up import passages
@@ -22,7 +22,7 @@ from core.models.limits import coefficient_limits, coefficient_p_values, limits_
 from core.models.measures import pseudo_r_squared, r_squared
 from core.options import Model
 from core.report.blocks import Block, Field, Format
-from core.report.formatting import FieldFormat, fixed, listed, p_value, quoted
+from core.report.formatting import FieldFormat, fixed, listed, p_value, percent, quoted
 from core.report.style import current_style
 from core.study import Study
 

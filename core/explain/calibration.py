@@ -3,9 +3,9 @@
 import numpy as np
 
 from core.explain.classification.risks import Risks, in_sample
-from core.explain.method import percent
 from core.models.fit import Fit
 from core.report.figures import Axis, Band, Figure, Intervals, Line, Mark, Points
+from core.report.formatting import percent
 from core.stats.classification.calibration import GROUPS, grouped_rates, smoothed_rates
 
 

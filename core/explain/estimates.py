@@ -6,11 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from core.arrays import Floats
-from core.explain.method import percent
 from core.models.fit import Fit
 from core.models.scales import Scale
 from core.report.blocks import Field
-from core.report.formatting import number
+from core.report.formatting import number, percent
 
 OUT_OF_RANGE = "The model gives a value there that the outcome cannot have."
 

@@ -8,10 +8,6 @@ from core.report.formatting import number
 _NOT_LOGISTIC = ("Logistic (binomial)", "Binomial")
 
 
-def percent(level: float) -> str:
-    return f"{number(100 * level)}%"
-
-
 def method(fit: Fit) -> str:
     spec = fit.spec
     weights = f", weighted by “{spec.weights}”" if spec.weights else ""

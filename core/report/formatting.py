@@ -166,6 +166,10 @@ def fixed(value: float, format: Format) -> str:
     return FieldFormat(format, _fixed_decimals(format, current_style())).text(value).rstrip("*")
 
 
+def percent(level: float) -> str:
+    return f"{number(100 * level)}%"
+
+
 def p_value(value: float) -> str:
     text = fixed(value, Format.P_VALUE)
     return f"p {text}" if text[0] in "<>" else f"p = {text}"

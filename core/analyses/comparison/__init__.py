@@ -11,12 +11,11 @@ from core.analyses.comparison.ranking import Ranking
 from core.analyses.comparison.validated import cross_validated
 from core.explain.counts import overdispersion
 from core.explain.errors import error_notices
-from core.explain.method import percent
 from core.explain.separation import separation_notice
 from core.options import Comparison, Model
 from core.report.blocks import Block, Notice, Section
 from core.report.controls import Button, Choices, Control, Controls, NewAnalysis, Toggle
-from core.report.formatting import counted, listed, quoted
+from core.report.formatting import counted, listed, percent, quoted
 from core.study import Study
 
 _WORRYING_SHARE = 0.1

@@ -11,14 +11,14 @@ from core.analyses.comparison.ranking import Ranking, shares
 from core.arrays import Floats
 from core.explain.after_selection import CAVEAT
 from core.explain.filling import filling_sentences
-from core.explain.method import method, percent, ratio_name
+from core.explain.method import method, ratio_name
 from core.explain.reading.outcome import plural
 from core.explain.sample import reference_levels
 from core.models.inference import coefficients
 from core.models.limits import coefficient_limits, coefficient_p_values
 from core.options import Comparison
 from core.report.blocks import Absent, Cell, Field, Format, Table
-from core.report.formatting import FieldFormat, listed, why_absent
+from core.report.formatting import FieldFormat, listed, percent, why_absent
 from core.report.numerals import Numeral, Part
 from core.report.stars import STAR_LEGEND, stars
 from core.report.style import current_style

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from core.analyses.comparison.lineup import Member
 from core.analyses.comparison.nested import different_data
 from core.errors import UserError
-from core.explain.method import percent
 from core.explain.validation import measures
 from core.explain.validation.leaks import leak_notices
 from core.explain.validation.measures import NO_LIMITS
@@ -22,7 +21,7 @@ from core.options import Comparison
 from core.progress import stage
 from core.report.blocks import Absent, Block, Cell, Field, Format, Notice, Table, Text
 from core.report.controls import Controls, Toggle
-from core.report.formatting import listed
+from core.report.formatting import listed, percent
 from core.study import Study
 
 

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from core.analyses.correlation import wording
 from core.analyses.correlation.pair import Pair, grouping_columns
 from core.data.dataset import Dataset, Kind
-from core.explain.method import percent
 from core.formula.syntax import Name
 from core.models import editing
 from core.models.spec import ModelSpec
@@ -16,7 +15,7 @@ from core.options.correlation import Correlation, Method
 from core.options.model import Model
 from core.report.blocks import Block, Notice
 from core.report.controls import Button, Choice, Choices, Control, Controls, NewAnalysis, Toggle
-from core.report.formatting import quoted
+from core.report.formatting import percent, quoted
 
 _LEVELS = (0.9, 0.95, 0.99)
 

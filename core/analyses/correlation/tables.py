@@ -5,11 +5,10 @@ import numpy as np
 from core.analyses.correlation import wording
 from core.analyses.correlation.pair import Pair
 from core.arrays import Floats
-from core.explain.method import percent
 from core.options.correlation import Correlation
 from core.report.blocks import Absent, Cell, Field, Format, Table
 from core.report.figures import Groups
-from core.report.formatting import FieldFormat
+from core.report.formatting import FieldFormat, percent
 from core.report.numerals import Numeral, Part
 from core.report.stars import STAR_LEGEND, stars
 

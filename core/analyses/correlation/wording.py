@@ -6,11 +6,10 @@ import numpy as np
 
 from core.analyses.correlation.pair import Pair
 from core.data.dataset import Dataset, Kind
-from core.explain.method import percent
 from core.explain.worked import TITLE, how_it_was_computed, worked_ranks, worked_tau
 from core.options.correlation import Method
 from core.report.blocks import Format, Section, Text
-from core.report.formatting import counted, fixed, listed, p_value
+from core.report.formatting import counted, fixed, listed, p_value, percent
 from core.stats.correlation.matrix import LEAST_ROWS, Matrix
 
 METHODS: dict[Method, str] = {"pearson": "Pearson", "spearman": "Spearman", "kendall": "Kendall"}

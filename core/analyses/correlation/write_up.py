@@ -7,11 +7,10 @@ import numpy as np
 from core.analyses.correlation import settings, status, wording
 from core.analyses.correlation.pair import Pair
 from core.analyses.correlation.sample import correlated
-from core.explain.method import percent
 from core.explain.write_up import passages
 from core.options.correlation import Correlation
 from core.report.blocks import Block
-from core.report.formatting import listed, p_value
+from core.report.formatting import listed, p_value, percent
 from core.study import Study
 
 __all__ = ["PARTS", "status"]

@@ -9,10 +9,10 @@ from core.analyses.effects.curves import Curve, Subject
 from core.arrays import Floats
 from core.data.dataset import Kind
 from core.explain.estimates import why_undetermined
-from core.explain.method import percent
 from core.formula.evaluate import as_numbers
 from core.models.delta import delta
 from core.report.figures import Axis, Band, Colour, Figure, Intervals, Line, Mark
+from core.report.formatting import percent
 
 _MOST_NAMED_LEVELS = 12
 _MOST_NAMED_ALONE = 30

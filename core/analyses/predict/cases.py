@@ -12,7 +12,6 @@ from core.data.dataset import Column, Dataset
 from core.data.values import joined, typed_texts, value_names
 from core.errors import UserError
 from core.explain.estimates import amounts
-from core.explain.method import percent
 from core.formula.syntax import Call, Name, String, call
 from core.models.prediction import helpful_columns
 from core.models.predictors import Predictor, predictors
@@ -22,7 +21,7 @@ from core.options.predict import Case
 from core.report.blocks import Block, Text
 from core.report.controls import Button, Choice, Control, Controls, TextInput
 from core.report.figures import Axis, Figure, Intervals, Mark
-from core.report.formatting import listed
+from core.report.formatting import listed, percent
 from core.study import Study
 
 _MOST_CASES = 20

@@ -15,7 +15,7 @@ from core.explain.after_selection import marked_table
 from core.explain.columns import column_field
 from core.explain.estimates import OUT_OF_RANGE, limits_named, with_inference
 from core.explain.filling import filled_in_new_rows
-from core.explain.method import errors_used, percent
+from core.explain.method import errors_used
 from core.models.fit import Fit
 from core.models.prediction import (
     NOT_PREDICTED,
@@ -29,7 +29,7 @@ from core.models.predictors import predictors
 from core.models.scales import Scale, natural_scale, original_scale, response_scale, smearing_factor
 from core.models.unusual import unusual_combinations
 from core.report.blocks import Block, Field, Format, Notice, Table
-from core.report.formatting import number, row_list
+from core.report.formatting import number, percent, row_list
 
 
 def predictions(fit: Fit, data: Dataset, level: float) -> Iterator[Block]:

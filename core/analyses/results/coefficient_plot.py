@@ -6,7 +6,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from core.analyses.results.standardised import standardised_unit, standardisers
-from core.explain.method import percent, ratio_name
+from core.explain.method import ratio_name
 from core.explain.reading.outcome import plural
 from core.models.fit import Fit
 from core.models.limits import coefficient_limits
@@ -14,6 +14,7 @@ from core.options import Model
 from core.report.blocks import Block
 from core.report.controls import Controls, Toggle
 from core.report.figures import Axis, Figure, Intervals, Rule
+from core.report.formatting import percent
 
 _MOST_SHOWN = 40
 _LARGEST_LOG_RATIO = 25

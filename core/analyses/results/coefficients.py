@@ -6,7 +6,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.explain.degenerate import NOT_ESTIMABLE, PERFECT_FIT
-from core.explain.method import method, percent, ratio_name
+from core.explain.method import method, ratio_name
 from core.explain.sample import reference_levels, rows_used
 from core.explain.separation import UNBOUNDED
 from core.models.covariance import covariance
@@ -20,6 +20,7 @@ from core.models.limits import (
 )
 from core.options import Model
 from core.report.blocks import Absent, Cell, Field, Format, Table
+from core.report.formatting import percent
 
 _LARGEST_LOG_RATIO = 700
 _NO_LIMIT = "The likelihood cannot be followed far enough on this side to give a limit."

@@ -7,7 +7,6 @@ import numpy as np
 
 from core.arrays import Floats, Rows
 from core.data.dataset import Dataset, Kind
-from core.explain.method import percent
 from core.explain.worked import how_it_was_computed
 from core.formula.evaluate import as_numbers, evaluate
 from core.formula.syntax import spoken
@@ -19,6 +18,7 @@ from core.models.predictors import predictors
 from core.models.scales import response_scale
 from core.report.blocks import Section
 from core.report.figures import Axis, Band, Figure, Intervals, Line, Mark, Points
+from core.report.formatting import percent
 
 _MOST_LEVELS = 30
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.cache import remembered
-from core.explain.method import errors_used, percent
+from core.explain.method import errors_used
 from core.formula.evaluate import as_numbers, evaluate
 from core.models.blueprint import Factor, Variable
 from core.models.design import Design
@@ -14,6 +14,7 @@ from core.models.fit import Fit
 from core.models.limits import coefficient_limits
 from core.options import Model
 from core.report.blocks import Absent, Cell, Field, Format, Table
+from core.report.formatting import percent
 
 _CURVE = "The columns of a polynomial or a spline have no unit to standardise."
 

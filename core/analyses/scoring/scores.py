@@ -15,7 +15,6 @@ from core.data.source import ImportOptions
 from core.explain.card import threshold_words
 from core.explain.columns import column_field
 from core.explain.filling import filled_in_new_rows
-from core.explain.method import percent
 from core.export import export
 from core.formula.terms import term_label
 from core.models.filling import indicator_names
@@ -26,7 +25,7 @@ from core.options import Scoring
 from core.project.new_rows import restored
 from core.report.blocks import Block, Field, Format, Notice, Report, Table, Text
 from core.report.controls import Button, Controls, SaveAs
-from core.report.formatting import counted, fixed, number, quoted, row_list
+from core.report.formatting import counted, fixed, number, percent, quoted, row_list
 from core.study import Study
 
 __all__ = ["PARTS", "notices", "predictions", "reading", "status"]

@@ -7,9 +7,9 @@ from dataclasses import astuple, replace
 from core.arrays import Mask
 from core.explain.classification.decision import Decision
 from core.explain.classification.risks import Risks
-from core.explain.method import percent
 from core.report.blocks import Absent, Cell, Field, Format, Table
 from core.report.controls import SelectRows
+from core.report.formatting import percent
 from core.stats.classification.curves import auc, average_precision
 from core.stats.classification.ranking import rows_of_cell
 from core.stats.classification.scores import brier_score, calibration_line, log_loss

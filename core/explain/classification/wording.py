@@ -4,9 +4,8 @@ import math
 
 from core.explain.classification.decision import Decision, capacity_of
 from core.explain.classification.risks import Risks
-from core.explain.method import percent
 from core.report.blocks import Format
-from core.report.formatting import fixed, number
+from core.report.formatting import fixed, number, percent
 from core.stats.classification.curves import auc
 
 

@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Mask
-from core.explain.method import percent, ratio_name
+from core.explain.method import ratio_name
 from core.formula.syntax import Call, Expr, Number, spoken
 from core.models.fit import Fit
 from core.models.limits import coefficient_limits
 from core.options import Model
-from core.report.formatting import number
+from core.report.formatting import number, percent
 from core.stats.links import IDENTITY, LOGIT
 
 _LARGEST_LOG_RATIO = math.log(1e9)

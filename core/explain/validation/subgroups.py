@@ -7,7 +7,6 @@ import numpy as np
 
 from core.arrays import Floats
 from core.data.dataset import Column
-from core.explain.method import percent
 from core.explain.validation import measures
 from core.explain.validation.figures import trend
 from core.explain.validation.measures import Measure, Reading, risks_of
@@ -16,7 +15,7 @@ from core.models.scored import Scored
 from core.models.subgroups import FEW_CASES, FEW_ROWS, Subgroups, associations, is_small, subgroups
 from core.report.blocks import Block, Cell, Field, Format, Section, Table, Text
 from core.report.figures import Axis, Figure, Intervals, Line, Mark, Points, Rule
-from core.report.formatting import fixed
+from core.report.formatting import fixed, percent
 from core.stats.classification.calibration import GROUPS, grouped_rates, smoothed_rates
 
 _SMALL = " †"

@@ -7,7 +7,6 @@ import numpy as np
 
 from core.explain.classification.decision import Decision
 from core.explain.classification.tables import measures_table
-from core.explain.method import percent
 from core.explain.validation import measures
 from core.explain.validation.measures import Measure, Reading, overall_measures, without_predictors
 from core.models.performance import wild_rows
@@ -15,7 +14,7 @@ from core.models.scored import Scored
 from core.models.validation.held_out import Gaps, gaps_in_words
 from core.report.blocks import Cell, Field, Format, Notice, Table
 from core.report.controls import Button, SelectRows
-from core.report.formatting import fixed, number, row_list
+from core.report.formatting import fixed, number, percent, row_list
 
 _WORTH_SAYING = 0.05  # a gap between training and new rows, in AUC or R²
 
