@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "space"}
 DECIMAL_MARKS = {".": "decimal points", ",": "decimal commas"}
+THOUSANDS_COMMAS = "commas mark thousands"
 DATE_ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 
 

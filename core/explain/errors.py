@@ -17,7 +17,7 @@ def error_notices(fit: Fit) -> Iterator[Notice]:
     if errors.method == "classical" or fit.no_inference or fit.is_perfect:
         return
     if errors.method in ("HC0", "HC1") and (alone := leverage(fit) == 1).any():
-        rows = row_list(fit.design.sample.positions[alone], int(alone.sum()))
+        rows = row_list(fit.design.sample.positions[alone])
         yield Notice(
             "errors_too_small",
             f"The model must pass exactly through {rows}, as for a level with a single row. A "

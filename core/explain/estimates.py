@@ -48,6 +48,14 @@ def varies(values: Floats) -> bool:
     return bool(np.nanmax(values) - np.nanmin(values) > 1e-12 * np.nanmax(abs(values)))
 
 
+def prediction_heading(scale: Scale) -> str:
+    return "Prediction" if scale.measure == "mean" else scale.measure.capitalize()
+
+
+def predictions_title(scale: Scale) -> str:
+    return f"Predicted {'probability of ' * scale.probability}{scale.subject}"
+
+
 def limits_named(fit: Fit, level: float) -> str:
     """Those of a coefficient may come from the likelihood, which these never do."""
     return f"{percent(level)} {'' if fit.family.least_squares else 'Wald '}limits"

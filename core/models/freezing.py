@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from core.data.dataset import Column
-from core.data.source import DATE_ORDERS, DECIMAL_MARKS, Source
+from core.data.source import DATE_ORDERS, DECIMAL_MARKS, THOUSANDS_COMMAS, Source
 from core.data.steps import Learnt, Prepared, behind
 from core.formula.syntax import column_names
 from core.models.drift import distribution
@@ -18,7 +18,7 @@ from core.models.scales import original_scale
 
 SCORE = "Score"
 _NOBODY = 2.0  # a threshold that no probability reaches
-_WAYS_OF_WRITING = (*DECIMAL_MARKS.values(), *DATE_ORDERS.values(), "commas mark thousands")
+_WAYS_OF_WRITING = (*DECIMAL_MARKS.values(), *DATE_ORDERS.values(), THOUSANDS_COMMAS)
 
 
 def freeze(

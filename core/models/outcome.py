@@ -121,7 +121,7 @@ def _not_two_values(name: str, column: Column, levels: list[str], sample: Sample
     values, counts = np.unique_counts(column.values)
     others = ~np.isin(column.values, values[np.argsort(-counts, kind="stable")[:2]])
     found = f"{len(values):,}" + (f" ({quoted(levels)})" if column.has_levels else "")
-    rows = row_list(sample.positions[others], int(others.sum()))
+    rows = row_list(sample.positions[others])
     advice = "Merge levels, or filter" if column.has_levels else "Set its trials, or cut it in two"
     return UserError(
         f"This model needs an outcome with two values, and “{name}” has {found}. Those beyond the "

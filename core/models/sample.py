@@ -43,10 +43,10 @@ class Sample:
 
     def refuse(self, faulty: Mask, message: str, *remedies: Button) -> None:
         """Stops if any row in use is faulty, naming them where the message says "<rows>"."""
-        if count := int(np.count_nonzero(faulty)):
+        if faulty.any():
             before, _, after = message.rpartition("<rows>")
             raise UserError(
-                before + row_list(self.positions[faulty], count) + after,
+                before + row_list(self.positions[faulty]) + after,
                 remedies=(*remedies, Button("Show these rows", SelectRows(self.spread(faulty)))),
             )
 

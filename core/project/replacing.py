@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import structs
 
 from core.data.reading import read_table
-from core.data.source import DATE_ORDERS, DECIMAL_MARKS, Source
+from core.data.source import DATE_ORDERS, DECIMAL_MARKS, THOUSANDS_COMMAS, Source
 from core.data.steps import PutAside, Records, Step, origin_of, prepare
 from core.data.steps.aside import rows_aside
 from core.engine import Engine, Request
@@ -39,7 +39,7 @@ def read_like(earlier: Source, path: Path) -> Source:
 
 def settled_like(earlier: Source, newer: Source) -> Source:
     """A short file may not show its decimal mark or date order, where the earlier one did."""
-    decided = " ".join(earlier.decisions).replace("commas mark thousands", DECIMAL_MARKS["."])
+    decided = " ".join(earlier.decisions).replace(THOUSANDS_COMMAS, DECIMAL_MARKS["."])
     doubts = (_DOUBTS[notice.code] for notice in newer.notices if notice.code in _DOUBTS)
     settled = {option: value for option, ways in doubts for value in ways if ways[value] in decided}
     return read_table(Path(newer.path), newer.options.but(**settled)) if settled else newer

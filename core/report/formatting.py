@@ -3,7 +3,7 @@
 import dataclasses
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import numpy as np
 
@@ -191,8 +191,9 @@ def quoted(names: Iterable[str]) -> str:
     return listed(f"“{name}”" for name in names)
 
 
-def row_list(positions: Iterable[int], count: int) -> str:
-    """As in "rows 3, 8 and 9", from the first few positions of `count`."""
+def row_list(positions: Collection[int], count: int | None = None) -> str:
+    """As in "rows 3, 8 and 9". `count` is for when the positions are only the first few."""
+    count = len(positions) if count is None else count
     shown = [f"{position + 1}" for position, _ in zip(positions, range(5), strict=False)]
     more = [f"{count - len(shown):,} more"] if count > len(shown) else []
     return f"{'row' if count == 1 else 'rows'} {listed([*shown, *more], most=6)}"

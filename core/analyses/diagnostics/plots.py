@@ -81,7 +81,7 @@ def cooks_plot(subject: Subject) -> Figure:
         Points(x, distances, rows, shape="stem", groups=subject.groups, labelled=largest)
     ]
     if len(exact := np.flatnonzero(leverage(fit) == 1)):
-        name = f"No distance (leverage 1): {row_list(rows[exact], len(exact))}"
+        name = f"No distance (leverage 1): {row_list(rows[exact])}"
         marks.append(Points(x[exact], np.zeros(len(exact)), rows[exact], "alert", name=name))
     if largest and distances[largest[0]] > LARGE_COOKS_DISTANCE / 2:
         marks.append(Rule("y", LARGE_COOKS_DISTANCE, "influential"))

@@ -42,7 +42,7 @@ def leverage_plot(subject: Subject) -> Figure:
     points = subject.points(leverage, y, stand_out=residuals.cooks_distance(fit))
     marks: list[Mark] = [Rule("y", 0.0), points]
     if len(exact := np.flatnonzero(leverage == 1)):
-        name = f"Leverage 1: {row_list(rows[exact], len(exact))}"
+        name = f"Leverage 1: {row_list(rows[exact])}"
         marks.append(Points(leverage[exact], 0 * leverage[exact], rows[exact], "alert", name=name))
     highest = np.clip(1.1 * leverage.max(), 1e-12, 0.999)
     along = np.geomspace(highest / 200, highest, 80)

@@ -29,7 +29,7 @@ def with_and_without(
     used = np.flatnonzero(whole.design.sample.spread(rows[whole.design.sample.index]))
     if not len(used):
         raise UserError("The model uses none of the selected rows.", severity="info")
-    these = row_list(used, len(used))
+    these = row_list(used)
     try:
         rest = fit_model(replace(data, omissions=(*kept, Omission("selected", rows))), spec)
         blocks = _compared(whole, rest, these)

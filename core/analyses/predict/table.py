@@ -13,7 +13,13 @@ from core.data.dataset import Dataset, Kind
 from core.data.values import value_names
 from core.explain.after_selection import marked_table
 from core.explain.columns import column_field
-from core.explain.estimates import OUT_OF_RANGE, limits_named, with_inference
+from core.explain.estimates import (
+    OUT_OF_RANGE,
+    limits_named,
+    prediction_heading,
+    predictions_title,
+    with_inference,
+)
 from core.explain.filling import filled_in_new_rows
 from core.explain.method import errors_used
 from core.models.fit import Fit
@@ -92,8 +98,9 @@ class Forecast:
             Field("row", self.noun.capitalize(), np.arange(1, data.row_count + 1), Format.COUNT),
             *(column_field(data[name]) for name in leading),
         ]
-        heading = "Prediction" if scale.measure == "mean" else scale.measure.capitalize()
-        answers = self._fields(scale, "original_" if transformed else "", heading, "")
+        answers = self._fields(
+            scale, "original_" if transformed else "", prediction_heading(scale), ""
+        )
         if factor := smearing_factor(fit):
             means = factor * np.asarray(answers[0].cells)
             answers.append(Field("original_mean", "Mean", means, absent=answers[0].absent))
@@ -105,8 +112,7 @@ class Forecast:
         if transformed:
             own = response_scale(fit)
             fields += self._fields(own, "", own.subject, f"{own.subject}: ")
-        subject = f"probability of {scale.subject}" if scale.probability else scale.subject
-        table = Table("predictions", f"Predicted {subject}", fields, [" ".join(self._notes())])
+        table = Table("predictions", predictions_title(scale), fields, [" ".join(self._notes())])
         return marked_table(table) if fit.asked.follows_selection else table
 
     def _fields(self, scale: Scale, prefix: str, heading: str, lead: str) -> list[Field]:
@@ -177,5 +183,5 @@ class Forecast:
         return value_names(predictor.at(predictor.range))
 
     def _named(self, rows: Mask) -> str:
-        positions = row_list(np.flatnonzero(rows), int(rows.sum()))
+        positions = row_list(np.flatnonzero(rows))
         return f"new {positions}" if self.noun == "row" else positions.replace("row", self.noun)

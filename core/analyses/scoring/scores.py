@@ -14,6 +14,7 @@ from core.data.dataset import Kind
 from core.data.source import ImportOptions
 from core.explain.card import threshold_words
 from core.explain.columns import column_field
+from core.explain.estimates import prediction_heading, predictions_title
 from core.explain.filling import filled_in_new_rows
 from core.export import export
 from core.formula.terms import term_label
@@ -78,8 +79,7 @@ def predictions(scores: Scores) -> Table:
     leading = [column for column in given.columns[:1] if column.kind is Kind.TEXT]
     fields = [Field("row", "Row", np.arange(1, given.row_count + 1), Format.COUNT)]
     fields += map(column_field, leading)
-    heading = "Prediction" if scale.measure == "mean" else scale.measure.capitalize()
-    middle, *limits = _answers(scores, scale, "", heading)
+    middle, *limits = _answers(scores, scale, "", prediction_heading(scale))
     fields.append(middle)
     notes = []
     if (threshold := scores.frozen.threshold) is not None and scores.flagged is not None:
@@ -98,8 +98,7 @@ def predictions(scores: Scores) -> Table:
         f"A contribution is how far a term moves the row from the average training row{units}. "
         "It describes the model, and not a cause."
     )
-    subject = f"probability of {scale.subject}" if scale.probability else scale.subject
-    return Table("predictions", f"Predicted {subject}", fields, [" ".join(notes)])
+    return Table("predictions", predictions_title(scale), fields, [" ".join(notes)])
 
 
 def _answers(scores: Scores, scale: Scale, prefix: str, heading: str) -> list[Field]:
@@ -148,7 +147,7 @@ def _filled(scores: Scores) -> dict[str, Mask]:
 
 
 def _named(rows: Mask) -> str:
-    return row_list(np.flatnonzero(rows), int(rows.sum()))
+    return row_list(np.flatnonzero(rows))
 
 
 PARTS = (partial(tab, _contents),)

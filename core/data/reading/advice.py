@@ -247,7 +247,7 @@ def _ends_in_sum(values: np.ndarray) -> bool:
 
 def totals_notice(rows: Ints, options: ImportOptions) -> Notice:
     verb = "looks like a total" if len(rows) == 1 else "look like totals"
-    subject = f"{row_list(rows, len(rows)).capitalize()} {verb}"
+    subject = f"{row_list(rows).capitalize()} {verb}"
     return Notice(
         "totals_row",
         f"{subject}, which would distort every analysis.",

@@ -23,7 +23,7 @@ from core.data.reading.limits import naming
 from core.data.reading.marks import DOUBTFUL
 from core.data.reading.parallel import in_parallel
 from core.data.reading.survey import Survey, as_stored, survey
-from core.data.source import DATE_ORDERS, DECIMAL_MARKS, ImportOptions, Source
+from core.data.source import DATE_ORDERS, DECIMAL_MARKS, THOUSANDS_COMMAS, ImportOptions, Source
 from core.progress import stage
 from core.report.blocks import Notice
 from core.report.formatting import counted
@@ -179,7 +179,7 @@ def _spelling_decisions(
         yield DECIMAL_MARKS[","]
     grouped = (surveys[name].words for name, reading in readings.items() if reading == ".")
     if any(matches(words[:1000], r".*\d,\d{3}.*").any() for words in grouped):
-        yield "commas mark thousands"
+        yield THOUSANDS_COMMAS
     numeric = (found.words for found in surveys.values() if found.kind is Kind.NUMERIC)
     if any(matches(words[:1000], r".*\d.?%").any() for words in numeric):
         yield "percent signs dropped"

@@ -161,7 +161,7 @@ class Compute(ExpressionStep, frozen=True, tag="compute"):
         meant = any(isinstance(n, Call) and n.function == "missing_if" for n in walk(state))
         if len(rows := np.flatnonzero(absent)) and not meant:
             problem = (
-                f"The formula has no value in {row_list(rows, len(rows))}, as with a division "
+                f"The formula has no value in {row_list(rows)}, as with a division "
                 "by 0 or the logarithm of 0. It is missing there."
             )
         return added(as_dates(column) if gives_dates(self.expression, data) else column, problem)

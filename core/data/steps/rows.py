@@ -172,7 +172,7 @@ def _lost(records: Records, rows: Ints, done: str) -> str:
     if not len(lost):
         return ""
     return (
-        f"Not {done}: what used to be {row_list(lost, len(lost))}. "
+        f"Not {done}: what used to be {row_list(lost)}. "
         f"{'That record is' if len(lost) == 1 else 'Those records are'} gone, changed, "
         "or no longer unique in these data."
     )

@@ -120,7 +120,7 @@ def wild_notices(scored: Scored) -> Iterator[Notice]:
     if len(rows := wild_rows(scored)):
         yield Notice(
             "extrapolation",
-            f"The prediction is astronomically large in {row_list(rows, len(rows))}. Look there "
+            f"The prediction is astronomically large in {row_list(rows)}. Look there "
             "for a predictor far outside its usual range, and correct or transform it.",
         )
 

@@ -59,7 +59,7 @@ def check_numbers(data: Dataset, program: str, largest: float = np.finfo(float).
         if len(rows := np.flatnonzero(abs(column.values) > largest)):
             raise UserError(
                 f"“{column.name}” is infinite or too large for {program} in exported "
-                f"{row_list(rows, len(rows))}. Correct or exclude them, or choose Parquet or CSV."
+                f"{row_list(rows)}. Correct or exclude them, or choose Parquet or CSV."
             )
 
 

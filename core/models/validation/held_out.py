@@ -72,7 +72,7 @@ def gaps_in_words(gaps: Gaps) -> str:
     for subject in dict.fromkeys(subject for subject, _ in gaps):
         own = {level: rows for (each, level), rows in gaps.items() if each == subject}
         found = np.unique(np.concatenate(list(own.values())))
-        rows = row_list(found, len(found))
+        rows = row_list(found)
         if levels := [level for level in own if level is not None]:
             sentences.append(
                 f"The training rows lacked {quoted(levels)} in “{subject}”, so the commonest level "

@@ -77,7 +77,7 @@ def influence(fit: Fit) -> Notice:
 
 
 def _named(fit: Fit, chosen: Mask) -> str:
-    return row_list(fit.design.sample.positions[chosen], int(chosen.sum()))
+    return row_list(fit.design.sample.positions[chosen])
 
 
 def _select(fit: Fit, chosen: Mask) -> Button:
