@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QListView, QWidget
 from core.data.dataset import Column
 from core.data.steps import ChangeKind
 from core.data.steps.entries import KIND_WORDS
-from core.project.renaming import named_columns
+from core.project.stored_names import named_columns
 from gui.icons import icon
 from gui.panes.variables.listing import Listing
 from gui.panes.variables.row import VariableRow, kind_button
