@@ -27,6 +27,7 @@ class View:
     reads: tuple[str, ...] = ()  # the fields of the project's record that it shows
     in_sample: bool = True  # its p-values and limits come from the rows that were fitted
     causal: bool = False  # it says what the project's diagrams make of the model
+    tucked_away: bool = False  # the window lists it under More, until it is opened or asked for
 
     def parts(self) -> tuple[Part, ...]:
         parts: tuple[Part, ...] = import_module(f"core.analyses.{self.name}").PARTS
@@ -57,6 +58,10 @@ def _is_tuned(model: Model) -> bool:
     return not given or model.penalty != Model().penalty
 
 
+def _has_cases(model: Model) -> bool:
+    return model.predict != Model().predict
+
+
 def _has_card(model: Model) -> bool:
     return model.card != Model().card
 
@@ -74,9 +79,23 @@ VIEWS: dict[type[Analysis], tuple[View, ...]] = {
         View("diagnostics.penalised", "Diagnostics", applies=_is_penalised),
         View("classification", "Classification", applies=_has_events),
         View("effects", "Effects", asked_for=lambda model: model.effects != Model().effects),
-        View("validate", "Validate", asked_for=_is_validated, reads=("looks",), in_sample=False),
-        View("predict", "Predict", asked_for=lambda model: model.predict != Model().predict),
-        View("card", "Model card", asked_for=_has_card, reads=("looks", "frozen"), in_sample=False),
+        View(
+            "validate",
+            "Validate",
+            asked_for=_is_validated,
+            reads=("looks",),
+            in_sample=False,
+            tucked_away=True,
+        ),
+        View("predict", "Predict", asked_for=_has_cases, tucked_away=True),
+        View(
+            "card",
+            "Model card",
+            asked_for=_has_card,
+            reads=("looks", "frozen"),
+            in_sample=False,
+            tucked_away=True,
+        ),
         View("write_up", "Write-up"),
     ),
     Correlation: (View("correlation", "Correlations"), View("correlation.write_up", "Write-up")),

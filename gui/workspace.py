@@ -15,7 +15,7 @@ from gui.panes.variables import VariablesPane
 from gui.state import State
 from gui.widgets.layouts import column
 
-_VARIABLES_WIDTH, _BUILDER_WIDTH = 230, 280
+_VARIABLES_WIDTH, _BUILDER_WIDTH = 240, 270
 _DATA_SHARE, _TYPING_SHARE = 0.27, 0.5
 
 
@@ -33,12 +33,17 @@ class Workspace(QSplitter):
         self.side = QTabWidget()
         self.side.addTab(self.variables, "Variables")
         self.side.addTab(self.steps, "Steps")
-        self._across = QSplitter(childrenCollapsible=False, handleWidth=1)
-        middle = QWidget()
-        column(middle, self.builder, self.notes).setStretch(0, 1)
-        for pane in (self.side, middle, self.analyses):
-            self._across.addWidget(pane)
-        self._across.setStretchFactor(2, 1)
+        # A plain list of columns needs no builder, and leaves its width to the results.
+        self._lists = _splitter(Qt.Orientation.Vertical, self.side, self.builder.columns_page)
+        self._lists.setStretchFactor(0, 1)
+        self._analysis = _splitter(Qt.Orientation.Horizontal, self.builder, self.analyses)
+        self._analysis.setStretchFactor(1, 1)
+        left, right = QWidget(), QWidget()
+        column(left, self._lists, self.notes).setStretch(0, 1)
+        # Above the builder too, so that the tabs stay put when it comes and goes.
+        column(right, self.analyses.entry_bar, self._analysis).setStretch(1, 1)
+        self._across = _splitter(Qt.Orientation.Horizontal, left, right)
+        self._across.setStretchFactor(1, 1)
 
         # How the file was read shares the data's own bar, which leaves the grid another row.
         self.data.make_room_for(in_the_bar=self.import_bar.how_read, above_the_grid=self.import_bar)
@@ -49,12 +54,15 @@ class Workspace(QSplitter):
         state.loaded.connect(self._greet_data)
         state.changed.connect(self._follow_recipe)
         state.data_changed.connect(self._follow_recipe)
+        state.changed.connect(self._follow_analysis)
         self._follow_recipe()
+        self._follow_analysis()
 
     def showEvent(self, event: QShowEvent) -> None:
         if not self._unfolded_sizes:
             rest = self.width() - _VARIABLES_WIDTH - _BUILDER_WIDTH
-            self._across.setSizes([_VARIABLES_WIDTH, _BUILDER_WIDTH, rest])
+            self._across.setSizes([_VARIABLES_WIDTH, _BUILDER_WIDTH + rest])
+            self._analysis.setSizes([_BUILDER_WIDTH, rest])
             self._give_data(_DATA_SHARE)
         if not event.spontaneous():  # coming back from being minimised changes nothing
             self._greet_data()
@@ -87,8 +95,19 @@ class Workspace(QSplitter):
         self.data.show_rows(shown)
         self.setSizes(self._unfolded_sizes if shown else [self.height(), self.data.bar.height()])
 
+    def _follow_analysis(self) -> None:
+        self.builder.setVisible(self.builder.is_needed)
+        self.builder.columns_page.setVisible(self.builder.columns_page.is_needed)
+
     def _follow_recipe(self) -> None:
         count = len(self._state.document.recipe.steps)
         self.side.setTabText(1, f"Steps ({count})" if count else "Steps")
         troubled = self._state.prepared.problems
         self.side.setTabIcon(1, icon("warning", "warning") if troubled else QIcon())
+
+
+def _splitter(orientation: Qt.Orientation, *panes: QWidget) -> QSplitter:
+    splitter = QSplitter(orientation, childrenCollapsible=False, handleWidth=1)
+    for pane in panes:
+        splitter.addWidget(pane)
+    return splitter

@@ -17,6 +17,7 @@ from core.options.model import Model
 _PLAIN = FAMILIES[ModelSpec().family]
 _FOR_EVENTS = next(family for family in FAMILIES.values() if family.takes_event)
 _FOR_COUNTS = next(family for family in FAMILIES.values() if family.for_counts)
+_LARGE = 100
 
 
 def family_of(spec: ModelSpec) -> Family:
@@ -78,7 +79,7 @@ def suggested_family(spec: ModelSpec, data: Dataset) -> Family | None:
         return None
     if two_values(spec, data):
         return _FOR_EVENTS
-    return _FOR_COUNTS if _holds_counts(spec, data) else None
+    return _FOR_COUNTS if _holds_counts(spec, data) and _comes_near_zero(spec, data) else None
 
 
 def two_values(spec: ModelSpec, data: Dataset) -> tuple[str, str] | None:
@@ -112,6 +113,12 @@ def _two_values_in_use(outcome: Expr, data: Dataset) -> tuple[str, str] | None:
 def _holds_counts(spec: ModelSpec, data: Dataset) -> bool:
     outcome = spec.outcome
     return isinstance(outcome, Name) and outcome.name in data and _is_counts(data[outcome.name])
+
+
+def _comes_near_zero(spec: ModelSpec, data: Dataset) -> bool:
+    """Whole numbers that are all large are more often salaries or prices than counts."""
+    assert isinstance(spec.outcome, Name)
+    return bool((data[spec.outcome.name].values < _LARGE).any())
 
 
 @remembered

@@ -80,6 +80,7 @@ def other_readings(
     retry: Callable[[ImportOptions], None],
 ) -> Offers:
     """What to offer when a file or pasted text could not be read."""
+    from core.data.reading.limits import options_may_help
     from gui.dialogs.import_dialog import ask_import_options
 
     offers: dict[str, Callable[[], object]] = {
@@ -87,7 +88,8 @@ def other_readings(
         for remedy in error.remedies
         if isinstance(remedy.action, ImportOptions)
     }
-    if origin.is_file() if isinstance(origin, Path) else origin:
+    is_there = origin.is_file() if isinstance(origin, Path) else bool(origin)
+    if is_there and options_may_help(error):
         options = tried or ImportOptions()
         offers["Import Options…"] = partial(
             ask_import_options, jobs, origin, options, parent, retry

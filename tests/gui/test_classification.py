@@ -13,7 +13,7 @@ from gui.widgets.report.table_body import TableBody
 from resources.examples import EXAMPLES
 from tests.gui.panes.builder.conftest import User
 from tests.gui.reports import LEFT, PLAIN, in_full_view, pixel, turn_wheel
-from tests.gui.using import click
+from tests.gui.using import click, open_view
 
 (HOSPITAL,) = (example for example in EXAMPLES if example.family == "binomial")
 
@@ -64,9 +64,7 @@ def true_counts(threshold):
 def hospital_tab(window, settle, title):
     click(window.welcome, HOSPITAL.title)
     settle()
-    tabs = window.workspace.analyses.view_tabs
-    index = [tabs.tabText(index) for index in range(tabs.count())].index(title)
-    QTest.mouseClick(tabs, LEFT, PLAIN, tabs.tabRect(index).center())
+    open_view(window.workspace.analyses, title)
     settle()
     return window.workspace.analyses
 

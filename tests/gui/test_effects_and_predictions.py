@@ -3,13 +3,13 @@ import pytest
 import statsmodels.formula.api as smf
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QComboBox, QLineEdit, QTabBar
+from PySide6.QtWidgets import QComboBox, QLineEdit
 
 from core.options import Model
 from core.report.blocks import Notice
 from core.report.controls import NewAnalysis
 from gui.widgets.plots.plot import Plot
-from tests.gui.using import click, pick_file
+from tests.gui.using import click, open_view, pick_file
 from tests.modelling import simulated, spec_of
 
 FORMULA = "y ~ a * h + b"
@@ -30,9 +30,7 @@ def tab(window, settle, frame, tmp_path):
     pane = window.workspace.analyses
 
     def open_tab(title):
-        tabs: QTabBar = pane.view_tabs
-        place = [tabs.tabText(i) for i in range(tabs.count())].index(title)
-        QTest.mouseClick(tabs, Qt.MouseButton.LeftButton, pos=tabs.tabRect(place).center())
+        open_view(pane, title)
         settle()
         return pane
 

@@ -12,15 +12,13 @@ from resources.examples import EXAMPLES
 from tests.gui.panes.builder.conftest import User
 from tests.gui.reports import LEFT, PLAIN, pixel
 from tests.gui.test_classification import field, plot_named, type_into
-from tests.gui.using import click
+from tests.gui.using import click, open_view
 
 (HOSPITAL,) = (example for example in EXAMPLES if example.family == "binomial")
 
 
 def open_tab(window, title):
-    tabs = window.workspace.analyses.view_tabs
-    index = [tabs.tabText(index) for index in range(tabs.count())].index(title)
-    QTest.mouseClick(tabs, LEFT, PLAIN, tabs.tabRect(index).center())
+    open_view(window.workspace.analyses, title)
 
 
 @pytest.fixture

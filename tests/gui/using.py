@@ -19,6 +19,21 @@ def click(parent, text):
     QTest.mouseClick(button, Qt.MouseButton.LeftButton)
 
 
+def open_view(pane, title):
+    """Clicks its tab, or chooses it under More."""
+    QApplication.processEvents()
+    bar = pane.view_bar
+    place = [bar.tabs.tabText(index) for index in range(bar.tabs.count())].index(title)
+    if bar.tabs.isTabVisible(place):
+        QTest.mouseClick(bar.tabs, Qt.MouseButton.LeftButton, pos=bar.tabs.tabRect(place).center())
+        return
+    click(bar, "More")
+    (action,) = (action for action in bar.menu.actions() if action.text() == title)
+    QTest.mouseClick(
+        bar.menu, Qt.MouseButton.LeftButton, pos=bar.menu.actionGeometry(action).center()
+    )
+
+
 def dialog():
     return QApplication.activeModalWidget()
 

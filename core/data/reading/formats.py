@@ -6,7 +6,7 @@ from pathlib import Path
 from core.data.reading import TEXT_SUFFIXES, WORKBOOK_SUFFIXES, Origin, packaged
 from core.data.reading.cells import Grid, pooled
 from core.data.reading.delimited import read_delimited
-from core.data.reading.limits import EMPTY, MAX_BYTES, Unreadable, check_limit
+from core.data.reading.limits import EMPTY, MAX_BYTES, Unopenable, Unreadable, check_limit
 from core.data.reading.parallel import in_parallel
 from core.data.source import ImportOptions
 from core.errors import UserError
@@ -48,14 +48,14 @@ def format_of(path: Path) -> str:
     with path.open("rb") as file:
         start = file.read(64)
     if not start:
-        raise Unreadable(EMPTY)
+        raise Unopenable(EMPTY)
     check_limit(path.stat().st_size, MAX_BYTES, "bytes")
     for signature, kind in _SIGNATURES.items():
         if start.startswith(signature):
             return kind
     for signature, what in _FOREIGN.items():
         if b"".join(start.removeprefix(b"\xef\xbb\xbf").lower().split()).startswith(signature):
-            raise Unreadable(f"is {what}, not a table. Save its table as xlsx or CSV.")
+            raise Unopenable(f"is {what}, not a table. Save its table as xlsx or CSV.")
     return _UNSIGNED.get(path.suffix.lower(), "text")
 
 
@@ -97,7 +97,7 @@ def _read_file(path: Path, options: ImportOptions) -> Grid:
         grid = read_delimited(_content(path), options)
         misnamed = suffix in WORKBOOK_SUFFIXES
         if misnamed and len(grid.columns) < 2:
-            raise Unreadable("is not a workbook, whatever its name says, or it is damaged.")
+            raise Unopenable("is not a workbook, whatever its name says, or it is damaged.")
     else:
         grid = (
             packaged.read_parquet(path) if kind == "parquet" else packaged.read_labelled(path, kind)

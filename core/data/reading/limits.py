@@ -19,6 +19,15 @@ class Unreadable(UserError):
     """Its message lacks a subject, and completes the name of the file: "is empty"."""
 
 
+class Unopenable(Unreadable):
+    """The fault lies with the file itself, however it is read."""
+
+
+def options_may_help(error: UserError) -> bool:
+    """For an error that has come through `naming`."""
+    return not isinstance(error.__cause__, Unopenable)
+
+
 @contextmanager
 def naming(origin: Origin) -> Iterator[None]:
     try:

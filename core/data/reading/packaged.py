@@ -18,6 +18,7 @@ from core.child import ChildFailed, run_child
 from core.data.reading.cells import PADDING, Cells, Grid, spelled, texts_of
 from core.data.reading.limits import (
     MAX_BYTES,
+    Unopenable,
     Unreadable,
     check_limit,
     check_shape,
@@ -74,11 +75,11 @@ def _sheet(path: Path, name: str, stamp: tuple[int, ...]) -> tuple[dict[str, Any
             with zipfile.ZipFile(path) as archive:
                 members = archive.infolist()
         except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
-            raise Unreadable(_DAMAGED) from error
+            raise Unopenable(_DAMAGED) from error
         check_limit(sum(member.file_size for member in members), MAX_BYTES, "bytes when unpacked")
         parts = ("xl/", "content.xml", "theme/")
         if not any(member.filename.lstrip("/").lower().startswith(parts) for member in members):
-            raise Unreadable("is an archive or a document, not a workbook. Unpack the table first.")
+            raise Unopenable("is an archive or a document, not a workbook. Unpack the table first.")
     return _extracted("workbook", path, name)
 
 
@@ -114,7 +115,7 @@ def _extracted(kind: str, path: Path, sheet: str) -> tuple[dict[str, Any], list[
     try:
         output = run_child(Path(__file__).with_name("extract.py"), kind, path.absolute(), sheet)
     except ChildFailed as cause:
-        raise Unreadable(_DAMAGED) from cause
+        raise Unopenable(_DAMAGED) from cause
     start = output.index(b"\n") + 1
     facts = json.loads(output[:start])
     if error := facts.get("error"):
@@ -124,7 +125,7 @@ def _extracted(kind: str, path: Path, sheet: str) -> tuple[dict[str, Any], list[
                 "table, or save it as CSV."
             )
         locked = "password" in error.lower() or _is_encrypted(path)
-        raise Unreadable(
+        raise Unopenable(
             "is protected by a password. Save a copy without one." if locked else _DAMAGED
         )
     parts = np.split(np.frombuffer(output, np.uint8, offset=start), np.cumsum(facts["sizes"]))
@@ -163,7 +164,7 @@ def read_parquet(path: Path) -> Grid:
         columns = [replace(c, label=label) for c, label in zip(columns, labels, strict=True)]
         names = table.column_names
     except (pa.ArrowException, OSError, ValueError) as error:
-        raise Unreadable(_DAMAGED) from error
+        raise Unopenable(_DAMAGED) from error
     nested = [
         f"“{name}” skipped: not plain values" for at, name in enumerate(names) if at not in flat
     ]

@@ -3,9 +3,10 @@
 from dataclasses import replace
 from functools import partial
 from itertools import count
+from string import digits
 
 from msgspec import structs
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QLineEdit, QTabBar
 
@@ -86,6 +87,8 @@ class EntryTabs(QTabBar):
         taken = {other.name for other in entries}
         names = (f"{entry.name} ({number})" for number in count(2))
         name = next(name for name in names if name not in taken)
+        if entry.name.rstrip(digits) == added.name.rstrip(digits):  # Model 1 begets Model 2
+            name = added.name
         entries.insert(entries.index(entry) + 1, structs.replace(entry, id=added.id, name=name))
         self._set_entries(f"Duplicate {entry.name}", entries)
         self._state.show_entry(added.id)
@@ -128,9 +131,8 @@ class EntryTabs(QTabBar):
 
     def _reorder(self, source: int, target: int) -> None:
         if current := self._state.current:
-            self._state.blockSignals(True)  # by default the first is current, whichever that is
-            self._state.show_entry(current.id)
-            self._state.blockSignals(False)
+            with QSignalBlocker(self._state):  # by default the first is current, whichever that is
+                self._state.show_entry(current.id)
         entries = list(self._state.document.entries)
         entries.insert(target, entries.pop(source))
         self._set_entries("Move an analysis", entries)

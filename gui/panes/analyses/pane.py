@@ -3,27 +3,20 @@
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import (
-    QFrame,
-    QMenu,
-    QStackedWidget,
-    QTabBar,
-    QToolButton,
-    QWidget,
-)
+from PySide6.QtWidgets import QFrame, QMenu, QStackedWidget, QToolButton, QWidget
 
 from core.engine import Request
 from core.options import Analysis
 from core.project.document import Entry
 from core.report.blocks import Report
 from core.report.controls import NewAnalysis
-from core.views import VIEWS, View, views_of
+from core.views import VIEWS, View
 from gui.icons import icon
 from gui.panes.analyses.entry_tabs import EntryTabs
+from gui.panes.analyses.view_bar import ViewBar
 from gui.state import State
 from gui.theme import GAP, TIGHT
 from gui.widgets.layouts import column, row
-from gui.widgets.plain import plain_caption
 from gui.widgets.report.message import MessageView, Offer
 from gui.widgets.report.parts import discard, tool_button
 from gui.widgets.report.view import ReportView, made_ready
@@ -41,23 +34,21 @@ class AnalysesPane(QWidget):
         self.report: Report | None = None  # only while it is complete and current
         self._wanted: tuple[ReportView, Request] | None = None
         self._pages: dict[tuple[int, View], ReportView] = {}
-        self._chosen_views: dict[int, str] = {}  # by title, which a view shares with its twins
 
         self.entry_tabs = EntryTabs(state)
-        self.view_tabs = QTabBar()
-        self.view_tabs.setAccessibleName("Views")
-        self.view_tabs.setExpanding(False)
-        self.view_tabs.currentChanged.connect(self._choose_view)
-        self._view_bar = _bar("views", self.view_tabs)
+        self.entry_bar = QFrame()  # may be put elsewhere
+        self.entry_bar.setObjectName("entries_bar")
+        tabs = (self.entry_tabs, self._add_button())
+        row(self.entry_bar, *tabs, spacing=TIGHT, margins=(GAP, 0, GAP, 0)).addStretch(1)
+        self.view_bar = ViewBar()
+        self.view_bar.chosen.connect(self._refresh)
+        self.view_tabs = self.view_bar.tabs
         self._empty = MessageView()
         self._empty.display("Start an analysis, and its results appear here.", self._new_analyses())
         self._stack = QStackedWidget()
         self._stack.setProperty("role", "surface")
         self._stack.addWidget(self._empty)
-        layout = column(self)
-        layout.addWidget(_bar("entries", self.entry_tabs, self._add_button()))
-        layout.addWidget(self._view_bar)
-        layout.addWidget(self._stack, 1)
+        column(self, self.entry_bar, self.view_bar, self._stack).setStretch(2, 1)
 
         state.loaded.connect(self._forget)
         state.changed.connect(self._refresh)
@@ -90,7 +81,7 @@ class AnalysesPane(QWidget):
         self._add_menu.popup(self.add_button.mapToGlobal(self.add_button.rect().bottomLeft()))
 
     def _forget(self) -> None:
-        self._chosen_views.clear()
+        self.view_bar.forget()
         self._wanted = None
         self._drop_pages(list(self._pages))
 
@@ -99,22 +90,17 @@ class AnalysesPane(QWidget):
             self._stack.removeWidget(self._pages[key])
             discard(self._pages.pop(key))
 
-    def _choose_view(self, index: int) -> None:
-        if entry := self._state.current:
-            self._chosen_views[entry.id] = self.view_tabs.tabText(index)
-            self._refresh()
-
     def _refresh(self) -> None:
         document, entry = self._state.document, self._state.current
         self._drop_pages([key for key in self._pages if not document.entry(key[0])])
         if entry is None:
             self._wanted = None
             self._state.jobs.drop(_CHANNEL)
-            self._view_bar.hide()
+            self.view_bar.hide()
             self._stack.setCurrentWidget(self._empty)
             self._publish(None)
             return
-        view = self._show_view_tabs(entry)
+        view = self.view_bar.show_views(entry)
         page, request = self._page_for(entry, view), Request.of(document, entry, view)
         if (page, request) != self._wanted:
             self._ask(page, request)
@@ -126,21 +112,6 @@ class AnalysesPane(QWidget):
             self._stack.addWidget(page)
         self._drop_pages(list(self._pages)[:-_MOST_PAGES])
         return page
-
-    def _show_view_tabs(self, entry: Entry) -> View:
-        views, tabs = views_of(entry.analysis), self.view_tabs
-        titles = [plain_caption(view.title) for view in views]
-        tabs.blockSignals(True)
-        if titles != [tabs.tabText(index) for index in range(tabs.count())]:
-            while tabs.count():
-                tabs.removeTab(0)
-            for title in titles:
-                tabs.addTab(title)
-        chosen = self._chosen_views.get(entry.id)
-        tabs.setCurrentIndex(titles.index(chosen) if chosen in titles else 0)
-        tabs.blockSignals(False)
-        self._view_bar.setVisible(len(views) > 1)
-        return views[tabs.currentIndex()]
 
     def _ask(self, page: ReportView, request: Request) -> None:
         engine, same_page = self._state.engine, page is self.page
@@ -174,10 +145,3 @@ class AnalysesPane(QWidget):
         if report is not self.report:
             self.report = report
             self.report_changed.emit()
-
-
-def _bar(name: str, *widgets: QWidget) -> QFrame:
-    bar = QFrame()
-    bar.setObjectName(f"{name}_bar")
-    row(bar, *widgets, spacing=TIGHT, margins=(GAP, 0, GAP, 0)).addStretch(1)
-    return bar

@@ -27,6 +27,7 @@ from gui.widgets.plain import plain_tooltip
 
 _BUTTON_WIDTH = 16
 _SPACING = 2
+_HOW_TO_ADD = "Double-click variables to add them, or drag them here."
 _Index = QModelIndex | QPersistentModelIndex
 
 
@@ -44,11 +45,11 @@ class ChipList(QListWidget):
     removal_requested = Signal(list)
     addition_requested = Signal()
 
-    def __init__(self, name: str, placeholder: str, *, menus: bool) -> None:
+    def __init__(self, name: str, *, menus: bool) -> None:
         super().__init__()
         self.chips: Sequence[Chip] = ()
         self.menus = menus
-        self._placeholder = placeholder
+        self.hint = _HOW_TO_ADD
         self.setObjectName("chips")
         self.setAccessibleName(name)
         self.setItemDelegate(_ChipDelegate(self))
@@ -79,6 +80,11 @@ class ChipList(QListWidget):
         added = [row for row, chip in enumerate(chips) if chip not in before]
         if 0 < len(added) < len(chips):
             self.scrollToItem(self.item(added[-1]))
+
+    def show_hint(self, hint: str) -> None:
+        """What the list says while it is empty, if not the usual."""
+        self.hint = hint or _HOW_TO_ADD
+        self.viewport().update()
 
     def selected_rows(self) -> list[int]:
         return sorted(index.row() for index in self.selectedIndexes())
@@ -144,7 +150,7 @@ class ChipList(QListWidget):
                 painter.setPen(QColor(theme.colours.muted))
                 area = self.viewport().rect().adjusted(MARGIN, 0, -MARGIN, 0)
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(area, flags, self._placeholder)
+                painter.drawText(area, flags, self.hint)
 
     def _request_menu(self, row: int) -> None:
         if row >= 0 and self.menus:

@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QWidget
 
 from core.data.dataset import Kind
+from core.options import Analysis, Description
 from core.report.formatting import listed
 from gui.icons import icon
 from gui.panes.builder.chips import Chip, ChipList
@@ -13,13 +15,11 @@ from gui.panes.builder.drops import ColumnDrop
 from gui.panes.builder.fields import gone, heading, link
 from gui.panes.builder.picker import Picker, column_icons
 from gui.state import State
-from gui.theme import GAP, MARGIN, TIGHT
+from gui.theme import GAP, TIGHT
 from gui.widgets import layouts
 
-
-def chosen_columns(state: State) -> tuple[str, ...] | None:
-    """None unless the current analysis has such a list."""
-    return getattr(state.current.analysis, "columns", None) if state.current else None
+_HEIGHT = 140
+_EVERY_COLUMN = "Every column is described. Double-click variables to describe only those."
 
 
 class ColumnsPage(QWidget):
@@ -30,27 +30,37 @@ class ColumnsPage(QWidget):
         self.numbers_button = link("All numeric", "Add every column of numbers", self._add_numbers)
         self.add_button = link("Add", "Choose columns from a list", self._pick)
         self.add_button.setIcon(icon("plus", "accent"))
-        hint = "Drop columns here, or double-click them in the list of variables"
-        self.chips = ChipList("Columns", hint, menus=False)
+        self.chips = ChipList("Columns", menus=False)
         self.chips.addition_requested.connect(self._pick)
         self.chips.removal_requested.connect(self._remove_rows)
         ColumnDrop(self, self.chips, self.add)
 
-        layout = layouts.column(self, spacing=TIGHT)
-        layout.setContentsMargins(MARGIN, GAP, MARGIN, MARGIN)
+        layout = layouts.column(self, spacing=TIGHT, margins=(GAP, TIGHT, GAP, GAP))
         buttons = (self.clear_button, self.numbers_button, self.add_button)
         layout.addLayout(heading("Columns", *buttons))
         layout.addWidget(self.chips, 1)
 
     @property
+    def is_needed(self) -> bool:
+        return hasattr(self._analysis, "columns")
+
+    @property
+    def _analysis(self) -> Analysis | None:
+        return self._state.current.analysis if self._state.current else None
+
+    @property
     def _columns(self) -> tuple[str, ...]:
-        return chosen_columns(self._state) or ()
+        return getattr(self._analysis, "columns", ())
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, _HEIGHT)
 
     def refresh(self) -> None:
         data, columns = self._state.data, self._columns
         self.chips.show_chips(
             [Chip(n) if n in data else Chip(n, "not in the data", gone(n)) for n in columns]
         )
+        self.chips.show_hint(_EVERY_COLUMN if isinstance(self._analysis, Description) else "")
         self.clear_button.setVisible(bool(columns))
         self.numbers_button.setVisible(not columns)
 

@@ -42,8 +42,7 @@ class DiagramPage(QWidget):
         self.add_button = link("Add", "Choose columns from a list", self._pick)
         for button in (unmeasured, self.add_button):
             button.setIcon(icon("plus", "accent"))
-        hint = "Drop columns here, or double-click them in the list of variables"
-        self.chips = ChipList("Variables", hint, menus=False)
+        self.chips = ChipList("Variables", menus=False)
         self.chips.addition_requested.connect(self._pick)
         self.chips.removal_requested.connect(self._remove_rows)
         ColumnDrop(self, self.chips, editor.add_columns)

@@ -32,6 +32,7 @@ _METHODS: dict[str, tuple[str, str]] = {
 
 def option_settings(model: Model, data: Dataset) -> Iterator[Setting]:
     spec = model.spec
+    yield from _error_settings(model)
     yield from learning_settings(spec)
     yield from penalty_settings(spec)
     yield Setting(
@@ -53,7 +54,6 @@ def option_settings(model: Model, data: Dataset) -> Iterator[Setting]:
         subject="the confidence level",
     )
     yield from family_options(model, data)
-    yield from _error_settings(model)
     yield Setting(
         "Time order",
         OneColumn("As in the file", (Kind.NUMERIC, Kind.DATE)),

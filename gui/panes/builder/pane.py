@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
 
-from gui.panes.builder.columns import ColumnsPage, chosen_columns
+from gui.panes.builder.columns import ColumnsPage
 from gui.panes.builder.diagram import AdjustmentWarning, DiagramPage
 from gui.panes.builder.drops import ColumnDrop
 from gui.panes.builder.editor import Editor
@@ -17,7 +17,6 @@ from gui.panes.builder.predictors import Predictors
 from gui.state import State
 from gui.theme import GAP, MARGIN, TIGHT
 from gui.widgets import layouts
-from gui.widgets.plain import plain_label
 
 _HEIGHT_PER_FORMULA_LINE = 140  # in a short pane the chips need the room more
 
@@ -28,11 +27,9 @@ class BuilderPane(QStackedWidget):
         self._state = state
         self._editor = Editor(state, self)
         self.model_page = ModelPage(self._editor)
-        self.columns_page = ColumnsPage(state)
+        self.columns_page = ColumnsPage(state)  # the workspace puts it under the variables
         self.diagram_page = DiagramPage(state)
-        self.hint = plain_label("This tab’s choices are in its report.", "muted", wrap=True)
-        self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        for page in (self.model_page, self.columns_page, self.diagram_page, self.hint):
+        for page in (self.model_page, self.diagram_page):
             self.addWidget(page)
         self.setAccessibleName("Builder")
         self.setMinimumSize(230, 160)
@@ -43,28 +40,30 @@ class BuilderPane(QStackedWidget):
         state.outcome_requested.connect(self._set_outcome)
         self._refresh()
 
+    @property
+    def is_needed(self) -> bool:
+        builds = self._editor.has_model or self.diagram_page.editor.has_diagram
+        return builds or self._state.current is None
+
     def sizeHint(self) -> QSize:
         return QSize(280, 400)
 
     def _refresh(self) -> None:
         self.model_page.refresh()
         self.columns_page.refresh()
-        if self._editor.has_model or self._state.current is None:
-            self.setCurrentWidget(self.model_page)
-        elif self.diagram_page.editor.has_diagram:
+        if self.diagram_page.editor.has_diagram:
             self.diagram_page.refresh()
             self.setCurrentWidget(self.diagram_page)
         else:
-            has_columns = chosen_columns(self._state) is not None
-            self.setCurrentWidget(self.columns_page if has_columns else self.hint)
+            self.setCurrentWidget(self.model_page)
 
     def _add(self, names: Sequence[str]) -> None:
         if self.diagram_page.editor.has_diagram:
             self.diagram_page.editor.add_columns(names)
-        elif chosen_columns(self._state) is None:
-            self._editor.add_columns(names)
-        else:
+        elif self.columns_page.is_needed:
             self.columns_page.add(names)
+        else:
+            self._editor.add_columns(names)
 
     def _set_outcome(self, name: str) -> None:
         if self.diagram_page.editor.has_diagram:
@@ -85,26 +84,21 @@ class ModelPage(QWidget):
         self.formula = FormulaLine(editor)
 
         content = QWidget()
-        sections = layouts.column(content, spacing=GAP)
-        sections.setContentsMargins(MARGIN, GAP, MARGIN, 0)
-        sections.addWidget(self.outcome)
-        sections.addWidget(self.predictors, 1)
-        sections.addWidget(self.adjustment)
-        sections.addWidget(self.options)
+        self._sections = (self.outcome, self.predictors, self.adjustment, self.options)
+        margins = (MARGIN, GAP, MARGIN, 0)
+        layouts.column(content, *self._sections, spacing=GAP, margins=margins).setStretch(1, 1)
         self.scroller = QScrollArea(widgetResizable=True)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.scroller.setWidget(content)
         self.formula.setContentsMargins(MARGIN, 0, MARGIN, GAP)
 
-        layout = layouts.column(self, spacing=TIGHT)
-        layout.addWidget(self.scroller, 1)
-        layout.addWidget(self.formula)
+        layouts.column(self, self.scroller, self.formula, spacing=TIGHT).setStretch(0, 1)
         ColumnDrop(self, self.predictors.chips, editor.add_columns)
         self.options.header.toggled.connect(self._reveal_options)
 
     def refresh(self) -> None:
-        for section in (self.outcome, self.predictors, self.adjustment, self.options, self.formula):
+        for section in (*self._sections, self.formula):
             section.refresh()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

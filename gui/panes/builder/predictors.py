@@ -32,6 +32,8 @@ from gui.theme import TIGHT
 from gui.widgets import layouts
 from gui.widgets.plain import plain_caption, shortened
 
+_OUTCOME_FIRST = "Choose the outcome first, then the variables that may explain it."
+
 
 class Predictors(QWidget):
     def __init__(self, editor: Editor) -> None:
@@ -41,8 +43,7 @@ class Predictors(QWidget):
         self.add_button.setIcon(icon("plus", "accent"))
         tip = "Lets the effect of each selected term depend on the others (*)"
         self.interact_button = link("Interaction", tip, self._interact)
-        hint = "Drop columns here, or double-click them in the list of variables"
-        self.chips = ChipList("Predictors", hint, menus=True)
+        self.chips = ChipList("Predictors", menus=True)
         self.message = note()
 
         layout = layouts.column(self, spacing=TIGHT)
@@ -63,6 +64,7 @@ class Predictors(QWidget):
         spec = self._editor.spec
         references = dict(spec.references)
         self.chips.show_chips([self._chip(term, references) for term in spec.main.terms])
+        self.chips.show_hint(_OUTCOME_FIRST if spec.outcome is None else "")
         self.interact_button.setVisible(len(spec.main.terms) > 1)
         self._follow_selection()
 
@@ -114,7 +116,7 @@ class Predictors(QWidget):
         self._editor.apply(label, editing.set_penalised(self._editor.spec, penalised, *terms))
 
     def _interact(self) -> None:
-        terms = self._terms(self.chips.selected_rows())
+        terms = self._terms([0, 1] if self.chips.count() == 2 else self.chips.selected_rows())
         if len(terms) < 2:
             say(self.message, "Click two or more predictors to select them, then Interaction.")
             return

@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QSizePolicy, QToolButton, QWidget
 
 from core.report.formatting import counted
 from gui.icons import icon
@@ -38,7 +38,7 @@ class Bar(QFrame):
         self.exclude = _button(commands.exclude, "Exclude…", "close")
         self.narrow = _button(commands.narrow, "Only selected", "filter")
         for button in (self.unsort, self.include, self.compare, self.exclude, self.narrow):
-            self.append(button)
+            self._row.addWidget(button)
             button.defaultAction().enabledChanged.connect(button.setVisible)
             button.setVisible(button.isEnabled())
         sheet.changed.connect(self._describe)
@@ -46,7 +46,9 @@ class Bar(QFrame):
         self._describe()
 
     def append(self, widget: QWidget) -> None:
-        self._row.addWidget(widget)
+        """It gives way before the table's size does."""
+        widget.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        self._row.addWidget(widget, 3)
 
     def _describe(self) -> None:
         sheet = self._sheet

@@ -55,7 +55,7 @@ class User:
 
     @property
     def chips(self):
-        on_columns = self.pane.currentWidget() is self.pane.columns_page
+        on_columns = self.pane.columns_page.is_needed
         return (self.pane.columns_page if on_columns else self.page.predictors).chips
 
     @property

@@ -74,6 +74,12 @@ def test_a_model_by_keyboard_alone(builder):
     assert user.formula == "cost ~ age"
 
 
+def test_the_only_two_terms_interact_without_being_selected(builder):
+    user = builder("cost ~ age + ward")
+    user.click(user.page.predictors.interact_button)
+    assert user.state.history.undo_label == "Add age × ward"
+
+
 def test_two_clicked_terms_make_an_interaction_that_follows_its_variables(builder):
     user = builder("cost ~ age + stay + ward")
     user.click_chip("age")
@@ -163,6 +169,7 @@ def test_columns_that_no_longer_exist_are_marked_and_can_be_removed(builder):
 @pytest.mark.parametrize("kind", [Correlation, Description])
 def test_a_list_of_columns_takes_the_same_gestures(builder, kind):
     user = builder(kind())
+    user.pane.columns_page.show()
     user.state.predictors_requested.emit(["cost", "age"])
     user.drop(user.chips.viewport(), "age", "stay")
     user.click(user.pane.columns_page.add_button)
