@@ -9,8 +9,8 @@ from msgspec import structs
 from core.explain.card import INTENDED_USE, card_of, shown, threshold_of
 from core.explain.sample import status
 from core.formula.terms import formula_text
-from core.models.freezing import freeze
-from core.models.frozen import Frozen
+from core.models.scoring.freezing import freeze
+from core.models.scoring.frozen import Frozen
 from core.options import Model, Scoring
 from core.project.record import Record, spoken_time
 from core.report.blocks import Block, Field, Format, Section, Table, Text

@@ -13,13 +13,13 @@ from core.explain.sample import reference_levels, status
 from core.explain.selection import selection_sentence
 from core.explain.write_up import passages
 from core.formula.terms import term_label
-from core.models.covariance import covariance
 from core.models.fit import Fit
 from core.models.folds import divide
-from core.models.hypotheses import overall_test, test_name
-from core.models.inference import coefficients
-from core.models.limits import coefficient_limits, coefficient_p_values, limits_kind
-from core.models.measures import pseudo_r_squared, r_squared
+from core.models.inference.covariance import covariance
+from core.models.inference.hypotheses import overall_test, test_name
+from core.models.inference.limits import coefficient_limits, coefficient_p_values, limits_kind
+from core.models.inference.measures import pseudo_r_squared, r_squared
+from core.models.inference.wald import coefficients
 from core.options import Model
 from core.report.blocks import Block, Field, Format
 from core.report.formatting import FieldFormat, fixed, listed, p_value, percent, quoted

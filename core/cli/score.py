@@ -12,7 +12,7 @@ from core.cli.output import audience
 from core.errors import UserError
 
 if TYPE_CHECKING:
-    from core.models.frozen import Frozen
+    from core.models.scoring.frozen import Frozen
     from core.project.record import Record
     from core.report.blocks import Block, Report
 
@@ -35,8 +35,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> Report:
     from core.analyses.scoring import drift, performance, scores
     from core.analyses.scoring.subject import read_for, rows_scored, run_of
-    from core.models.follow_up import decisions, outcomes
-    from core.models.scoring import score
+    from core.models.scoring.follow_up import decisions, outcomes
+    from core.models.scoring.scores import score
     from core.options import Scoring
     from core.project.storage import load_project, save_project
     from core.report.blocks import Notice, Report

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from core.models.counts import spread, zeros
+from core.models.assumptions.counts import spread, zeros
 from core.models.families import FAMILIES
 from core.models.family_choice import set_family
 from core.models.fit import Fit

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from core.formula.syntax import column_names
-from core.models.covariance import covariance
 from core.models.fit import Fit
+from core.models.inference.covariance import covariance
 from core.models.residuals import leverage
 from core.report.blocks import Notice
 from core.report.formatting import counted, row_list

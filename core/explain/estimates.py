@@ -7,7 +7,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.models.fit import Fit
-from core.models.scales import Scale
+from core.models.predicting.scales import Scale
 from core.report.blocks import Field
 from core.report.formatting import number, percent
 

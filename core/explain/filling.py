@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from core.data.dataset import Column, Dataset, Kind
 from core.data.values import value_names
 from core.formula.evaluate import as_dates
-from core.models.design import Design
-from core.models.filling import Fill, indicator_names
+from core.models.design.building import Design
+from core.models.design.filling import Fill, indicator_names
 from core.report.blocks import Block, Field, Format, Notice, Section, Table
 from core.report.formatting import counted, listed
 

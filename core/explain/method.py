@@ -1,8 +1,8 @@
 """The sentences that say how a model was fitted."""
 
 from core.explain.filling import filling_caveat
-from core.models.covariance import covariance
 from core.models.fit import Fit
+from core.models.inference.covariance import covariance
 from core.report.formatting import number
 
 _NOT_LOGISTIC = ("Logistic (binomial)", "Binomial")

@@ -7,8 +7,8 @@ from msgspec import structs
 
 from core.explain.filling import filled_values, used_fills
 from core.formula.syntax import spoken
-from core.models.design import Design
-from core.models.sample import Sample, select_rows
+from core.models.design.building import Design
+from core.models.design.sample import Sample, select_rows
 from core.options import Model
 from core.report.blocks import Field, Format, Notice, Table
 from core.report.controls import Button

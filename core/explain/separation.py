@@ -7,11 +7,11 @@ from core.cache import remembered
 from core.data.cells import cell_text
 from core.formula.syntax import Name
 from core.formula.terms import term_label
-from core.models.blueprint import categories
+from core.models.design.blueprint import categories
 from core.models.editing import set_reference
 from core.models.families import FAMILIES
 from core.models.fit import Fit
-from core.models.refits import separating_terms
+from core.models.inference.refits import separating_terms
 from core.models.spec import Term
 from core.report.blocks import Notice
 from core.report.controls import Button, SelectRows

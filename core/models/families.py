@@ -8,7 +8,7 @@ from functools import partial
 from typing import Protocol
 
 from core.models import generalised, linear, outcome
-from core.models.design import Design
+from core.models.design.building import Design
 from core.models.fit import Fit
 from core.stats import distributions
 from core.stats.links import LINKS, Link

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from core.arrays import Floats, Ints, Mask
-from core.models.blueprint import Parameter, parameters
-from core.models.design import Design
+from core.models.design.blueprint import Parameter, parameters
+from core.models.design.building import Design
 from core.models.spec import ModelSpec, Penalty
 from core.stats.distributions import Distribution
 from core.stats.glm.problem import Problem

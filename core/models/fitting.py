@@ -4,8 +4,8 @@ from msgspec import structs
 
 from core.data.dataset import Dataset
 from core.errors import UserError
-from core.models.blueprint import Factor
-from core.models.design import Design, build_design, naming_bad_values, refuse_tiny_values
+from core.models.design.blueprint import Factor
+from core.models.design.building import Design, build_design, naming_bad_values, refuse_tiny_values
 from core.models.families import FAMILIES, Family
 from core.models.fit import Fit
 from core.models.penalised import fit_penalised

@@ -9,7 +9,7 @@ from msgspec import structs
 from core.arrays import Floats, Ints, Mask
 from core.data.dataset import Dataset, Kind, Omission
 from core.errors import UserError
-from core.models.design import Design
+from core.models.design.building import Design
 from core.models.spec import Folds, ModelSpec
 from core.report.controls import Button
 from core.report.formatting import counted

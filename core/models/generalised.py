@@ -9,7 +9,7 @@ import numpy as np
 import scipy
 
 from core.arrays import Floats
-from core.models.design import Design
+from core.models.design.building import Design
 from core.models.fit import Fit
 from core.models.residuals import fitted
 from core.stats.distributions import (

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.models.design import Design
+from core.models.design.building import Design
 from core.models.fit import Fit
 from core.stats.distributions import NORMAL
 from core.stats.least_squares import fixed_target, least_squares

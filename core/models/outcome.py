@@ -12,8 +12,8 @@ from core.data.dataset import Column, Dataset, Kind
 from core.errors import UserError
 from core.formula.evaluate import evaluate, learn
 from core.formula.syntax import Expr, Name, Number, spoken, written
-from core.models.blueprint import defined_numbers
-from core.models.sample import Sample
+from core.models.design.blueprint import defined_numbers
+from core.models.design.sample import Sample
 from core.models.spec import ModelSpec
 from core.report.controls import Button, SelectRows
 from core.report.formatting import number, quoted, row_list

@@ -16,7 +16,7 @@ from core.cache import remembered
 from core.errors import UserError
 from core.formula.terms import term_label
 from core.models import editing
-from core.models.design import Design
+from core.models.design.building import Design
 from core.models.fit import Fit, Shrinkage
 from core.models.folds import settled
 from core.models.penalty_tuning import Tuning, tuning

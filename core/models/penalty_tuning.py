@@ -11,11 +11,11 @@ from core.arrays import Floats, Mask
 from core.cache import RecentCache
 from core.errors import UserError
 from core.formula.syntax import Expr, Name, call, column_names
-from core.models.blueprint import Quantity, Variable, learn_blueprint
-from core.models.design import Design
-from core.models.filling import filled, relearnt
+from core.models.design.blueprint import Quantity, Variable, learn_blueprint
+from core.models.design.building import Design
+from core.models.design.filling import filled, relearnt
+from core.models.design.replay import term_columns
 from core.models.folds import Division, divide
-from core.models.replay import term_columns
 from core.progress import stage
 from core.stats.glm.problem import Problem
 from core.stats.matrix import Matrix

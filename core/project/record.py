@@ -10,7 +10,7 @@ from msgspec import Struct, structs
 
 from core.data.steps import Step
 from core.errors import UserError
-from core.models.frozen import Frozen
+from core.models.scoring.frozen import Frozen
 from core.models.spec import ModelSpec
 from core.report.formatting import quoted
 

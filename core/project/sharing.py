@@ -8,8 +8,8 @@ from msgspec import structs
 from core.data.dataset import Column, Dataset, Kind
 from core.data.source import Source
 from core.errors import UserError
-from core.models.drift import FEW_ROWS, rounded_up
-from core.models.frozen import Chapter, Fact, Frozen, KeptTable
+from core.models.scoring.drift import FEW_ROWS, rounded_up
+from core.models.scoring.frozen import Chapter, Fact, Frozen, KeptTable
 from core.options import Scoring
 from core.project.document import Document, Entry, Recipe
 from core.project.record import Record

@@ -12,7 +12,7 @@ import pyarrow.csv
 
 from core.data.dataset import Dataset
 from core.models.fitting import fit_model
-from core.models.inference import coefficients
+from core.models.inference.wald import coefficients
 from tests.benchmarks.harness import gretl_seconds, r_seconds
 from tests.frames import dataset_of
 from tests.modelling import spec_of

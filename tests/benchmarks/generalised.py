@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.explain.classification.risks import in_sample
-from core.models.hypotheses import term_tests
+from core.models.inference.hypotheses import term_tests
 from core.stats.classification.curves import auc
 from tests.benchmarks.fitting import correlated, task_of
 from tests.benchmarks.harness import Limit, Race, best_of, peak_megabytes, peer_seconds

@@ -1,8 +1,8 @@
 """Least squares, from a table in memory to finished numbers."""
 
-from core.models.checks import breusch_pagan, durbin_watson, reset, shapiro_wilk
-from core.models.collinearity import inflation
-from core.models.hypotheses import term_tests
+from core.models.assumptions.checks import breusch_pagan, durbin_watson, reset, shapiro_wilk
+from core.models.assumptions.collinearity import inflation
+from core.models.inference.hypotheses import term_tests
 from core.models.residuals import cooks_distance, studentised_residuals
 from core.models.spec import Errors
 from tests.benchmarks.fitting import correlated, task_of

@@ -10,8 +10,8 @@ from core.analyses.scoring.subject import run_of
 from core.data.source import Source
 from core.data.steps import prepare
 from core.models.fitting import fit_model
-from core.models.freezing import freeze
-from core.models.scoring import score
+from core.models.scoring.freezing import freeze
+from core.models.scoring.scores import score
 from core.options import Scoring
 from core.project.new_rows import copied
 from tests.benchmarks.harness import Limit, Result, best_of

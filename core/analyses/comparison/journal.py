@@ -14,8 +14,8 @@ from core.explain.filling import filling_sentences
 from core.explain.method import method, ratio_name
 from core.explain.reading.outcome import plural
 from core.explain.sample import reference_levels
-from core.models.inference import coefficients
-from core.models.limits import coefficient_limits, coefficient_p_values
+from core.models.inference.limits import coefficient_limits, coefficient_p_values
+from core.models.inference.wald import coefficients
 from core.options import Comparison
 from core.report.blocks import Absent, Cell, Field, Format, Table
 from core.report.formatting import FieldFormat, listed, percent, why_absent

@@ -9,9 +9,9 @@ from core.arrays import Mask
 from core.cache import remembered
 from core.data.dataset import Omission
 from core.errors import UserError
-from core.models.covariance import covariance
 from core.models.fit import Fit
 from core.models.fitting import fit_model
+from core.models.inference.covariance import covariance
 from core.options import Comparison, Model
 from core.progress import stage
 from core.project.document import Entry

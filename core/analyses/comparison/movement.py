@@ -13,9 +13,9 @@ from core.explain.method import ratio_name
 from core.explain.reading.terms import changes
 from core.formula.syntax import column_names
 from core.formula.terms import term_label
-from core.models.blueprint import Parameter
+from core.models.design.blueprint import Parameter
 from core.models.fit import Fit
-from core.models.inference import coefficients
+from core.models.inference.wald import coefficients
 from core.report.blocks import Absent, Block, Cell, Field, Format, Section, Table, Text
 from core.report.formatting import apart, listed, number
 from core.stats.links import IDENTITY, LOG

@@ -8,8 +8,8 @@ from core.analyses.comparison.lineup import Member
 from core.explain.degenerate import PERFECT_FIT
 from core.formula.syntax import column_names
 from core.models.fit import Fit
-from core.models.inference import Test
-from core.models.nesting import nested_test
+from core.models.inference.nesting import nested_test
+from core.models.inference.wald import Test
 from core.report.blocks import Absent, Cell
 from core.report.formatting import p_value
 

@@ -9,10 +9,10 @@ from core.analyses.comparison.nested import Step, different_data
 from core.explain.degenerate import PERFECT_FIT
 from core.explain.method import pseudo_r_squared_name
 from core.formula.terms import formula_text
-from core.models.covariance import covariance
 from core.models.fit import Fit
-from core.models.hypotheses import test_name
-from core.models.measures import adjusted_r_squared, criteria, pseudo_r_squared, r_squared
+from core.models.inference.covariance import covariance
+from core.models.inference.hypotheses import test_name
+from core.models.inference.measures import adjusted_r_squared, criteria, pseudo_r_squared, r_squared
 from core.report.blocks import Absent, Block, Cell, Field, Format, Notice, Table, Text
 from core.report.formatting import fixed, listed
 

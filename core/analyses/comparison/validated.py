@@ -13,8 +13,8 @@ from core.explain.validation import measures
 from core.explain.validation.leaks import leak_notices
 from core.explain.validation.measures import NO_LIMITS
 from core.explain.validation.tables import gap_notices, wild_notices
-from core.models import performance
-from core.models.scored import Scored
+from core.models.judging import performance
+from core.models.judging.scored import Scored
 from core.models.spec import Folds
 from core.models.validation import Validation, validated
 from core.options import Comparison

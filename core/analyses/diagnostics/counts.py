@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from core.models import counts
+from core.models.assumptions import counts
 from core.models.fit import Fit
 from core.report.blocks import Absent, Cell, Field, Format, Table
 from core.report.figures import Axis, Bars, Figure, Line, Rule

@@ -10,7 +10,7 @@ from core.analyses.diagnostics.verdicts.collinearity import HIGH_INFLATION
 from core.analyses.diagnostics.verdicts.influence import LARGE_COOKS_DISTANCE
 from core.arrays import Floats
 from core.formula.terms import term_label
-from core.models.collinearity import inflation
+from core.models.assumptions.collinearity import inflation
 from core.models.fit import Fit
 from core.models.residuals import cooks_distance, fitted, leverage
 from core.report.figures import Axis, Band, Bars, Colour, Figure, Line, Mark, Points, Rule

@@ -10,7 +10,7 @@ from core.data.steps import AddNumbers, Records, origin_of
 from core.formula.terms import formula_text
 from core.models import residuals
 from core.models.fit import Fit
-from core.models.prediction import predict
+from core.models.predicting.prediction import predict
 from core.project.preparing import unused_name
 from core.report.blocks import Section, Text
 from core.report.controls import Button, Controls, Deferred

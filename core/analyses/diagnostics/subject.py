@@ -13,8 +13,8 @@ from core.arrays import Floats
 from core.data.dataset import Column, Dataset
 from core.models import residuals
 from core.models.assumptions.scores import has_quantile_residuals, quantile_residuals
-from core.models.excluded import at_excluded_rows
 from core.models.fit import Fit
+from core.models.predicting.other_rows import at_excluded_rows
 from core.options import Model
 from core.options.diagnostics import DiagnosticOptions
 from core.report.figures import Groups, Line, Mark, Points

@@ -3,8 +3,8 @@
 import math
 
 from core.formula.terms import term_label, term_name
-from core.models import checks
-from core.models.collinearity import inflation
+from core.models.assumptions import checks
+from core.models.assumptions.collinearity import inflation
 from core.models.fit import Fit
 from core.report.blocks import Absent, Cell, Field, Format, Table
 

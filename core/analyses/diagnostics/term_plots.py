@@ -9,8 +9,8 @@ from core.analyses.diagnostics.subject import Subject
 from core.arrays import Floats
 from core.formula.syntax import column_names
 from core.formula.terms import term_label
-from core.models import influence
-from core.models.blueprint import Factor, categories
+from core.models.assumptions import influence
+from core.models.design.blueprint import Factor, categories
 from core.models.fit import Fit
 from core.models.residuals import pearson_residuals
 from core.report.figures import Axis, Figure, Line, Rule

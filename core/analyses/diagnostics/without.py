@@ -10,9 +10,9 @@ from core.data.dataset import Dataset, Omission
 from core.errors import UserError
 from core.explain.after_selection import marked
 from core.explain.selection import selection_sentence
-from core.models.blueprint import Factor, Quantity
+from core.models.design.blueprint import Factor, Quantity
 from core.models.fit import Fit
-from core.models.inference import coefficients
+from core.models.inference.wald import coefficients
 from core.models.spec import ModelSpec
 from core.report.blocks import Block, Field, Format, Notice, Report, Table
 from core.report.formatting import counted, number, quoted, row_list

@@ -6,7 +6,7 @@ from core.analyses.effects.curves import MOST_SERIES, Curve, Series, Subject
 from core.analyses.effects.tables import comparisons, ways_to_compare
 from core.data.values import typed_texts
 from core.errors import UserError
-from core.models.scales import model_scale, natural_scale
+from core.models.predicting.scales import model_scale, natural_scale
 from core.options import Model
 from core.report.controls import Choice, Choices, Control, Controls, TextInput, Toggle
 

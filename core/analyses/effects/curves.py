@@ -14,11 +14,11 @@ from core.data.dataset import Column
 from core.data.values import joined, taken, value_names
 from core.errors import UserError
 from core.formula.syntax import column_names
-from core.models.delta import Derived
 from core.models.fit import Fit
-from core.models.margins import averaged, crossed
-from core.models.predictors import Predictor, predictors
-from core.models.scales import Scale, model_scale, natural_scale
+from core.models.inference.delta import Derived
+from core.models.predicting.margins import averaged, crossed
+from core.models.predicting.predictors import Predictor, predictors
+from core.models.predicting.scales import Scale, model_scale, natural_scale
 from core.options import Model
 
 MOST_SERIES = 6

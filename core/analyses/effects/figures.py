@@ -10,7 +10,7 @@ from core.arrays import Floats
 from core.data.dataset import Kind
 from core.explain.estimates import why_undetermined
 from core.formula.evaluate import as_numbers
-from core.models.delta import delta
+from core.models.inference.delta import delta
 from core.report.figures import Axis, Band, Colour, Figure, Intervals, Line, Mark
 from core.report.formatting import percent
 

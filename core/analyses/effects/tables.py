@@ -12,10 +12,10 @@ from core.data.values import taken
 from core.explain.degenerate import PERFECT_FIT
 from core.explain.estimates import why_undetermined, with_inference
 from core.explain.method import errors_used
-from core.models.changes import Change, average_changes, change_in
-from core.models.delta import Derived, delta
-from core.models.inference import Estimates
-from core.models.predictors import Levels, Predictor
+from core.models.inference.delta import Derived, delta
+from core.models.inference.wald import Estimates
+from core.models.predicting.changes import Change, average_changes, change_in
+from core.models.predicting.predictors import Levels, Predictor
 from core.report.blocks import Absent, Field, Format, Table
 from core.report.formatting import counted, percent, quoted
 from core.stats.multiplicity import Adjustment, Sidak, Tukey

@@ -11,11 +11,11 @@ from core.data.values import taken, value_names
 from core.explain.estimates import amounts, limits_named, varies
 from core.explain.method import errors_used
 from core.formula.evaluate import as_numbers
-from core.models.delta import Derived, delta
-from core.models.margins import averaged, crossed
-from core.models.prediction import offset_columns
-from core.models.predictors import Predictor, predictors
-from core.models.scales import model_scale
+from core.models.inference.delta import Derived, delta
+from core.models.predicting.margins import averaged, crossed
+from core.models.predicting.prediction import offset_columns
+from core.models.predicting.predictors import Predictor, predictors
+from core.models.predicting.scales import model_scale
 from core.report.formatting import counted, listed
 from core.stats.multiplicity import Sidak
 

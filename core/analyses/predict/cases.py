@@ -13,9 +13,9 @@ from core.data.values import joined, typed_texts, value_names
 from core.errors import UserError
 from core.explain.estimates import amounts
 from core.formula.syntax import Call, Name, String, call
-from core.models.prediction import helpful_columns
-from core.models.predictors import Predictor, predictors
-from core.models.scales import natural_scale
+from core.models.predicting.prediction import helpful_columns
+from core.models.predicting.predictors import Predictor, predictors
+from core.models.predicting.scales import natural_scale
 from core.options import Model
 from core.options.predict import Case
 from core.report.blocks import Block, Text

@@ -23,7 +23,7 @@ from core.explain.estimates import (
 from core.explain.filling import filled_in_new_rows
 from core.explain.method import errors_used
 from core.models.fit import Fit
-from core.models.prediction import (
+from core.models.predicting.prediction import (
     NOT_PREDICTED,
     Prediction,
     conformed,
@@ -31,9 +31,15 @@ from core.models.prediction import (
     predict,
     retyped,
 )
-from core.models.predictors import predictors
-from core.models.scales import Scale, natural_scale, original_scale, response_scale, smearing_factor
-from core.models.unusual import unusual_combinations
+from core.models.predicting.predictors import predictors
+from core.models.predicting.scales import (
+    Scale,
+    natural_scale,
+    original_scale,
+    response_scale,
+    smearing_factor,
+)
+from core.models.predicting.unusual import unusual_combinations
 from core.report.blocks import Block, Field, Format, Notice, Table
 from core.report.formatting import number, percent, row_list
 

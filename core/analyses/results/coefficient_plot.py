@@ -9,7 +9,7 @@ from core.analyses.results.standardised import standardised_unit, standardisers
 from core.explain.method import ratio_name
 from core.explain.reading.outcome import plural
 from core.models.fit import Fit
-from core.models.limits import coefficient_limits
+from core.models.inference.limits import coefficient_limits
 from core.options import Model
 from core.report.blocks import Block
 from core.report.controls import Controls, Toggle

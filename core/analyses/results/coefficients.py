@@ -9,15 +9,15 @@ from core.explain.degenerate import NOT_ESTIMABLE, PERFECT_FIT
 from core.explain.method import method, ratio_name
 from core.explain.sample import reference_levels, rows_used
 from core.explain.separation import UNBOUNDED
-from core.models.covariance import covariance
 from core.models.fit import Fit
-from core.models.inference import coefficients
-from core.models.limits import (
+from core.models.inference.covariance import covariance
+from core.models.inference.limits import (
     MOST_PROFILED,
     coefficient_limits,
     coefficient_p_values,
     limits_kind,
 )
+from core.models.inference.wald import coefficients
 from core.options import Model
 from core.report.blocks import Absent, Cell, Field, Format, Table
 from core.report.formatting import percent

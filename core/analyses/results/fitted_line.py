@@ -10,12 +10,12 @@ from core.data.dataset import Dataset, Kind
 from core.explain.worked import how_it_was_computed
 from core.formula.evaluate import as_numbers, evaluate
 from core.formula.syntax import spoken
-from core.models.blueprint import Quantity, categories
-from core.models.excluded import at_excluded_rows
+from core.models.design.blueprint import Quantity, categories
 from core.models.fit import Fit
-from core.models.prediction import needed_columns, predict
-from core.models.predictors import predictors
-from core.models.scales import response_scale
+from core.models.predicting.other_rows import at_excluded_rows
+from core.models.predicting.prediction import needed_columns, predict
+from core.models.predicting.predictors import predictors
+from core.models.predicting.scales import response_scale
 from core.report.blocks import Section
 from core.report.figures import Axis, Band, Figure, Intervals, Line, Mark, Points
 from core.report.formatting import percent

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from core.errors import UserError
 from core.explain.method import errors_used, ratio_name
 from core.models.fit import Fit
-from core.models.inference import Estimates, coefficients
+from core.models.inference.wald import Estimates, coefficients
 from core.options import Model
 from core.options.results import Hypothesis
 from core.report.blocks import Block, Field, Format, Table, Text

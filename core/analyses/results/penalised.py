@@ -19,7 +19,7 @@ from core.explain.sample import (
     status,
 )
 from core.models.fit import Fit
-from core.models.measures import null_deviance, pseudo_r_squared
+from core.models.inference.measures import null_deviance, pseudo_r_squared
 from core.models.penalised import tuning_of
 from core.options import Model
 from core.report.blocks import Block, Field, Format, Section, Table, Text

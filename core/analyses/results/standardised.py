@@ -8,10 +8,10 @@ from core.arrays import Floats
 from core.cache import remembered
 from core.explain.method import errors_used
 from core.formula.evaluate import as_numbers, evaluate
-from core.models.blueprint import Factor, Variable
-from core.models.design import Design
+from core.models.design.blueprint import Factor, Variable
+from core.models.design.building import Design
 from core.models.fit import Fit
-from core.models.limits import coefficient_limits
+from core.models.inference.limits import coefficient_limits
 from core.options import Model
 from core.report.blocks import Absent, Cell, Field, Format, Table
 from core.report.formatting import percent

@@ -5,10 +5,10 @@ import math
 from core.explain.degenerate import PERFECT_FIT
 from core.explain.method import pseudo_r_squared_name
 from core.explain.separation import UNBOUNDED
-from core.models.covariance import covariance
 from core.models.fit import Fit
-from core.models.hypotheses import overall_test, test_name
-from core.models.measures import (
+from core.models.inference.covariance import covariance
+from core.models.inference.hypotheses import overall_test, test_name
+from core.models.inference.measures import (
     adjusted_r_squared,
     criteria,
     null_deviance,

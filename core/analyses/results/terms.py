@@ -5,10 +5,10 @@ import math
 from core.explain.degenerate import PERFECT_FIT
 from core.explain.separation import UNBOUNDED
 from core.formula.terms import term_label, term_name
-from core.models.covariance import covariance
 from core.models.fit import Fit
-from core.models.hypotheses import by_likelihood, term_tests, test_name
-from core.models.inference import Test
+from core.models.inference.covariance import covariance
+from core.models.inference.hypotheses import by_likelihood, term_tests, test_name
+from core.models.inference.wald import Test
 from core.report.blocks import Absent, Cell, Field, Format, Table
 
 

@@ -8,12 +8,12 @@ import numpy as np
 from core.arrays import Floats
 from core.explain.degenerate import PERFECT_FIT
 from core.formula.terms import term_label, term_name
-from core.models.covariance import covariance
 from core.models.fit import Fit
-from core.models.hypotheses import overall_test, term_tests, test_name, type_two_columns
-from core.models.inference import wald
-from core.models.measures import total_variation
-from core.models.refits import deviance_losses
+from core.models.inference.covariance import covariance
+from core.models.inference.hypotheses import overall_test, term_tests, test_name, type_two_columns
+from core.models.inference.measures import total_variation
+from core.models.inference.refits import deviance_losses
+from core.models.inference.wald import wald
 from core.models.residuals import dispersion
 from core.report.blocks import Field, Format, Table
 

@@ -10,9 +10,9 @@ from core.analyses.scoring.subject import status, tab
 from core.data.cells import date_text
 from core.data.dataset import Column
 from core.formula.evaluate import as_dates
-from core.models.drift import LARGE_INDEX, NOTABLE_INDEX, Shift
-from core.models.frozen import Distribution
-from core.models.scoring import Scores
+from core.models.scoring.drift import LARGE_INDEX, NOTABLE_INDEX, Shift
+from core.models.scoring.frozen import Distribution
+from core.models.scoring.scores import Scores
 from core.options import Scoring
 from core.report.blocks import Block, Field, Format, Notice, Section, Table
 from core.report.figures import Axis, Bars, Figure

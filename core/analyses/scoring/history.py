@@ -6,7 +6,7 @@ from datetime import datetime
 import numpy as np
 
 from core.analyses.scoring.subject import controls, status
-from core.models.drift import NOTABLE_INDEX
+from core.models.scoring.drift import NOTABLE_INDEX
 from core.options import Scoring
 from core.project.record import Run, spoken_time
 from core.report.blocks import Block, Field, Format, Table, Text

@@ -17,9 +17,9 @@ from core.explain.classification.tables import quality_table
 from core.explain.validation.figures import performance_figures
 from core.explain.validation.measures import risks_of
 from core.explain.validation.tables import performance_table, record_table
-from core.models.follow_up import Decisions, decision_values, decisions, outcomes
-from core.models.frozen import KeptTable
-from core.models.scoring import Scores
+from core.models.scoring.follow_up import Decisions, decision_values, decisions, outcomes
+from core.models.scoring.frozen import KeptTable
+from core.models.scoring.scores import Scores
 from core.options import Scoring
 from core.options.classification import ClassificationOptions
 from core.project.document import Recipe

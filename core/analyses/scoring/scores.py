@@ -18,10 +18,10 @@ from core.explain.estimates import prediction_heading, predictions_title
 from core.explain.filling import filled_in_new_rows
 from core.export import export
 from core.formula.terms import term_label
-from core.models.filling import indicator_names
-from core.models.prediction import NOT_PREDICTED, conformed
-from core.models.scales import Scale
-from core.models.scoring import Scores
+from core.models.design.filling import indicator_names
+from core.models.predicting.prediction import NOT_PREDICTED, conformed
+from core.models.predicting.scales import Scale
+from core.models.scoring.scores import Scores
 from core.options import Scoring
 from core.project.new_rows import restored
 from core.report.blocks import Block, Field, Format, Notice, Report, Table, Text

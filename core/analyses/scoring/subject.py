@@ -15,11 +15,11 @@ from core.data.reading import read_table
 from core.data.source import ImportOptions, Source
 from core.errors import UserError
 from core.explain.card import shown
-from core.models.follow_up import decisions, outcomes
-from core.models.freezing import inputs
-from core.models.frozen import Frozen
-from core.models.prediction import needed_columns
-from core.models.scoring import Scores, score
+from core.models.predicting.prediction import needed_columns
+from core.models.scoring.follow_up import decisions, outcomes
+from core.models.scoring.freezing import inputs
+from core.models.scoring.frozen import Frozen
+from core.models.scoring.scores import Scores, score
 from core.options import Scoring
 from core.options.predict import NewRows
 from core.project.new_rows import copied, restored, title_of

@@ -20,7 +20,7 @@ from core.explain.validation.deciding import decision_of
 from core.formula.syntax import column_names
 from core.formula.terms import formula_text
 from core.models.fit import Fit
-from core.models.frozen import Card, Chapter, Fact, KeptTable
+from core.models.scoring.frozen import Card, Chapter, Fact, KeptTable
 from core.options import Model
 from core.project.outstanding import outstanding_notices
 from core.project.record import spoken_time

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 
-from core.models.frozen import Card, Fact, KeptField, KeptTable
+from core.models.scoring.frozen import Card, Fact, KeptField, KeptTable
 from core.report.blocks import Absent, Block, Field, Format, Notice, Table, Text
 from core.report.formatting import why_absent
 

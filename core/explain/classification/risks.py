@@ -6,8 +6,8 @@ import numpy as np
 
 from core.cache import remembered
 from core.models.fit import Fit
+from core.models.judging.scored import events_of
 from core.models.residuals import fitted
-from core.models.scored import events_of
 from core.stats.classification.ranking import Forecast, Ranking, ranking
 
 

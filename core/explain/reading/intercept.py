@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from core.explain.reading.outcome import Wording
 from core.explain.reading.steps import at_zero, zero_is_outside
 from core.formula.syntax import spoken
-from core.models.blueprint import Factor
+from core.models.design.blueprint import Factor
 from core.report.formatting import listed, number
 
 _MOST_LISTED = 5

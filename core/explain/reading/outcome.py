@@ -11,7 +11,7 @@ from core.arrays import Mask
 from core.explain.method import ratio_name
 from core.formula.syntax import Call, Expr, Number, spoken
 from core.models.fit import Fit
-from core.models.limits import coefficient_limits
+from core.models.inference.limits import coefficient_limits
 from core.options import Model
 from core.report.formatting import number, percent
 from core.stats.links import IDENTITY, LOGIT

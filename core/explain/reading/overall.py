@@ -7,8 +7,8 @@ from core.explain.method import pseudo_r_squared_name
 from core.formula.syntax import column_names
 from core.formula.terms import term_label
 from core.models.fit import Fit
-from core.models.hypotheses import overall_test, term_tests
-from core.models.measures import pseudo_r_squared, r_squared
+from core.models.inference.hypotheses import overall_test, term_tests
+from core.models.inference.measures import pseudo_r_squared, r_squared
 from core.models.residuals import dispersion
 from core.report.blocks import Format, Text
 from core.report.formatting import fixed, listed, number, p_value

@@ -10,8 +10,8 @@ from core.data.dataset import Kind
 from core.explain.reading.outcome import logarithm
 from core.formula.evaluate import as_numbers, evaluate, learn
 from core.formula.syntax import Call, Expr, Name, spoken
-from core.models.blueprint import Factor, Variable, categories
-from core.models.design import Design
+from core.models.design.blueprint import Factor, Variable, categories
+from core.models.design.building import Design
 from core.report.formatting import number
 
 _SPANS = (

@@ -8,7 +8,7 @@ from core.explain.calibration import calibration_figure
 from core.explain.classification.decision import Decision
 from core.explain.classification.figures import roc_plot
 from core.explain.validation.measures import risks_of
-from core.models.scored import Scored
+from core.models.judging.scored import Scored
 from core.report.figures import Axis, Figure, Line, Points, Rule
 from core.stats.smoother import smooth
 

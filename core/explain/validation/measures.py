@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from core.cache import remembered
 from core.explain.classification.risks import Risks
-from core.models import performance
-from core.models.scored import Scored
+from core.models.judging import performance
+from core.models.judging.scored import Scored
 from core.report.blocks import Absent, Cell, Format
 from core.stats.averages import Measured
 

@@ -11,8 +11,15 @@ from core.explain.validation import measures
 from core.explain.validation.figures import trend
 from core.explain.validation.measures import Measure, Reading, risks_of
 from core.explain.validation.tables import limit_fields
-from core.models.scored import Scored
-from core.models.subgroups import FEW_CASES, FEW_ROWS, Subgroups, associations, is_small, subgroups
+from core.models.judging.scored import Scored
+from core.models.judging.subgroups import (
+    FEW_CASES,
+    FEW_ROWS,
+    Subgroups,
+    associations,
+    is_small,
+    subgroups,
+)
 from core.report.blocks import Block, Cell, Field, Format, Section, Table, Text
 from core.report.figures import Axis, Figure, Intervals, Line, Mark, Points, Rule
 from core.report.formatting import fixed, percent

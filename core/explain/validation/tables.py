@@ -9,8 +9,8 @@ from core.explain.classification.decision import Decision
 from core.explain.classification.tables import measures_table
 from core.explain.validation import measures
 from core.explain.validation.measures import Measure, Reading, overall_measures, without_predictors
-from core.models.performance import wild_rows
-from core.models.scored import Scored
+from core.models.judging.performance import wild_rows
+from core.models.judging.scored import Scored
 from core.models.validation.held_out import Gaps, gaps_in_words
 from core.report.blocks import Cell, Field, Format, Notice, Table
 from core.report.controls import Button, SelectRows

@@ -18,8 +18,8 @@ from core.export.scripts.draft import Draft, NoEquivalent
 from core.export.scripts.subject import Subject
 from core.formula.syntax import column_names
 from core.formula.terms import formula_text, term_name
-from core.models.covariance import lags_of
 from core.models.fit import Fit
+from core.models.inference.covariance import lags_of
 from core.models.spec import Folds
 from core.options import Comparison, Correlation, Description, Model
 

@@ -12,10 +12,10 @@ from core.analyses.comparison.lineup import Member
 from core.analyses.comparison.nested import Step
 from core.export.scripts.draft import Draft, NoEquivalent
 from core.export.scripts.subject import Subject
-from core.models.covariance import covariance
 from core.models.fit import Fit
-from core.models.hypotheses import overall_test, term_tests
-from core.models.limits import coefficient_limits, limits_kind
+from core.models.inference.covariance import covariance
+from core.models.inference.hypotheses import overall_test, term_tests
+from core.models.inference.limits import coefficient_limits, limits_kind
 from core.options import Comparison
 
 _LINKS = ("identity", "log", "inverse", "logit", "probit", "cloglog")

@@ -15,8 +15,8 @@ from core.engine import Engine, Request
 from core.errors import UserError
 from core.export.data.rows import only_rows
 from core.export.scripts.draft import Draft, NoEquivalent
-from core.models.covariance import covariance
-from core.models.filling import Fill, filled
+from core.models.design.filling import Fill, filled
+from core.models.inference.covariance import covariance
 from core.models.spec import Errors, ModelSpec, Part, Penalty, Selection
 from core.options import Analysis, Comparison, Correlation, Description, Model
 from core.project.document import Document, Entry

@@ -5,7 +5,7 @@ import numpy as np
 from core.data.dataset import Dataset, Kind
 from core.formula.evaluate import evaluate
 from core.formula.syntax import Expr, Number, String, call
-from core.models.blueprint import Factor, categories
+from core.models.design.blueprint import Factor, categories
 from core.models.fit import Fit
 from core.options import Description
 

@@ -9,7 +9,7 @@ from core.arrays import Floats
 from core.cache import remembered
 from core.formula.syntax import Expr
 from core.models.assumptions.probe import ALARM_P, Probe, best_of_many, probe_of
-from core.models.blueprint import Quantity
+from core.models.design.blueprint import Quantity
 from core.models.editing import power_base
 from core.models.fit import Fit
 from core.models.residuals import linear_predictor, pearson_residuals

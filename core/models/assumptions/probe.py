@@ -10,7 +10,7 @@ from core.arrays import Floats, Ints
 from core.cache import remembered
 from core.formula.evaluate import as_numbers, evaluate
 from core.formula.syntax import Expr
-from core.models.blueprint import Quantity
+from core.models.design.blueprint import Quantity
 from core.models.editing import power_base
 from core.models.fit import Fit
 from core.models.residuals import root_working_weights

@@ -9,10 +9,10 @@ from msgspec import structs
 
 from core.arrays import Ints
 from core.formula.syntax import Expr, Name, column_names
-from core.models.blueprint import Factor
-from core.models.design import Design
+from core.models.design.blueprint import Factor
+from core.models.design.building import Design
+from core.models.design.filling import indicator_names
 from core.models.editing import power_base
-from core.models.filling import indicator_names
 from core.models.spec import Term
 
 Chosen = frozenset[int]

@@ -7,7 +7,7 @@ from msgspec import structs
 
 from core.data.dataset import Dataset
 from core.errors import UserError
-from core.models.design import Design
+from core.models.design.building import Design
 from core.models.editing import set_intercept
 from core.models.families import FAMILIES, Family
 from core.models.selection.candidates import Candidates, Chosen

@@ -8,8 +8,8 @@ from core.cache import remembered
 from core.errors import UserError
 from core.models.fit import Fit
 from core.models.folds import Division, divide
+from core.models.judging.scored import Scored, scored_by
 from core.models.residuals import fitted
-from core.models.scored import Scored, scored_by
 from core.models.spec import ModelSpec
 from core.models.validation.held_out import Gaps, gaps_in_words
 from core.models.validation.refitting import Refitter

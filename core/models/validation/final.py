@@ -7,10 +7,10 @@ import numpy as np
 from core.cache import remembered
 from core.data.dataset import Dataset, Omission
 from core.data.steps.aside import ASIDE, rows_aside
-from core.models.excluded import at_rows
+from core.models.design.sample import Sample, select_rows
 from core.models.fit import Fit
-from core.models.sample import Sample, select_rows
-from core.models.scored import Scored, scored_by
+from core.models.judging.scored import Scored, scored_by
+from core.models.predicting.other_rows import at_rows
 from core.models.spec import ModelSpec
 from core.models.validation.held_out import Gaps, held_out
 

@@ -9,10 +9,10 @@ from core.arrays import Floats, Ints, Mask
 from core.data.dataset import Dataset
 from core.data.values import taken
 from core.formula.syntax import Name
-from core.models.blueprint import categories
-from core.models.excluded import at_rows
+from core.models.design.blueprint import categories
 from core.models.fit import Fit
-from core.models.prediction import predict
+from core.models.predicting.other_rows import at_rows
+from core.models.predicting.prediction import predict
 from core.models.spec import Errors
 from core.models.validation.baseline import baseline
 from core.report.formatting import quoted, row_list

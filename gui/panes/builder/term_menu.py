@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from core.data.dataset import Column, Kind
 from core.formula.syntax import Expr, Name, Number, column_names, spoken
 from core.models import editing
-from core.models.blueprint import categories
+from core.models.design.blueprint import categories
 from core.models.editing import Form, Scale, Shape
 from gui.jobs import Lane
 from gui.panes.builder.editor import Editor

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy.signal import lfilter
 
-from core.models.inference import coefficients
+from core.models.inference.wald import coefficients
 from core.models.spec import Errors
 from core.options import Model
 from core.report.blocks import Notice

@@ -12,8 +12,8 @@ import statsmodels.formula.api as smf
 
 from core.cli import main
 from core.errors import UserError
-from core.models.inference import coefficients
-from core.models.nesting import nested_test
+from core.models.inference.nesting import nested_test
+from core.models.inference.wald import coefficients
 from core.models.spec import Errors
 from core.stats import least_squares
 from tests.modelling import fit_of, simulated

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import UserError
-from core.models.design import build_design
+from core.models.design.building import build_design
 from core.models.families import FAMILIES
 from core.models.folds import divide, training_data
 from core.models.spec import Errors, Folds

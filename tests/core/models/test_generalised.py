@@ -11,12 +11,12 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 from core.errors import UserError
-from core.models.covariance import covariance
-from core.models.hypotheses import overall_test, term_tests
-from core.models.inference import coefficients
-from core.models.limits import coefficient_limits
-from core.models.measures import criteria, null_deviance, pseudo_r_squared
-from core.models.nesting import nested_test
+from core.models.inference.covariance import covariance
+from core.models.inference.hypotheses import overall_test, term_tests
+from core.models.inference.limits import coefficient_limits
+from core.models.inference.measures import criteria, null_deviance, pseudo_r_squared
+from core.models.inference.nesting import nested_test
+from core.models.inference.wald import coefficients
 from core.models.residuals import cooks_distance, dispersion, leverage, quantile_residuals
 from core.models.spec import Errors
 from core.options import Model

@@ -9,12 +9,13 @@ from numpy.testing import assert_allclose
 from statsmodels.stats import diagnostic
 from statsmodels.stats.stattools import durbin_watson
 
-from core.models import checks, residuals
-from core.models.collinearity import inflation
-from core.models.hypotheses import overall_test, term_tests
-from core.models.inference import coefficients
-from core.models.measures import adjusted_r_squared, criteria
-from core.models.prediction import predict
+from core.models import residuals
+from core.models.assumptions import checks
+from core.models.assumptions.collinearity import inflation
+from core.models.inference.hypotheses import overall_test, term_tests
+from core.models.inference.measures import adjusted_r_squared, criteria
+from core.models.inference.wald import coefficients
+from core.models.predicting.prediction import predict
 from core.models.spec import Errors
 from core.stats.residual_tests import shapiro_wilk
 from tests.frames import dataset_of

@@ -14,8 +14,8 @@ from core.engine import Engine, Request
 from core.errors import UserError
 from core.formula.terms import term_name
 from core.models.fitting import fit_model
-from core.models.measures import criteria
-from core.models.prediction import predict
+from core.models.inference.measures import criteria
+from core.models.predicting.prediction import predict
 from core.models.selection import judges
 from core.models.spec import Penalty, Selection
 from core.options import Comparison, Model

@@ -9,9 +9,9 @@ from scipy import linalg, optimize, special, stats
 
 from core.errors import UserError
 from core.explain.separation import separation_notice
-from core.models.hypotheses import term_tests
-from core.models.inference import coefficients
-from core.models.limits import coefficient_limits, coefficient_p_values
+from core.models.inference.hypotheses import term_tests
+from core.models.inference.limits import coefficient_limits, coefficient_p_values
+from core.models.inference.wald import coefficients
 from core.models.residuals import cooks_distance, fitted, quantile_residuals
 from core.options import Model
 from core.report.blocks import Table

@@ -12,9 +12,9 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from core.data.steps import Compute, Cut, Filter, PutAside
 from core.errors import UserError
 from core.formula.parser import parse_expression
-from core.models import performance
 from core.models.fitting import fit_model
 from core.models.folds import divide
+from core.models.judging import performance
 from core.models.spec import Errors, Folds, Penalty, Selection
 from core.models.validation import cross_validate, validation_of
 from core.models.validation.refitting import Refitter

@@ -16,7 +16,7 @@ from core.engine import Engine, Request
 from core.errors import UserError
 from core.formula.parser import parse_expression
 from core.formula.terms import parse_formula
-from core.models.scoring import score
+from core.models.scoring.scores import score
 from core.models.spec import Errors, ModelSpec
 from core.options import Model
 from core.options.validation import ValidationOptions

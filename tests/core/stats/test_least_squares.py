@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.models.inference import coefficients
-from core.models.measures import r_squared
+from core.models.inference.measures import r_squared
+from core.models.inference.wald import coefficients
 from core.progress import Cancelled, Monitor, monitored
 from core.stats import sweep
 from core.stats.extended import Extended, product

@@ -6,8 +6,8 @@ from core.analyses.diagnostics.verdicts.remedies import short
 from core.formula.syntax import Expr, spoken
 from core.formula.terms import term_label
 from core.models import editing
-from core.models.blueprint import Quantity
-from core.models.collinearity import inflation, of_columns
+from core.models.assumptions.collinearity import inflation, of_columns
+from core.models.design.blueprint import Quantity
 from core.models.fit import Fit
 from core.models.residuals import dispersion
 from core.models.spec import Term

@@ -7,8 +7,8 @@ import scipy
 
 from core.arrays import Mask
 from core.explain.counts import overdispersion
+from core.models.assumptions.counts import spread
 from core.models.assumptions.probe import ALARM_P
-from core.models.counts import spread
 from core.models.fit import Fit
 from core.models.residuals import cooks_distance, leverage, studentised_residuals
 from core.report.blocks import Notice

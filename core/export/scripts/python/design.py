@@ -11,7 +11,7 @@ from core.export.scripts.draft import Draft, NoEquivalent, enclosed, literal
 from core.export.scripts.expressions import PYTHON, Translator
 from core.export.scripts.variables import event_of, levels_by_value
 from core.formula.syntax import Call, Name, written
-from core.models.blueprint import Factor, Variable
+from core.models.design.blueprint import Factor, Variable
 from core.models.fit import Fit
 
 _BS = '''

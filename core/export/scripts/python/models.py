@@ -10,8 +10,8 @@ from core.export.scripts.python import passages
 from core.export.scripts.python.design import basis_functions, column, write_design
 from core.export.scripts.subject import Subject
 from core.formula.terms import term_name
-from core.models.covariance import covariance, lags_of
-from core.models.hypotheses import type_two_columns
+from core.models.inference.covariance import covariance, lags_of
+from core.models.inference.hypotheses import type_two_columns
 from core.options import Comparison
 
 _FAMILIES = {

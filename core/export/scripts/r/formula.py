@@ -6,7 +6,7 @@ from core.export.scripts.expressions import R, Translator
 from core.export.scripts.r.columns import Columns, vector
 from core.export.scripts.variables import event_of, levels_by_value
 from core.formula.syntax import Call, Expr, Name, written
-from core.models.blueprint import Factor, Variable
+from core.models.design.blueprint import Factor, Variable
 from core.models.fit import Fit
 
 

@@ -10,7 +10,7 @@ from core.export.scripts.r.columns import Columns
 from core.export.scripts.r.formula import write_variables
 from core.export.scripts.r.penalised import write_penalised
 from core.export.scripts.subject import Subject
-from core.models.covariance import covariance, lags_of
+from core.models.inference.covariance import covariance, lags_of
 from core.options import Comparison
 
 _FAMILIES = {

@@ -1,0 +1,1 @@
+"""Standard errors, limits, tests and measures of fit."""

@@ -1,0 +1,82 @@
+"""Wald's tests and limits, which rest on the covariance alone."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.cache import remembered
+from core.models.fit import Fit
+from core.models.inference.covariance import covariance
+from core.stats.large_products import multiplied
+from core.stats.tails import critical_value, two_sided_p
+from core.stats.triangular import whitener
+
+
+@dataclass(frozen=True, eq=False)
+class Estimates:
+    """Any quantities with standard errors. NaN marks what does not exist."""
+
+    values: Floats
+    errors: Floats
+    df: float
+
+    def statistics(self, against: float = 0.0) -> Floats:
+        return (self.values - against) / np.where(self.errors > 0, self.errors, np.nan)
+
+    def p_values(self, against: float = 0.0) -> Floats:
+        return two_sided_p(self.statistics(against), self.df)
+
+    def limits(self, level: float) -> tuple[Floats, Floats]:
+        margin = critical_value(level, self.df) * self.errors
+        return self.values - margin, self.values + margin
+
+
+class Test(NamedTuple):
+    df: int
+    statistic: float  # F, or chi-square where the covariance's df are infinite; NaN if absent
+    p_value: float
+
+
+@remembered
+def coefficients(fit: Fit) -> Estimates:
+    root, matrix = covariance(fit).root, fit.design.matrix
+    variances = np.einsum("ij,ij->i", root, root)
+    if matrix.intercept:
+        at_zero = root[0] - np.dot(matrix.origin, root)
+        variances[0] = np.dot(at_zero, at_zero)
+    errors = np.where(np.isnan(fit.estimates), np.nan, np.sqrt(variances))
+    return Estimates(fit.estimates, errors, covariance(fit).df)
+
+
+def lost_directions(fit: Fit, root: Floats, columns: Ints) -> tuple[Ints, Floats, int]:
+    """What the model loses with these columns, given a root of the covariance.
+
+    Returns the estimated ones, the combinations of their coefficients whose squares add up to
+    Wald's chi-square (NaN if the covariance is too poor for that), and its df.
+    """
+    aliased = fit.solution.aliased
+    tested = columns[~aliased[columns]]
+    if not len(tested):
+        return tested, np.zeros((0, 0)), 0
+    lost, df = whitener(root[tested]), len(tested)
+    if not lost.diagonal().all():
+        return tested, lost * np.nan, df
+    if aliased.any():  # the aliased columns that remain can stand in for some of those lost
+        stand_ins = fit.solution.dependencies[tested][:, ~np.isin(np.flatnonzero(aliased), columns)]
+        free = multiplied(stand_ins[:, stand_ins.any(axis=0)].T, lost)
+        directions = multiplied(whitener(free).T, free)
+        lost -= multiplied(multiplied(lost, directions.T), directions)
+        df -= int(directions.any(axis=1).sum())
+    return tested, lost, df
+
+
+def wald(fit: Fit, root: Floats, columns: Ints) -> tuple[float, int]:
+    """Chi-square and df for the model's loss of these columns."""
+    if fit.unsettled[columns].any():
+        return math.nan, int(np.count_nonzero(~fit.aliased[columns]))
+    tested, lost, df = lost_directions(fit, root, columns)
+    distance = np.dot(fit.solution.coefficients[tested], lost)
+    return float(np.dot(distance, distance)), df

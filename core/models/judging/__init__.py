@@ -1,0 +1,1 @@
+"""Predictions against what really happened, overall and in subgroups."""

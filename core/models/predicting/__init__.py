@@ -1,0 +1,1 @@
+"""What a fit says of other rows and of chosen values: predictions and effects."""

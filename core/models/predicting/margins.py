@@ -1,0 +1,110 @@
+"""The linear predictor with some columns set to chosen values, and the others averaged over.
+
+It is linear in the design, so its average over all rows is its value at their average design row.
+Rows count by their weights. Columns that only give an offset are held at their typical values.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.cache import remembered
+from core.data.dataset import Column, Dataset
+from core.data.values import taken
+from core.formula.syntax import column_names
+from core.models.design.blueprint import Blueprint, Variable, parameters
+from core.models.design.replay import term_columns
+from core.models.fit import Fit
+from core.models.inference.delta import Derived
+from core.models.predicting.prediction import new_offset, offset_columns
+from core.models.predicting.predictors import predictors
+from core.stats.matrix import Matrix
+
+Term = tuple[Variable, ...]
+
+
+def averaged(fit: Fit, *settings: Column) -> Derived:
+    """A value for each row of the settings, which are columns of one length."""
+    grid, matrix = Dataset(settings), fit.design.matrix
+    rows = np.tile(_average_row(fit), (grid.row_count, 1))
+    with np.errstate(all="ignore"):
+        for position in terms_with(fit, grid.names):
+            span = matrix.spans[position]
+            columns = _averaged_term(fit, fit.design.blueprint.terms[position], grid)
+            rows[:, span.start : span.stop] = columns - matrix.origin[span.start : span.stop]
+        for name in (name for name in offset_columns(fit) if name not in grid):
+            grid = grid.with_column(repeated(predictors(fit)[name].typical, grid.row_count))
+        return Derived(np.dot(rows, fit.solution.coefficients) + new_offset(fit, grid), rows)
+
+
+def crossed(fast: Column, slow: Column) -> tuple[Column, Column]:
+    """Every pair of their values."""
+    outer, inner = np.divmod(np.arange(len(fast.values) * len(slow.values)), len(fast.values))
+    return taken(fast, inner), taken(slow, outer)
+
+
+def repeated(value: Column, count: int) -> Column:
+    return replace(value, values=np.broadcast_to(value.values, count))
+
+
+def terms_with(fit: Fit, names: Iterable[str]) -> list[int]:
+    wanted = set(names)
+    return [i for i, term in enumerate(fit.spec.main.terms) if wanted & set(column_names(*term))]
+
+
+def terms_matrix(terms: Sequence[Term], data: Dataset, rows: Ints | range | None = None) -> Matrix:
+    """The columns of these terms alone, measured from zero."""
+    products = term_columns(Blueprint(False, tuple(terms), ()), data)
+    origin = np.zeros(sum(product.width for product in products))
+    return Matrix(products, False, range(data.row_count) if rows is None else rows, origin)
+
+
+@remembered
+def row_shares(fit: Fit) -> Floats:
+    """Rows that separation puts at infinity would take every average with them."""
+    weights = np.ones(fit.n) if fit.design.weights is None else fit.design.weights
+    if fit.separation:
+        weights = np.where(fit.separation.rows, 0.0, weights)
+    shares: Floats = weights / weights.sum()
+    return shares
+
+
+@remembered
+def _average_row(fit: Fit) -> Floats:
+    return fit.design.matrix.cross(row_shares(fit))
+
+
+def _averaged_term(fit: Fit, term: Term, grid: Dataset) -> Floats:
+    """The variables that are set multiply the average of the product of the others."""
+    chosen = [set(column_names(variable.expr)) <= set(grid.names) for variable in term]
+    result = np.ones((grid.row_count, 1))
+    for is_set in set(chosen):
+        places = [place for place, flag in enumerate(chosen) if flag == is_set]
+        part = tuple(term[place] for place in places)
+        if is_set:
+            values = terms_matrix([part], grid).block(slice(0, grid.row_count)).expanded().T
+        else:
+            values = _averaged_over_rows(fit, part, grid)
+        column_of = {labels: column for column, labels in enumerate(_labels(part))}
+        columns = [column_of[tuple(labels[place] for place in places)] for labels in _labels(term)]
+        result = result * values[:, columns]
+    return result
+
+
+def _averaged_over_rows(fit: Fit, part: Term, grid: Dataset) -> Floats:
+    """One pass, unless a variable such as I(a/b) mixes a column that is set with others."""
+    design, used = fit.design, column_names(*(variable.expr for variable in part))
+    mixed = [column for column in grid.columns if column.name in used]
+    averages = []
+    for row in range(grid.row_count if mixed else 1):
+        data = design.data
+        for column in mixed:
+            data = data.with_column(repeated(taken(column, slice(row, row + 1)), data.row_count))
+        averages.append(terms_matrix([part], data, design.sample.rows).cross(row_shares(fit)))
+    return np.array(averages)
+
+
+def _labels(term: Term) -> list[tuple[str, ...]]:
+    return [parameter.labels for parameter in parameters(Blueprint(False, (term,), ()))]

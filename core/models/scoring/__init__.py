@@ -1,0 +1,1 @@
+"""Frozen models: making them, applying them to new files, and watching for drift."""

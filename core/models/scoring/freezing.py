@@ -1,0 +1,71 @@
+"""From a live fit to a frozen model."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from core.data.dataset import Column
+from core.data.source import DATE_ORDERS, DECIMAL_MARKS, THOUSANDS_COMMAS, Source
+from core.data.steps import Learnt, Prepared, behind
+from core.formula.syntax import column_names
+from core.models.fit import Fit
+from core.models.predicting.equation import Equation, equation
+from core.models.predicting.prediction import inestimable, needed_columns
+from core.models.predicting.scales import original_scale
+from core.models.residuals import fitted
+from core.models.scoring.drift import distribution
+from core.models.scoring.frozen import Card, Frozen, Reading
+
+SCORE = "Score"
+_NOBODY = 2.0  # a threshold that no probability reaches
+_WAYS_OF_WRITING = (*DECIMAL_MARKS.values(), *DATE_ORDERS.values(), THOUSANDS_COMMAS)
+
+
+def freeze(
+    name: str, fit: Fit, source: Source, prepared: Prepared, threshold: float | None, card: Card
+) -> Frozen:
+    plain, data = equation(fit), prepared.data
+    names = [*needed_columns(plain), *outcome_columns(plain)]
+    steps = behind(prepared.learnt, names)
+    available = np.flatnonzero(data.in_use())  # with the rows that were dropped for their gaps
+    scorable = np.flatnonzero(~inestimable(fit, fit.design.matrix))
+    return Frozen(
+        name,
+        _reading(source, [x for x in inputs(steps, names) if x in source.data]),
+        steps,
+        plain,
+        original_scale(fit) is not None,
+        None if threshold is None else float(np.fmin(threshold, _NOBODY)),
+        _average_parts(fit),
+        tuple(distribution(data[x], available, plain.blueprint) for x in needed_columns(plain)),
+        distribution(Column.of_numbers(SCORE, fitted(fit)), scorable),
+        card,
+    )
+
+
+def outcome_columns(plain: Equation) -> tuple[str, ...]:
+    """Those by which predictions are judged, once they are known."""
+    roles = (plain.spec.trials, plain.spec.weights)
+    return (*column_names(plain.outcome), *filter(None, roles))
+
+
+def inputs(steps: Sequence[Learnt], names: Iterable[str]) -> list[str]:
+    """The columns that a file must have, for the steps to make these."""
+    needed = list(names)
+    for item in reversed(behind(steps, needed)):
+        needed = [*(name for name in needed if name != item.step.new_name), *item.step.reads]
+    return list(dict.fromkeys(needed))
+
+
+def _reading(source: Source, names: Sequence[str]) -> Reading:
+    options = source.options.but(
+        columns=tuple(c for c in source.options.columns if c.name in names)
+    )
+    ways = tuple(way for way in _WAYS_OF_WRITING if way in " ".join(source.decisions))
+    return Reading(options, ways, tuple((name, source.data[name].kind) for name in names))
+
+
+def _average_parts(fit: Fit) -> tuple[float, ...]:
+    matrix = fit.design.matrix
+    parts = matrix.cross(np.ones(fit.n)) / fit.n * fit.solution.coefficients
+    return tuple(float(parts[span.start : span.stop].sum()) for span in matrix.spans)

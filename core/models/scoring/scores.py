@@ -1,0 +1,171 @@
+"""A frozen model applied to the rows of a file. Nothing is learnt from them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from core.arrays import Floats, Ints, Mask
+from core.data.dataset import Column, Dataset, Kind
+from core.data.reading.convert import converted
+from core.data.steps import behind, replay
+from core.errors import UserError
+from core.formula.syntax import spoken
+from core.models.predicting.prediction import (
+    Prediction,
+    conformed,
+    needed_columns,
+    new_matrix,
+    predict,
+    retyped,
+)
+from core.models.predicting.scales import Scale, mean_scale, undoing
+from core.models.scoring.drift import Shift, shifts
+from core.models.scoring.freezing import SCORE, inputs
+from core.models.scoring.frozen import Frozen
+from core.progress import checkpoint
+from core.report.formatting import counted, listed, quoted
+from core.stats.classification.ranking import rounded
+from core.stats.matrix import Block
+
+_MAIN_CONTRIBUTIONS = 3
+_HOLDING = {Kind.NUMERIC: "numbers", Kind.DATE: "dates"}
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    frozen: Frozen
+    given: Dataset  # as it was read
+    title: str  # the file's name
+    data: Dataset  # prepared, and of the model's kinds, with its gaps
+    problems: Sequence[str]  # cells that could not be read or prepared
+    found: Prediction
+
+    @cached_property
+    def scale(self) -> Scale:
+        plain = self.frozen.equation
+        assert plain.spec.outcome is not None
+        event = plain.levels[0] if plain.levels else None
+        return mean_scale(plain.family, plain.link, spoken(plain.spec.outcome), event)
+
+    @property
+    def original_scale(self) -> Scale | None:
+        outcome = self.frozen.equation.outcome
+        return undoing(outcome, lambda _: False) if self.frozen.reversible else None
+
+    @cached_property
+    def values(self) -> Floats:
+        """On the scale of the formula's left side. NaN where `faults` has the reason."""
+        with np.errstate(all="ignore"):
+            values = self.scale.value(self.found.linear.values)
+        return np.where(np.isfinite(values), values, np.nan)
+
+    @cached_property
+    def scored(self) -> Mask:
+        return ~np.isnan(self.values)
+
+    @cached_property
+    def faults(self) -> dict[str, Mask]:
+        return self.found.faults_given(self.values)
+
+    @cached_property
+    def flagged(self) -> Mask | None:
+        threshold = self.frozen.threshold
+        return None if threshold is None else rounded(self.values) >= threshold
+
+    @cached_property
+    def shifts(self) -> list[Shift]:
+        """Of the score, and then of each predictor."""
+        score = Column.of_numbers(SCORE, self.values[self.scored])
+        predictors = [(each, self.data[each.name]) for each in self.frozen.predictors]
+        return shifts([(self.frozen.score, score), *predictors])
+
+    @cached_property
+    def contributions(self) -> tuple[Ints, Floats]:
+        """For each row, the terms that take it furthest from the average training row, and how
+        far in the linear predictor. The first line has the largest, and -1 stands for no term."""
+        plain = self.frozen.equation
+        matrix = new_matrix(plain, conformed(plain, self.data))
+        by_term = np.zeros((matrix.width, len(matrix.spans)))
+        for term, span in enumerate(matrix.spans):
+            by_term[span.start : span.stop, term] = plain.coefficients[span.start : span.stop]
+        active = np.flatnonzero(by_term.any(axis=0))
+        by_term, average = by_term[:, active], np.array(self.frozen.average_parts)[active]
+        count = min(_MAIN_CONTRIBUTIONS, len(active))
+        terms = np.full((count, matrix.row_count), -1)
+        amounts = np.full(terms.shape, np.nan)
+
+        def visit(block: Block) -> None:
+            parts = block.times(by_term).T - average
+            sizes, rows = np.abs(parts, order="C"), np.arange(len(parts))
+            for place in range(count):
+                largest = sizes.argmax(axis=1)
+                terms[place, block.span] = active[largest]
+                amounts[place, block.span] = parts[rows, largest]
+                sizes[rows, largest] = -1
+
+        with np.errstate(all="ignore"):
+            list(matrix.sweep(visit, len(active)))
+        terms[:, ~self.scored], amounts[:, ~self.scored] = -1, np.nan
+        return terms, amounts
+
+
+def score(frozen: Frozen, given: Dataset, title: str) -> Scores:
+    if not given.row_count:
+        raise UserError(f"“{title}” has no rows to score.")
+    plain = frozen.equation
+    data, problems = prepared_like(frozen, given, title, needed_columns(plain))
+    data = retyped(plain, data)
+    checkpoint()
+    scores = Scores(frozen, given, title, data, problems, predict(plain, data))
+    if not scores.scored.any():
+        raise UserError(f"No row of “{title}” can be scored: {listed(scores.faults)}.")
+    return scores
+
+
+def prepared_like(
+    frozen: Frozen, given: Dataset, title: str, names: Sequence[str]
+) -> tuple[Dataset, list[str]]:
+    """A table with these columns, made as in training, and what went wrong with single cells."""
+    needed, kinds = inputs(frozen.steps, names), dict(frozen.reading.columns)
+    if absent := [name for name in needed if name not in given]:
+        raise UserError(f"“{title}” has no column {quoted(absent)}, which “{frozen.name}” needs.")
+    data, problems = given, []
+    for name in needed:
+        column = _retyped(given[name], kinds.get(name, given[name].kind), title)
+        if column.stray and column.kind in _HOLDING:
+            problems.append(
+                f"“{name}” should hold {_HOLDING[column.kind]}. In "
+                f"{counted(len(column.stray), 'row')} it has {_examples(column)} instead, which "
+                "counts as missing."
+            )
+        data = data.with_column(column)
+    steps = behind(frozen.steps, names)
+    replayed = replay(steps, data)
+    for at, why in replayed.problems.items():
+        problems.append(f"In “{title}”, “{steps[at].step.description}”: {why}")
+        if at in replayed.skipped:
+            raise UserError(problems[-1])
+    return replayed.data, problems
+
+
+def _retyped(column: Column, kind: Kind, title: str) -> Column:
+    if kind not in _HOLDING:
+        return column if column.has_levels else converted(column, kind)
+    lead = f"“{column.name}” held {_HOLDING[kind]} when the model was fitted, but in “{title}”"
+    if column.missing_count == len(column.values) and not column.stray:
+        blank = np.full(len(column.values), None)
+        return (Column.of_dates if kind is Kind.DATE else Column.of_numbers)(column.name, blank)
+    if column.kind is not kind and column.kind in _HOLDING:
+        raise UserError(f"{lead} it holds {_HOLDING[column.kind]}. Correct the file.")
+    changed = converted(column, kind)
+    if len(changed.stray) > len(changed.values) - changed.missing_count:
+        raise UserError(f"{lead} it mostly holds text: {_examples(changed)}. Correct the file.")
+    return changed
+
+
+def _examples(column: Column) -> str:
+    return quoted(dict.fromkeys(column.stray.values()))
