@@ -136,7 +136,7 @@ class Actions(QObject):
         self.show_data.setCheckable(True)
         self.show_data.setChecked(True)
         self._needing_data.append(self.show_data)
-        self.table_style = self._add_dialog(menu, "Table &Style…", "table_style.ask_for_style")
+        self._add_dialog(menu, "Table &Style…", "table_style.ask_for_style")
         menu.addSeparator()
         group = QActionGroup(menu)
         self.appearances = {

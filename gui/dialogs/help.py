@@ -23,7 +23,7 @@ def show_log(parent: QWidget) -> None:
     place.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
     buttons.rejected.connect(dialog.reject)
-    column(dialog, place, log, buttons, spacing=GAP, margins=(MARGIN,) * 4)
+    column(dialog, place, log, buttons, spacing=GAP, margins=MARGIN)
     dialog.finished.connect(dialog.deleteLater)
     dialog.open()
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpinBox, QWidget
 
 from core.data.source import DATE_ORDERS, SEPARATORS, ImportOptions
@@ -94,19 +94,18 @@ class ImportForm(QWidget):
 
     def display(self, options: ImportOptions) -> None:
         self._options = options
-        self.blockSignals(True)
-        for name, choice in self._choices.items():
-            value = getattr(options, name)
-            if value and choice.findData(value) < 0:
-                choice.addItem(value, value)
-            choice.setCurrentIndex(choice.findData(value) if value else 0)
-        for name, switch in self._switches.items():
-            switch.setChecked(getattr(options, name))
-        self.header_row.setValue(options.header_row or 0)
-        self.no_header.setChecked(options.header_row == 0)
-        self.cell_range.setText(options.cell_range or "")
-        self.missing.setText("; ".join(options.missing))
-        self.blockSignals(False)
+        with QSignalBlocker(self):
+            for name, choice in self._choices.items():
+                value = getattr(options, name)
+                if value and choice.findData(value) < 0:
+                    choice.addItem(value, value)
+                choice.setCurrentIndex(choice.findData(value) if value else 0)
+            for name, switch in self._switches.items():
+                switch.setChecked(getattr(options, name))
+            self.header_row.setValue(options.header_row or 0)
+            self.no_header.setChecked(options.header_row == 0)
+            self.cell_range.setText(options.cell_range or "")
+            self.missing.setText("; ".join(options.missing))
 
     def options(self) -> ImportOptions:
         codes = (code.strip() for code in self.missing.text().split(";"))

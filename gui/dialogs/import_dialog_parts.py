@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from core.data.cells import cell_text
 from core.data.dataset import Dataset, Kind
@@ -15,6 +15,7 @@ from core.report.blocks import Notice
 from core.report.formatting import counted
 from gui.icons import icon
 from gui.theme import TIGHT, theme
+from gui.widgets import layouts
 from gui.widgets.plain import plain_label
 from gui.widgets.report.notices import NoticeView, Perform
 
@@ -48,11 +49,8 @@ class NoticeList(QScrollArea):
             earlier.setParent(self)
             earlier.deleteLater()  # not at once: one of its buttons may be what called
         content = QWidget()
-        layout = QVBoxLayout(content)
-        layout.setContentsMargins(TIGHT, TIGHT, TIGHT, TIGHT)
-        layout.setSpacing(TIGHT)
-        for notice in notices[:_MOST_NOTICES]:
-            layout.addWidget(NoticeView(notice, self._perform))
+        views = (NoticeView(notice, self._perform) for notice in notices[:_MOST_NOTICES])
+        layout = layouts.column(content, *views, spacing=TIGHT, margins=TIGHT)
         if (rest := len(notices) - _MOST_NOTICES) > 0:
             layout.addWidget(plain_label(f"and {counted(rest, 'more notice')}", "muted"))
         self.setWidget(content)

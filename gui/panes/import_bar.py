@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QToolButton, QWidget
 
 from core.data.reading import origin_of
 from core.data.source import Source
@@ -17,8 +17,8 @@ from gui.dialogs.import_dialog_parts import NoticeList, decisions_text
 from gui.icons import icon
 from gui.state import State
 from gui.theme import GAP, MARGIN, TIGHT, set_role
-from gui.widgets.layouts import column
-from gui.widgets.plain import ElidedLabel, plain_caption
+from gui.widgets.layouts import column, row
+from gui.widgets.plain import ElidedLabel, link_button, plain_caption
 from gui.widgets.report.notices import SEVERITY_COLOURS
 from gui.widgets.report.parts import Glyph
 
@@ -40,11 +40,11 @@ class ImportBar(QFrame):
         self._notice: Notice | None = None
 
         self.decisions = ElidedLabel(role="muted")
-        self.all_notices, self.options = _link(""), _link("Import options…")
+        self.all_notices, self.options = link_button(), link_button("Import options…")
         self.all_notices.clicked.connect(self._list_notices)
         self.options.clicked.connect(self.edit_options)
         self._glyph, self.message = Glyph("info", "accent"), ElidedLabel()
-        self.remedies = [_link("") for _ in range(_MOST_REMEDIES)]
+        self.remedies = [link_button() for _ in range(_MOST_REMEDIES)]
         for position, button in enumerate(self.remedies):
             button.clicked.connect(partial(self._choose, position))
         self.dismiss = QToolButton()
@@ -59,13 +59,9 @@ class ImportBar(QFrame):
         self.notice_list.setObjectName("import-notices")
 
         self._notice_line = _line([self._glyph, self.message, *self.remedies], [self.dismiss])
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
         heading = [Glyph("file", "muted"), self.decisions]
         self.how_read = _line(heading, [self.all_notices, self.options])  # may be put elsewhere
-        layout.addWidget(self.how_read)
-        layout.addWidget(self._notice_line)
+        column(self, self.how_read, self._notice_line)
         state.loaded.connect(self._dismissed.clear)
         state.changed.connect(self._follow)
         state.data_changed.connect(self._follow_notices)
@@ -134,18 +130,10 @@ class ImportBar(QFrame):
         self.popup.show()
 
 
-def _link(text: str) -> QPushButton:
-    button = QPushButton(text)
-    set_role(button, "link")
-    return button
-
-
 def _line(left: list[QWidget], right: list[QWidget]) -> QWidget:
     line = QWidget()
     line.setFixedHeight(_LINE_HEIGHT)
-    layout = QHBoxLayout(line)
-    layout.setContentsMargins(MARGIN, 0, GAP, 0)
-    layout.setSpacing(TIGHT + 2)
+    layout = row(line, spacing=TIGHT + 2, margins=(MARGIN, 0, GAP, 0))
     for widget in left:
         layout.addWidget(widget, alignment=Qt.AlignmentFlag.AlignVCenter)
     layout.addStretch()

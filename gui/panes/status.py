@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton
+from PySide6.QtWidgets import QFrame, QProgressBar
 
 from gui.jobs import Jobs
 from gui.theme import GAP, MARGIN, WIDE
 from gui.widgets.layouts import row
-from gui.widgets.plain import ElidedLabel, plain_label
+from gui.widgets.plain import ElidedLabel, link_button, plain_label
 
 if TYPE_CHECKING:
     from core.report.blocks import Report
@@ -85,9 +85,8 @@ class _Progress(QFrame):
         self.label = ElidedLabel(role="muted")
         self.bar = QProgressBar(textVisible=False)
         self.bar.setFixedWidth(140)
-        self.cancel = QPushButton("Cancel")
+        self.cancel = link_button("Cancel")
         self.cancel.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.cancel.setProperty("role", "link")
         self.cancel.clicked.connect(jobs.cancel)
         row(self, self.label, self.bar, self.cancel, spacing=GAP)
         self.hide()

@@ -5,18 +5,17 @@ from typing import TypeVar
 from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QVBoxLayout, QWidget
 
 Box = TypeVar("Box", bound=QBoxLayout)
-Margins = tuple[int, int, int, int]  # left, top, right, bottom
-_NONE = (0, 0, 0, 0)
+Margins = int | tuple[int, int, int, int]  # all round, or left, top, right and bottom
 
 
 def column(
-    parent: QWidget | None, *widgets: QWidget, spacing: int = 0, margins: Margins = _NONE
+    parent: QWidget | None, *widgets: QWidget, spacing: int = 0, margins: Margins = 0
 ) -> QVBoxLayout:
     return _filled(QVBoxLayout(), parent, widgets, spacing, margins)
 
 
 def row(
-    parent: QWidget | None, *widgets: QWidget, spacing: int = 0, margins: Margins = _NONE
+    parent: QWidget | None, *widgets: QWidget, spacing: int = 0, margins: Margins = 0
 ) -> QHBoxLayout:
     return _filled(QHBoxLayout(), parent, widgets, spacing, margins)
 
@@ -27,7 +26,7 @@ def _filled(
     if parent is not None:
         parent.setLayout(box)
     box.setSpacing(spacing)
-    box.setContentsMargins(*margins)
+    box.setContentsMargins(*((margins,) * 4 if isinstance(margins, int) else margins))
     for widget in widgets:
         box.addWidget(widget)
     return box

@@ -4,7 +4,7 @@ from html import escape
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QLabel, QPushButton
 
 
 def plain_label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
@@ -15,6 +15,12 @@ def plain_label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel
     label.setWordWrap(wrap)
     label.setProperty("role", role)
     return label
+
+
+def link_button(text: str = "") -> QPushButton:
+    button = QPushButton(plain_caption(text))
+    button.setProperty("role", "link")
+    return button
 
 
 def plain_tooltip(text: str) -> str:

@@ -6,14 +6,12 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import (
-    QHBoxLayout,
     QLineEdit,
     QMenu,
     QPushButton,
     QScrollArea,
     QSizePolicy,
     QToolButton,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -23,6 +21,7 @@ from core.formula.syntax import Expr, Number, String
 from gui.dialogs.prepare.form import Incomplete, choice, column_choice, offer, typed_number
 from gui.icons import icon
 from gui.theme import GAP
+from gui.widgets import layouts
 from gui.widgets.plain import plain_caption, plain_label
 
 _MOST_OFFERED = 200
@@ -54,9 +53,7 @@ class ConditionLine(QWidget):
         self.remove = QToolButton()
         self.remove.setIcon(icon("close", "muted"))
         self.remove.setToolTip("Remove this condition")
-        line = QHBoxLayout(self)
-        line.setSpacing(GAP)
-        line.setContentsMargins(0, 0, 0, 0)
+        line = layouts.row(self, spacing=GAP)
         for field in (self.column, self.test, self.value, self.levels):
             field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             line.addWidget(field, 1)
@@ -137,22 +134,15 @@ class ConditionsEditor(QWidget):
         self.more.setProperty("role", "link")
         self.more.clicked.connect(lambda: self._add(Condition(data.names[0], "")))
 
-        top = QHBoxLayout()
-        top.setSpacing(GAP)
-        top.addWidget(plain_label("Keep the rows where"))
-        top.addWidget(self.joiner)
+        top = layouts.row(None, plain_label("Keep the rows where"), self.joiner, spacing=GAP)
         top.addStretch()
         sheet = QWidget()
-        self._column = QVBoxLayout(sheet)
-        self._column.setSpacing(GAP)
-        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column = layouts.column(sheet, spacing=GAP)
         self._column.addWidget(self.more, alignment=Qt.AlignmentFlag.AlignLeft)
         self._column.addStretch()
         scroll = QScrollArea(widgetResizable=True)
         scroll.setWidget(sheet)
-        layout = QVBoxLayout(self)
-        layout.setSpacing(GAP)
-        layout.setContentsMargins(0, 0, 0, 0)
+        layout = layouts.column(self, spacing=GAP)
         layout.addLayout(top)
         layout.addWidget(scroll)
 

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
     QHeaderView,
     QTreeWidget,
     QTreeWidgetItem,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -32,6 +31,7 @@ from gui.dialogs.prepare.levels_form import LevelsForm
 from gui.jobs import Lane
 from gui.state import State
 from gui.theme import MARGIN, WIDE, set_role
+from gui.widgets import layouts
 from gui.widgets.plain import plain_label
 
 Edit = Callable[[Document, Step], Document]
@@ -111,12 +111,8 @@ class StepDialog(QDialog):
         buttons.rejected.connect(self.reject)
         self.ok = buttons.button(QDialogButtonBox.StandardButton.Ok)
 
-        layout = QVBoxLayout(self)
-        layout.setSpacing(MARGIN)
-        layout.setContentsMargins(WIDE, WIDE, WIDE, WIDE)
-        layout.addWidget(self.form, 1)
-        for widget in (self.message, self.sample, buttons):
-            layout.addWidget(widget)
+        parts = (self.form, self.message, self.sample, buttons)
+        layouts.column(self, *parts, spacing=MARGIN, margins=WIDE).setStretch(0, 1)
         self.sample.setVisible(self.form.previewed)
         self.setMinimumWidth(self.form.wanted_width)
         for view in self.form.findChildren(QAbstractItemView):

@@ -6,7 +6,6 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import (
     QGridLayout,
-    QHBoxLayout,
     QLineEdit,
     QListWidget,
     QListWidgetItem,
@@ -22,6 +21,7 @@ from core.formula.parser import parse_expression
 from core.formula.syntax import Expr, quote_name
 from gui.icons import icon
 from gui.theme import GAP, theme
+from gui.widgets import layouts
 from gui.widgets.plain import plain_tooltip
 
 _VALUE = Qt.ItemDataRole.UserRole
@@ -54,8 +54,7 @@ class ExpressionEditor(QWidget):
         self.setFocusProxy(self.field)
 
         self.signs: dict[str, QToolButton] = {}
-        signs = QHBoxLayout()
-        signs.setSpacing(2)
+        signs = layouts.row(None, spacing=2)
         for shown, sign in _SIGNS.items():
             self.signs[shown] = button = QToolButton()
             button.setText(shown)

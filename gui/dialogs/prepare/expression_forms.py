@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from core.data.steps import Compute, Filter
 from core.errors import UserError
@@ -15,6 +15,7 @@ from gui.dialogs.prepare.conditions_editor import ConditionsEditor
 from gui.dialogs.prepare.expression_editor import ExpressionEditor
 from gui.dialogs.prepare.form import Form, Incomplete
 from gui.theme import GAP
+from gui.widgets import layouts
 
 NOTHING = String("")
 """Stands for a formula or a value that is still to be written."""
@@ -98,7 +99,5 @@ class FilterForm(ExpressionForm):
 
 def _padded(page: QWidget) -> QWidget:
     holder = QWidget()
-    layout = QVBoxLayout(holder)
-    layout.setContentsMargins(0, GAP, 0, 0)
-    layout.addWidget(page)
+    layouts.column(holder, page, margins=(0, GAP, 0, 0))
     return holder

@@ -7,13 +7,11 @@ from functools import partial
 
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import (
-    QHBoxLayout,
     QHeaderView,
     QLineEdit,
     QPushButton,
     QTreeWidget,
     QTreeWidgetItem,
-    QVBoxLayout,
 )
 
 from core.data.dataset import Kind
@@ -21,6 +19,7 @@ from core.data.steps import EditLevels
 from core.errors import UserError
 from gui.dialogs.prepare.form import Form, Incomplete
 from gui.theme import GAP, TIGHT
+from gui.widgets import layouts
 from gui.widgets.plain import plain_label
 
 _LEVEL, _ROWS, _NAME = range(3)
@@ -57,8 +56,7 @@ class LevelsForm(Form):
         self.levels.model().rowsMoved.connect(self.changed)
 
         self.buttons: dict[str, QPushButton] = {}
-        side = QVBoxLayout()
-        side.setSpacing(TIGHT)
+        side = layouts.column(None, spacing=TIGHT)
         commands: dict[str, Callable[[], None]] = {
             "Move up": partial(self._move, -1),
             "Move down": partial(self._move, 1),
@@ -72,9 +70,7 @@ class LevelsForm(Form):
             button.clicked.connect(lambda _=False, run=command: run())
             side.addWidget(button)
         side.addStretch()
-        both = QHBoxLayout()
-        both.setSpacing(GAP)
-        both.addWidget(self.levels)
+        both = layouts.row(None, self.levels, spacing=GAP)
         both.addLayout(side)
         self.rows.addRow(both)
         hint = "The first level is the default reference. Levels with one name are merged."

@@ -95,20 +95,19 @@ class EntryTabs(QTabBar):
 
     def _sync(self) -> None:
         entries, current = self._state.document.entries, self._state.current
-        self.blockSignals(True)
-        if [self.tabData(index) for index in range(self.count())] != [e.id for e in entries]:
-            while self.count():
-                self.removeTab(0)
-            for entry in entries:
-                self._add(entry)
-        for index, entry in enumerate(entries):
-            name = self.fontMetrics().elidedText(entry.name, Qt.TextElideMode.ElideMiddle, 200)
-            if self.tabText(index) != plain_caption(name):
-                self.setTabText(index, plain_caption(name))
-            tip = f"{entry.name}\nDouble-click to rename; right-click to duplicate."
-            self.setTabToolTip(index, plain_tooltip(tip))
-        self.setCurrentIndex(entries.index(current) if current else -1)
-        self.blockSignals(False)
+        with QSignalBlocker(self):
+            if [self.tabData(index) for index in range(self.count())] != [e.id for e in entries]:
+                while self.count():
+                    self.removeTab(0)
+                for entry in entries:
+                    self._add(entry)
+            for index, entry in enumerate(entries):
+                name = self.fontMetrics().elidedText(entry.name, Qt.TextElideMode.ElideMiddle, 200)
+                if self.tabText(index) != plain_caption(name):
+                    self.setTabText(index, plain_caption(name))
+                tip = f"{entry.name}\nDouble-click to rename; right-click to duplicate."
+                self.setTabToolTip(index, plain_tooltip(tip))
+            self.setCurrentIndex(entries.index(current) if current else -1)
 
     def _add(self, entry: Entry) -> None:
         index = self.addTab("")

@@ -19,7 +19,8 @@ from gui.panes.builder.drops import ColumnDrop
 from gui.panes.builder.picker import Picker, column_icons
 from gui.state import State
 from gui.theme import GAP, TIGHT, theme
-from gui.widgets.plain import plain_caption, plain_label, plain_tooltip, shortened
+from gui.widgets.layouts import row
+from gui.widgets.plain import link_button, plain_caption, plain_label, plain_tooltip, shortened
 
 _ICON_SIDE = 14
 
@@ -29,17 +30,13 @@ def gone(name: str) -> str:
 
 
 def heading(title: str, *buttons: QWidget) -> QHBoxLayout:
-    row = QHBoxLayout()
-    row.setSpacing(TIGHT)
-    row.addWidget(plain_label(title, "section"), 1)
-    for button in buttons:
-        row.addWidget(button)
-    return row
+    line = row(None, plain_label(title, "section"), *buttons, spacing=TIGHT)
+    line.setStretch(0, 1)
+    return line
 
 
 def link(text: str, tip: str, clicked: Callable[[], None]) -> QPushButton:
-    button = QPushButton(text)
-    button.setProperty("role", "link")
+    button = link_button(text)
     button.setToolTip(plain_tooltip(tip))
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     button.clicked.connect(lambda: clicked())

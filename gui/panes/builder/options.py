@@ -1,7 +1,7 @@
 """The folded Options, whose header sums up whatever is not the default."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from gui.panes.builder.editor import Editor
 from gui.panes.builder.fields import note, say
@@ -24,8 +24,7 @@ class Options(QWidget):
         self.form = SettingsForm(editor, explained=True)
         self.form.setContentsMargins(0, 0, 0, GAP)
 
-        line = QHBoxLayout()
-        line.setSpacing(TIGHT)
+        line = layouts.row(None, spacing=TIGHT)
         line.addWidget(self.header, 0, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignLeft)
         line.addWidget(self.summary, 1)
         layout = layouts.column(self, spacing=TIGHT)

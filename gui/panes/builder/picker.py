@@ -5,11 +5,12 @@ from typing import Any
 
 from PySide6.QtCore import QPoint, QSize, QSortFilterProxyModel, Qt
 from PySide6.QtGui import QIcon, QKeyEvent, QMouseEvent, QStandardItem, QStandardItemModel
-from PySide6.QtWidgets import QFrame, QLineEdit, QListView, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QLineEdit, QListView, QWidget
 
 from core.data.dataset import Column
 from gui.icons import icon
 from gui.theme import TIGHT
+from gui.widgets import layouts
 from gui.widgets.plain import plain_label
 
 _WIDTH = 260
@@ -73,11 +74,7 @@ class Picker(QFrame):
         self._no_match.setVisible(not self._values)
         self._make_current(self._values.index(current) if current in self._values else 0)
 
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(TIGHT, TIGHT, TIGHT, TIGHT)
-        layout.setSpacing(TIGHT)
-        for widget in (self.search, self._no_match, self.list):
-            layout.addWidget(widget)
+        layouts.column(self, self.search, self._no_match, self.list, spacing=TIGHT, margins=TIGHT)
 
     def open_below(self, anchor: QWidget) -> None:
         self._anchor = anchor

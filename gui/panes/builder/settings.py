@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QHBoxLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QSizePolicy, QWidget
 
 from core.data.dataset import Kind
 from core.models.spec import ModelSpec
@@ -123,8 +123,7 @@ class _Row(QWidget):
         self.field.setAccessibleName(setting.label)
         self._help = note()
         self._label = plain_label(setting.label)
-        line = QHBoxLayout()
-        line.setSpacing(TIGHT)
+        line = layouts.row(None, spacing=TIGHT)
         if not isinstance(setting.control, Tick):
             self._label.setMinimumWidth(self.fontMetrics().horizontalAdvance(_LABEL_SAMPLE) + GAP)
             line.addWidget(self._label)

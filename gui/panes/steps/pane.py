@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMenu, QPushButton, QToolButton, QWidget
 
 from core.errors import UserError
 from core.project.document import Document
@@ -16,6 +16,7 @@ from gui.icons import icon
 from gui.panes.steps.step_list import StepList
 from gui.state import State
 from gui.theme import GAP, MARGIN, TIGHT
+from gui.widgets import layouts
 from gui.widgets.menus import offer_actions
 from gui.widgets.plain import plain_label
 
@@ -47,19 +48,14 @@ class StepsPane(QWidget):
         menu = QMenu(self)
         menu.addActions(data_actions(state, self))
         self.add.setMenu(menu)
-        self._bar = QHBoxLayout()
-        self._bar.setSpacing(0)
-        self._bar.setContentsMargins(GAP, GAP, GAP, GAP)
-        self._bar.addWidget(self.add)
+        self._bar = layouts.row(None, self.add, margins=GAP)
         self._bar.addStretch()
         self.edit = self._command("Edit Step…", "edit", ["Return", "F2"], self._edit)
         self.up = self._command("Move Up", "chevron-up", ["Alt+Up"], lambda: self._shift(-1))
         self.down = self._command("Move Down", "chevron-down", ["Alt+Down"], lambda: self._shift(1))
         self.remove = self._command("Remove Step", "close", ["Del", "Backspace"], self._remove)
 
-        layout = QVBoxLayout(self)
-        layout.setSpacing(0)
-        layout.setContentsMargins(0, 0, 0, 0)
+        layout = layouts.column(self)
         layout.addLayout(self._bar)
         layout.addWidget(self.list, 1)
         layout.addWidget(self.empty, 1)

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QToolTip, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QToolTip, QWidget
 
 from gui.icons import icon
+from gui.widgets.layouts import row
 from gui.widgets.plain import plain_tooltip
 from gui.widgets.plots.plot import ZOOM_STEP, Plot
 from gui.widgets.report.parts import tool_button
@@ -37,9 +38,7 @@ class PlotTools(QFrame):
             "copy", "Copy as an image (Ctrl+C)", lambda: self.plot.copy_requested.emit(self.plot)
         )
         self.export = tool_button("export", "Export as PNG, SVG or PDF…", lambda: export(self.plot))
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
+        layout = row(self)
         viewing = (self.help, self.pan, self.zoom_in, self.zoom_out, self.reset)
         for button in (*viewing, self.copy, self.export, self.enlarge):
             button.setFixedSize(24, 24)

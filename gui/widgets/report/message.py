@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
 
 from gui.theme import GAP, MARGIN, WIDE
 from gui.widgets.layouts import column
@@ -25,9 +25,7 @@ class MessageView(QWidget):
         line.addStretch(1)
         line.addWidget(self.text, 100)
         line.addStretch(1)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(WIDE, WIDE, WIDE, WIDE)
-        layout.setSpacing(MARGIN)
+        layout = column(self, spacing=MARGIN, margins=WIDE)
         layout.addStretch(2)
         layout.addWidget(self._glyph, alignment=Qt.AlignmentFlag.AlignHCenter)
         layout.addLayout(line)

@@ -12,7 +12,7 @@ from core.report.controls import Action, Button
 from gui.theme import GAP, MARGIN, TIGHT, set_role
 from gui.widgets.flow_layout import FlowLayout
 from gui.widgets.layouts import column, row
-from gui.widgets.plain import plain_label, plain_tooltip
+from gui.widgets.plain import link_button, plain_label, plain_tooltip
 from gui.widgets.report.parts import Glyph, arrange, paragraph, set_caption
 
 Perform = Callable[[str, Action], object]
@@ -85,8 +85,7 @@ class PassedChecks(QWidget):
         super().__init__()
         self._perform = perform
         self._notices: Sequence[Notice] = ()
-        self._toggle = QPushButton("Details")
-        self._toggle.setProperty("role", "link")
+        self._toggle = link_button("Details")
         self._toggle.setCheckable(True)
         self._toggle.toggled.connect(self._unfold)
         line, self._details = QWidget(), QWidget()

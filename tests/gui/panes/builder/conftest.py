@@ -135,6 +135,7 @@ def builder(qtbot, state):
         )
         pane = BuilderPane(made)
         qtbot.addWidget(pane)
+        qtbot.addWidget(pane.columns_page)
         pane.resize(270, 400)
         with qtbot.waitActive(pane):
             pane.show()
