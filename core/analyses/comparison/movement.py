@@ -114,6 +114,8 @@ def _verdict(move: Move, scale: str) -> str:
         return "shows only now"
     if move.share < -1 and move.clear_after:
         return "changes direction"
+    if move.share < -1 - _NOTABLE:  # too far past zero to be called shrinking
+        return "crosses zero and no longer has a clear direction"
     change = abs(move.after / move.before) - 1
     size = f"{'grows' if change > 0 else 'shrinks'} by {number(100 * abs(change), 2)}%{scale}"
     if move.clear_after:

@@ -65,7 +65,7 @@ def _overall(fit: Fit, key: str) -> list[Field]:
     name = test_name(fit)
     about = f"{name}: tests all the terms together against a model with none."
     heading = name if name.startswith("Wald") else name.split()[-1]
-    heading += f"({test.df:,})" if math.isinf(df) else f"({test.df:,}, {df:,.0f})"
+    heading += f"({test.df})" if math.isinf(df) else f"({test.df}, {df:.0f})"
     return [
         Field(key, heading, [test.statistic], Format.STATISTIC, about, absent),
         Field("p_value", "p", [test.p_value], Format.P_VALUE, about, absent),
