@@ -19,6 +19,8 @@ def _themed(qapp, tmp_path_factory):
     folder = str(tmp_path_factory.mktemp("qt"))  # where the file dialog notes its history
     QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, folder)
     theme.install("light")
+    yield
+    qapp.clipboard().clear()  # without a screen, Qt would free what it holds after Python has ended
 
 
 @pytest.fixture(autouse=True)

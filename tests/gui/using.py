@@ -59,8 +59,10 @@ def press(window, keys):
 def when_a_dialog_opens(act):
     """For a dialog that holds up the click that opens it. The wait ends with the test."""
 
+    already_open = dialog()
+
     def look():
-        if opened := dialog():
+        if (opened := dialog()) and opened is not already_open:
             timer.stop()
             try:
                 act()
