@@ -15,14 +15,19 @@ from core.stats.matrix import Block, Matrix
 from core.stats.sweep import summed, sweep
 from core.stats.triangular import square_root
 
+_MOST_CANCELLING = 1e3
+
 
 def independent(matrix: Matrix, root: Floats, scores: Floats) -> Floats:
-    if len(matrix.sparse_columns):  # whitening every row would cost width² a row
-        products, _ = cross_products(
-            matrix, lambda block: Response(scores[block.span], scores[block.span] ** 2)
-        )
-        ordered = root[solving_order(matrix)]
-        return _around(root, multiplied(ordered.T, multiplied(products[:-1, :-1], ordered)))
+    products, _ = cross_products(
+        matrix, lambda block: Response(scores[block.span], scores[block.span] ** 2)
+    )
+    ordered = root[solving_order(matrix)]
+    meat = multiplied(ordered.T, multiplied(products[:-1, :-1], ordered))
+    # Whitening every row first keeps the digits that cancel here, but costs width² a row.
+    uncancelled = np.dot(np.sqrt(products.diagonal()[:-1]), abs(ordered)) ** 2
+    if len(matrix.sparse_columns) or (uncancelled <= _MOST_CANCELLING * meat.diagonal()).all():
+        return _around(root, meat)
 
     def visit(block: Block) -> tuple[Floats]:
         block.scale(scores[block.span])

@@ -1,7 +1,5 @@
 """Fits one problem to several overlapping sets of its rows, with every pass shared by all."""
 
-from itertools import pairwise
-
 import numpy as np
 
 from core.arrays import Floats, Ints, Mask
@@ -69,12 +67,12 @@ def _products_by_part(problem: Problem, start: Floats, parts: Ints, count: int) 
         if weights is not None:
             block.scale(np.sqrt(weights))
         own = parts[block.span].astype(np.uint8)
-        gathered = block.buffer.take(np.argsort(own, kind="stable"), axis=1, mode="clip")
-        ends = np.cumulative_sum(np.bincount(own, minlength=count), include_initial=True)
-        pieces = (gathered[:, first:last] for first, last in pairwise(ends))
-        return (np.array([piece @ piece.T for piece in pieces]),)
+        ends = np.cumsum(np.bincount(own, minlength=count))
+        members = np.split(np.argsort(own, kind="stable"), ends[:-1])
+        pieces = (block.buffer.take(rows, axis=1, mode="clip") for rows in members)
+        return (np.array([np.dot(piece, piece.T) for piece in pieces]),)
 
-    return summed(matrix.sweep(visit, 4 * matrix.width))[0]
+    return summed(matrix.sweep(visit))[0]
 
 
 def _of_rows(problem: Problem, start: Floats, rows: Ints) -> Floats:
