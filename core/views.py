@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import Any
 
 from core.explain.after_selection import marking_selection
-from core.models.families import FAMILIES
+from core.models.family_choice import family_of
 from core.options import Analysis, Comparison, Correlation, Description, Diagram, Model, Scoring
 from core.report.blocks import Block
 from core.study import Study
@@ -38,7 +38,7 @@ class View:
 
 
 def _has_events(model: Model) -> bool:
-    return model.spec.family in FAMILIES and FAMILIES[model.spec.family].takes_event
+    return family_of(model.spec).takes_event
 
 
 def _is_penalised(model: Model) -> bool:
