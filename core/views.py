@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import Any
 
 from core.explain.after_selection import marking_selection
 from core.models.family_choice import family_of
+from core.models.kinds import KINDS, ModelKind, kind_of
 from core.options import Analysis, Comparison, Correlation, Description, Diagram, Model, Scoring
 from core.report.blocks import Block
 from core.study import Study
@@ -45,8 +46,14 @@ def _is_penalised(model: Model) -> bool:
     return model.spec.penalty is not None
 
 
-def _is_unpenalised(model: Model) -> bool:
-    return model.spec.penalty is None
+def _for_each_kind(view: View) -> Iterator[View]:
+    """Each kind of model fills this tab from a module of its own, inside the plain model's."""
+
+    def of(kind: ModelKind | None) -> View:
+        name = f"{view.name}.{kind.name}" if kind else view.name
+        return replace(view, name=name, applies=lambda model: kind_of(model.spec) is kind)
+
+    return map(of, (None, *KINDS))
 
 
 def _is_validated(model: Model) -> bool:
@@ -72,11 +79,9 @@ def _has_file(scoring: Scoring) -> bool:
 
 VIEWS: dict[type[Analysis], tuple[View, ...]] = {
     Model: (
-        View("results", "Results", applies=_is_unpenalised, causal=True),
-        View("diagnostics", "Diagnostics", applies=_is_unpenalised),
-        View("results.penalised", "Results", applies=_is_penalised, causal=True),
+        *_for_each_kind(View("results", "Results", causal=True)),
         View("penalty", "Penalty", applies=_is_penalised, asked_for=_is_tuned),
-        View("diagnostics.penalised", "Diagnostics", applies=_is_penalised),
+        *_for_each_kind(View("diagnostics", "Diagnostics")),
         View("classification", "Classification", applies=_has_events),
         View("effects", "Effects", asked_for=lambda model: model.effects != Model().effects),
         View(

@@ -14,7 +14,7 @@ from core.errors import UserError
 if TYPE_CHECKING:
     from core.data.dataset import Dataset
     from core.formula.syntax import Expr
-    from core.models.spec import Errors, Part, Selection
+    from core.models.spec import Errors, Part, Selection, Zeros
     from core.options import Model
 
 FAMILY_NAMES = (
@@ -25,6 +25,8 @@ FAMILY_NAMES = (
     "quasipoisson",
     "negbin",
     "gamma",
+    "ordinal",
+    "multinomial",
 )
 LINK_NAMES = ("logit", "probit", "cloglog", "log", "inverse", "identity")
 _LINKS_OF_R = {"gamma": "inverse"}  # where they differ from those that the builder starts with
@@ -33,6 +35,7 @@ _CONTEXT = 45  # characters of a faulty formula that are shown on either side of
 
 def add_model_options(parser: ArgumentParser) -> None:
     _add_model_arguments(parser)
+    _add_further_models(parser)
     _add_inference_arguments(parser)
     add_penalty_options(parser)
     add_fold_options(parser)
@@ -70,6 +73,24 @@ def _add_model_arguments(parser: ArgumentParser) -> None:
     )
 
 
+def _add_further_models(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("further models; the formula also takes s(x) and (1 | group)")
+    add = group.add_argument
+    add("--ml", action="store_true", help="fit a mixed model by maximum likelihood, not REML")
+    add("--ar1", action="store_true", help="errors that follow one another, in --time order")
+    add("--series", metavar="COLUMN", help="with --ar1, tells several series apart")
+    either = group.add_mutually_exclusive_group().add_argument
+    either("--zero-inflated", metavar="TERMS", help="predictors of extra zeros; 1 for none")
+    either("--hurdle", metavar="TERMS", help="predictors of a count above zero; 1 for none")
+    add(
+        "--order",
+        metavar="LEVEL",
+        action="append",
+        default=[],
+        help="the outcome's levels, repeated, with the lowest or the baseline first",
+    )
+
+
 def _add_inference_arguments(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("standard errors and limits")
     either = group.add_mutually_exclusive_group().add_argument
@@ -94,13 +115,19 @@ def models(arguments: Namespace, formulas: Sequence[str], data: Dataset) -> list
     from core.options import Model
 
     parsed = [_parsed(formula, data) for formula in formulas]
-    parts = [main for _, main in parsed]
+    zeros = _zeros(arguments, data)
+    further = [zeros.part] if zeros else []
+    parts = [*(main for _, main in parsed), *further]
     references = dict(_reference(text, data, parts) for text in arguments.reference)
     specs = (
         ModelSpec(
             outcome,
             main,
-            references=tuple(pair for pair in references.items() if pair[0] in main.predictors),
+            references=tuple(
+                pair
+                for pair in references.items()
+                if any(pair[0] in part.predictors for part in (main, *further))
+            ),
             family=arguments.family,
             link=arguments.link or _LINKS_OF_R.get(arguments.family),
             event=arguments.event,
@@ -113,12 +140,28 @@ def models(arguments: Namespace, formulas: Sequence[str], data: Dataset) -> list
             missing=arguments.missing,
             selection=_selection(arguments),
             penalty=penalty_of(arguments, main, data),
+            reml=not arguments.ml,
+            ar1=arguments.ar1,
+            series=arguments.series,
+            zeros=zeros,
+            order=tuple(arguments.order),
         )
         for outcome, main in parsed
     )
     return [
         with_folds(Model(spec, arguments.level, arguments.intervals), arguments) for spec in specs
     ]
+
+
+def _zeros(arguments: Namespace, data: Dataset) -> Zeros | None:
+    from core.formula.terms import parse_formula
+    from core.models.spec import Zeros
+
+    terms = arguments.zero_inflated if arguments.hurdle is None else arguments.hurdle
+    if terms is None:
+        return None
+    _, part = parse_formula(f"~ {terms}", data.names)
+    return Zeros("inflated" if arguments.hurdle is None else "hurdle", part)
 
 
 def _selection(arguments: Namespace) -> Selection | None:

@@ -17,7 +17,7 @@ from core.formula.syntax import (
     walk,
     written,
 )
-from core.models.spec import Part, Term
+from core.models.spec import Grouping, Part, Term
 
 MOST_TERMS = 5_000
 MOST_BASIS_COLUMNS = 50
@@ -28,6 +28,7 @@ _WHOLE_TERMS = {
     "poly": Signature("Orthogonal polynomial", ("x", "degree")),
     "ns": Signature("Natural cubic spline", ("x", "df")),
     "bs": Signature("Cubic B-spline", ("x", "df")),
+    "s": Signature("Smooth curve, as flexible as the data support"),
     ALL_OTHERS: Signature("All other columns"),
 }
 
@@ -49,7 +50,8 @@ def parse_formula(text: str, names: Collection[str]) -> tuple[Expr | None, Part]
     taken = () if outcome is None else column_names(outcome)
     expansion = _Expansion(parser, [Name(name) for name in names if name not in taken])
     terms = sorted((term for term in expansion.terms(right) if term != (outcome,)), key=len)
-    return outcome, Part(tuple(terms), expansion.intercept, tuple(expansion.offsets))
+    offsets, groupings = tuple(expansion.offsets), tuple(dict.fromkeys(expansion.groupings))
+    return outcome, Part(tuple(terms), expansion.intercept, offsets, groupings)
 
 
 def formula_text(outcome: Expr | None, part: Part) -> str:
@@ -58,6 +60,7 @@ def formula_text(outcome: Expr | None, part: Part) -> str:
     pieces = [] if part.intercept else ["0"]
     pieces += map(term_name, part.terms)
     pieces += (written(call("offset", offset)) for offset in part.offsets)
+    pieces += map(grouping_name, part.groupings)
     left = "" if outcome is None else written(outcome) + " "
     return f"{left}~ {' + '.join(pieces) or '1'}"
 
@@ -65,6 +68,11 @@ def formula_text(outcome: Expr | None, part: Part) -> str:
 def term_name(term: Term) -> str:
     """As in a formula, and in JSON."""
     return ":".join(map(written, term))
+
+
+def grouping_name(grouping: Grouping) -> str:
+    effects = " + ".join([str(int(grouping.intercept)), *map(written, grouping.slopes)])
+    return f"({effects} | {term_name(grouping.by)})"
 
 
 def term_label(term: Term) -> str:
@@ -90,6 +98,7 @@ class _Expansion:
         self._parser, self._others = parser, others
         self.intercept = True
         self.offsets: list[Expr] = []
+        self.groupings: list[Grouping] = []
 
     def terms(self, expr: Expr) -> list[Term]:
         """The whole right side: only here do 0, 1 and offsets make sense."""
@@ -104,9 +113,19 @@ class _Expansion:
                 case Call("offset", (offset,)):
                     _check_variable(self._parser, part)
                     self.offsets.append(offset)
+                case Call("|", (effects, groups)):
+                    self._add_groupings(effects, groups)
                 case _:
                     others.append(part)
         return self._sum(others)
+
+    def _add_groupings(self, effects: Expr, groups: Expr) -> None:
+        inner = _Expansion(self._parser, [])
+        terms = inner.terms(effects)
+        if inner.offsets or inner.groupings or any(len(term) > 1 for term in terms):
+            raise self._parser.mistake("Before | stand 1 and single predictors.", effects)
+        slopes = tuple(variable for (variable,) in terms)
+        self.groupings += (Grouping(by, slopes, inner.intercept) for by in self._expand(groups))
 
     def _sum(self, parts: Iterable[Expr]) -> list[Term]:
         found: dict[frozenset[Expr], Term] = {}
@@ -136,9 +155,7 @@ class _Expansion:
             case Call(function) if function == ALL_OTHERS:
                 return [(name,) for name in self._others]
             case Call("|"):
-                raise self._parser.mistake(
-                    "Random effects, as in (1 | group), are not supported.", expr
-                )
+                raise self._parser.mistake("Random effects can only be added: + (1 | group).", expr)
             case Call("offset"):
                 raise self._parser.mistake("An offset can only be added: + offset(x).", expr)
             case Call(function) if function in PRECEDENCE:

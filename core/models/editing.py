@@ -66,7 +66,7 @@ def power_base(variable: Expr) -> Expr:
 
 def with_part(spec: ModelSpec, part: Part) -> ModelSpec:
     """Forgets what was said of the columns and terms that have left the model."""
-    used = set(part.predictors)
+    used = set(replace(spec, main=part).predictors)
     references = tuple(pair for pair in spec.references if pair[0] in used)
     spec = replace(spec, main=part, references=references)
     return _sparing(spec, filter(spec.penalty.spares, part.terms)) if spec.penalty else spec

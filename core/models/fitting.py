@@ -8,10 +8,11 @@ from core.models.design.blueprint import Factor
 from core.models.design.building import Design, build_design, naming_bad_values, refuse_tiny_values
 from core.models.families import FAMILIES, Family
 from core.models.fit import Fit
-from core.models.penalised import fit_penalised
+from core.models.kinds import kind_of
 from core.models.residuals import linear_predictor
 from core.models.selection.choosing import require_selectable, selected
 from core.models.spec import ModelSpec
+from core.models.suiting import require_suited
 from core.progress import stage
 from core.report.controls import Button
 from core.report.formatting import counted, listed, quoted
@@ -21,6 +22,7 @@ from core.stats.links import LINKS, LOG
 
 def fit_model(data: Dataset, spec: ModelSpec) -> Fit:
     family = _family(spec)
+    require_suited(spec)
     if spec.selection:
         require_selectable(spec, family)
     design = build_design(data, spec, family.read_outcome)
@@ -30,8 +32,8 @@ def fit_model(data: Dataset, spec: ModelSpec) -> Fit:
     try:
         with naming_bad_values(design):
             link = family.link(spec.link)
-            if spec.penalty:
-                return fit_penalised(design, family, link)
+            if kind := kind_of(spec):
+                return kind.estimate(design, family, link)
             if spec.selection:
                 with stage(0.0, 0.9):
                     design = selected(design, spec.selection, family, link)

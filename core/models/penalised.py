@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 MOST_RESAMPLES = 1000
 
 
-def fit_penalised(design: Design, family: Family, link: Link) -> Fit:
+def estimate(design: Design, family: Family, link: Link) -> Fit:
     penalty = _usable_penalty(design, family, link)
     assert family.penalised is not None
     two_values = design.outcome.event is not None

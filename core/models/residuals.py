@@ -1,6 +1,7 @@
 """What a fit says about each of its rows. NaN marks a value that does not exist."""
 
 from collections.abc import Callable
+from functools import singledispatch
 
 import numpy as np
 import scipy
@@ -15,6 +16,7 @@ _NEARLY_ONE = 1 - 1e-10
 _SEED = 1996
 
 
+@singledispatch
 @remembered
 def linear_predictor(fit: Fit) -> Floats:
     """Infinite in rows that are separated."""
@@ -25,18 +27,21 @@ def linear_predictor(fit: Fit) -> Floats:
     return eta
 
 
+@singledispatch
 @remembered
 def fitted(fit: Fit) -> Floats:
     mean = fit.link.mean(linear_predictor(fit))
     return np.where(fit.separation.rows, fit.design.y, mean) if fit.separation else mean
 
 
+@singledispatch
 @remembered
 def residuals(fit: Fit) -> Floats:
     """Observed less fitted."""
     return np.zeros(fit.n) if fit.is_perfect else fit.design.y - fitted(fit)
 
 
+@singledispatch
 @remembered
 def pearson_residuals(fit: Fit) -> Floats:
     if fit.family.least_squares:
@@ -45,6 +50,7 @@ def pearson_residuals(fit: Fit) -> Floats:
     return _by_blocks(fit, lambda rows: (y[rows] - mean[rows]) / np.sqrt(variance(mean[rows])))
 
 
+@singledispatch
 @remembered
 def deviance_residuals(fit: Fit) -> Floats:
     if fit.family.least_squares or fit.is_perfect:
@@ -58,6 +64,7 @@ def deviance_residuals(fit: Fit) -> Floats:
     return _by_blocks(fit, signed_root)
 
 
+@singledispatch
 @remembered
 def quantile_residuals(fit: Fit) -> Floats | None:
     """Normal if the model is right, even for discrete outcomes (Dunn and Smyth).
@@ -100,6 +107,7 @@ def score_factors(fit: Fit) -> Floats:
     return pearson_residuals(fit) * root_working_weights(fit)
 
 
+@singledispatch
 @remembered
 def dispersion(fit: Fit) -> float:
     if fit.known_dispersion is not None:
@@ -113,6 +121,7 @@ def dispersion(fit: Fit) -> float:
     return float(np.dot(pearson_residuals(fit), pearson_residuals(fit))) / fit.df_residual
 
 
+@singledispatch
 @remembered
 def leverage(fit: Fit) -> Floats:
     matrix = fit.design.matrix
@@ -122,11 +131,13 @@ def leverage(fit: Fit) -> Floats:
     return values
 
 
+@singledispatch
 @remembered
 def standardised_residuals(fit: Fit) -> Floats:
     return _divided(deviance_residuals(fit), np.sqrt(dispersion(fit) * (1 - leverage(fit))))
 
 
+@singledispatch
 def studentised_residuals(fit: Fit) -> Floats:
     """Each against the fit without its own row: exactly for a linear model, else to first order."""
     deviance, room = deviance_residuals(fit), 1 - leverage(fit)
@@ -143,6 +154,7 @@ def studentised_residuals(fit: Fit) -> Floats:
     return _divided(values, np.sqrt(left / max(fit.df_residual - 1, 1)))
 
 
+@singledispatch
 @remembered
 def cooks_distance(fit: Fit) -> Floats:
     scale = (1 - leverage(fit)) ** 2 * (dispersion(fit) * fit.rank)

@@ -16,12 +16,21 @@ MissingMethod = Literal["drop", "median", "indicators"]
 PenaltyKind = Literal["lasso", "ridge", "elasticnet"]
 
 
+class Grouping(Struct, frozen=True, omit_defaults=True):
+    """Random effects, as in (1 + x | group). Those of one grouping are correlated."""
+
+    by: Term  # several variables where one is nested in another
+    slopes: tuple[Expr, ...] = ()
+    intercept: bool = True
+
+
 class Part(Struct, frozen=True, omit_defaults=True):
     """One linear predictor. Terms are in order of degree, as R fits them."""
 
     terms: tuple[Term, ...] = ()
     intercept: bool = True
     offsets: tuple[Expr, ...] = ()
+    groupings: tuple[Grouping, ...] = ()
 
     @property
     def variables(self) -> tuple[Expr, ...]:
@@ -31,6 +40,18 @@ class Part(Struct, frozen=True, omit_defaults=True):
     def predictors(self) -> tuple[str, ...]:
         """The columns behind the terms."""
         return column_names(*self.variables)
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        random = (expr for each in self.groupings for expr in (*each.slopes, *each.by))
+        return column_names(*self.variables, *self.offsets, *random)
+
+
+class Zeros(Struct, frozen=True, omit_defaults=True):
+    """A second part of a count model, for whether the count is zero."""
+
+    kind: Literal["inflated", "hurdle"] = "inflated"
+    part: Part = Part()
 
 
 class Errors(Struct, frozen=True, omit_defaults=True):
@@ -98,6 +119,19 @@ class ModelSpec(Struct, frozen=True, omit_defaults=True):
     missing: MissingMethod = "drop"  # "indicators" fills as "median" does, and marks the rows
     selection: Selection | None = None
     preselected: bool = False  # the terms were kept from a search of these same rows
+    reml: bool = True  # of a mixed model; else maximum likelihood
+    ar1: bool = False  # the errors follow one another, in the order of `time`
+    series: ColumnName | None = None  # with `ar1`, where the rows hold several series
+    zeros: Zeros | None = None
+    order: tuple[str, ...] = ()  # of the outcome's levels: the lowest, or the baseline, first
+
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        return (self.main, self.zeros.part) if self.zeros else (self.main,)
+
+    @property
+    def predictors(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name for part in self.parts for name in part.predictors))
 
     @property
     def follows_selection(self) -> bool:
@@ -106,14 +140,15 @@ class ModelSpec(Struct, frozen=True, omit_defaults=True):
     @property
     def fillable(self) -> tuple[str, ...]:
         """The columns that are predictors and nothing else."""
-        others = structs.replace(self, main=Part(offsets=self.main.offsets)).columns
+        others = structs.replace(self, main=structs.replace(self.main, terms=())).columns
         return tuple(name for name in self.main.predictors if name not in others)
 
     @property
     def columns(self) -> tuple[str, ...]:
         """Every column that the model reads."""
         outcome = () if self.outcome is None else (self.outcome,)
-        named = column_names(*outcome, *self.main.variables, *self.main.offsets)
+        named = (*column_names(*outcome), *(name for part in self.parts for name in part.columns))
         cluster = self.errors.cluster if self.errors.method == "cluster" else None
-        roles = (self.weights, self.trials, self.exposure, cluster, self.time, self.folds.column)
+        arranging = (cluster, self.time, self.series, self.folds.column)
+        roles = (self.weights, self.trials, self.exposure, *arranging)
         return tuple(dict.fromkeys([*named, *(name for name in roles if name is not None)]))

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import singledispatch
 
 import numpy as np
 from msgspec import structs
@@ -33,6 +34,7 @@ class Covariance:
     clusters: int | None = None
 
 
+@singledispatch
 @remembered
 def covariance(fit: Fit) -> Covariance:
     if fit.no_inference:  # NaN, so that all that rests on it is absent

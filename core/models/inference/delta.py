@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import singledispatch
 
 import numpy as np
 
@@ -38,6 +39,7 @@ class Derived:
         return Derived(self.values.mean(keepdims=True), self.gradients.mean(axis=0, keepdims=True))
 
 
+@singledispatch
 def delta(fit: Fit, derived: Derived) -> Estimates:
     """With the model's chosen standard errors. NaN where the data do not determine a value."""
     errors = covariance(fit)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from functools import singledispatch
 
 import numpy as np
 
@@ -21,6 +22,7 @@ def by_likelihood(fit: Fit) -> bool:
     return not (fit.family.least_squares or fit.is_perfect or covariance(fit).robust)
 
 
+@singledispatch
 def test_name(fit: Fit) -> str:
     errors = covariance(fit)
     symbol = "χ²" if math.isinf(errors.df) else "F"
@@ -53,6 +55,7 @@ def type_two_columns(fit: Fit) -> list[tuple[Ints, Ints]]:
     return found
 
 
+@singledispatch
 @remembered
 def term_tests(fit: Fit) -> list[Test]:
     found = losses(fit, [columns for pair in type_two_columns(fit) for columns in pair])
@@ -62,6 +65,7 @@ def term_tests(fit: Fit) -> list[Test]:
     ]
 
 
+@singledispatch
 @remembered
 def overall_test(fit: Fit) -> Test:
     """Of all terms against none."""

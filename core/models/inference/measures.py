@@ -3,6 +3,7 @@
 import math
 from contextlib import suppress
 from dataclasses import replace
+from functools import singledispatch
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +24,7 @@ class Criteria(NamedTuple):
     bic: float
 
 
+@singledispatch
 @remembered
 def criteria(fit: Fit) -> Criteria:
     if fit.family.log_likelihood is None or fit.is_perfect or fit.no_inference:
@@ -32,6 +34,7 @@ def criteria(fit: Fit) -> Criteria:
     return Criteria(value, 2 * (count - value), count * math.log(fit.n) - 2 * value)
 
 
+@singledispatch
 def r_squared(fit: Fit) -> float:
     """Of a linear model. Without an intercept, it is measured from zero."""
     if not fit.spec.main.terms:
@@ -41,12 +44,14 @@ def r_squared(fit: Fit) -> float:
     return max(0.0, 1 - fit.deviance / fit.solution.total_ss) if fit.deviance else 1.0
 
 
+@singledispatch
 def adjusted_r_squared(fit: Fit) -> float:
     if fit.no_inference:
         return math.nan
     return 1 - (1 - r_squared(fit)) * (fit.n - fit.spec.main.intercept) / fit.df_residual
 
 
+@singledispatch
 @remembered
 def null_deviance(fit: Fit) -> float:
     """With only the intercept and offset that the model has. NaN if that cannot be fitted."""

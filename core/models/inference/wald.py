@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import singledispatch
 from typing import NamedTuple
 
 import numpy as np
@@ -40,6 +41,7 @@ class Test(NamedTuple):
     p_value: float
 
 
+@singledispatch
 @remembered
 def coefficients(fit: Fit) -> Estimates:
     root, matrix = covariance(fit).root, fit.design.matrix

@@ -1,0 +1,109 @@
+"""The kinds of model. Nothing outside these records asks for one by name.
+
+A kind's module in `core.models` has an `estimate` that returns its own subclass of `Fit`. For that
+class it registers its own version of each `@singledispatch` function that does not hold as it is.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Literal, get_args
+
+from msgspec.structs import replace
+
+from core.formula.syntax import Call
+from core.models import editing
+from core.models.design.building import Design
+from core.models.families import Family
+from core.models.fit import Fit
+from core.models.spec import ModelSpec
+from core.stats.links import Link
+
+Option = Literal["weights", "errors", "firth", "selection", "missing"]
+
+
+@dataclass(frozen=True)
+class ModelKind:
+    name: str  # of its module, and of those of its Results and Diagnostics tabs
+    feature: str  # what sets it apart, within a sentence
+    applies: Callable[[ModelSpec], bool]
+    without: Callable[[ModelSpec], ModelSpec]
+    takes: tuple[Option, ...] = ()
+    families: tuple[str, ...] = ()  # if it does not go with all
+
+    def estimate(self, design: Design, family: Family, link: Link) -> Fit:
+        fit: Fit = import_module(f"core.models.{self.name}").estimate(design, family, link)
+        return fit
+
+
+def _smooths(spec: ModelSpec) -> list[Call]:
+    return [x for x in spec.main.variables if isinstance(x, Call) and x.function == "s"]
+
+
+def _straightened(spec: ModelSpec) -> ModelSpec:
+    for smooth in _smooths(spec):
+        spec = editing.replace_variable(spec, smooth, smooth.arguments[0])
+    return spec
+
+
+def _of_levels(name: str, feature: str) -> ModelKind:
+    return ModelKind(
+        name,
+        feature,
+        lambda spec: spec.family == name,
+        lambda spec: replace(spec, family=ModelSpec().family, link=None, order=()),
+        ("weights", "missing"),
+    )
+
+
+KINDS = (
+    _of_levels("ordinal", "an ordered outcome"),
+    _of_levels("multinomial", "an outcome with several levels"),
+    ModelKind(
+        "mixed",
+        "random effects",
+        lambda spec: bool(spec.main.groupings),
+        lambda spec: replace(spec, main=replace(spec.main, groupings=()), reml=True),
+        ("weights", "missing"),
+        ("gaussian",),
+    ),
+    ModelKind(
+        "autoregressive",
+        "AR(1) errors",
+        lambda spec: spec.ar1,
+        lambda spec: replace(spec, ar1=False, series=None),
+        ("missing",),
+        ("gaussian",),
+    ),
+    ModelKind(
+        "zeros",
+        "a part for zeros",
+        lambda spec: spec.zeros is not None,
+        lambda spec: replace(spec, zeros=None),
+        ("weights", "missing"),
+        ("poisson", "negbin"),
+    ),
+    ModelKind(
+        "additive",
+        "smooth curves",
+        lambda spec: bool(_smooths(spec)),
+        _straightened,
+        ("weights", "missing"),
+    ),
+    ModelKind(
+        "penalised",
+        "a penalty",
+        lambda spec: spec.penalty is not None,
+        lambda spec: replace(spec, penalty=None),
+        get_args(Option),  # it refuses those that it cannot use in its own words
+    ),
+)
+
+
+def kind_of(spec: ModelSpec) -> ModelKind | None:
+    """None for a plain linear or generalised linear model."""
+    return next((kind for kind in KINDS if kind.applies(spec)), None)
+
+
+def takes(spec: ModelSpec, option: Option) -> bool:
+    return (kind := kind_of(spec)) is None or option in kind.takes
