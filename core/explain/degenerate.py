@@ -1,6 +1,7 @@
 """Notices for models that the data cannot fully support, or that misjudge their spread."""
 
 from collections.abc import Iterator
+from functools import singledispatch
 
 import numpy as np
 
@@ -18,6 +19,7 @@ PERFECT_FIT = "Does not exist for a perfect fit."
 _MOST_NOTICES = 4
 
 
+@singledispatch
 def degeneracies(fit: Fit) -> Iterator[Notice]:
     if separation := separation_notice(fit):
         yield separation

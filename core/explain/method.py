@@ -1,5 +1,7 @@
 """The sentences that say how a model was fitted."""
 
+from functools import singledispatch
+
 from core.explain.filling import filling_caveat
 from core.models.fit import Fit
 from core.models.inference.covariance import covariance
@@ -8,6 +10,7 @@ from core.report.formatting import number
 _NOT_LOGISTIC = ("Logistic (binomial)", "Binomial")
 
 
+@singledispatch
 def method(fit: Fit) -> str:
     spec = fit.spec
     weights = f", weighted by “{spec.weights}”" if spec.weights else ""

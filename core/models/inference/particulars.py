@@ -1,0 +1,19 @@
+"""What a model estimates besides the coefficients of its terms."""
+
+import math
+from functools import singledispatch
+from typing import NamedTuple
+
+from core.models.fit import Fit
+
+
+class Particular(NamedTuple):
+    label: str  # "SD of the intercept (school)". Models that share a label share a row.
+    value: float
+    error: float = math.nan
+
+
+@singledispatch
+def particulars(fit: Fit) -> list[Particular]:
+    """Such as variance components, thresholds and effective df, for a journal's table."""
+    return []
