@@ -75,13 +75,19 @@ def quantile_residuals(fit: Fit) -> Floats | None:
         return None
     if fit.is_perfect:
         return np.full(fit.n, np.nan)
-    y, mean, sample = fit.design.y, fitted(fit), fit.design.sample
-    draws = np.random.default_rng(_SEED).random(sample.total)[sample.index]
+    y, mean = fit.design.y, fitted(fit)
     given = fit.design.weights if fit.family.free_dispersion else fit.design.outcome.trials
     sizes = np.broadcast_to((1.0 if given is None else given) / dispersion(fit), fit.n)
+    return from_tails(fit, lambda rows: fit.distribution.tails(y[rows], mean[rows], sizes[rows]))
+
+
+def from_tails(fit: Fit, tails: Callable[[slice], tuple[Floats, Floats]]) -> Floats:
+    """Quantile residuals, given the chances of less and of more than each row's outcome."""
+    sample = fit.design.sample
+    draws = np.random.default_rng(_SEED).random(sample.total)[sample.index]
 
     def visit(rows: slice) -> Floats:
-        below, above = fit.distribution.tails(y[rows], mean[rows], sizes[rows])
+        below, above = tails(rows)
         own = 0.0 if fit.family.free_dispersion else np.maximum(1 - below - above, 0)
         below, above = below + draws[rows] * own, above + (1 - draws[rows]) * own
         # The smaller tail keeps its digits, however far out the row is.

@@ -1,5 +1,6 @@
 """What the user asked of a model, as plain data."""
 
+from collections.abc import Callable
 from typing import Literal
 
 from msgspec import Struct, structs
@@ -129,6 +130,10 @@ class ModelSpec(Struct, frozen=True, omit_defaults=True):
     def parts(self) -> tuple[Part, ...]:
         return (self.main, self.zeros.part) if self.zeros else (self.main,)
 
+    def with_parts(self, change: Callable[[Part], Part]) -> "ModelSpec":
+        zeros = self.zeros and structs.replace(self.zeros, part=change(self.zeros.part))
+        return structs.replace(self, main=change(self.main), zeros=zeros)
+
     @property
     def predictors(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(name for part in self.parts for name in part.predictors))
@@ -140,8 +145,8 @@ class ModelSpec(Struct, frozen=True, omit_defaults=True):
     @property
     def fillable(self) -> tuple[str, ...]:
         """The columns that are predictors and nothing else."""
-        others = structs.replace(self, main=structs.replace(self.main, terms=())).columns
-        return tuple(name for name in self.main.predictors if name not in others)
+        others = self.with_parts(lambda part: structs.replace(part, terms=())).columns
+        return tuple(name for name in self.predictors if name not in others)
 
     @property
     def columns(self) -> tuple[str, ...]:

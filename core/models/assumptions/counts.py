@@ -1,6 +1,8 @@
 """Whether counts vary, and are zero, as often as their model expects. A weight repeats its row."""
 
 import math
+from collections.abc import Callable
+from functools import singledispatch
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +35,7 @@ class Frequencies(NamedTuple):
     expected: Floats
 
 
+@singledispatch
 @remembered
 def spread(fit: Fit) -> Spread | None:
     """For counts, and for events out of several trials.
@@ -45,7 +48,7 @@ def spread(fit: Fit) -> Spread | None:
     if df < 1 or not (fit.family.for_counts or (trials is not None and trials.max() > 1)):
         return None
     rows = slice(None) if fit.separation is None else informative
-    y, mean, repeats = y[rows], mean[rows], _repeats(fit)[rows]
+    y, mean, repeats = y[rows], mean[rows], row_repeats(fit)[rows]
     variance = fit.distribution.variance(mean)
     size = 1.0 if trials is None else trials[rows]
     squares = size * (y - mean) ** 2 / variance
@@ -58,12 +61,13 @@ def spread(fit: Fit) -> Spread | None:
     return Spread(float(ratio), float(scipy.special.ndtr(-z)))
 
 
+@singledispatch
 @remembered
 def zeros(fit: Fit) -> Zeros | None:
     """The test allows for the coefficients having been fitted to the same rows."""
     if fit.family.log_likelihood is None or fit.distribution.log_mass is None:
         return None
-    mean, repeats = fitted(fit), _repeats(fit)
+    mean, repeats = fitted(fit), row_repeats(fit)
     chance = np.exp(fit.distribution.log_mass(np.zeros(1), mean))
     observed, expected = float(np.dot(repeats, fit.design.y == 0)), float(np.dot(repeats, chance))
     pull = chance * mean * np.sqrt(repeats / np.maximum(fit.distribution.variance(mean), 1e-300))
@@ -74,15 +78,22 @@ def zeros(fit: Fit) -> Zeros | None:
     return Zeros(observed, expected, float(scipy.special.ndtr(-z)))
 
 
+@singledispatch
 @remembered
 def frequencies(fit: Fit) -> Frequencies | None:
     """Of each count from zero, for a rootogram."""
     if fit.family.log_likelihood is None or (log_mass := fit.distribution.log_mass) is None:
         return None
+    return tallied(fit, fitted(fit), row_repeats(fit), log_mass)
+
+
+def tallied(
+    fit: Fit, means: Floats, repeats: Floats, log_mass: Callable[[Floats, Floats], Floats]
+) -> Frequencies:
+    """The fit's counts, beside those expected of rows with these means, each so many times."""
     counts = np.arange(min(fit.design.y.max() + 1, _MOST_COUNTS))
-    means, repeats = fitted(fit), _repeats(fit)
     codes = np.minimum(fit.design.y, len(counts)).astype(np.intp)
-    observed = np.bincount(codes, repeats, len(counts))[: len(counts)].astype(np.float64)
+    observed = np.bincount(codes, row_repeats(fit), len(counts))[: len(counts)].astype(np.float64)
     if fit.n > 4 * _MEAN_BINS:
         means, repeats = _pooled(means, repeats)
 
@@ -99,6 +110,6 @@ def _pooled(means: Floats, repeats: Floats) -> tuple[Floats, Floats]:
     return np.bincount(bins, repeats * means)[totals > 0] / totals[totals > 0], totals[totals > 0]
 
 
-def _repeats(fit: Fit) -> Floats:
+def row_repeats(fit: Fit) -> Floats:
     name = fit.spec.weights
     return np.ones(fit.n) if name is None else fit.design.in_rows(name).astype(np.float64)

@@ -19,7 +19,7 @@ from core.models.design.sample import Sample, select_rows
 from core.models.editing import remove_terms
 from core.models.outcome import Outcome, OutcomeReader
 from core.models.selection.record import Search
-from core.models.spec import ModelSpec, Term
+from core.models.spec import ModelSpec, Part, Term
 from core.report.formatting import quoted
 from core.stats.distributions import Distribution
 from core.stats.glm.problem import Problem
@@ -82,11 +82,9 @@ def build_design(data: Dataset, spec: ModelSpec, read_outcome: OutcomeReader) ->
     outcome = read_outcome(spec.outcome, spec, source, sample)
     fills = learn_fills(spec, source, sample)
     data = filled(fills, source)
-    whole = structs.replace(spec, main=with_indicator_terms(spec.main, fills))
+    whole = spec.with_parts(lambda part: with_indicator_terms(part, fills))
     blueprint = structs.replace(learn_blueprint(spec, data, sample, whole.main), fills=fills)
-    with np.errstate(all="ignore"):
-        terms = term_columns(blueprint, data)
-        matrix = Matrix.near_its_mean(terms, blueprint.intercept, sample.rows)
+    matrix = matrix_of(blueprint, data, sample)
 
     def role(name: str, rule: str) -> Floats:
         values = defined_numbers(Name(name), Name(name), data, sample)
@@ -97,14 +95,23 @@ def build_design(data: Dataset, spec: ModelSpec, read_outcome: OutcomeReader) ->
     if spec.weights:
         given = role(spec.weights, f"The weights “{spec.weights}” must be zero or more")
         weights = given if weights is None else given * weights
-    pairs = zip(spec.main.offsets, blueprint.offsets, strict=True)
-    offsets = [defined_numbers(expr, learnt, data, sample) for expr, learnt in pairs]
+    offsets = offsets_of(spec.main, blueprint, data, sample)
     if spec.exposure:
         offsets.append(
             np.log(role(spec.exposure, f"The exposure “{spec.exposure}” must be above zero"))
         )
     offset = sum(offsets[1:], offsets[0]) if offsets else None
     return Design(whole, data, sample, blueprint, matrix, outcome, weights, offset, spec, source)
+
+
+def matrix_of(blueprint: Blueprint, data: Dataset, sample: Sample) -> Matrix:
+    with np.errstate(all="ignore"):
+        return Matrix.near_its_mean(term_columns(blueprint, data), blueprint.intercept, sample.rows)
+
+
+def offsets_of(part: Part, blueprint: Blueprint, data: Dataset, sample: Sample) -> list[Floats]:
+    pairs = zip(part.offsets, blueprint.offsets, strict=True)
+    return [defined_numbers(expr, learnt, data, sample) for expr, learnt in pairs]
 
 
 def refuse_tiny_values(design: Design) -> None:

@@ -32,7 +32,7 @@ def learn_fills(spec: ModelSpec, data: Dataset, sample: Sample) -> tuple[Fill, .
     """For every predictor, since new rows may have gaps where the training rows had none."""
     if spec.missing == "drop":
         return ()
-    fills, variables = [], set(spec.main.variables)
+    fills, variables = [], {variable for part in spec.parts for variable in part.variables}
     for name in spec.fillable:
         checkpoint()
         commonest = data[name].has_levels or call("factor", Name(name)) in variables
@@ -70,7 +70,8 @@ def indicator_names(fills: Iterable[Fill]) -> tuple[str, ...]:
 
 
 def with_indicator_terms(part: Part, fills: Iterable[Fill]) -> Part:
-    added = ((Name(name),) for name in indicator_names(fills))
+    own = (fill for fill in fills if fill.column in part.predictors)
+    added = ((Name(name),) for name in indicator_names(own))
     return structs.replace(part, terms=tuple(sorted((*part.terms, *added), key=len)))
 
 
