@@ -8,7 +8,8 @@ import numpy as np
 from core.explain.after_selection import CAVEAT
 from core.explain.degenerate import degeneracies
 from core.explain.filling import filling_sentences
-from core.explain.method import method, pseudo_r_squared_name, ratio_name
+from core.explain.method import method, pseudo_r_squared_name
+from core.explain.reported import Reported, reported
 from core.explain.sample import reference_levels, status
 from core.explain.selection import selection_sentence
 from core.explain.write_up import passages
@@ -17,12 +18,12 @@ from core.models.fit import Fit
 from core.models.folds import divide
 from core.models.inference.covariance import covariance
 from core.models.inference.hypotheses import overall_test, test_name
-from core.models.inference.limits import coefficient_limits, coefficient_p_values, limits_kind
+from core.models.inference.limits import limits_kind
 from core.models.inference.measures import pseudo_r_squared, r_squared
-from core.models.inference.wald import coefficients
+from core.models.inference.particulars import particulars
 from core.options import Model
 from core.report.blocks import Block, Field, Format
-from core.report.formatting import FieldFormat, fixed, listed, p_value, percent, quoted
+from core.report.formatting import FieldFormat, fixed, listed, number, p_value, percent, quoted
 from core.report.style import current_style
 from core.study import Study
 
@@ -39,7 +40,8 @@ def _write_up(model: Model, study: Study) -> Iterator[Block]:
     tested = fit.spec.main.terms and not fit.is_perfect and not fit.no_inference
     caveat = CAVEAT if fit.asked.follows_selection else ""
     results = [_overall(fit), _estimates(fit, model), caveat] if tested else []
-    yield from passages(study, results, [*_rows(fit), *_model(fit, model), *_seeds(fit, model)])
+    methods = [*_rows(fit), *_model(fit, model), *_seeds(fit, model)]
+    yield from passages(study, [*results, _particulars(fit)], methods)
 
 
 def _overall(fit: Fit) -> str:
@@ -58,35 +60,41 @@ def _overall(fit: Fit) -> str:
 
 
 def _estimates(fit: Fit, model: Model) -> str:
-    found, ratio = coefficients(fit), ratio_name(fit)
-    p_values = coefficient_p_values(fit, model.intervals)
-    values = np.column_stack([found.values, *coefficient_limits(fit, model.level, model.intervals)])
-    if ratio:
-        values = np.exp(np.where(abs(values) < _LARGEST_LOG_RATIO, values, np.nan))
-    slopes = [(row, each.label) for row, each in enumerate(fit.parameters) if each.term is not None]
+    slopes = [row for row in reported(fit, model.level, model.intervals) if not row.is_intercept]
     if len(slopes) > _MOST_COEFFICIENTS:
         return f"The table gives its {len(slopes):,} coefficients."
-    clauses = []
-    for row, label in slopes:
-        if np.isnan(values[row, 0]):
-            clauses.append(f"for {label}, there was no estimate")
-            continue
-        text = FieldFormat.of(
-            Field("", "", values[row], Format.RATIO if ratio else Format.NUMBER)
-        ).text
-        estimate, low, high = map(text, values[row])
-        facts = [f"{ratio.lower() if ratio else 'b'} = {estimate}"]
-        if current_style().uncertainty == "errors" and not ratio:
-            facts.append(f"SE = {text(found.errors[row])}")
-        elif np.isfinite(values[row]).all():
-            facts.append(f"{percent(model.level)} CI [{low}, {high}]")
-        if np.isfinite(p_values[row]):
-            facts.append(p_value(p_values[row]))
-        clauses.append(f"for {label}, {', '.join(facts)}")
-    sentence = "; ".join(clauses)
+    if not (sentence := "; ".join(f"for {row.label}, {_facts(row, model)}" for row in slopes)):
+        return ""
     if len(fit.spec.main.terms) > 1:
         return f"With the other terms in the model: {sentence}."
     return f"F{sentence[1:]}."
+
+
+def _facts(row: Reported, model: Model) -> str:
+    values, ratio = np.array([row.estimate, row.low, row.high]), row.ratio
+    if ratio:
+        values = np.exp(np.where(abs(values) < _LARGEST_LOG_RATIO, values, np.nan))
+    if np.isnan(values[0]):
+        return "there was no estimate"
+    text = FieldFormat.of(Field("", "", values, Format.RATIO if ratio else Format.NUMBER)).text
+    estimate, low, high = map(text, values)
+    facts = [f"{ratio.lower() if ratio else 'b'} = {estimate}"]
+    if current_style().uncertainty == "errors" and not ratio:
+        facts.append(f"SE = {text(row.error)}")
+    elif np.isfinite(values).all():
+        facts.append(f"{percent(model.level)} CI [{low}, {high}]")
+    if math.isfinite(row.p_value):
+        facts.append(p_value(row.p_value))
+    return ", ".join(facts)
+
+
+def _particulars(fit: Fit) -> str:
+    facts = [
+        f"{label} = {number(value, 3)}" + (f" (SE = {number(error, 2)})" if error > 0 else "")
+        for label, value, error in particulars(fit)
+        if math.isfinite(value)
+    ]
+    return f"Further estimates: {'; '.join(facts)}." if 0 < len(facts) <= _MOST_TERMS else ""
 
 
 def _rows(fit: Fit) -> Iterator[str]:

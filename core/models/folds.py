@@ -9,6 +9,7 @@ from msgspec import structs
 from core.arrays import Floats, Ints, Mask
 from core.data.dataset import Dataset, Kind, Omission
 from core.errors import UserError
+from core.formula.syntax import column_names
 from core.models.design.building import Design
 from core.models.spec import Folds, ModelSpec
 from core.report.controls import Button
@@ -43,16 +44,29 @@ def training_data(data: Dataset, design: Design, train: Mask) -> Dataset:
     return replace(data, omissions=(*design.data.omissions, held_out))
 
 
+def cluster_column(spec: ModelSpec) -> str | None:
+    """That within whose levels the model takes rows to be related; of several, the first."""
+    if spec.errors.method == "cluster":
+        return spec.errors.cluster
+    outermost = sorted(spec.main.groupings, key=lambda grouping: len(grouping.by))
+    return column_names(*outermost[0].by)[0] if outermost else None
+
+
+def is_serial(spec: ModelSpec) -> bool:
+    """Whether the model takes rows that are near in time to be related."""
+    return spec.errors.method == "hac" or spec.ar1
+
+
 def settled(spec: ModelSpec, binary: bool) -> Folds:
     """The folds, with what was left to the model decided."""
-    folds, errors = spec.folds, spec.errors
+    folds = spec.folds
     if folds.method == "time":
         return structs.replace(folds, column=folds.column or spec.time)
     if folds.method != "automatic":
         return folds
-    if errors.method == "cluster":
-        return structs.replace(folds, method="grouped", column=errors.cluster)
-    if errors.method == "hac":
+    if column := cluster_column(spec):
+        return structs.replace(folds, method="grouped", column=column)
+    if is_serial(spec):
         return structs.replace(folds, method="time", column=spec.time)
     return structs.replace(folds, method="stratified" if binary else "random")
 

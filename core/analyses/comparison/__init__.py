@@ -12,6 +12,7 @@ from core.analyses.comparison.validated import cross_validated
 from core.explain.counts import overdispersion
 from core.explain.errors import error_notices
 from core.explain.separation import separation_notice
+from core.models.inference.widening import parameter_count
 from core.options import Comparison, Model
 from core.report.blocks import Block, Notice, Section
 from core.report.controls import Button, Choices, Control, Controls, NewAnalysis, Toggle
@@ -37,6 +38,7 @@ def _answer(analysis: Comparison, study: Study) -> Iterator[Block]:
         return
     ranking = Ranking(members)
     yield from _rows_lost(members)
+    yield from _likelihoods(members)
     yield from ranking.notices()
     yield from _doubts(members)
     yield side_by_side(members, analysis, ranking)
@@ -101,16 +103,27 @@ def _what_next(analysis: Comparison, study: Study, members: Sequence[Member]) ->
 
 def _doubts(members: Sequence[Member]) -> Iterator[Notice]:
     """What undermines the tests here. The remedies are on each model's own tab."""
-    largest = max(member.fit.rank for member in members)
+    largest = max(parameter_count(member.fit) for member in members)
     found: dict[str, tuple[Notice, list[str]]] = {}
     for member in members:
         fit = member.fit
         # A smaller model may be overdispersed only for want of the other's terms.
-        spread = overdispersion(fit) if fit.rank == largest else None
+        spread = overdispersion(fit) if parameter_count(fit) == largest else None
         for notice in filter(None, (separation_notice(fit), spread, *error_notices(fit))):
             found.setdefault(notice.message, (notice, []))[1].append(member.name)
     for notice, names in found.values():
         yield Notice(notice.code, notice.message, notice.severity, title=listed(names))
+
+
+def _likelihoods(members: Sequence[Member]) -> Iterator[Notice]:
+    if refitted := [member.name for member in members if member.left_reml]:
+        yield Notice(
+            "refitted_by_ml",
+            f"{listed(refitted)} {'is' if len(refitted) == 1 else 'are'} refitted by maximum "
+            "likelihood here, since REML compares only mixed models with the same fixed effects. "
+            "Estimates can differ a little from those on a model’s own tab.",
+            "info",
+        )
 
 
 def _rows_lost(members: Sequence[Member]) -> Iterator[Notice]:

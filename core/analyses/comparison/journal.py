@@ -2,20 +2,16 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
-
-import numpy as np
 
 from core.analyses.comparison.lineup import Member
 from core.analyses.comparison.ranking import Ranking, shares
-from core.arrays import Floats
 from core.explain.after_selection import CAVEAT
 from core.explain.filling import filling_sentences
 from core.explain.method import method, ratio_name
 from core.explain.reading.outcome import plural
+from core.explain.reported import Reported, reported
 from core.explain.sample import reference_levels
-from core.models.inference.limits import coefficient_limits, coefficient_p_values
-from core.models.inference.wald import coefficients
+from core.models.inference.particulars import particulars
 from core.options import Comparison
 from core.report.blocks import Absent, Cell, Field, Format, Table
 from core.report.formatting import FieldFormat, listed, percent, why_absent
@@ -28,18 +24,8 @@ _NO_VALUE = "Does not exist: the model’s own tab says why."
 _LARGEST_LOG_RATIO = 25
 
 
-class _Numbers(NamedTuple):
-    estimate: Floats
-    error: Floats
-    p_value: Floats
-    low: Floats
-    high: Floats
-
-    @classmethod
-    def of(cls, member: Member, level: float) -> "_Numbers":
-        fit, kind = member.fit, member.model.intervals
-        found, p_values = coefficients(fit), coefficient_p_values(fit, kind)
-        return cls(found.values, found.errors, p_values, *coefficient_limits(fit, level, kind))
+def _reported(member: Member, analysis: Comparison) -> list[Reported]:
+    return reported(member.fit, analysis.level, member.model.intervals)
 
 
 def shared_ratio(members: Sequence[Member]) -> str | None:
@@ -49,9 +35,11 @@ def shared_ratio(members: Sequence[Member]) -> str | None:
 
 def side_by_side(members: Sequence[Member], analysis: Comparison, ranking: Ranking) -> Table:
     ratio = shared_ratio(members)
-    parameters = [parameter for member in members for parameter in member.fit.parameters]
-    parameters.sort(key=lambda parameter: parameter.term is None)  # the intercept comes last
-    labels = {parameter.name: parameter.label for parameter in parameters}
+    each = [_reported(member, analysis) for member in members]
+    rows = [row for own in each for row in own]
+    parts = list(dict.fromkeys(["", *(row.equation for row in rows)]))
+    rows.sort(key=lambda row: (parts.index(row.equation), row.is_intercept))
+    labels = {row.name: row.label for row in rows}
     footer = [
         Field("n", "Rows", [member.fit.n for member in members], Format.COUNT),
         *shares(members),
@@ -59,34 +47,51 @@ def side_by_side(members: Sequence[Member], analysis: Comparison, ranking: Ranki
     if ranking.ranked:
         aic = [ranking.criterion(member, "aic") for member in members]
         footer.append(Field("aic", "AIC", aic, Format.STATISTIC))
-    measures = [_as_row(field) for field in footer]
+    last = {**_particulars(members), **{field.heading: _as_row(field) for field in footer}}
     stubs = [text for label in labels.values() for text in (label, "")]
-    fields = [Field("label", "Term", [*stubs, *(field.heading for field in footer)], Format.TEXT)]
+    fields = [Field("label", "Term", [*stubs, *last], Format.TEXT)]
     for place, member in enumerate(members):
-        own = _cells(member, analysis, ratio)
+        own = {row.name: _cells(row, analysis, ratio) for row in each[place]}
         cells = [cell for name in labels for cell in own.get(name, (None, None))]
-        cells += [texts[place] for texts in measures]
+        cells += [texts[place] for texts in last.values()]
         fields.append(Field(f"model_{place + 1}", member.name, cells))
     outcomes = listed(dict.fromkeys(member.fit.design.outcome_name for member in members))
     title = f"{plural(ratio) if ratio else 'Coefficients'} for {outcomes}"
-    return Table("side_by_side", title, fields, _notes(members, analysis, ratio))
+    notes = _notes(members, analysis, ratio)
+    if ratio:
+        others = {row.equation: row.ratio for row in rows if row.ratio != ratio}
+        notes += [f"{part}: {plural(own).lower()}." for part, own in others.items() if own]
+    return Table("side_by_side", title, fields, notes)
 
 
 def in_full(members: Sequence[Member], analysis: Comparison) -> Table:
-    each, level = [_Numbers.of(m, analysis.level) for m in members], percent(analysis.level)
-    found = _Numbers(*map(np.concatenate, zip(*each, strict=True)))
-    rows = [(member.name, parameter) for member in members for parameter in member.fit.parameters]
+    owned = [(member.name, row) for member in members for row in _reported(member, analysis)]
+    rows, level = [row for _, row in owned], percent(analysis.level)
     fields = [
-        Field("model", "Model", [name for name, _ in rows], Format.TEXT),
-        Field("term", "Term", [parameter.name for _, parameter in rows], Format.TEXT, shown=False),
-        Field("label", "Term", [parameter.label for _, parameter in rows], Format.TEXT),
-        Field("estimate", "Estimate", found.estimate, absent=_NO_VALUE),
-        Field("std_error", "Std. error", found.error, absent=_NO_VALUE),
-        Field("p_value", "p", found.p_value, Format.P_VALUE, absent=_NO_VALUE),
-        Field("conf_low", f"{level} low", found.low, absent=_NO_VALUE),
-        Field("conf_high", f"{level} high", found.high, absent=_NO_VALUE),
+        Field("model", "Model", [name for name, _ in owned], Format.TEXT),
+        Field("term", "Term", [row.name for row in rows], Format.TEXT, shown=False),
+        Field("label", "Term", [row.label for row in rows], Format.TEXT),
+        Field("estimate", "Estimate", [row.estimate for row in rows], absent=_NO_VALUE),
+        Field("std_error", "Std. error", [row.error for row in rows], absent=_NO_VALUE),
+        Field("p_value", "p", [row.p_value for row in rows], Format.P_VALUE, absent=_NO_VALUE),
+        Field("conf_low", f"{level} low", [row.low for row in rows], absent=_NO_VALUE),
+        Field("conf_high", f"{level} high", [row.high for row in rows], absent=_NO_VALUE),
     ]
     return Table("coefficients", "Every coefficient", fields)
+
+
+def _particulars(members: Sequence[Member]) -> dict[str, list[Cell]]:
+    """A row for each, with any standard error beside the value."""
+    rows: dict[str, list[Cell]] = {}
+    for place, member in enumerate(members):
+        for label, value, error in particulars(member.fit):
+            cell: Cell = Absent(_NO_VALUE)
+            if math.isfinite(value):
+                format = _format(Format.NUMBER, value, error)
+                beside = [Part(error, format, "(", ")")] if error > 0 else []
+                cell = Numeral.of(Part(value, format), *beside)
+            rows.setdefault(label, [None] * len(members))[place] = cell
+    return rows
 
 
 def _as_row(field: Field) -> list[Cell]:
@@ -101,33 +106,25 @@ def _as_row(field: Field) -> list[Cell]:
     return list(map(written, field.cells))
 
 
-def _cells(member: Member, analysis: Comparison, ratio: str | None) -> dict[str, tuple[Cell, Cell]]:
-    """For each coefficient, its estimate and what stands under that."""
-    found, cells = _Numbers.of(member, analysis.level), dict[str, tuple[Cell, Cell]]()
-    rows = zip(member.fit.parameters, *(values.tolist() for values in found), strict=True)
-    for parameter, estimate, error, p, low, high in rows:
-        if not math.isfinite(estimate):
-            cells[parameter.name] = (Absent(_NO_ESTIMATE), None)
-            continue
-        if ratio:
-            estimate, low, high = (
-                math.exp(x) if abs(x) < _LARGEST_LOG_RATIO else math.nan
-                for x in (estimate, low, high)
-            )
-            if math.isnan(estimate):
-                cells[parameter.name] = (Absent("Too far from 1 to show: rescale it."), None)
-                continue
-        if ratio:
-            format = _format(Format.RATIO, estimate, (high - low) / 4)
-        else:
-            format = _format(Format.NUMBER, estimate, error)
-        if ratio or _with_limits(analysis):
-            under = Numeral.interval(low, high, format)
-        else:
-            under = Numeral.of(Part(error, format, "(", ")"))
-        starred = Numeral.of(Part(estimate, format, after=stars(p) * analysis.stars))
-        cells[parameter.name] = (starred, under if error > 0 else None)
-    return cells
+def _cells(row: Reported, analysis: Comparison, ratio: str | None) -> tuple[Cell, Cell]:
+    """A coefficient's estimate, and what stands under that."""
+    estimate, low, high = row.estimate, row.low, row.high
+    if not math.isfinite(estimate):
+        return Absent(_NO_ESTIMATE), None
+    format = _format(Format.NUMBER, estimate, row.error)
+    if ratio:
+        estimate, low, high = (
+            math.exp(x) if abs(x) < _LARGEST_LOG_RATIO else math.nan for x in (estimate, low, high)
+        )
+        if math.isnan(estimate):
+            return Absent("Too far from 1 to show: rescale it."), None
+        format = _format(Format.RATIO, estimate, (high - low) / 4)
+    if ratio or _with_limits(analysis):
+        under = Numeral.interval(low, high, format)
+    else:
+        under = Numeral.of(Part(row.error, format, "(", ")"))
+    starred = Numeral.of(Part(estimate, format, after=stars(row.p_value) * analysis.stars))
+    return starred, under if row.error > 0 else None
 
 
 def _with_limits(analysis: Comparison) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import structs
 
 from core.arrays import Mask
 from core.cache import remembered
@@ -26,6 +27,11 @@ class Member:
     model: Model
     fit: Fit
     alone: Fit  # on all the rows that it can use itself
+
+    @property
+    def left_reml(self) -> bool:
+        """Whether it was refitted by maximum likelihood, to be compared."""
+        return self.fit.asked.reml != self.model.spec.reml
 
 
 class Lineup(NamedTuple):
@@ -50,6 +56,9 @@ def lineup(analysis: Comparison, study: Study) -> Lineup:
             members.append(Member(entry.name, entry.analysis, fit, fit))
         except UserError as error:
             failures.append((entry.name, error))
+    if _need_full_likelihoods([member.fit for member in members]):
+        members, lost = _by_maximum_likelihood(members, study)
+        failures += lost
     while members:
         shared = np.logical_and.reduce([_used(member.alone) for member in members])
         if not shared.any():
@@ -69,6 +78,35 @@ def lineup(analysis: Comparison, study: Study) -> Lineup:
             return Lineup(left, failures)
         members = left
     return Lineup([], failures)
+
+
+def is_restricted(fit: Fit) -> bool:
+    """Whether its likelihood is REML's, which is of what its own fixed effects leave."""
+    return bool(fit.spec.main.groupings) and fit.spec.reml
+
+
+def _need_full_likelihoods(fits: list[Fit]) -> bool:
+    def basis(fit: Fit) -> object:
+        blueprint = fit.design.blueprint
+        return is_restricted(fit), blueprint.intercept, set(blueprint.terms), blueprint.fills
+
+    return any(
+        basis(fit) != basis(other) and fit.design.outcome.learnt == other.design.outcome.learnt
+        for fit in filter(is_restricted, fits)
+        for other in fits
+    )
+
+
+def _by_maximum_likelihood(members: list[Member], study: Study) -> Lineup:
+    found = Lineup([], [])
+    for member in members:
+        try:
+            spec = structs.replace(member.model.spec, reml=False)
+            fit = study.fit(spec) if is_restricted(member.fit) else member.fit
+            found.members.append(replace(member, fit=fit, alone=fit))
+        except UserError as error:
+            found.failures.append((member.name, error))
+    return found
 
 
 def _used(fit: Fit) -> Mask:

@@ -8,8 +8,11 @@ from core.analyses.comparison.lineup import Member
 from core.explain.degenerate import PERFECT_FIT
 from core.formula.syntax import column_names
 from core.models.fit import Fit
+from core.models.inference.hypotheses import test_name
 from core.models.inference.nesting import nested_test
 from core.models.inference.wald import Test
+from core.models.inference.widening import NOT_NESTED, NoTest, likelihood_ratio, parameter_count
+from core.models.kinds import kind_of
 from core.report.blocks import Absent, Cell
 from core.report.formatting import p_value
 
@@ -30,14 +33,29 @@ class Step:
     """From one model to the next."""
 
     def __init__(self, before: Member, after: Member) -> None:
-        self.smaller, self.larger = sorted((before, after), key=lambda m: m.fit.rank)
+        self.smaller, self.larger = sorted((before, after), key=lambda m: parameter_count(m.fit))
         self._names = f"{before.name} and {after.name}"
         self._level = after.model.level
-        self.test: Test | None = nested_test(self.smaller.fit, self.larger.fit)
+        self.test: Test | None = None
+        self.test_name, self.on_boundary, self._why_not = "", False, ""
+        small, large = self.smaller.fit, self.larger.fit
+        self.by_likelihood = bool(
+            kind_of(small.spec) or kind_of(large.spec) or small.family is not large.family
+        )
+        try:
+            _require_alike(small, large)
+            if self.by_likelihood:
+                self.test, self.on_boundary = likelihood_ratio(small, large)
+                self.test_name = "Likelihood-ratio χ²"
+            else:
+                self.test, self.test_name = nested_test(small, large), test_name(large)
+        except NoTest as reason:
+            self._why_not = str(reason)
 
     def cell(self, name: str) -> Cell:
         if self.test is None or self.test.df < 1:
-            return Absent(f"No test of {self._names}: {self._why_not()}.") if name != "df" else None
+            reason = f"No test of {self._names}: {self._why_not or NOT_NESTED}."
+            return Absent(reason) if name != "df" else None
         value: float = getattr(self.test, name)
         if math.isnan(value):
             perfect = self.larger.fit.is_perfect
@@ -54,19 +72,17 @@ class Step:
             )
         return f"The data do not show that {larger} fits better than {smaller} ({p_value(p)})."
 
-    def _why_not(self) -> str:
-        small, large = self.smaller.fit, self.larger.fit
-        if difference := different_data(small, large):
-            return f"they have {difference}"
-        if small.no_inference or large.no_inference:
-            return "a penalised fit allows none"
-        if small.family is not large.family or small.link is not large.link:
-            return "they differ in family or link"
-        if small.spec.firth != large.spec.firth:
-            return "only one uses Firth’s method"
-        if (small.spec.exposure, small.spec.main.offsets) != (
-            large.spec.exposure,
-            large.spec.main.offsets,
-        ):
-            return "they have different offsets"
-        return "neither is a simpler case of the other"
+
+def _require_alike(small: Fit, large: Fit) -> None:
+    if difference := different_data(small, large):
+        raise NoTest(f"they have {difference}")
+    if small.no_inference or large.no_inference:
+        raise NoTest("a penalised fit allows none")
+    if small.link is not large.link:
+        raise NoTest("they differ in family or link")
+    if small.spec.firth != large.spec.firth:
+        raise NoTest("only one uses Firth’s method")
+    offsets = (fit.design.offset for fit in (small, large))
+    these, those = (0.0 if each is None else each for each in offsets)
+    if np.any(these != those):
+        raise NoTest("they have different offsets")

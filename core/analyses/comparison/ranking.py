@@ -4,15 +4,15 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from core.analyses.comparison.lineup import Member
+from core.analyses.comparison.lineup import Member, is_restricted
 from core.analyses.comparison.nested import Step, different_data
 from core.explain.degenerate import PERFECT_FIT
 from core.explain.method import pseudo_r_squared_name
 from core.formula.terms import formula_text
 from core.models.fit import Fit
 from core.models.inference.covariance import covariance
-from core.models.inference.hypotheses import test_name
 from core.models.inference.measures import adjusted_r_squared, criteria, pseudo_r_squared, r_squared
+from core.models.inference.particulars import equations
 from core.report.blocks import Absent, Block, Cell, Field, Format, Notice, Table, Text
 from core.report.formatting import fixed, listed
 
@@ -22,6 +22,8 @@ _CLEAR_LEAD = 2  # in AIC
 def _different_likelihoods(first: Fit, second: Fit) -> str:
     if difference := different_data(first, second):
         return difference
+    if is_restricted(first) != is_restricted(second):
+        return "different kinds of likelihood, only one of them REML’s"
     # Of the families with a likelihood, the continuous ones are those that estimate a dispersion.
     if first.family.free_dispersion != second.family.free_dispersion:
         return "different kinds of likelihood, one a density and the other a probability"
@@ -43,7 +45,11 @@ def _no_criteria(fit: Fit) -> str:
 
 
 def _size(fit: Fit) -> int:
-    return 1 + int((fit.estimates[1:] != 0).sum()) if fit.shrinkage else fit.rank
+    return 1 + int((fit.estimates[1:] != 0).sum()) if fit.shrinkage else _rank(fit)
+
+
+def _rank(fit: Fit) -> int:
+    return sum(part.rank for part in equations(fit).values())
 
 
 class Ranking:
@@ -89,7 +95,7 @@ class Ranking:
         aic = [self.criterion(member, "aic") for member in members]
         best = min((cell for cell in aic if isinstance(cell, float)), default=0.0)
         behind = [c - best if isinstance(c, float) and len(self.ranked) > 1 else None for c in aic]
-        names = {test_name(step.larger.fit) for step in steps if step.test}
+        names = {step.test_name for step in steps if step.test}
         fields = [
             Field("model", "Model", [member.name for member in members], Format.TEXT),
             Field("formula", "Formula", [formula_of(m) for m in members], Format.TEXT, shown=False),
@@ -126,6 +132,14 @@ class Ranking:
             note += f" They are {listed(sorted(names))} tests."
         if any(step.test and covariance(step.larger.fit).robust for step in steps):
             note += " A Wald test rests on the larger model’s standard errors."
+        if any(step.on_boundary for step in steps):
+            note += (
+                " Where the simpler model holds a variance, extra spread or a share of extra zeros "
+                "at zero, p allows for that boundary: it is the mean of those for df and df − 1, "
+                "which errs on the safe side if several are held."
+            )
+        if any(is_restricted(member.fit) for member in self.ranked):
+            note += " The likelihoods are REML’s, as the fixed effects are the same."
         return Table("models", "Which fits better", fields, [note])
 
     def _verdict(self) -> Iterator[str]:

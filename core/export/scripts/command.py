@@ -20,7 +20,8 @@ from core.formula.syntax import column_names
 from core.formula.terms import formula_text, term_name
 from core.models.fit import Fit
 from core.models.inference.covariance import lags_of
-from core.models.spec import Folds
+from core.models.inference.particulars import equations
+from core.models.spec import Folds, ModelSpec
 from core.options import Comparison, Correlation, Description, Model
 
 Option = tuple[str, object]
@@ -106,7 +107,10 @@ def _formula(fit: Fit) -> str:
 def _references(fit: Fit) -> Iterator[Option]:
     """Those that apply, since the command line refuses the others."""
     chosen = dict(fit.spec.references)
-    firsts = ((column_names(f.expr)[0], f.levels[0]) for f in fit.design.blueprint.factors)
+    factors = (
+        factor for part in equations(fit).values() for factor in part.design.blueprint.factors
+    )
+    firsts = ((column_names(f.expr)[0], f.levels[0]) for f in factors)
     for name, level in dict.fromkeys(firsts):
         if chosen.get(name) == level:
             yield "reference", f"{name}={level}"
@@ -131,6 +135,11 @@ def _model_options(fit: Fit, model: Model, level: float, draft: Draft) -> list[O
         *methods[errors.method],
         ("time", spec.time),
         ("firth", spec.firth),
+        ("ml", not spec.reml),
+        ("ar1", spec.ar1),
+        ("series", spec.series),
+        *_zeros(spec),
+        *(("order", level) for level in spec.order),
         ("missing", _unless(spec.missing, "drop")),
         ("select", spec.selection and spec.selection.criterion),
         ("search", spec.selection and _unless(spec.selection.search, "stepwise")),
@@ -138,6 +147,12 @@ def _model_options(fit: Fit, model: Model, level: float, draft: Draft) -> list[O
         ("intervals", _unless(model.intervals, "wald")),
         ("level", _unless(level, 0.95)),
     ]
+
+
+def _zeros(spec: ModelSpec) -> Iterator[Option]:
+    if spec.zeros:
+        flag = {"inflated": "zero-inflated", "hurdle": "hurdle"}[spec.zeros.kind]
+        yield flag, formula_text(None, spec.zeros.part).removeprefix("~ ")
 
 
 def _penalty(fit: Fit, draft: Draft) -> Iterator[Option]:
@@ -177,7 +192,7 @@ def _compare(members: Sequence[Member], level: float, draft: Draft) -> None:
     )
 
     def meant_for(member: Member) -> set[Option]:
-        predictors = [f"{name}=" for name in member.fit.spec.main.predictors]
+        predictors = [f"{name}=" for name in member.fit.spec.predictors]
         return {o for o in shared if o[0] != "reference" or str(o[1]).startswith(tuple(predictors))}
 
     given = ({option for option in own if option[1] is not None} for own in options)

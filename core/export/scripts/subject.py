@@ -17,7 +17,7 @@ from core.export.data.rows import only_rows
 from core.export.scripts.draft import Draft, NoEquivalent
 from core.models.design.filling import Fill, filled
 from core.models.inference.covariance import covariance
-from core.models.spec import Errors, ModelSpec, Part, Penalty, Selection
+from core.models.spec import Errors, ModelSpec, Part, Penalty, Selection, Zeros
 from core.options import Analysis, Comparison, Correlation, Description, Model
 from core.project.document import Document, Entry
 from core.report.formatting import counted, listed
@@ -27,10 +27,11 @@ from core.views import views_of
 # An option that is not listed, and not at its default, is never passed over in silence.
 KNOWN_OPTIONS = {
     ModelSpec: "outcome main references family link event weights trials exposure errors time "
-    "firth penalty folds missing selection preselected",
+    "firth penalty folds missing selection preselected reml ar1 series zeros order",
+    Zeros: "kind part",
     Penalty: "kind l1_ratio strength rule unpenalised",
     Selection: "criterion search",
-    Part: "terms intercept offsets",
+    Part: "terms intercept offsets groupings",
     Errors: "method cluster lags resamples seed",
     Model: "spec level intervals results diagnostics classification effects predict "
     "card validation penalty",
@@ -128,7 +129,9 @@ def check_options(subject: Subject, draft: Draft) -> None:
     decisive: list[Struct] = [] if isinstance(subject.analysis, Model) else [subject.analysis]
     for member in subject.members:
         spec = member.fit.asked
-        decisive += filter(None, [spec, spec.main, spec.errors, spec.penalty, spec.selection])
+        decisive += filter(
+            None, [spec, *spec.parts, spec.zeros, spec.errors, spec.penalty, spec.selection]
+        )
         for option in _unknown(member.model):
             draft.lacks(f"what follows from the option {option}")
     if unknown := list(dict.fromkeys(name for record in decisive for name in _unknown(record))):

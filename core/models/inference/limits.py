@@ -11,6 +11,7 @@ from core.models.fit import Fit
 from core.models.inference.hypotheses import by_likelihood
 from core.models.inference.refits import penalised_deviance
 from core.models.inference.wald import coefficients
+from core.models.kinds import kind_of
 from core.models.residuals import dispersion
 from core.stats.glm.profile import Profile
 from core.stats.tails import critical_value, two_sided_p
@@ -23,7 +24,7 @@ Kind = Literal["wald", "profile"]
 
 def limits_kind(fit: Fit, wanted: str) -> Kind:
     """What is used in fact. Firth's method is profiled unasked, unless that would be slow."""
-    if not by_likelihood(fit) or fit.rank > MOST_PROFILED:
+    if kind_of(fit.spec) or not by_likelihood(fit) or fit.rank > MOST_PROFILED:
         return "wald"
     unasked = fit.spec.firth and max(fit.n, 2000) * fit.rank**2 <= _QUICK_PENALISED_WORK
     return "profile" if wanted == "profile" or unasked else "wald"

@@ -11,6 +11,7 @@ from core.models.inference.covariance import covariance
 from core.models.inference.hypotheses import as_test, losses
 from core.models.inference.measures import criteria
 from core.models.inference.wald import Test
+from core.models.kinds import kind_of
 from core.models.residuals import dispersion
 from core.stats.least_squares import fixed_target, least_squares
 from core.stats.matrix import Block
@@ -27,14 +28,15 @@ def nested_test(smaller: Fit, larger: Fit) -> Test | None:
     df = larger.rank - smaller.rank
     if df < 1 or not _alike(smaller, larger):
         return None
-    own, other = smaller.design.blueprint, larger.design.blueprint
-    evident = own.intercept <= other.intercept and all(term in other.terms for term in own.terms)
-    if not evident and not _spans(larger, smaller):
+    if not holds_terms(larger, smaller):
         return None
     if larger.is_perfect:
         return Test(df, math.nan, math.nan)
     robust = covariance(larger).robust
-    if robust and not (evident and own.intercept == other.intercept and not larger.aliased.any()):
+    adds = (
+        _lists_terms(larger, smaller) and smaller.spec.main.intercept == larger.spec.main.intercept
+    )
+    if robust and not (adds and not larger.aliased.any()):
         return as_test(larger, _wald(larger, _within(smaller, larger)), df)
     if robust or larger.spec.firth:  # under Firth's method, the larger model's penalty is kept
         names = {parameter.name for parameter in smaller.parameters}
@@ -45,6 +47,16 @@ def nested_test(smaller: Fit, larger: Fit) -> Test | None:
         gain = criteria(larger).log_likelihood - criteria(smaller).log_likelihood
         return as_test(larger, 2 * gain, df)
     return as_test(larger, (smaller.deviance - larger.deviance) / dispersion(larger), df)
+
+
+def holds_terms(larger: Fit, smaller: Fit) -> bool:
+    """Whether the larger's columns can make any of the smaller's."""
+    return _lists_terms(larger, smaller) or _spans(larger, smaller)
+
+
+def _lists_terms(larger: Fit, smaller: Fit) -> bool:
+    own, other = smaller.design.blueprint, larger.design.blueprint
+    return own.intercept <= other.intercept and all(term in other.terms for term in own.terms)
 
 
 def _alike(one: Fit, other: Fit) -> bool:
@@ -83,7 +95,7 @@ def _within(smaller: Fit, larger: Fit) -> Floats:
 
 @remembered
 def _unweighted_root(fit: Fit) -> Floats:
-    if fit.family.least_squares and fit.design.weights is None:
+    if fit.family.least_squares and fit.design.weights is None and not kind_of(fit.spec):
         return fit.solution.root
     return least_squares(fit.design.matrix, fixed_target(np.zeros(fit.n)), aliased=fit.aliased).root
 

@@ -17,3 +17,12 @@ class Particular(NamedTuple):
 def particulars(fit: Fit) -> list[Particular]:
     """Such as variance components, thresholds and effective df, for a journal's table."""
     return []
+
+
+@singledispatch
+def equations(fit: Fit) -> dict[str, Fit]:
+    """The linear predictors whose coefficients are reported, each by a few words that name it.
+
+    The name is empty for the one that is about the outcome itself.
+    """
+    return {"": fit}

@@ -10,6 +10,7 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.models.fit import Fit
+from core.models.folds import cluster_column, is_serial
 from core.stats.classification.ranking import Forecast
 from core.stats.distributions import Distribution
 
@@ -104,11 +105,10 @@ def named_events(name: str, event: str | None = None, other: str | None = None) 
 
 def _clusters(fit: Fit) -> Ints | None:
     """Rows that are related in time are taken in stretches, long enough to be nearly unrelated."""
-    errors, folds = fit.spec.errors, fit.spec.folds
-    name = errors.cluster if errors.method == "cluster" else None
+    name, folds = cluster_column(fit.spec), fit.spec.folds
     if name := name or (folds.column if folds.method == "grouped" else None):
         return np.unique_inverse(fit.design.in_rows(name)).inverse_indices
-    if errors.method != "hac":
+    if not is_serial(fit.spec):
         return None
     order = fit.design.time_order()
     ranks: Ints = np.arange(fit.n) if order is None else order.argsort()

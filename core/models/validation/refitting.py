@@ -14,6 +14,7 @@ from core.formula.syntax import Call, Expr
 from core.models.fit import Fit
 from core.models.fitting import fit_model
 from core.models.folds import HELD_OUT, settled, training_data
+from core.models.kinds import kind_of
 from core.models.spec import ModelSpec, Part
 from core.models.validation.held_out import HeldOut, held_out
 from core.study import Study
@@ -48,6 +49,7 @@ class Refitter:
         plain = spec == ModelSpec(**{name: getattr(spec, name) for name in _PLAIN_FIELDS})
         return (
             plain
+            and kind_of(spec) is None
             and not (self.steps or fit.separation or fit.distribution.theta)
             and not any(map(needs_learning, filter(None, (spec.outcome, *spec.main.offsets))))
             and all(_spans_the_same(variable, spec.main) for variable in spec.main.variables)

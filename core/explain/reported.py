@@ -1,0 +1,36 @@
+"""A model's coefficients as a paper gives them, from however many linear predictors it has."""
+
+from typing import Literal, NamedTuple
+
+from core.explain.method import ratio_name
+from core.models.fit import Fit
+from core.models.inference.limits import coefficient_limits, coefficient_p_values
+from core.models.inference.particulars import equations
+from core.models.inference.wald import coefficients
+
+
+class Reported(NamedTuple):
+    equation: str
+    name: str
+    label: str
+    is_intercept: bool
+    ratio: str | None  # what its exponential is called
+    estimate: float
+    error: float
+    p_value: float
+    low: float
+    high: float
+
+
+def reported(fit: Fit, level: float, intervals: Literal["wald", "profile"]) -> list[Reported]:
+    rows = []
+    for equation, part in equations(fit).items():
+        kind = intervals if part is fit else "wald"
+        found, ratio, lead = coefficients(part), ratio_name(part), equation and f"{equation}: "
+        numbers = (found.values, found.errors, coefficient_p_values(part, kind))
+        columns = (each.tolist() for each in (*numbers, *coefficient_limits(part, level, kind)))
+        rows += [
+            Reported(equation, lead + each.name, lead + each.label, each.term is None, ratio, *own)
+            for each, *own in zip(part.parameters, *columns, strict=True)
+        ]
+    return rows
