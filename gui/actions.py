@@ -17,7 +17,7 @@ from gui.icons import icon
 from gui.theme import APPEARANCES, theme
 from gui.widgets.plain import plain_caption, plain_tooltip, shortened
 from gui.widgets.typing import finish_typing
-from resources.examples import EXAMPLES
+from resources.examples import EXAMPLES, SHELVES
 
 if TYPE_CHECKING:
     from gui.state import State
@@ -116,8 +116,10 @@ class Actions(QObject):
         self.recent = menu.addMenu("Open &Recent")
         menu.aboutToShow.connect(self._list_recent_files)
         examples = menu.addMenu("Open Exa&mple")
-        for example in EXAMPLES:
-            self._add(examples, example.title, partial(files.open_example, example))
+        for shelf in SHELVES:
+            examples.addSeparator()
+            for example in (each for each in EXAMPLES if each.shelf == shelf):
+                self._add(examples, example.title, partial(files.open_example, example))
         menu.addSeparator()
         self.save = self._add(menu, "&Save", files.save, "save", Key.Save)
         save_as = self._add(menu, "Save &As…", files.save_as, keys="Ctrl+Shift+S")

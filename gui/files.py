@@ -105,11 +105,9 @@ class Files(QObject):
 
     def open_example(self, example: Example) -> None:
         def read() -> _Opened:
-            from core.data.reading import read_table
-            from core.project.starting import new_document
+            from core.project.starting import example_document
 
-            source = read_table(example.path)
-            return _Opened(new_document(source, example.formula, example.family, example.diagram))
+            return _Opened(example_document(example))
 
         self._begin(example.title, read)
 

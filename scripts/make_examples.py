@@ -158,10 +158,19 @@ def exercise(random: Generator, rows: int = 800) -> pd.DataFrame:
     )
 
 
-SIMULATIONS = (advertising, study_hours, ice_cream, energy, readmission, failures, exercise)
+SIMULATIONS = {  # by the start of the file's name, with a seed
+    "Advertising": (advertising, 11),
+    "Study hours": (study_hours, 12),
+    "Ice cream": (ice_cream, 13),
+    "Energy use": (energy, 14),
+    "Hospital readmission": (readmission, 15),
+    "Equipment failures": (failures, 16),
+    "Exercise": (exercise, 17),
+}
 
 if __name__ == "__main__":
-    for seed, (example, simulate) in enumerate(zip(EXAMPLES, SIMULATIONS, strict=True), start=11):
+    for example in EXAMPLES:
+        simulate, seed = SIMULATIONS[example.path.stem.removesuffix(" (simulated)")]
         simulate(default_rng(seed)).to_csv(example.path, index=False, lineterminator="\n")
     seasons = (("2025-02-01", 66), ("2025-08-01", 76))  # by the autumn, patients are older
     for seed, (path, season) in enumerate(zip(LATER_PATIENTS, seasons, strict=True), start=31):

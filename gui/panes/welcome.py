@@ -12,6 +12,8 @@ from PySide6.QtWidgets import (
     QLabel,
     QPushButton,
     QScrollArea,
+    QStackedLayout,
+    QTabBar,
     QWidget,
 )
 
@@ -21,7 +23,7 @@ from gui.icons import icon
 from gui.theme import GAP, MARGIN, WIDE, set_role
 from gui.widgets.layouts import column, row
 from gui.widgets.plain import ElidedLabel, plain_label
-from resources.examples import EXAMPLES
+from resources.examples import EXAMPLES, SHELVES
 
 _WIDTH = 920
 _MOST_RECENT = 6
@@ -32,10 +34,9 @@ class WelcomePane(QScrollArea):
         super().__init__()
         self._files = files
         self._recent = column(None)
-        examples = column(None)
-        for example in EXAMPLES:
-            act = partial(files.open_example, example)
-            examples.addWidget(Item("describe", example.title, example.description, act))
+        self.shelves = QTabBar(expanding=False, accessibleName="Examples")
+        examples = QStackedLayout()
+        self.shelves.currentChanged.connect(examples.setCurrentIndex)
 
         page = QWidget()
         page.setMaximumWidth(_WIDTH)
@@ -44,12 +45,16 @@ class WelcomePane(QScrollArea):
         grid.setVerticalSpacing(GAP)
         grid.addLayout(_masthead(), 0, 0, 1, 2)
         grid.addWidget(self._drop_zone(), 2, 0, 1, 2)
-        for place, (title, items) in enumerate((("Recent", self._recent), ("Examples", examples))):
-            grid.addWidget(plain_label(title, "section"), 4, place)
+        lists = ((plain_label("Recent", "section"), self._recent), (self.shelves, examples))
+        for place, (title, items) in enumerate(lists):
+            grid.addWidget(title, 4, place)
             grid.addLayout(items, 5, place, Qt.AlignmentFlag.AlignTop)
-            grid.setColumnStretch(place, (2, 3)[place])
+            grid.setColumnStretch(place, (1, 2)[place])
         for spacer in (1, 3):
-            grid.setRowMinimumHeight(spacer, MARGIN)
+            grid.setRowMinimumHeight(spacer, GAP)
+        for shelf in SHELVES:
+            examples.addWidget(self._shelf(shelf))
+            self.shelves.addTab(shelf)
 
         self.setWidgetResizable(True)
         self.setWidget(QWidget())
@@ -77,6 +82,15 @@ class WelcomePane(QScrollArea):
     def show_drop(self, hovering: bool) -> None:
         set_role(self._zone, "hovered" if hovering else "")
 
+    def _shelf(self, name: str) -> QWidget:
+        shelf = QWidget()
+        items = column(shelf)
+        for example in (each for each in EXAMPLES if each.shelf == name):
+            act = partial(self._files.open_example, example)
+            items.addWidget(Item("describe", example.title, example.description, act))
+        items.addStretch()
+        return shelf
+
     def _drop_zone(self) -> QFrame:
         choose = QPushButton(icon("open", "on_accent"), " Open a File…")
         choose.setProperty("role", "primary")
@@ -89,7 +103,7 @@ class WelcomePane(QScrollArea):
         buttons.setAlignment(Qt.AlignmentFlag.AlignHCenter)
         self._zone = QFrame()
         self._zone.setObjectName("drop")
-        lines = column(self._zone, spacing=GAP, margins=(WIDE + GAP,) * 4)
+        lines = column(self._zone, spacing=GAP, margins=WIDE)
         kinds = "Excel, CSV, OpenDocument, SPSS, Stata, SAS, Parquet or a Fitbench project"
         for label in (plain_label("Drop your data here", "heading"), plain_label(kinds, "muted")):
             lines.addWidget(label, 0, Qt.AlignmentFlag.AlignHCenter)

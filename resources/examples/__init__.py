@@ -1,11 +1,13 @@
 """The example files. All are simulated, by scripts/make_examples.py."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
 LATER_PATIENTS = (FOLDER / "Spring (simulated).csv", FOLDER / "Autumn (simulated).csv")
 """For the tutorial to score with a model of hospital readmission."""
+FIRST_STEPS, FURTHER = SHELVES = ("Examples", "Advanced examples")
 
 
 @dataclass(frozen=True)
@@ -16,6 +18,9 @@ class Example:
     formula: str
     family: str = "gaussian"
     diagram: Path | None = None  # a causal diagram, as JSON
+    options: Mapping[str, object] = field(default_factory=dict)  # ModelSpec's, as it is stored
+    zero_formula: str = ""  # the predictors of the zero part that `options` asks for
+    shelf: str = FIRST_STEPS
 
 
 EXAMPLES = (
@@ -63,5 +68,6 @@ EXAMPLES = (
         FOLDER / "Exercise (simulated).csv",
         "blood_pressure ~ exercise_hours + weight + clinic_visits",
         diagram=FOLDER / "exercise-diagram.json",
+        shelf=FURTHER,
     ),
 )

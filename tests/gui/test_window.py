@@ -18,6 +18,7 @@ from core.formula.parser import parse_expression
 from core.models.spec import Penalty
 from core.progress import checkpoint
 from gui import app, home
+from gui.panes.welcome import Item
 from gui.theme import DARK, theme
 from gui.widgets.report.table import TableView
 from resources.examples import EXAMPLES
@@ -79,6 +80,18 @@ def test_every_example_opens_with_its_results_and_fits_a_small_screen(window, se
         assert "simulated" in window.windowTitle()
         least = window.minimumSizeHint()
         assert least.width() <= 1280 and least.height() <= 680
+
+
+def test_the_first_screen_shows_each_shelf_of_examples_whole_on_a_small_screen(window):
+    window.resize(1280, 680)
+    welcome = window.welcome
+    seen = []
+    for place in range(welcome.shelves.count()):
+        welcome.shelves.setCurrentIndex(place)
+        QApplication.processEvents()
+        seen += [item.accessibleName() for item in welcome.findChildren(Item) if item.isVisible()]
+        assert not welcome.verticalScrollBar().maximum()
+    assert sorted(seen) == sorted(example.title for example in EXAMPLES)
 
 
 def test_undo_reaches_the_model_from_the_search_field(example, qtbot):
