@@ -2,11 +2,27 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Protocol
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Protocol
 
-from core.arrays import Floats
+import numpy as np
+from msgspec import structs
+
+from core.arrays import Floats, Mask
+from core.models.design.blueprint import Blueprint
+from core.models.design.building import Design
 from core.models.fit import Fit
+from core.models.spec import Part
+from core.stats.distributions import NORMAL
+from core.stats.joint.newton import Maximum, as_reported
+from core.stats.joint.problem import Problem
+from core.stats.least_squares import Solution, fixed_target, least_squares
+from core.stats.links import Link
+from core.stats.matrix import Matrix
+
+if TYPE_CHECKING:
+    from core.models.families import Family
 
 
 class Response(Protocol):
@@ -23,12 +39,86 @@ class Response(Protocol):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class JointFit(Fit):
+class PartSolution(Solution):
+    """Its root is some lines of the joint one, and says nothing of which columns are redundant."""
+
+    plain: Solution
+    unbounded: Mask
+
+    @cached_property
+    def dependencies(self) -> Floats:
+        return self.plain.dependencies
+
+
+@dataclass(frozen=True, eq=False)
+class PartFit(Fit):
+    """One linear predictor. Only its coefficients and their covariance mean anything alone."""
+
+    solution: PartSolution
+
+    @property
+    def unbounded(self) -> Mask:
+        return self.solution.unbounded
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class JointFit(PartFit):
     """Its own design and solution are those of the first part.
 
-    Each part is a plain `Fit` to the same rows, whose `solution.root` holds its own lines of one
-    root of the joint covariance. So a gradient times its part's root can be added across parts.
+    Each part is a `Fit` to the same rows, whose `solution.root` holds its own lines of one root of
+    the joint covariance. So a gradient times its part's root can be added across parts.
     """
 
-    parts: tuple[Fit, ...]
+    parts: tuple[PartFit, ...]
     response: Response
+    joint: Problem
+    maximum: Maximum
+    start: Floats  # coefficients from which a refit without any of the terms can set out
+
+    @property
+    def parameter_count(self) -> int:
+        return sum(part.rank for part in self.parts)
+
+    @property
+    def df_residual(self) -> int:
+        return self.n - self.parameter_count
+
+    @cached_property
+    def linear(self) -> Floats:
+        """(parts, rows)"""
+        return self.joint.linear(self.maximum.coefficients)
+
+
+def plain_solution(design: Design) -> Solution:
+    """Least squares, for what it tells of the columns: their sums, and which are redundant."""
+    return least_squares(design.matrix, fixed_target(design.y, design.weights), spare_digits=10)
+
+
+def constant_design(design: Design) -> Design:
+    """For a part that is a single number."""
+    matrix = Matrix((), True, design.matrix.rows, np.zeros(1))
+    spec = structs.replace(design.spec, main=Part(), exposure=None)
+    return replace(design, spec=spec, blueprint=Blueprint(True, (), ()), matrix=matrix, offset=None)
+
+
+def parts_of(
+    problem: Problem,
+    maximum: Maximum,
+    family: Family,
+    each: list[tuple[Design, Solution, Link]],
+) -> tuple[PartFit, ...]:
+    """`each` has a part's design, `plain_solution` and link."""
+    uncentred, deviance = as_reported(problem, maximum.coefficients), -2 * maximum.log_likelihood
+
+    def part(span: slice, design: Design, plain: Solution, link: Link) -> PartFit:
+        own = {"coefficients": maximum.coefficients[span], "uncentred": uncentred[span]}
+        own |= {"root": maximum.root[span], "unbounded": maximum.unbounded[span]}
+        solution = PartSolution(**fields_of(plain) | own | {"loss": deviance}, plain=plain)
+        return PartFit(design, family, link, NORMAL, solution, deviance)
+
+    return tuple(part(span, *own) for span, own in zip(problem.spans, each, strict=True))
+
+
+def fields_of(record: Fit | Solution) -> dict[str, Any]:
+    """With which to make one of a subclass."""
+    return {field.name: getattr(record, field.name) for field in fields(record)}

@@ -52,6 +52,7 @@ class Outcome:
     event: str | None = None  # the level that counts as 1
     other: str | None = None
     trials: Floats | None = None
+    levels: tuple[str, ...] = ()  # if there are several, `values` are positions among them
 
 
 OutcomeReader = Callable[[Expr, ModelSpec, Dataset, Sample], Outcome]

@@ -1,6 +1,7 @@
 """Many fits under restrictions, advanced together from the information of the full fit."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from core.stats.sweep import summed
 _MOST_PASSES = 12
 _CACHED_CELLS = 16_384
 
-_Evaluate = Callable[[Floats], tuple[Floats, Floats]]
+Evaluate = Callable[[Floats], tuple[Floats, Floats]]
 
 
 class Restriction(NamedTuple):
@@ -34,19 +35,31 @@ def restricted_deviances(
     places = np.array([restriction.start for restriction in restrictions])
     barred = [restriction.barred for restriction in restrictions]
     if small := miniature(problem):
-        _advance(_foreseen(small, full), full, places, barred, 1e-5)
-    return _advance(lambda at: _evaluated(problem, at), full, places, barred, _tolerance(problem))
+        there = step_from(small, full.coefficients, full.aliased).solution
+        gaps = (full.loss - there.loss, there.score, full.gram - there.gram)
+        guess = foreseen(partial(_evaluated, small), full.coefficients, *gaps)
+        advance(guess, full.root, full.loss, places, barred, 1e-5)
+    tolerance = tolerance_for(len(problem.y))
+    return advance(partial(_evaluated, problem), full.root, full.loss, places, barred, tolerance)
 
 
-def _tolerance(problem: Problem) -> float:
+def tolerance_for(rows: int) -> float:
     """As a share of the statistic. The last gain is itself counted, so little of it is an error."""
-    return min(1e-11 * len(problem.y), 1e-5)
+    return min(1e-11 * rows, 1e-5)
 
 
-def _advance(
-    evaluate: _Evaluate, full: Solution, places: Floats, barred: list[Floats], tolerance: float
+def advance(
+    evaluate: Evaluate,
+    root: Floats,
+    least: float,
+    places: Floats,
+    barred: list[Floats],
+    tolerance: float,
 ) -> Floats:
-    """Moves `places` to their minima by BFGS, and gives the deviances there."""
+    """Moves `places` to their minima by BFGS, and gives the deviances there.
+
+    `root` and `least` are those of the full fit: of its covariance, and its deviance.
+    """
     found, gains = np.full(len(places), np.nan), np.full(len(places), np.inf)
     updates: list[list[tuple[Floats, Floats]]] = [[] for _ in places]
     before: dict[int, tuple[Floats, Floats]] = {}
@@ -54,7 +67,7 @@ def _advance(
     for _ in range(_MOST_PASSES):
         deviances, scores = evaluate(places[active])
         going = []
-        for k, deviance, score in zip(active, deviances, np.dot(scores, full.root), strict=True):
+        for k, deviance, score in zip(active, deviances, np.dot(scores, root), strict=True):
             score = score - np.dot(barred[k], np.dot(score, barred[k]))
             if k in before and np.dot(before[k][0], before[k][1] - score) > 0:
                 updates[k].append((before[k][0], before[k][1] - score))
@@ -62,9 +75,9 @@ def _advance(
             gain = float(np.dot(move, score))
             if not (0 <= gain < gains[k] and np.isfinite(deviance)):
                 continue
-            places[k] += np.dot(full.root, move)
+            places[k] += np.dot(root, move)
             gains[k], before[k] = gain, (move, score)
-            if gain <= tolerance * (deviance - full.loss) + 1e-15 * full.loss:
+            if gain <= tolerance * (deviance - least) + 1e-15 * least:
                 found[k] = deviance - gain
             else:
                 going.append(k)
@@ -89,16 +102,19 @@ def _evaluated(problem: Problem, places: Floats) -> tuple[Floats, Floats]:
     return summed(problem.matrix.sweep(visit, len(places)))
 
 
-def _foreseen(small: Problem, full: Solution) -> _Evaluate:
-    """The full fit's own parabola, and a sample's word for what lies beyond the parabola."""
-    there = step_from(small, full.coefficients, full.aliased).solution
-    difference = full.gram - there.gram
+def foreseen(
+    sample: Evaluate, centre: Floats, deviance: float, score: Floats, information: Floats
+) -> Evaluate:
+    """The full fit's own parabola, and a sample's word for what lies beyond the parabola.
+
+    At the fit's `centre` the sample has this score, and lacks this deviance and information.
+    """
 
     def evaluate(places: Floats) -> tuple[Floats, Floats]:
-        deviances, scores = _evaluated(small, places)
-        moves = places - full.coefficients
-        pull = np.dot(moves, difference)
-        deviances += full.loss - there.loss + ((pull + 2 * there.score) * moves).sum(axis=1)
-        return deviances, scores - there.score - pull
+        deviances, scores = sample(places)
+        moves = places - centre
+        pull = np.dot(moves, information)
+        deviances += deviance + ((pull + 2 * score) * moves).sum(axis=1)
+        return deviances, scores - score - pull
 
     return evaluate

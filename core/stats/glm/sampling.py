@@ -1,37 +1,56 @@
 """A small weighted sample that stands for a large problem, to start its fit close to the end."""
 
+from collections.abc import Callable, Collection
+
 import numpy as np
 
 from core.arrays import Floats, Ints
 from core.cache import remembered
 from core.stats.glm.problem import Problem
+from core.stats.matrix import Matrix
 from core.stats.sweep import sweep
 
 _LEAST_ROWS = 100_000
 _SAMPLE_ROWS = 24_000
 _ROWS_A_LEVEL, _ROWS_AN_OUTCOME = 400, 6_000
+_MOST_CLASSES = 256
 _GOLDEN = (5**0.5 - 1) / 2
 
 
 @remembered
 def miniature(problem: Problem) -> Problem | None:
-    """Rare levels and rare outcomes are drawn more often, and weighted down to match."""
-    matrix, count = problem.matrix, problem.matrix.row_count
-    if count < _LEAST_ROWS:
+    def outcomes(span: slice) -> Ints:
+        y = problem.y[span]
+        classes: Ints = np.add(y > 0, y >= problem.distribution.ceiling, dtype=np.intp)
+        return classes
+
+    chosen = drawn([problem.matrix], outcomes)
+    return chosen and problem.subset(*chosen)
+
+
+def drawn(
+    matrices: Collection[Matrix], outcomes: Callable[[slice], Ints]
+) -> tuple[Ints, Floats] | None:
+    """Positions among the matrices' common rows, and weights; None if little would be saved.
+
+    Rare levels and rare classes of outcome are drawn more often, and weighted down to match.
+    """
+    matrix = next(iter(matrices))
+    if (count := matrix.row_count) < _LEAST_ROWS:
         return None
-    factors = [(term.indicators, term.cells) for term in matrix.terms if term.indicators]
+    terms = [term for each in matrices for term in each.terms]
+    factors = [(term.indicators, term.cells) for term in terms if term.indicators]
 
     def strata(span: slice) -> list[Ints]:
         rows = span if isinstance(matrix.rows, range) else matrix.rows[span]
-        y = problem.y[span]
-        found = [np.add(y > 0, y >= problem.distribution.ceiling, dtype=np.intp)]
+        found = [outcomes(span)]
         for indicators, _ in factors:
             cell, present = indicators(rows)
             found.append((cell + 1) * (present > 0))
         return found
 
     # Every seventh row tells the sizes well enough; a stratum that it misses is taken whole.
-    sizes = [3, *(cells + 1 for _, cells in factors)]
+    sizes = [_MOST_CLASSES, *(cells + 1 for _, cells in factors)]
     wanted = [_ROWS_AN_OUTCOME] + [_ROWS_A_LEVEL] * len(factors)
     chances = [
         np.clip(rows / (7 * np.bincount(codes, minlength=size) + 1), _SAMPLE_ROWS / count, 1)
@@ -42,8 +61,8 @@ def miniature(problem: Problem) -> Problem | None:
         each = [chance[codes] for chance, codes in zip(chances, strata(span), strict=True)]
         chance = np.maximum.reduce(each)
         turns = np.arange(span.start, span.stop) * _GOLDEN  # evenly spread, and without a period
-        drawn = np.flatnonzero(turns - np.floor(turns) < chance)
-        return drawn + span.start, 1 / chance[drawn]
+        taken = np.flatnonzero(turns - np.floor(turns) < chance)
+        return taken + span.start, 1 / chance[taken]
 
     positions, weights = map(np.concatenate, zip(*sweep(count, 1, draw), strict=True))
-    return problem.subset(positions, weights) if 3 * len(positions) < count else None
+    return (positions, weights) if 3 * len(positions) < count else None

@@ -1,0 +1,1 @@
+"""Maximum likelihood with several linear predictors."""

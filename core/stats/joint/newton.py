@@ -1,0 +1,129 @@
+"""Newton's method with the observed information, step-halving and damping."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from core.arrays import Floats, Mask
+from core.cache import remembered
+from core.stats.glm.problem import NotConverged
+from core.stats.glm.sampling import drawn
+from core.stats.joint.problem import Problem
+from core.stats.triangular import inverse_root
+
+_MOST_STEPS, _MOST_HALVINGS = 150, 40
+_DAMPINGS = (0.0, 1e-12, *10.0 ** np.arange(-9, 7))  # as shares of the information's diagonal
+_CREEPING_GAIN = 1e-7  # where a run to infinity is left, before rounding swamps its information
+_GROWTH = 1.3  # on such a run, a step multiplies a variance by about e
+
+
+class Step(NamedTuple):
+    """Newton's move from some coefficients."""
+
+    origin: Floats
+    log_likelihood: float
+    score: Floats
+    information: Floats
+    root: Floats  # root @ root.T inverts the information; the rows of held columns are zero
+    damped: bool  # the likelihood is not concave here, so the root is of something else
+    move: Floats
+    gain: float  # the fall in deviance that the move promises
+
+
+class Maximum(NamedTuple):
+    """Where some coefficients run to infinity, the others are at their limits."""
+
+    coefficients: Floats  # of the centred columns
+    log_likelihood: float
+    information: Floats
+    root: Floats  # of the covariance
+    unbounded: Mask  # the coefficients, as reported, that have no finite estimate
+
+
+def maximise(problem: Problem, start: Floats, held: Mask | None = None) -> Maximum:
+    """Columns that are `held` keep the coefficients that they start with."""
+    unit, before = problem.mean_weight, None
+    tolerance = min(1e-20 * max(len(problem.y), 100) ** 2, 1e-9) * unit
+    for step in steps(problem, start, held):
+        slow = before is not None and 0.1 * before.gain < step.gain < _CREEPING_GAIN * unit
+        if step.gain <= tolerance or slow:
+            unbounded = np.zeros(problem.width, dtype=np.bool_)
+            if before is not None and (slow or before.gain < 1e-4 * unit):
+                unbounded = _variances(problem, step) > _GROWTH * _variances(problem, before)
+            if step.damped and not unbounded.any():
+                break
+            value = step.log_likelihood + step.gain / 2
+            return Maximum(step.origin + step.move, value, step.information, step.root, unbounded)
+        before = step
+    raise NotConverged
+
+
+def steps(problem: Problem, start: Floats, held: Mask | None = None) -> Iterator[Step]:
+    """Uphill from `start`; in many rows, from where a sample of them leads."""
+    held = np.zeros(problem.width, dtype=np.bool_) if held is None else held
+    step = _from_sample(problem, start, held) or step_from(problem, start, held)
+    for _ in range(_MOST_STEPS):
+        if step is None:
+            break
+        yield step
+        step = _uphill(problem, step, held)
+    raise NotConverged
+
+
+def step_from(problem: Problem, coefficients: Floats, held: Mask) -> Step | None:
+    """None where the data could not have come about."""
+    value, score, information = problem.sums(coefficients)
+    if not (np.isfinite(value) and np.isfinite(information).all()):
+        return None
+    sizes = abs(information.diagonal())
+    floors = np.where(held, np.inf, 1e-13 * sizes)
+    for damping in _DAMPINGS:
+        root = inverse_root(information + np.diag(damping * (sizes + 1e-100)), floors)
+        if root.diagonal()[~held].all():
+            whitened = np.dot(score, root)
+            move, gain = np.dot(root, whitened), float(np.dot(whitened, whitened))
+            return Step(coefficients, value, score, information, root, damping > 0, move, gain)
+    return None
+
+
+def as_reported(problem: Problem, centred: Floats) -> Floats:
+    """Coefficients, or the lines of a root, with each intercept at zero on every column."""
+    reported = centred.copy()
+    for matrix, span in zip(problem.matrices, problem.spans, strict=True):
+        reported[span.start] -= np.dot(matrix.origin, centred[span])
+    return reported
+
+
+def _variances(problem: Problem, step: Step) -> Floats:
+    variances: Floats = (as_reported(problem, step.root) ** 2).sum(axis=1)
+    return variances
+
+
+def _uphill(problem: Problem, step: Step, held: Mask) -> Step | None:
+    rounding = 1e-13 * abs(step.log_likelihood)
+    for share in 0.5 ** np.arange(_MOST_HALVINGS):
+        following = step_from(problem, step.origin + share * step.move, held)
+        least = step.log_likelihood + 0.1 * share * step.gain - rounding
+        if following and following.log_likelihood >= least:
+            return following
+    return None
+
+
+@remembered
+def miniature(problem: Problem) -> Problem | None:
+    chosen = drawn(set(problem.matrices), lambda span: problem.strata(problem.y[span]))
+    return chosen and problem.subset(*chosen)
+
+
+def _from_sample(problem: Problem, start: Floats, held: Mask) -> Step | None:
+    if (small := miniature(problem)) is None:
+        return None
+    with suppress(NotConverged):
+        rough = next(s for s in steps(small, start, held) if s.gain < problem.mean_weight)
+        step = step_from(problem, rough.origin + rough.move, held)
+        # A column that is rare without being a level can mislead the sample.
+        if step and not step.damped and step.gain < 0.05 * abs(step.log_likelihood):
+            return step
+    return None

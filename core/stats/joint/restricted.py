@@ -1,0 +1,35 @@
+"""The deviance under restrictions on the coefficients, for likelihood-ratio tests."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from core.arrays import Floats
+from core.stats.glm.restricted import Evaluate, Restriction, advance, foreseen, tolerance_for
+from core.stats.joint.newton import Maximum, miniature
+from core.stats.joint.problem import Problem
+
+
+def restricted_losses(
+    problem: Problem, full: Maximum, restrictions: Sequence[Restriction]
+) -> Floats:
+    """The rises in the deviance; NaN for those too far from the full fit to find in this way."""
+    if not restrictions:
+        return np.zeros(0)
+    places = np.array([restriction.start for restriction in restrictions])
+    barred, least = [each.barred for each in restrictions], -2 * full.log_likelihood
+    if small := miniature(problem):
+        value, score, information = small.sums(full.coefficients)
+        difference = full.information - information
+        guess = foreseen(_evaluator(small), full.coefficients, least + 2 * value, score, difference)
+        advance(guess, full.root, least, places, barred, 1e-5)
+    tolerance = tolerance_for(len(problem.y))
+    return advance(_evaluator(problem), full.root, least, places, barred, tolerance) - least
+
+
+def _evaluator(problem: Problem) -> Evaluate:
+    def evaluate(places: Floats) -> tuple[Floats, Floats]:
+        values, scores = problem.scores(places)
+        return -2 * values, scores
+
+    return evaluate
