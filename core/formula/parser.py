@@ -61,7 +61,7 @@ class Parser:
         if len(text) > MOST_CHARACTERS:
             raise UserError(f"A formula can have at most {MOST_CHARACTERS:,} characters.")
         self._text, self._names, self._functions = text, set(names), functions
-        self._tokens = [*_tokens(text), Token("end", "", len(text), len(text))]
+        self._tokens = [*tokens(text), Token("end", "", len(text), len(text))]
         self._position = 0
         self._level = 0
         self._spans: dict[int, tuple[int, int]] = {}
@@ -84,6 +84,10 @@ class Parser:
     def mistake(self, message: str, place: Expr | Token) -> UserError:
         span = place[2:] if isinstance(place, Token) else self._spans.get(id(place))
         return UserError(message, span=span)
+
+    def between(self, left: Expr, right: Expr) -> str:
+        """As it was typed, where two spellings of an operator differ in meaning."""
+        return self._text[self._spans[id(left)][1] : self._spans[id(right)][0]]
 
     def expression(self, loosest: int = 0) -> Expr:
         start = self._next.start
@@ -219,7 +223,7 @@ class Parser:
         return self.mistake(f"“{token.text}” does not belong here.", token)
 
 
-def _tokens(text: str) -> Iterator[Token]:
+def tokens(text: str) -> Iterator[Token]:
     for match in _TOKEN.finditer(text.rstrip()):
         kind = str(match.lastgroup)
         yield Token(kind, _SPELLINGS.get(match[kind], match[kind]), *match.span(kind))

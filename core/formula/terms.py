@@ -72,7 +72,7 @@ def term_name(term: Term) -> str:
 
 def grouping_name(grouping: Grouping) -> str:
     effects = " + ".join([str(int(grouping.intercept)), *map(written, grouping.slopes)])
-    return f"({effects} | {term_name(grouping.by)})"
+    return f"({effects} {'|' if grouping.correlated else '||'} {term_name(grouping.by)})"
 
 
 def term_label(term: Term) -> str:
@@ -125,7 +125,16 @@ class _Expansion:
         if inner.offsets or inner.groupings or any(len(term) > 1 for term in terms):
             raise self._parser.mistake("Before | stand 1 and single predictors.", effects)
         slopes = tuple(variable for (variable,) in terms)
-        self.groupings += (Grouping(by, slopes, inner.intercept) for by in self._expand(groups))
+        if not (slopes or inner.intercept):
+            raise self._parser.mistake("Nothing is left to vary between the groups.", effects)
+        if not (nested := self._expand(groups)):
+            raise self._parser.mistake("After | stands the column that names the groups.", groups)
+        for variable in (*slopes, *(variable for by in nested for variable in by)):
+            function = variable.function if isinstance(variable, Call) else ""
+            if function == "s" or (function in LEAST_BASIS_COLUMNS and variable not in slopes):
+                raise self._parser.mistake(f"{function}() cannot stand here.", variable)
+        correlated = "||" not in self._parser.between(effects, groups)
+        self.groupings += (Grouping(by, slopes, inner.intercept, correlated) for by in nested)
 
     def _sum(self, parts: Iterable[Expr]) -> list[Term]:
         found: dict[frozenset[Expr], Term] = {}

@@ -18,11 +18,12 @@ PenaltyKind = Literal["lasso", "ridge", "elasticnet"]
 
 
 class Grouping(Struct, frozen=True, omit_defaults=True):
-    """Random effects, as in (1 + x | group). Those of one grouping are correlated."""
+    """Random effects, as in (1 + x | group), or with no correlation, (1 + x || group)."""
 
     by: Term  # several variables where one is nested in another
     slopes: tuple[Expr, ...] = ()
     intercept: bool = True
+    correlated: bool = True
 
 
 class Part(Struct, frozen=True, omit_defaults=True):

@@ -8,12 +8,16 @@ import scipy
 from core.arrays import Floats
 
 
-def two_sided_p(statistics: Floats, df: float) -> Floats:
+def two_sided_p(statistics: Floats, df: float | Floats) -> Floats:
     return 2 * np.asarray(scipy.special.stdtr(df, -np.abs(statistics)), dtype=np.float64)
 
 
 def critical_value(level: float, df: float) -> float:
-    return -float(scipy.special.stdtrit(df, (1 - level) / 2))
+    return float(critical_values(level, df))
+
+
+def critical_values(level: float, df: float | Floats) -> Floats:
+    return -np.asarray(scipy.special.stdtrit(df, (1 - level) / 2), dtype=np.float64)
 
 
 def chi_square_p(statistic: float, df: float) -> float:

@@ -22,6 +22,7 @@ from core.options import Model
 from core.report.blocks import Absent, Cell, Field, Format, Table
 from core.report.formatting import percent
 
+OWN_DF = "Degrees of freedom: about how many independent pieces of information the test rests on."
 _LARGEST_LOG_RATIO = 700
 _NO_LIMIT = "The likelihood cannot be followed far enough on this side to give a limit."
 _NO_RATIO = "The ratio is too far from 1 to show. Centre the predictors, or use other units."
@@ -66,9 +67,14 @@ def coefficient_table(fit: Fit, model: Model) -> Table:
             found.errors,
             "How much the estimate would vary from sample to sample.",
         ),
+        *(
+            [Field("df", "df", _cells(fit, found.df, no_test), Format.STATISTIC, OWN_DF)]
+            if isinstance(found.df, np.ndarray)
+            else []
+        ),
         Field(
             "statistic",
-            "z" if math.isinf(found.df) else "t",
+            found.symbol,
             _cells(fit, found.statistics(), no_test),
             Format.STATISTIC,
             "The estimate divided by its standard error.",

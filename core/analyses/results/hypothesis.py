@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from core.errors import UserError
 from core.explain.method import errors_used, ratio_name
 from core.models.fit import Fit
-from core.models.inference.wald import Estimates, coefficients
+from core.models.inference.wald import coefficients
 from core.options import Model
 from core.options.results import Hypothesis
 from core.report.blocks import Block, Field, Format, Table, Text
@@ -53,16 +53,15 @@ def hypothesis_test(fit: Fit, model: Model) -> Iterator[Block]:
 
 
 def _result(fit: Fit, column: int, null: float, level: float) -> Iterator[Block]:
-    every, parameter, ratio = coefficients(fit), fit.parameters[column], ratio_name(fit)
-    one = Estimates(every.values[[column]], every.errors[[column]], every.df)
+    one, parameter, ratio = coefficients(fit)[[column]], fit.parameters[column], ratio_name(fit)
     p, none = float(one.p_values(null)[0]), "This coefficient has no estimate with an error."
-    symbol, estimate = "z" if math.isinf(one.df) else "t", _shown(float(one.values[0]), ratio)
+    estimate = _shown(float(one.values[0]), ratio)
     fields = [
         Field("term", "Term", [parameter.name], Format.TEXT, shown=False),
         Field("label", "Term", [parameter.label], Format.TEXT),
         Field("estimate", ratio or "Estimate", [estimate], absent=none),
         Field("against", "Against", [_shown(null, ratio)], absent="Too large to show."),
-        Field("statistic", symbol, one.statistics(null), Format.STATISTIC, absent=none),
+        Field("statistic", one.symbol, one.statistics(null), Format.STATISTIC, absent=none),
         Field("p_value", "p", [p], Format.P_VALUE, absent=none),
     ]
     yield Table("hypothesis", "", fields, [f"A two-sided Wald test. {errors_used(fit)}"])

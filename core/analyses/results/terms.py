@@ -2,6 +2,7 @@
 
 import math
 
+from core.analyses.results.coefficients import OWN_DF
 from core.explain.degenerate import PERFECT_FIT
 from core.explain.separation import UNBOUNDED
 from core.formula.terms import term_label, term_name
@@ -40,6 +41,9 @@ def term_table(fit: Fit) -> Table:
         ),
         Field("p_value", "p", [cell(test, test.p_value) for test in tests], Format.P_VALUE),
     ]
+    if any(test.own_df is not None for test in tests):
+        own = [cell(test, test.own_df or math.nan) for test in tests]
+        fields.insert(3, Field("df_residual", "Error df", own, Format.STATISTIC, OWN_DF))
     note = "Type II: each term is tested after all others, except interactions that contain it."
     if errors.robust:
         note += " These are Wald tests on the chosen standard errors."

@@ -12,7 +12,7 @@ from core.cache import remembered
 from core.models.fit import Fit
 from core.models.inference.covariance import covariance
 from core.stats.large_products import multiplied
-from core.stats.tails import critical_value, two_sided_p
+from core.stats.tails import critical_values, two_sided_p
 from core.stats.triangular import whitener
 
 
@@ -22,7 +22,15 @@ class Estimates:
 
     values: Floats
     errors: Floats
-    df: float
+    df: float | Floats  # one for all, or one for each
+
+    @property
+    def symbol(self) -> str:
+        return "z" if np.isinf(self.df).all() else "t"
+
+    def __getitem__(self, places: Ints | list[int]) -> "Estimates":
+        df = self.df[places] if isinstance(self.df, np.ndarray) else self.df
+        return Estimates(self.values[places], self.errors[places], df)
 
     def statistics(self, against: float = 0.0) -> Floats:
         return (self.values - against) / np.where(self.errors > 0, self.errors, np.nan)
@@ -31,7 +39,7 @@ class Estimates:
         return two_sided_p(self.statistics(against), self.df)
 
     def limits(self, level: float) -> tuple[Floats, Floats]:
-        margin = critical_value(level, self.df) * self.errors
+        margin = critical_values(level, self.df) * self.errors
         return self.values - margin, self.values + margin
 
 
@@ -39,6 +47,7 @@ class Test(NamedTuple):
     df: int
     statistic: float  # F, or chi-square where the covariance's df are infinite; NaN if absent
     p_value: float
+    own_df: float | None = None  # of F's denominator, where they are not the covariance's
 
 
 @singledispatch
