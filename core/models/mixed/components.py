@@ -1,0 +1,92 @@
+"""How a mixed model shares out the variance."""
+
+import math
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from core.arrays import Floats
+from core.cache import remembered
+from core.models.inference.measures import adjusted_r_squared, r_squared
+from core.models.inference.particulars import Particular, particulars
+from core.models.mixed.fit import MixedFit, RandomEffects
+from core.models.mixed.rows import population_fitted
+
+
+class Shares(NamedTuple):
+    """Variances of the outcome, averaged over the rows (Nakagawa and Schielzeth; Johnson)."""
+
+    fixed: float
+    groups: list[float]  # for each grouping
+    residual: float
+
+    @property
+    def unexplained(self) -> float:
+        return sum(self.groups) + self.residual
+
+    @property
+    def intraclass(self) -> float:
+        return sum(self.groups) / self.unexplained
+
+    @property
+    def marginal(self) -> float:
+        return self.fixed / (self.fixed + self.unexplained)
+
+    @property
+    def conditional(self) -> float:
+        return 1 - self.residual / (self.fixed + self.unexplained)
+
+
+def deviations(effects: RandomEffects) -> Floats:
+    found: Floats = np.linalg.norm(np.dot(effects.to_zero, effects.factor), axis=1)
+    return found
+
+
+def correlations(effects: RandomEffects) -> dict[tuple[int, int], float]:
+    """Those that are estimated. NaN where one of the two effects does not vary."""
+    if not effects.groups.grouping.correlated:
+        return {}
+    with np.errstate(all="ignore"):
+        units = np.dot(effects.to_zero, effects.factor) / deviations(effects)[:, None]
+    every = np.clip(np.dot(units, units.T), -1, 1)
+    return {pair: float(every[pair]) for pair in combinations(range(len(every)), 2)}
+
+
+@remembered
+def shares(fit: MixedFit) -> Shares:
+    """With weights, the residual variance is that of a row of average weight."""
+    design, weights = fit.design, fit.design.weights
+    means = population_fitted(fit) - (0.0 if design.offset is None else design.offset)
+    about = means - np.average(means, weights=weights)
+    fixed = np.average(about**2, weights=weights) * fit.n / (fit.n - 1)
+    between = [
+        float(np.average((np.dot(x.factor.T, x.groups.values) ** 2).sum(axis=0), weights=weights))
+        for x in fit.random
+    ]
+    residual = fit.point.variance / (1.0 if weights is None else float(weights.mean()))
+    return Shares(float(fixed) if fit.spec.main.terms else 0.0, between, residual)
+
+
+@r_squared.register
+def _r_squared(fit: MixedFit) -> float:
+    return shares(fit).marginal
+
+
+@adjusted_r_squared.register
+def _adjusted_r_squared(fit: MixedFit) -> float:
+    return math.nan
+
+
+@particulars.register
+def _particulars(fit: MixedFit) -> list[Particular]:
+    found = []
+    for effects in fit.random:
+        names, title = effects.groups.effects, effects.groups.title
+        pairs = zip(names, deviations(effects).tolist(), strict=True)
+        found += (Particular(f"SD of {name} ({title})", value) for name, value in pairs)
+        found += (
+            Particular(f"Correlation of {names[i]} and {names[j]} ({title})", value)
+            for (i, j), value in correlations(effects).items()
+        )
+    return [*found, Particular("Residual SD", math.sqrt(fit.point.variance))]

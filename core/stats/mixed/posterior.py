@@ -1,0 +1,106 @@
+"""H, the covariance of the group effects given the rows and the coefficients, in units of σ².
+
+With FF' the covariance of one group's effects and Λ holding an F for every group,
+H = Λ(I + Λ'Z'ZΛ)⁻¹Λ'. It is never formed: the first level is eliminated one group at a time, and
+what that leaves of the others, their Schur complement, one island at a time.
+"""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import scipy
+
+from core.arrays import Floats, Ints
+from core.progress import checkpoint
+from core.stats.mixed.blocks import block_diagonal, diagonal_blocks, entries, inverted
+from core.stats.mixed.sums import Sums
+
+_BAND_CELLS = 2**19
+
+
+class Posterior:
+    def __init__(self, sums: Sums, factors: Sequence[Floats]) -> None:
+        self._sums = sums
+        first = factors[0]
+        scaled = sums.first @ first
+        inverse, self.log_determinant = inverted(np.eye(len(first)) + first.T @ scaled)
+        half = first @ inverse
+        self._alone = half @ first.T  # H of the first level, were the others known
+        self.slopes = [(scaled @ inverse).sum(axis=0)]
+        """Half the derivative of the log-determinant by each F."""
+        if len(factors) > 1:
+            self._eliminate_others(factors[1:])
+            self._passed = self._passed_to_first()
+            shielded = self._passed - sums.first @ self._alone @ self._passed
+            self.slopes[0] -= (shielded @ half).sum(axis=0)
+
+    def _eliminate_others(self, factors: Sequence[Floats]) -> None:
+        sums, levels = self._sums, self._sums.levels[1:]
+        self._carried = block_diagonal(self._alone) @ sums.between
+        left = sums.others - sums.between.T @ self._carried
+        checkpoint()
+        each = [
+            block_diagonal(np.broadcast_to(factor, (level.count, *factor.shape)))
+            for level, factor in zip(levels, factors, strict=True)
+        ]
+        scales = scipy.sparse.block_diag(each, format="csr") if each[1:] else each[0]
+        inverse, part = sums.islands.inverse_beyond_identity(scales.T @ (scales.T @ left).T)
+        self.log_determinant += part
+        half = (scales @ inverse).T
+        self._others = scales @ half
+        start = 0
+        for level in levels:
+            span = slice(start, start := start + level.width)
+            self.slopes.append(diagonal_blocks(left[span], half[span], level.size).sum(axis=0))
+
+    def _bands(self) -> Iterator[slice]:
+        """Whole groups of the first level, so few that their products with the others are small."""
+        first, islands = self._sums.levels[0], self._sums.islands
+        reach = islands.width if islands.dense else islands.batches[-1].shape[1]
+        step = first.size * max(1, _BAND_CELLS // (reach * first.size))
+        for start in range(0, first.width, step):
+            checkpoint()
+            yield slice(start, start + step)
+
+    def _passed_to_first(self) -> Floats:
+        """The diagonal blocks of B H B', where B is the first level's Z'Z against the others."""
+        bands, size = (self._sums.between[band] for band in self._bands()), len(self._alone[0])
+        return np.concatenate([diagonal_blocks(x, x @ self._others, size) for x in bands])
+
+    def times(self, vectors: Floats) -> Floats:
+        sums = self._sums
+        head, tail = np.split(vectors, [sums.levels[0].width])
+        top = (self._alone @ sums.by_group(vectors)[0]).reshape(head.shape)
+        if not len(tail):
+            return top
+        bottom = self._others @ (tail - sums.between.T @ top)
+        return np.vstack([top - self._carried @ bottom, bottom])
+
+    def own(self, level: int) -> Floats:
+        """The block of each group of a level."""
+        if level:
+            groups = np.arange(self._sums.levels[level].count)
+            return self.shared(level, groups, level, groups)
+        if len(self._sums.levels) == 1:
+            return self._alone
+        return self._alone + self._alone @ self._passed @ self._alone
+
+    def shared(self, level: int, groups: Ints, later: int, partners: Ints) -> Floats:
+        """The block of each pair of groups, of which the second is not of the first level."""
+        start = self._sums.levels[0].width
+        rows = self._places(level, groups)[:, :, None]
+        columns = self._places(later, partners)[:, None, :] - start
+        if level:
+            return entries(self._others, rows - start, columns)
+        found = np.empty((len(groups), rows.shape[1], columns.shape[2]))
+        order = np.argsort(groups, kind="stable")
+        firsts = rows[order, 0, 0]
+        for band in self._bands():
+            chosen = order[slice(*np.searchsorted(firsts, [band.start, band.stop]))]
+            product = self._carried[band] @ self._others
+            found[chosen] = -entries(product, rows[chosen] - band.start, columns[chosen])
+        return found
+
+    def _places(self, level: int, groups: Ints) -> Ints:
+        size = self._sums.levels[level].size
+        return self._sums.spans[level].start + groups[:, None] * size + np.arange(size)

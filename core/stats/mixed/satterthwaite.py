@@ -1,0 +1,55 @@
+"""Degrees of freedom that allow for the variances having been estimated.
+
+An estimate's variance v is taken to be a multiple of a chi-square, whose df are 2 / var(log v).
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Floats
+from core.stats.large_products import multiplied
+from core.stats.mixed.likelihood import Point
+from core.stats.mixed.search import curvature, directions, spectrum
+
+_FLAT = 1e-6
+
+
+class NotIdentified(ArithmeticError):
+    """Different variances fit equally well."""
+
+
+@dataclass(frozen=True, eq=False)
+class Satterthwaite:
+    """A contrast is given as its product with the root of the coefficients' covariance."""
+
+    residual_df: int
+    changes: Floats  # the covariance's relative change along each independent error in F
+
+    @classmethod
+    def at(cls, point: Point) -> "Satterthwaite":
+        values, vectors = spectrum(curvature(point))
+        if values[0] < _FLAT:
+            raise NotIdentified
+        changes = []
+        for way in directions(point):
+            in_variance = np.dot(point.pull, point.stretched(way, point.pull)) / point.squares
+            change = multiplied(point.taken.T, point.stretched(way, point.taken))
+            changes.append(change - in_variance * np.eye(len(change)))
+        return cls(point.df, np.tensordot((vectors / np.sqrt(values)).T, changes, 1))
+
+    def df(self, contrasts: Floats) -> Floats:
+        """For each row. NaN for one that is zero."""
+        with np.errstate(all="ignore"):
+            units = contrasts / np.linalg.norm(contrasts, axis=1, keepdims=True)
+        shifts = (np.einsum("ij,ij->i", multiplied(units, each), units) for each in self.changes)
+        return 1 / sum((shift**2 for shift in shifts), np.full(len(units), 1 / self.residual_df))
+
+    def joint_df(self, independent: Floats) -> float:
+        """Those of the F distribution that has the mean of these contrasts' average t²."""
+        each = self.df(independent)
+        if np.ptp(each) < 1e-8:
+            return float(each.mean())
+        if each.min() <= 2:  # that mean does not exist
+            return 2.0
+        return float(2 + 1 / np.mean(1 / (each - 2)))
