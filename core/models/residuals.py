@@ -98,6 +98,7 @@ def from_tails(fit: Fit, tails: Callable[[slice], tuple[Floats, Floats]]) -> Flo
     return np.concatenate(list(sweep(fit.n, 1, visit)))
 
 
+@singledispatch
 def root_working_weights(fit: Fit) -> Floats | float:
     """The roots of the weights of the last least-squares step, signed like the link's slope."""
     if fit.family.least_squares:

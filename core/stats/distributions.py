@@ -102,6 +102,12 @@ GAMMA = Distribution(
 )
 
 
+def negative_binomial_log_mass(y: Floats, mean: Floats, theta: Floats | float) -> Floats:
+    ways = -np.asarray(scipy.special.betaln(theta, y + 1), np.float64) - np.log(y + theta)
+    share = np.maximum(mean / (mean + theta), 1e-300)
+    return ways + y * np.log(share) - theta * np.log1p(mean / theta)
+
+
 def negative_binomial(theta: float) -> Distribution:
     """Its variance is mean + mean² / theta, so an infinite theta makes it Poisson."""
     if math.isinf(theta):
@@ -115,11 +121,6 @@ def negative_binomial(theta: float) -> Distribution:
         below = np.where(y > 0, scipy.special.betainc(theta, y, 1 - share), 0.0)
         return below, np.asarray(scipy.special.betainc(y + 1, theta, share), np.float64)
 
-    def log_mass(y: Floats, mean: Floats) -> Floats:
-        ways = -np.asarray(scipy.special.betaln(theta, y + 1), np.float64) - np.log(y + theta)
-        share = np.maximum(mean / (mean + theta), 1e-300)
-        return ways + y * np.log(share) - theta * np.log1p(mean / theta)
-
     return Distribution(
         lambda mean: mean + mean**2 / theta,
         lambda mean: 1 + 2 * mean / theta,
@@ -127,5 +128,5 @@ def negative_binomial(theta: float) -> Distribution:
         POISSON.start,
         tails,
         theta=theta,
-        log_mass=log_mass,
+        log_mass=lambda y, mean: negative_binomial_log_mass(y, mean, theta),
     )
