@@ -85,7 +85,7 @@ def _losses(fit: Fit) -> Floats:
     """By how much the deviance grows without each term."""
     errors = covariance(fit)
     if not (errors.robust or fit.is_perfect):  # the tests of terms have found that already
-        df, statistics, _ = np.transpose(term_tests(fit))
+        df, statistics = np.transpose([(test.df, test.statistic) for test in term_tests(fit)])
         chi_squares = statistics * (df if math.isfinite(errors.df) else 1)
         return np.where(df > 0, chi_squares * dispersion(fit), 0.0)
     dropped = [columns for pair in type_two_columns(fit) for columns in pair]
