@@ -70,6 +70,10 @@ class BaseStep(Struct, frozen=True, omit_defaults=True):
         """Raises UserError if the step does not fit the table."""
         raise NotImplementedError
 
+    def apply_holding_out(self, state: Any, data: Dataset, held: Mask) -> Change:
+        """A step that moves values between rows must let none out of those that are held."""
+        return self.apply(state, data)
+
 
 def altered(column: Column, **changes: Any) -> Change:
     return Change({column.name: replace(column, **changes)})

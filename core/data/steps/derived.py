@@ -96,7 +96,7 @@ class Cut(ColumnStep, frozen=True, tag="cut"):
         return added(replace(column, ordered=True, label=label), problem if tied else "")
 
     def _numbers(self, data: Dataset) -> Floats:
-        return _of_kind(data[self.column], Kind.NUMERIC).values
+        return of_kind(data[self.column], Kind.NUMERIC).values
 
 
 class DatePart(ColumnStep, frozen=True, tag="date_part"):
@@ -112,7 +112,7 @@ class DatePart(ColumnStep, frozen=True, tag="date_part"):
         return self.name
 
     def apply(self, state: None, data: Dataset) -> Change:
-        column = _of_kind(data[self.column], Kind.DATE)
+        column = of_kind(data[self.column], Kind.DATE)
         unit = {"year": "Y", "month": "M", "weekday": "D"}[self.part]
         elapsed = column.values.astype(f"datetime64[{unit}]").view(np.int64)
         if self.part == "year":
@@ -197,7 +197,7 @@ def range_labels(points: list[str], upper_included: bool) -> tuple[str, ...]:
     return (first.format(points[0]), *middle, last.format(points[-1]))
 
 
-def _of_kind(column: Column, kind: Kind) -> Column:
+def of_kind(column: Column, kind: Kind) -> Column:
     if column.kind is not kind:
         raise UserError(
             f"“{column.name}” holds {KIND_WORDS[column.kind]}, and this needs {KIND_WORDS[kind]}. "

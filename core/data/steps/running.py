@@ -15,6 +15,7 @@ from core.data.steps.aside import PutAside, rows_aside
 from core.data.steps.base import Change, State
 from core.data.steps.columns import ChangeKind, DeleteColumn, EditLevels, MissingCodes, Rename
 from core.data.steps.derived import Compute, Cut, DatePart, Filter
+from core.data.steps.lags import Lag
 from core.data.steps.records import Origin
 from core.data.steps.rows import AddColumn, AddNumbers, AddRows, CorrectCells, ExcludeRows
 from core.errors import UserError
@@ -28,6 +29,7 @@ Step = (
     | EditLevels
     | Cut
     | DatePart
+    | Lag
     | Compute
     | Filter
     | ExcludeRows
@@ -174,4 +176,6 @@ def _outcome(step: Step, data: Dataset, origin: Origin, rows: Mask | None) -> Ou
 def _carry_out(step: Step, data: Dataset, origin: Origin, rows: Mask | None) -> Outcome:
     used = data.in_use()
     state = step.learn(data, used if rows is None else used & rows[: len(used)])
+    if step.learns and rows is not None:
+        return Outcome(state, step.apply_holding_out(state, data, ~rows[: len(used)]))  # type: ignore[arg-type]
     return Outcome(state, step.apply(state if step.replayed else origin, data))  # type: ignore[arg-type]

@@ -33,6 +33,7 @@ _COLUMN_STEPS: dict[str, tuple[Collection[Kind], Callable[[str], Step]]] = {
     "Edit Levels…": ((Kind.CATEGORICAL, Kind.TEXT), steps.EditLevels),
     "Cut into Groups…": ((Kind.NUMERIC,), lambda name: steps.Cut(name, "")),
     "Take Year, Month or Weekday…": ((Kind.DATE,), lambda name: steps.DatePart(name, "", "year")),
+    "Lag or Difference…": ((Kind.NUMERIC, Kind.CATEGORICAL), lambda name: steps.Lag(name, "")),
 }
 
 

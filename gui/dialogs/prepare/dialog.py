@@ -27,6 +27,7 @@ from gui.dialogs.prepare import column_forms, row_forms
 from gui.dialogs.prepare.aside_form import AsideForm
 from gui.dialogs.prepare.expression_forms import ComputeForm, FilterForm
 from gui.dialogs.prepare.form import Form, Incomplete
+from gui.dialogs.prepare.lag_form import LagForm
 from gui.dialogs.prepare.levels_form import LevelsForm
 from gui.jobs import Lane
 from gui.state import State
@@ -45,6 +46,7 @@ _FORMS: dict[type[Step], type[Form]] = {
     steps.EditLevels: LevelsForm,
     steps.Cut: column_forms.CutForm,
     steps.DatePart: column_forms.DatePartForm,
+    steps.Lag: LagForm,
     steps.Compute: ComputeForm,
     steps.Filter: FilterForm,
     steps.ExcludeRows: row_forms.ExclusionForm,
