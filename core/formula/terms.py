@@ -21,14 +21,14 @@ from core.models.spec import Grouping, Part, Term
 
 MOST_TERMS = 5_000
 MOST_BASIS_COLUMNS = 50
-LEAST_BASIS_COLUMNS = {"poly": 1, "ns": 1, "bs": 3}
+LEAST_BASIS_COLUMNS = {"poly": 1, "ns": 1, "bs": 3, "s": 4}
 _WHOLE_TERMS = {
     "factor": Signature("x as categories"),
     "offset": Signature("A term whose coefficient is fixed at 1"),
     "poly": Signature("Orthogonal polynomial", ("x", "degree")),
     "ns": Signature("Natural cubic spline", ("x", "df")),
     "bs": Signature("Cubic B-spline", ("x", "df")),
-    "s": Signature("Smooth curve, as flexible as the data support"),
+    "s": Signature("Smooth curve, as flexible as the data support", ("x", "k"), optional=1),
     ALL_OTHERS: Signature("All other columns"),
 }
 
@@ -87,7 +87,7 @@ def _check_variable(parser: Parser, variable: Expr) -> None:
     if not column_names(variable):
         raise parser.mistake("This names no column. Names with spaces need `backticks`.", variable)
     if isinstance(variable, Call) and (least := LEAST_BASIS_COLUMNS.get(variable.function)):
-        size = variable.arguments[1]
+        size = (*variable.arguments, Number(least))[1]  # s(x) may leave it out
         if not isinstance(size, Number) or size.value not in range(least, MOST_BASIS_COLUMNS + 1):
             message = f"{variable.function}() needs a whole number from {least} to "
             raise parser.mistake(f"{message}{MOST_BASIS_COLUMNS} here.", size)

@@ -98,8 +98,18 @@ class Fit:
         return self.problem.without(self.separation.rows) if self.separation else self.problem
 
     @property
-    def df_residual(self) -> int:
+    def df_model(self) -> float:
+        """What the fit spends of the rows' degrees of freedom: the sum of their leverages."""
+        return self.solution.rank
+
+    @property
+    def df_residual(self) -> float:
         return self.n - self.rank
+
+    @property
+    def readable(self) -> Mask:
+        """The coefficients that mean something by themselves, and so are reported."""
+        return np.ones_like(self.aliased)
 
     @property
     def is_perfect(self) -> bool:

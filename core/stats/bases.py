@@ -9,6 +9,7 @@ import scipy
 from msgspec import Struct
 
 from core.arrays import Floats
+from core.stats.additive.basis import Smooth
 
 Evaluator = Callable[[Floats], Floats]
 """From n values to one row of n for each basis function."""
@@ -85,4 +86,4 @@ class Spline(Struct, frozen=True, tag="spline"):
         return evaluate
 
 
-Basis = Polynomial | Spline
+Basis = Polynomial | Spline | Smooth

@@ -1,6 +1,6 @@
 """Weighted least squares: one pass where that keeps the digits, and an exact route where not."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -58,6 +58,12 @@ class Solution:
         norms = np.sqrt(self.gram.diagonal())
         weights[abs(weights) * norms[:, None] < 1e-6 * norms[self.aliased]] = 0.0
         return weights
+
+    def with_ridge(self, penalties: Floats) -> "Solution":
+        """With these added to the diagonal of `gram`, and nothing else changed."""
+        products = self._products.copy()
+        products[self._places, self._places] += penalties
+        return replace(self, _products=products)
 
 
 def fixed_target(values: Floats, weights: Floats | None = None) -> Target:

@@ -20,6 +20,7 @@ from core.formula.syntax import Call, Expr, Name, Number, column_names, spoken, 
 from core.formula.terms import LEAST_BASIS_COLUMNS
 from core.models.design.filling import Fill
 from core.models.design.sample import Sample
+from core.models.design.smooths import learn_smooth, require_quantity
 from core.models.editing import remove_predictors
 from core.models.spec import ModelSpec, Part
 from core.report.controls import Button
@@ -143,6 +144,11 @@ def defined_numbers(expr: Expr, learnt: Expr, data: Dataset, sample: Sample) -> 
 
 def _learn_variable(expr: Expr, spec: ModelSpec, data: Dataset, sample: Sample) -> Variable:
     match expr:
+        case Call("s", (inner, *_)):
+            learnt = learn(inner, data, sample.index)
+            require_quantity(expr, learnt, spec, data)
+            x = defined_numbers(inner, learnt, data, sample)
+            return Quantity(expr, learnt, learn_smooth(expr, x, spec))
         case Call(function, (inner, Number(size))) if function in LEAST_BASIS_COLUMNS:
             learnt = learn(inner, data, sample.index)
             x = defined_numbers(inner, learnt, data, sample)

@@ -17,6 +17,7 @@ from core.models.residuals import dispersion
 from core.stats.tails import joint_test
 
 
+@singledispatch
 def by_likelihood(fit: Fit) -> bool:
     """Whether tests compare refitted models. For least squares, Wald's test is that comparison."""
     return not (fit.family.least_squares or fit.is_perfect or covariance(fit).robust)

@@ -70,6 +70,15 @@ class Problem:
             weights = slope**2 / self.distribution.variance(mean)
         return (self.y[span] - mean) / slope, self.weighted(weights, span)
 
+    def observed(self, eta: Floats, mean: Floats, span: slice) -> tuple[Floats, Floats]:
+        """The same with the observed information, where that is positive."""
+        residuals, weights = self.working(eta, mean, span)
+        if self.distribution.canonical == self.link.name:
+            return residuals, weights
+        turn = self.link.bend(eta, mean) - self.widening(eta, mean)
+        factors = np.maximum(1 - residuals * turn, 1e-3)
+        return residuals / factors, weights * factors
+
     def scores(self, eta: Floats, mean: Floats, span: slice) -> Floats:
         """Each row's slope of the log-likelihood in its linear predictor."""
         if self.distribution.canonical == self.link.name:
@@ -137,11 +146,7 @@ def observed_move(problem: Problem, step: Step) -> Floats:
 
     def target(block: Block) -> Response:
         eta = problem.predictor(block, step.origin)
-        mean = problem.link.mean(eta)
-        residuals, weights = problem.working(eta, mean, block.span)
-        turn = problem.link.bend(eta, mean) - problem.widening(eta, mean)
-        factors = np.maximum(1 - residuals * turn, 1e-3)
-        return Response(residuals / factors, weights * factors)
+        return Response(*problem.observed(eta, problem.link.mean(eta), block.span))
 
     return least_squares(problem.matrix, target, aliased=step.solution.aliased).coefficients
 

@@ -32,9 +32,9 @@ def with_theta(
     solution, separation = maximum_likelihood(problem, start, tolerance=max(tolerance, 1.0))
     if separation:
         problem = problem.without(separation.rows)
-    coefficients, histogram, before = solution.coefficients, _histogram(problem), math.inf
+    coefficients, histogram, before = solution.coefficients, count_histogram(problem), math.inf
     for _ in range(_MOST_TURNS):
-        theta = _best_theta(problem, coefficients, histogram, theta)
+        theta = best_theta(problem, coefficients, histogram, theta)
         problem = replace(problem, distribution=negative_binomial(theta))
         step = step_from(problem, coefficients, solution.aliased)
         if is_finished(problem, step, before, tolerance):
@@ -47,7 +47,7 @@ def with_theta(
     raise NotConverged
 
 
-def _histogram(problem: Problem) -> tuple[Floats, Floats]:
+def count_histogram(problem: Problem) -> tuple[Floats, Floats]:
     """The counts that occur, and the weight of each."""
     if problem.y.max() > 10 * len(problem.y):
         counts, codes = np.unique_inverse(problem.y)
@@ -56,7 +56,7 @@ def _histogram(problem: Problem) -> tuple[Floats, Floats]:
     return np.flatnonzero(weights).astype(np.float64), weights[weights > 0].astype(np.float64)
 
 
-def _best_theta(
+def best_theta(
     problem: Problem, coefficients: Floats, histogram: tuple[Floats, Floats], theta: float
 ) -> float:
     """Newton's method on log theta, kept between the places where the slope has either sign."""

@@ -1,0 +1,1 @@
+"""Penalised regression splines, with their smoothness chosen by REML."""

@@ -1,0 +1,141 @@
+"""Chooses each curve's smoothness by REML for one least-squares problem, without its rows."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from core.arrays import Floats, Ints, Mask
+from core.progress import checkpoint
+from core.stats.glm.problem import NotConverged
+
+_MOST_STEPS, _MOST_HALVINGS = 200, 20
+_LONGEST_STEP = 4.0
+_LEVEL = 1e-7  # a slope of the criterion that counts as none
+EXACT = 1e-13  # a share of the sum of squares that is lost in rounding
+
+
+@dataclass(frozen=True, eq=False)
+class Roughness:
+    """The penalty: each curve's strength times the weighted squares of its coefficients."""
+
+    weights: Floats  # for each column of the matrix; 0 where it is not penalised
+    curves: tuple[Ints, ...]  # the columns of each, its straight line first
+
+    @cached_property
+    def bent(self) -> Mask:
+        return self.weights > 0
+
+    @cached_property
+    def members(self) -> Floats:
+        """1 where a curve, in a row, has a penalised column."""
+        columns = np.flatnonzero(self.bent)
+        return np.array([np.isin(columns, curve) for curve in self.curves], dtype=np.float64)
+
+    def penalties(self, log_strengths: Floats) -> Floats:
+        """For each penalised column."""
+        penalties: Floats = np.dot(np.exp(log_strengths), self.members) * self.weights[self.bent]
+        return penalties
+
+
+class Trial(NamedTuple):
+    """The fit at some strengths."""
+
+    log_strengths: Floats
+    penalties: Floats
+    root: Floats  # of the inverse of the penalised Gram matrix
+    coefficients: Floats
+    loss: float  # the penalty included
+    criterion: float  # minus twice the restricted log-likelihood, up to a constant
+
+
+@dataclass(frozen=True, eq=False)
+class Bends:
+    """A problem in the penalised columns alone, from which all others have been projected."""
+
+    roughness: Roughness
+    gram: Floats
+    score: Floats
+    straight_loss: float  # with all their coefficients at zero
+    df: float  # rows less unpenalised coefficients
+    dispersion: float | None  # None to choose it too
+    tilt: Floats  # the slope of the log determinant in the coefficients, through the weights
+
+    def best(self, start: Floats | None = None) -> Trial:
+        """Newton's method on the logarithms of the strengths."""
+        # Where a curve is all but straight the criterion is level, and no place to start from.
+        start = self._halving(np.median) if start is None else start
+        if (trial := self.at(np.minimum(start, self._halving(np.max) + 3))) is None:
+            raise NotConverged
+        low, high = self._halving(np.min) - 30, self._halving(np.max) + 20
+        for _ in range(_MOST_STEPS):
+            checkpoint()
+            logs, (slope, curvature) = trial.log_strengths, self._slopes(trial)
+            free = (abs(slope) > _LEVEL) & np.where(slope < 0, logs < high, logs > low)
+            if not free.any():
+                return trial
+            move = np.zeros(len(logs))
+            move[free] = _downhill(slope[free], curvature[np.ix_(free, free)])
+            moves = (move / 2**halvings for halvings in range(_MOST_HALVINGS))
+            tried = filter(None, (self.at(np.clip(logs + each, low, high)) for each in moves))
+            if not (better := next((t for t in tried if t.criterion < trial.criterion), None)):
+                return trial  # as close as rounding allows
+            trial = better
+        raise NotConverged
+
+    def at(self, log_strengths: Floats) -> Trial | None:
+        penalties = self.roughness.penalties(log_strengths)
+        with suppress(np.linalg.LinAlgError):
+            factor = np.linalg.cholesky(self.gram + np.diag(penalties), upper=True)
+            root = np.linalg.inv(factor)
+            effects = np.dot(self.score, root)
+            coefficients = np.dot(root, effects)
+            loss = self.straight_loss - float(np.dot(effects, effects))
+            if self.dispersion is None:
+                loss = max(loss, EXACT * self.straight_loss)
+            misfit = loss / self.dispersion if self.dispersion else self.df * math.log(loss)
+            volume = np.log(factor.diagonal() ** 2 / penalties).sum()
+            criterion = float(misfit + volume + np.dot(self.tilt, coefficients))
+            return Trial(log_strengths, penalties, root, coefficients, loss, criterion)
+        return None
+
+    def _halving(self, summary: Callable[[Floats], np.floating]) -> Floats:
+        """For each curve, a summary of the log strengths that would halve each coefficient."""
+        return np.array([summary(each) for each in self._log_balances])
+
+    @cached_property
+    def _log_balances(self) -> list[Floats]:
+        squares, rough = abs(self.gram.diagonal()), self.roughness
+        logs = np.log(np.maximum(squares, 1e-8 * squares.max() or 1) / rough.weights[rough.bent])
+        return [logs[member > 0] for member in rough.members]
+
+    def _slopes(self, trial: Trial) -> tuple[Floats, Floats]:
+        """The criterion's gradient and Hessian, in units in which every penalty is 1."""
+        members, units = self.roughness.members, np.sqrt(trial.penalties)
+        root, bends = trial.root * units[:, None], trial.coefficients * units
+        inverse, tilt = np.dot(root, root.T), np.dot(root, np.dot(self.tilt, trial.root))
+        dispersion = self.dispersion or trial.loss / self.df
+        pull = bends / dispersion - tilt
+        first = np.dot(members, pull * bends + inverse.diagonal())
+        pairs = np.outer(pull, bends)
+        second = np.diag(first) - members @ (inverse * (inverse + pairs + pairs.T)) @ members.T
+        if self.dispersion is None:
+            rises = np.dot(members, bends**2) / dispersion
+            second -= np.outer(rises, rises) / self.df
+        return first - members.sum(axis=1), second
+
+
+def _downhill(slope: Floats, curvature: Floats) -> Floats:
+    """Newton's move, turned round along any direction in which the criterion is concave."""
+    values, axes = np.linalg.eigh(curvature)
+    along = np.dot(slope, axes)
+    move: Floats = -np.dot(
+        axes, along / np.maximum(abs(values), abs(along) / _LONGEST_STEP + 1e-12)
+    )
+    return move
