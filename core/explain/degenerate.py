@@ -30,12 +30,12 @@ def degeneracies(fit: Fit) -> Iterator[Notice]:
             "which to make tests. Check whether the outcome was calculated from "
             f"{quoted(fit.spec.main.predictors) or 'the offset'}.",
         )
-    yield from _redundancies(fit)
+    yield from redundancies(fit)
     yield from count_notices(fit)
     yield from error_notices(fit)
 
 
-def _redundancies(fit: Fit) -> Iterator[Notice]:
+def redundancies(fit: Fit) -> Iterator[Notice]:
     by_term: dict[int, list[int]] = {}
     aliased = np.flatnonzero(fit.aliased).tolist()
     for place, column in enumerate(aliased):

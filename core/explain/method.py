@@ -20,7 +20,7 @@ def method(fit: Fit) -> str:
     how = f"{title} model with the {fit.link.name} link{weights}{_penalty(fit)}"
     if spec.firth:
         how += ", fitted by Firth's method (Jeffreys' penalty)"
-    return " ".join(filter(None, [f"{how}.", _outcome_roles(fit), errors_used(fit)]))
+    return " ".join(filter(None, [f"{how}.", outcome_roles(fit), errors_used(fit)]))
 
 
 def _penalty(fit: Fit) -> str:
@@ -32,7 +32,7 @@ def _penalty(fit: Fit) -> str:
     return f", under a {penalty.kind} penalty ({settings})"
 
 
-def _outcome_roles(fit: Fit) -> str:
+def outcome_roles(fit: Fit) -> str:
     spec, name, outcome = fit.spec, fit.design.outcome_name, fit.design.outcome
     if outcome.event is not None:
         return f"The event is “{name}” = “{outcome.event}”, against “{outcome.other}”."
