@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import reduce
 from pathlib import Path
 
 import numpy as np
@@ -21,7 +22,16 @@ from core.project.document import Document, Entry, Recipe
 from core.project.history import History
 from core.project.preparing import add_step
 from core.project.rereading import Rereading, reread
-from core.report.controls import Action, Afresh, Deferred, NewAnalysis, Recorded, SaveAs, SelectRows
+from core.report.controls import (
+    Action,
+    Afresh,
+    Deferred,
+    NewAnalysis,
+    Recorded,
+    SaveAs,
+    SelectRows,
+    WithSteps,
+)
 from core.views import views_of
 from gui.jobs import Jobs, Lane
 
@@ -100,6 +110,11 @@ class State(QObject):
         elif isinstance(action, ModelSpec):
             if entry and isinstance(entry.analysis, Model):
                 self.perform(label, structs.replace(entry.analysis, spec=action), amend=amend)
+        elif isinstance(action, WithSteps):
+            if entry and isinstance(entry.analysis, Model):
+                prepared = reduce(add_step, action.steps, document)
+                model = structs.replace(entry.analysis, spec=action.spec)
+                self.edit(label, prepared.with_analysis(entry, model))
         elif isinstance(action, ImportOptions):
             self._reread(label, action)
         elif isinstance(action, NewAnalysis):

@@ -26,6 +26,14 @@ class NewAnalysis:
 
 
 @dataclass(frozen=True)
+class WithSteps:
+    """Adds the steps, and puts in a model that uses their columns."""
+
+    steps: tuple[Step, ...]
+    spec: ModelSpec
+
+
+@dataclass(frozen=True)
 class SelectRows:
     rows: Mask
 
@@ -64,7 +72,7 @@ class SaveAs:
 
 Action: TypeAlias = (
     "Analysis | ModelSpec | NewAnalysis | Step | ImportOptions | SelectRows | Deferred"
-    " | Afresh | Recorded | SaveAs"
+    " | Afresh | Recorded | SaveAs | WithSteps"
 )
 """An analysis or a spec replaces the one that is shown; a step is added; import options reread."""
 

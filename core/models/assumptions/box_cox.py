@@ -65,6 +65,6 @@ def power_profile(fit: Fit) -> PowerProfile | None:
 
 def _log_likelihoods(probe: Probe, logs: Floats, powers: Floats) -> Floats:
     transformed = [np.expm1(power * logs) / power if power else logs for power in powers]
-    left = probe.unexplained(np.array(transformed) * probe.roots)
+    left = probe.unexplained(probe.weighted(np.array(transformed)))
     heights: Floats = -len(logs) / 2 * np.log(np.maximum(np.vecdot(left, left), 1e-300))
     return heights

@@ -74,7 +74,7 @@ def _next_df(variable: Quantity, fit: Fit) -> int:
 def _tried(
     probe: Probe, trials: list[tuple[Expr | None, Floats, int]], residuals: Floats, least: float
 ) -> list[Bend]:
-    bases = [_natural_spline(x, df) * probe.roots for _, x, df in trials]
+    bases = [probe.weighted(_natural_spline(x, df)) for _, x, df in trials]
     if not any(map(len, bases)):
         return []
     ends = np.cumsum([len(basis) for basis in bases])[:-1]

@@ -1,7 +1,7 @@
 """The rows on which departures are measured, and what the measures have in common."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, singledispatch
 from typing import NamedTuple
 
 import numpy as np
@@ -37,12 +37,17 @@ class Probe:
     def df_residual(self) -> int:
         return len(self.rows) - int(np.count_nonzero(self.root.any(axis=0)))
 
+    def weighted(self, values: Floats) -> Floats:
+        """On the scale where the errors are alike and independent."""
+        return values * self.roots
+
     def unexplained(self, weighted: Floats) -> Floats:
         """What the model's columns leave of a weighted vector, or of each row of a matrix."""
         effects = np.dot(self.root.T, self.matrix.cross(weighted * self.roots))
         return weighted - self.matrix.times(np.dot(self.root, effects)) * self.roots
 
 
+@singledispatch
 @remembered
 def probe_of(fit: Fit) -> Probe:
     places, matrix, root = np.arange(fit.n), fit.design.matrix, fit.solution.root
@@ -53,12 +58,15 @@ def probe_of(fit: Fit) -> Probe:
         noise = fixed_target(np.random.default_rng(0).normal(size=MOST_ROWS), roots**2)
         root = least_squares(matrix, noise, aliased=fit.solution.aliased).root
     rows = fit.design.sample.positions[places]
-    predictors = {
+    return Probe(places, rows, matrix, roots, root, numeric_predictors(fit, rows))
+
+
+def numeric_predictors(fit: Fit, rows: Ints) -> dict[Quantity, Floats]:
+    return {
         variable: as_numbers(evaluate(variable.learnt, fit.design.data, rows))
         for variable in fit.design.blueprint.variables
         if isinstance(variable, Quantity) and not _is_power_of_another(variable.expr, fit)
     }
-    return Probe(places, rows, matrix, roots, root, predictors)
 
 
 def _is_power_of_another(variable: Expr, fit: Fit) -> bool:

@@ -1,5 +1,6 @@
 """One verdict for each assumption that has a meaning for the model, with its remedies."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from core.analyses.diagnostics.verdicts.collinearity import collinearity
@@ -20,7 +21,6 @@ _SEVERITIES = ("error", "warning", "info", "good")
 
 
 def verdicts(fit: Fit, data: Dataset) -> list[Notice]:
-    """The worst first; and among equals, whatever would also cause the others."""
     if separated := separation_notice(fit):
         return [separated]  # the other checks need a fit whose coefficients all exist
     found = [collinearity(fit)]
@@ -32,8 +32,13 @@ def verdicts(fit: Fit, data: Dataset) -> list[Notice]:
         spread, shape = (None, None) if overdispersion(fit) else (variance(fit), normality(fit))
         checks = [influence(fit), *count_notices(fit), spread, linearity(fit)]
         found = [*checks, independence(fit, data), shape, *found]
-    ranked = sorted(filter(None, found), key=lambda notice: _SEVERITIES.index(notice.severity))
-    return _advising_once(fit, ranked)
+    return ranked(fit, found)
+
+
+def ranked(fit: Fit, found: Iterable[Notice | None]) -> list[Notice]:
+    """The worst first. Among equals, give first whatever would also cause the others."""
+    notices = sorted(filter(None, found), key=lambda notice: _SEVERITIES.index(notice.severity))
+    return _advising_once(fit, notices)
 
 
 def _advising_once(fit: Fit, notices: list[Notice]) -> list[Notice]:

@@ -1,0 +1,110 @@
+"""The Results tab of a regression with AR(1) errors."""
+
+import math
+from collections.abc import Iterator
+
+from core.analyses.results.coefficient_plot import coefficient_plot, plot_controls
+from core.analyses.results.coefficients import coefficient_table
+from core.analyses.results.equation import equation
+from core.analyses.results.fitted_line import fitted_line
+from core.analyses.results.hypothesis import hypothesis_test
+from core.analyses.results.standardised import standardised_table
+from core.analyses.results.summary import criteria_fields, overall_fields
+from core.analyses.results.terms import term_table
+from core.causal.matching import adjustment_notices
+from core.explain.degenerate import degeneracies
+from core.explain.filling import fill_section
+from core.explain.reading import coefficient_reading
+from core.explain.reading.overall import terms_reading
+from core.explain.sample import dropped_and_filled, replaced_references, sample_table, status
+from core.explain.serial import before_and_after, rho_reading, serial_notices
+from core.models.autoregressive.fitting import SerialFit, serial_fit
+from core.models.autoregressive.following import rho_limits, sigma, step_in_words
+from core.models.inference.wald import coefficients
+from core.options import Model
+from core.report.blocks import Block, Field, Format, Section, Table
+from core.report.formatting import percent
+from core.study import Study
+
+__all__ = ["PARTS", "status"]
+
+
+def _answer(model: Model, study: Study) -> Iterator[Block]:
+    fit = serial_fit(study.fit(model.spec))
+    yield from degeneracies(fit)
+    yield from serial_notices(fit, study.data)
+    yield from adjustment_notices(model.spec, study.related, study.data)
+    yield from replaced_references(fit.design)
+    yield from dropped_and_filled(fit.design)
+    yield _summary(fit, model.level)
+    yield rho_reading(fit, model.level)
+    yield coefficient_table(fit, model)
+    yield from coefficient_reading(fit, model)
+
+
+def _detail(model: Model, study: Study) -> Iterator[Block]:
+    fit = serial_fit(study.fit(model.spec))
+    if study.figures:
+        yield from before_and_after(fit)
+        yield from fitted_line(fit, model.level)
+    if fit.spec.main.terms:
+        yield term_table(fit)
+        yield from terms_reading(fit, model.level)
+        if study.figures:
+            plot = coefficient_plot(fit, model)
+            yield Section("Coefficient plot", [plot, *plot_controls(fit, model)])
+        yield Section("Standardised coefficients", [standardised_table(fit, model)])
+    yield Section("What AR(1) errors changed", [_changes(fit)])
+    if study.figures or model.results.hypothesis:
+        yield Section("Test a coefficient against a value", list(hypothesis_test(fit, model)))
+    yield Section("The equation", [equation(fit)])
+    yield from fill_section(fit.design)
+    if fit.n < fit.design.sample.total:
+        yield Section("Rows used and left out", [sample_table(fit.design.sample)])
+
+
+def _summary(fit: SerialFit, level: float) -> Table:
+    about = f"The correlation of errors {step_in_words(fit)} apart."
+    limits = [
+        Field(
+            f"rho_{side}",
+            f"{percent(level)} {side}",
+            [limit],
+            Format.PROPORTION,
+            "The values of rho that are compatible with the data.",
+            "The likelihood is too flat here to give rho limits.",
+        )
+        for side, limit in zip(("low", "high"), rho_limits(fit, level), strict=True)
+    ]
+    series = int(fit.timeline.starts.sum())
+    new = sigma(fit) * math.sqrt(1 - fit.rho**2)
+    fields = [
+        Field("n", "Rows", [fit.n], Format.COUNT, "The number of rows in use."),
+        Field("series", "Series", [series], Format.COUNT, shown=fit.spec.series is not None),
+        Field("rho", "Rho", [fit.rho], Format.PROPORTION, about),
+        *limits,
+        Field("sigma", "Residual SD", [sigma(fit)], help="Of the errors, by maximum likelihood."),
+        Field("innovation_sd", "SD of what is new in a step", [new], shown=False),
+        *overall_fields(fit, "f_statistic"),
+        *criteria_fields(fit),
+        Field("df_residual", "Residual df", [fit.df_residual], Format.COUNT, shown=False),
+    ]
+    return Table("summary", "Model fit", fields, record=True)
+
+
+def _changes(fit: SerialFit) -> Table:
+    before, after = coefficients(fit.ordinary), coefficients(fit)
+    absent = "As in the coefficients above."
+    fields = [
+        Field("term", "Term", [p.name for p in fit.parameters], Format.TEXT, shown=False),
+        Field("label", "Term", [p.label for p in fit.parameters], Format.TEXT),
+        Field("plain_estimate", "Estimate before", before.values, absent=absent),
+        Field("estimate", "Estimate after", after.values, absent=absent),
+        Field("plain_std_error", "Std. error before", before.errors, absent=absent),
+        Field("std_error", "Std. error after", after.errors, absent=absent),
+    ]
+    note = "Before is ordinary least squares, which takes the errors to be independent."
+    return Table("without_ar1", "Before and after AR(1) errors", fields, [note])
+
+
+PARTS = (_answer, _detail)

@@ -1,0 +1,111 @@
+"""From a design to a fit whose errors follow one another."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+from msgspec import structs
+
+from core.data.timeline import Timeline
+from core.errors import UserError
+from core.models.autoregressive.ordering import independent, timeline_of
+from core.models.design.building import Design, refuse_tiny_values
+from core.models.fit import Fit
+from core.models.linear import fit_linear
+from core.models.residuals import residuals
+from core.report.formatting import counted
+from core.stats.autoregressive.likelihood import BOUND, SerialProblem, Trial
+from core.stats.autoregressive.whitening import Chain
+from core.stats.links import Link
+
+if TYPE_CHECKING:
+    from core.models.families import Family
+
+_LEAST_SPARE = 3  # rows beyond the coefficients, and pairs of neighbours
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SerialFit(Fit):
+    """Its solution is that of generalised least squares, and its variance that of the errors."""
+
+    timeline: Timeline
+    ordinary: Fit  # the same terms, as if the errors were independent
+    serial: SerialProblem
+    best: Trial
+
+    @property
+    def rho(self) -> float:
+        return self.best.whitening.rho
+
+    @cached_property
+    def whitened(self) -> Fit:
+        """The plain regression, row for row, that has these coefficients and independent errors."""
+        design, whitening = self.ordinary.design, self.best.whitening
+        design = replace(
+            design,
+            matrix=whitening.of_matrix(design.matrix),
+            outcome=replace(design.outcome, values=whitening.of(design.y)),
+            offset=None if design.offset is None else whitening.of(design.offset),
+        )
+        return replace(self.ordinary, design=design, solution=self.solution, deviance=self.deviance)
+
+
+def estimate(design: Design, family: Family, link: Link) -> SerialFit:
+    timeline = timeline_of(design)
+    plain = replace(design, spec=structs.replace(design.spec, ar1=False))
+    ordinary = fit_linear(plain, family, link)
+    _require_errors(ordinary, timeline)
+    chain = Chain.along(timeline.order, timeline.steps(timeline.pace), timeline.pace.even)
+    y = design.y if design.offset is None else design.y - design.offset
+    origin = float(y.mean()) if design.matrix.intercept else 0.0
+    problem = SerialProblem(design.matrix, y - origin, chain, ordinary.aliased)
+    best = problem.maximised(residuals(ordinary), timeline.order)
+    if abs(best.whitening.rho) >= chain.rho(BOUND - 1):
+        raise UserError(
+            f"Within a series, each error of “{design.outcome_name}” fixes the next exactly, so "
+            "rho has no estimate. Check whether the rows are copies of one another.",
+            remedies=(independent(design.asked),),
+        )
+    coefficients = best.solution.coefficients.copy()
+    coefficients[0] += origin
+    uncentred = coefficients.copy()
+    uncentred[0] -= np.dot(design.matrix.origin, coefficients)
+    solution = replace(best.solution, coefficients=coefficients, uncentred=uncentred)
+    return SerialFit(
+        *(design, family, link, ordinary.distribution, solution, solution.residual_ss),
+        timeline=timeline,
+        ordinary=ordinary,
+        serial=problem,
+        best=best,
+    )
+
+
+def _require_errors(ordinary: Fit, timeline: Timeline) -> None:
+    design, pairs = ordinary.design, int(np.count_nonzero(~timeline.starts))
+    if min(ordinary.deviance, ordinary.solution.gram.diagonal().min()) < 1e-150:
+        refuse_tiny_values(design)
+    if ordinary.df_residual < _LEAST_SPARE:
+        why = (
+            f"With {counted(ordinary.rank, 'coefficient')}, AR(1) errors need at least "
+            f"{ordinary.rank + _LEAST_SPARE:,} rows, and there are {ordinary.n:,}."
+        )
+    elif pairs < _LEAST_SPARE:
+        why = (
+            f"Nearly every series in “{design.spec.series}” has a single row, so too few rows "
+            "follow another to estimate rho. Choose the column that repeats along a series."
+        )
+    elif ordinary.is_perfect:
+        why = (
+            f"The terms reproduce “{design.outcome_name}” exactly, so no errors are left to model."
+        )
+    else:
+        return
+    raise UserError(why, remedies=(independent(design.asked),))
+
+
+def serial_fit(fit: Fit) -> SerialFit:
+    assert isinstance(fit, SerialFit)
+    return fit

@@ -1,0 +1,1 @@
+"""Regression whose errors correlate at rho to the power of the steps between them."""
