@@ -158,6 +158,26 @@ def exercise(random: Generator, rows: int = 800) -> pd.DataFrame:
     )
 
 
+def water_demand(random: Generator, rows: int = 208) -> pd.DataFrame:
+    """The errors carry 0.7 of themselves into the next week. The price has no effect."""
+    season = -np.cos(2 * np.pi * np.arange(rows) / 52)
+    temperature = (12 + 8 * season + random.normal(0, 2.5, rows)).round(1)
+    rain = random.gamma(1.6, 9, rows).round(1)
+    price = (2 + random.normal(0, 0.02, rows).cumsum()).round(2)
+    errors = random.normal(0, 9, rows)
+    for week in range(1, rows):
+        errors[week] += 0.7 * errors[week - 1]
+    return pd.DataFrame(
+        {
+            "week": pd.date_range("2021-01-04", periods=rows, freq="7D"),
+            "demand": (400 + 3.5 * temperature - 0.4 * rain + errors).round(1),
+            "temperature": temperature,
+            "rain_mm": rain,
+            "price": price,
+        }
+    )
+
+
 SIMULATIONS = {  # by the start of the file's name, with a seed
     "Advertising": (advertising, 11),
     "Study hours": (study_hours, 12),
@@ -166,6 +186,7 @@ SIMULATIONS = {  # by the start of the file's name, with a seed
     "Hospital readmission": (readmission, 15),
     "Equipment failures": (failures, 16),
     "Exercise": (exercise, 17),
+    "Water demand": (water_demand, 41),
 }
 
 if __name__ == "__main__":

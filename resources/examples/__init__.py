@@ -70,4 +70,12 @@ EXAMPLES = (
         diagram=FOLDER / "exercise-diagram.json",
         shelf=FURTHER,
     ),
+    Example(
+        "Weekly water demand",
+        "Each week’s error carries into the next: AR(1) errors. 208 simulated weeks.",
+        FOLDER / "Water demand (simulated).csv",
+        "demand ~ temperature + rain_mm + price",
+        options={"ar1": True, "time": "week"},
+        shelf=FURTHER,
+    ),
 )
