@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from importlib import import_module
 from typing import Protocol
 
-from core.models import generalised, linear, outcome
+from core.models import generalised, linear, outcome, outcome_levels
 from core.models.design.building import Design
 from core.models.fit import Fit
 from core.stats import distributions
@@ -37,6 +38,8 @@ class Family:
     takes_firth: bool = False
     takes_profile: bool = False
     for_counts: bool = False
+    has_levels: bool = False  # the outcome has three or more, and each gets a probability
+    ordered: bool = False
     penalised: distributions.Distribution | None = None  # what a penalty can be added to
     alternatives: tuple[str, ...] = ()  # the families to offer when the spread is not as assumed
 
@@ -51,6 +54,11 @@ class Family:
             if self.title.startswith("Poisson")
             else self.title[0].lower() + self.title[1:]
         )
+
+
+def _of_its_own_kind(design: Design, family: Family, link: Link, near: Fit | None = None) -> Fit:
+    fit: Fit = import_module(f"core.models.{family.name}").estimate(design, family, link)
+    return fit
 
 
 _GAUSSIAN = Family(
@@ -119,6 +127,26 @@ _GAMMA = Family(
     extra_parameters=1,
     takes_profile=True,
 )
+_ORDINAL = Family(
+    "ordinal",
+    "Ordinal",
+    "For three or more levels that have an order, such as ratings or stages.",
+    _BINOMIAL.links,
+    outcome_levels.ordered_outcome,
+    _of_its_own_kind,
+    lambda fit: -fit.deviance / 2,
+    has_levels=True,
+    ordered=True,
+)
+_MULTINOMIAL = replace(
+    _ORDINAL,
+    name="multinomial",
+    title="Multinomial",
+    help="For three or more levels without an order, such as a choice of brand.",
+    links=("logit",),
+    read_outcome=outcome_levels.unordered_outcome,
+    ordered=False,
+)
 
 
 def _quasi(family: Family, title: str, help: str) -> Family:
@@ -139,5 +167,7 @@ FAMILIES = {
         _quasi(_POISSON, "Quasi-Poisson", "For counts that vary more than a Poisson allows."),
         _NEGATIVE_BINOMIAL,
         _GAMMA,
+        _ORDINAL,
+        _MULTINOMIAL,
     )
 }

@@ -20,7 +20,8 @@ Result = TypeVar("Result")
 class Pairs(Protocol):
     """An array of (parts, parts, rows), or what works out its lines when they are asked for."""
 
-    def __getitem__(self, pair: tuple[int, int], /) -> Floats: ...
+    def __getitem__(self, pair: tuple[int, int], /) -> Floats | None:
+        """None may stand for zeros."""
 
 
 class Rowwise(NamedTuple):
@@ -131,8 +132,9 @@ class Problem:
         def information() -> Floats:
             upper = np.zeros((self.width, self.width))
             for i, j in combinations_with_replacement(range(len(blocks)), 2):
-                weights = self.weighted(rows.information[i, j], span)
-                upper[self.spans[i], self.spans[j]] = crossed(blocks[i], weights, blocks[j])
+                if (line := rows.information[i, j]) is not None:
+                    products = crossed(blocks[i], self.weighted(line, span), blocks[j])
+                    upper[self.spans[i], self.spans[j]] = products
             return upper
 
         slopes = self.weighted(rows.slopes, span)
@@ -142,6 +144,8 @@ class Problem:
 
 def crossed(left: Block, weights: Floats, right: Block) -> Floats:
     """X'WZ, for weights of either sign."""
+    if len(left.dense) > len(right.dense):
+        return crossed(right, weights, left).T
     result = np.empty((left.matrix.width, right.matrix.width))
     result[left.matrix.dense_columns] = right.cross(left.dense * weights).T
     if left.sparse is not None:

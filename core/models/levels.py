@@ -1,0 +1,99 @@
+"""What ordinal and multinomial models share: their fit, and what it says of each row."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from core.arrays import Floats
+from core.cache import remembered
+from core.errors import UserError
+from core.models import residuals
+from core.models.design.building import Design, refuse_tiny_values
+from core.models.inference import joint as _registered  # noqa: F401
+from core.models.joint import JointFit, fields_of, parts_of, plain_solution
+from core.report.formatting import counted, quoted
+from core.stats.glm.problem import NotConverged
+from core.stats.joint.levels import Cumulative, LevelProblem, Softmax
+from core.stats.joint.newton import maximise
+from core.stats.least_squares import Solution
+from core.stats.links import Link
+from core.stats.sweep import sweep
+
+if TYPE_CHECKING:
+    from core.models.families import Family
+
+_MOST_INFLATION = 1e10  # past it, the information has too few digits left
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LevelFit(JointFit):
+    response: Cumulative | Softmax
+
+    @property
+    def levels(self) -> tuple[str, ...]:
+        return self.design.outcome.levels
+
+    @cached_property
+    def probabilities(self) -> Floats:
+        """(levels, rows)"""
+        linear, means = self.linear, self.response.means
+        return np.hstack(list(sweep(self.n, 8 * len(linear), lambda rows: means(linear[:, rows]))))
+
+
+def level_totals(design: Design) -> Floats:
+    return np.bincount(design.y.astype(np.intp), design.weights).astype(np.float64)
+
+
+def fitted_levels(
+    designs: list[Design], family: Family, link: Link, response: Cumulative | Softmax, at: Floats
+) -> dict[str, Any]:
+    """The fields of a `LevelFit`, given each part's design and its intercept without any terms."""
+    design = designs[0]
+    plains = {each: plain_solution(each) for each in dict.fromkeys(designs)}
+    _require_usable(design, plains[design], sum(plains[each].rank for each in designs))
+    matrices, offsets = zip(*((each.matrix, each.offset) for each in designs), strict=True)
+    problem = LevelProblem(matrices, offsets, design.y, design.weights, response)
+    start = np.zeros(problem.width)
+    start[[span.start for span in problem.spans]] = at * design.matrix.intercept
+    maximum = maximise(problem, start, np.concatenate([plains[each].aliased for each in designs]))
+    if maximum.log_likelihood > -1e-3 * problem.mean_weight:
+        raise UserError(
+            f"“{design.outcome_name}” is predicted perfectly by "
+            f"{quoted(design.spec.main.predictors)} in every row (complete separation), so no "
+            "coefficient has a finite estimate. Check whether one of them was made from it."
+        )
+    if not np.isfinite(maximum.root).all():
+        raise NotConverged
+    parts = parts_of(problem, maximum, family, [(each, plains[each], link) for each in designs])
+    own = {"response": response, "joint": problem, "maximum": maximum, "start": start}
+    return fields_of(parts[0]) | own | {"parts": parts}
+
+
+def _require_usable(design: Design, plain: Solution, count: int) -> None:
+    if plain.gram.diagonal().min(initial=1) < 1e-150:
+        refuse_tiny_values(design)
+    names = quoted(design.spec.main.predictors)
+    if design.spec.main.terms and plain.rank == design.matrix.intercept:
+        raise UserError(f"{names} cannot explain anything: every row in use has the same value.")
+    if count >= (rows := len(design.sample)) * (len(design.outcome.levels) - 1):
+        raise UserError(
+            f"The model has {count:,} parameters and only {counted(rows, 'row')} to use. Take out "
+            f"some of {names}, merge levels, or add rows."
+        )
+    if ((plain.root**2).sum(axis=1) * plain.gram.diagonal()).max() > _MOST_INFLATION:
+        raise UserError(
+            f"Some of {names} are too nearly collinear for this model to tell apart. Centre them "
+            "before taking powers or products, or take one out."
+        )
+
+
+@residuals.fitted.register
+@remembered
+def _own_probability(fit: LevelFit) -> Floats:
+    """Of the level that the row has."""
+    chances: Floats = fit.probabilities[fit.design.y.astype(np.intp), np.arange(fit.n)]
+    return chances
