@@ -83,6 +83,12 @@ VIEWS: dict[type[Analysis], tuple[View, ...]] = {
         View("penalty", "Penalty", applies=_is_penalised, asked_for=_is_tuned),
         *_for_each_kind(View("diagnostics", "Diagnostics")),
         View("classification", "Classification", applies=_has_events),
+        View(
+            "comparison.counts",
+            "Count models",
+            applies=lambda model: family_of(model.spec).for_counts,
+            asked_for=lambda _: False,
+        ),
         View("effects", "Effects", asked_for=lambda model: model.effects != Model().effects),
         View(
             "validate",

@@ -45,10 +45,11 @@ def _write_up(model: Model, study: Study) -> Iterator[Block]:
 
 
 def _overall(fit: Fit) -> str:
-    test, df, name = overall_test(fit), covariance(fit).df, fit.design.outcome_name
+    test, name = overall_test(fit), fit.design.outcome_name
+    df = test.own_df or covariance(fit).df
     facts = []
     if math.isfinite(test.statistic):
-        degrees = f"{test.df}" if math.isinf(df) else f"{test.df}, {df:.0f}"
+        degrees = f"{test.df}" if math.isinf(df) else f"{test.df}, {round(df, 1):.12g}"
         symbol = test_name(fit).replace("Likelihood", "likelihood").replace("Pen", "pen")
         facts += [f"{symbol}({degrees}) = {fixed(test.statistic, Format.STATISTIC)}"]
         facts += [p_value(test.p_value)]

@@ -31,6 +31,7 @@ def reported(fit: Fit, level: float, intervals: Literal["wald", "profile"]) -> l
         columns = (each.tolist() for each in (*numbers, *coefficient_limits(part, level, kind)))
         rows += [
             Reported(equation, lead + each.name, lead + each.label, each.term is None, ratio, *own)
-            for each, *own in zip(part.parameters, *columns, strict=True)
+            for each, readable, *own in zip(part.parameters, part.readable, *columns, strict=True)
+            if readable
         ]
     return rows

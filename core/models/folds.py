@@ -73,7 +73,7 @@ def settled(spec: ModelSpec, binary: bool) -> Folds:
 
 def divide(design: Design) -> Division:
     """Depends on the rows in use alone. Every one of them gets a part, or else it refuses."""
-    folds = settled(design.spec, design.outcome.event is not None)
+    folds = settled(design.spec, design.outcome.event is not None or bool(design.outcome.levels))
     if not (2 <= folds.count <= MOST_FOLDS and 1 <= folds.repeats <= MOST_REPEATS):
         raise UserError(
             f"Cross-validation takes 2 to {MOST_FOLDS} folds, and 1 to {MOST_REPEATS} repeats."
@@ -181,6 +181,8 @@ def _require_events(design: Design, division: Division) -> None:
     y, name, outcome = design.y, design.outcome_name, design.outcome
     if outcome.event is not None:
         kinds = {f"is “{outcome.event}”": y == 1, f"is “{outcome.other}”": y == 0}
+    elif outcome.levels:
+        kinds = {f"is “{level}”": y == place for place, level in enumerate(outcome.levels)}
     elif y.min() < 0:
         return
     else:

@@ -45,17 +45,20 @@ def chosen_entries(analysis: Comparison, study: Study) -> list[Entry]:
 
 
 def lineup(analysis: Comparison, study: Study) -> Lineup:
+    entries = chosen_entries(analysis, study)[:MOST_MODELS]
+    return lined_up([(e.name, e.analysis) for e in entries if isinstance(e.analysis, Model)], study)
+
+
+def lined_up(models: list[tuple[str, Model]], study: Study) -> Lineup:
     """A model that fails leaves the line-up, and no longer costs the others any rows."""
-    entries, failures = chosen_entries(analysis, study)[:MOST_MODELS], []
-    members = []
-    for done, entry in enumerate(entries):
-        assert isinstance(entry.analysis, Model)
+    members, failures = Lineup([], [])
+    for done, (name, model) in enumerate(models):
         try:
-            with stage(done / len(entries), (done + 1) / len(entries)):
-                fit = study.fit(entry.analysis.spec)
-            members.append(Member(entry.name, entry.analysis, fit, fit))
+            with stage(done / len(models), (done + 1) / len(models)):
+                fit = study.fit(model.spec)
+            members.append(Member(name, model, fit, fit))
         except UserError as error:
-            failures.append((entry.name, error))
+            failures.append((name, error))
     if _need_full_likelihoods([member.fit for member in members]):
         members, lost = _by_maximum_likelihood(members, study)
         failures += lost

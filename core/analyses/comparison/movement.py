@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from core.analyses.comparison.lineup import Member
 from core.analyses.comparison.nested import different_data
@@ -15,6 +16,7 @@ from core.formula.syntax import column_names
 from core.formula.terms import term_label
 from core.models.design.blueprint import Parameter
 from core.models.fit import Fit
+from core.models.inference.particulars import equations
 from core.models.inference.wald import coefficients
 from core.report.blocks import Absent, Block, Cell, Field, Format, Section, Table, Text
 from core.report.formatting import apart, listed, number
@@ -60,6 +62,7 @@ def _moves(smaller: Member, larger: Member) -> Iterator[Move]:
     small, large = smaller.fit, larger.fit
     if small.no_inference or large.no_inference or not _only_gains_terms(small, large):
         return
+    small, large = (equations(fit)[""] for fit in (small, large))
     kept = set(map(frozenset, small.spec.main.terms))
     added = [term for term in large.spec.main.terms if frozenset(term) not in kept]
     reshaped = set(column_names(*(expr for term in added for expr in term)))
@@ -77,7 +80,7 @@ def _moves(smaller: Member, larger: Member) -> Iterator[Move]:
     # Once a level is aliased, the others are no longer compared with the reference alone.
     broken = {large.parameters[column].term for column in np.flatnonzero(large.aliased)}
     rows = zip(small.parameters, was.values.tolist(), was.errors.tolist(), strict=True)
-    for parameter, before, error in rows:
+    for parameter, before, error in compress(rows, small.readable):
         if parameter.term is not None and comparable[parameter.term]:
             after = float(now.values[column := columns[parameter.name]])
             if math.isfinite(before + after) and large.parameters[column].term not in broken:
@@ -89,10 +92,18 @@ def _moves(smaller: Member, larger: Member) -> Iterator[Move]:
 def _only_gains_terms(small: Fit, large: Fit) -> bool:
     few, many = (set(map(frozenset, fit.spec.main.terms)) for fit in (small, large))
     first, second = (
-        (fit.link, fit.spec.exposure, fit.spec.main.offsets, fit.spec.main.intercept)
+        (
+            fit.link,
+            fit.spec.exposure,
+            replace(fit.spec.main, terms=()),
+            fit.spec.ar1,
+            fit.spec.zeros,
+        )
         for fit in (small, large)
     )
-    return few < many and first == second and not different_data(small, large)
+    alike = first == second and small.design.outcome.levels == large.design.outcome.levels
+    one_each = all("" in equations(fit) for fit in (small, large))
+    return few < many and alike and one_each and not different_data(small, large)
 
 
 def _sentence(move: Move) -> str:

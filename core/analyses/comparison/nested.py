@@ -7,6 +7,7 @@ import numpy as np
 from core.analyses.comparison.lineup import Member
 from core.explain.degenerate import PERFECT_FIT
 from core.formula.syntax import column_names
+from core.models.design.building import Design
 from core.models.fit import Fit
 from core.models.inference.hypotheses import test_name
 from core.models.inference.nesting import nested_test
@@ -20,13 +21,22 @@ from core.report.formatting import p_value
 def different_data(first: Fit, second: Fit) -> str:
     """How what is fitted differs, if it does. Completes "They have ..."."""
     one, other = first.design, second.design
-    if not np.array_equal(one.y, other.y):
+    if not _same_outcomes(one, other):
         if column_names(one.outcome.learnt) != column_names(other.outcome.learnt):
             return "different outcomes"
         flipped = one.outcome.event is not None and other.outcome.event is not None
         return "different events" if flipped else "the outcome on different scales"
     these, those = (1.0 if each is None else each for each in (one.weights, other.weights))
     return "" if np.all(these == those) else "different weights"
+
+
+def _same_outcomes(one: Design, other: Design) -> bool:
+    """The order of any levels is each model's own affair."""
+    these, those = one.outcome.levels, other.outcome.levels
+    if set(these) != set(those):
+        return False
+    y = np.take(list(map(those.index, these)), one.y.astype(np.intp)) if these else one.y
+    return np.array_equal(y, other.y)
 
 
 class Step:
@@ -80,6 +90,8 @@ def _require_alike(small: Fit, large: Fit) -> None:
         raise NoTest("a penalised fit allows none")
     if small.link is not large.link:
         raise NoTest("they differ in family or link")
+    if small.family.ordered and small.design.outcome.levels != large.design.outcome.levels:
+        raise NoTest("they put the levels in different orders")
     if small.spec.firth != large.spec.firth:
         raise NoTest("only one uses Firth’s method")
     offsets = (fit.design.offset for fit in (small, large))

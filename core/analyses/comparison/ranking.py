@@ -44,6 +44,10 @@ def _no_criteria(fit: Fit) -> str:
     return ""
 
 
+def _aic(member: Member) -> float:
+    return criteria(member.fit).aic
+
+
 def _size(fit: Fit) -> int:
     return 1 + int((fit.estimates[1:] != 0).sum()) if fit.shrinkage else _rank(fit)
 
@@ -86,15 +90,30 @@ class Ranking:
     def blocks(self) -> Iterator[Block]:
         steps = [Step(*pair) for pair in pairwise(self._members)]
         yield self._table(steps)
-        sentences = [*self._verdict(), *filter(None, (step.sentence() for step in steps[-3:]))]
+        sentences = [*self.verdict(), *filter(None, (step.sentence() for step in steps[-3:]))]
         if sentences:
             yield Text(" ".join(sentences))
 
+    @property
+    def close(self) -> list[Member]:
+        """Those that AIC hardly tells from the best, which comes first."""
+        by_aic = sorted(self.ranked, key=_aic)
+        return [member for member in by_aic if _aic(member) - _aic(by_aic[0]) < _CLEAR_LEAD]
+
+    def criteria_fields(self) -> list[Field]:
+        aic, bic = ([self.criterion(m, name) for m in self._members] for name in ("aic", "bic"))
+        best, several = min(map(_aic, self.ranked), default=0.0), len(self.ranked) > 1
+        behind = [cell - best if isinstance(cell, float) and several else None for cell in aic]
+        lag = "How far behind the lowest AIC."
+        charge = "Lower is better. It charges more than AIC for each coefficient."
+        return [
+            Field("aic", "AIC", aic, Format.STATISTIC, "Lower is better."),
+            Field("delta_aic", "ΔAIC", behind, Format.STATISTIC, lag, shown=several),
+            Field("bic", "BIC", bic, Format.STATISTIC, charge),
+        ]
+
     def _table(self, steps: Sequence[Step]) -> Table:
         members = self._members
-        aic = [self.criterion(member, "aic") for member in members]
-        best = min((cell for cell in aic if isinstance(cell, float)), default=0.0)
-        behind = [c - best if isinstance(c, float) and len(self.ranked) > 1 else None for c in aic]
         names = {step.test_name for step in steps if step.test}
         fields = [
             Field("model", "Model", [member.name for member in members], Format.TEXT),
@@ -102,22 +121,7 @@ class Ranking:
             Field("n", "Rows", [member.fit.n for member in members], Format.COUNT, shown=False),
             Field("parameters", "Coefficients", [_size(m.fit) for m in members], Format.COUNT),
             *shares(members, r_squared_shown=False),
-            Field("aic", "AIC", aic, Format.STATISTIC, "Lower is better."),
-            Field(
-                "delta_aic",
-                "ΔAIC",
-                behind,
-                Format.STATISTIC,
-                "How far behind the lowest AIC.",
-                shown=len(self.ranked) > 1,
-            ),
-            Field(
-                "bic",
-                "BIC",
-                [self.criterion(member, "bic") for member in members],
-                Format.STATISTIC,
-                "Lower is better. It charges more than AIC for each coefficient.",
-            ),
+            *self.criteria_fields(),
             Field("df", "df", [None, *(step.cell("df") for step in steps)], Format.COUNT),
             Field(
                 "statistic",
@@ -142,16 +146,14 @@ class Ranking:
             note += " The likelihoods are REML’s, as the fixed effects are the same."
         return Table("models", "Which fits better", fields, [note])
 
-    def _verdict(self) -> Iterator[str]:
+    def verdict(self) -> Iterator[str]:
         if len(self.ranked) < 2:
             return
-        by_aic = sorted(self.ranked, key=lambda member: criteria(member.fit).aic)
-        best, lowest = by_aic[0], criteria(by_aic[0].fit).aic
-        close = [m.name for m in by_aic if criteria(m.fit).aic - lowest < _CLEAR_LEAD]
-        if len(close) > 1:
-            yield f"AIC hardly separates {listed(close)}."
+        best = self.close[0]
+        if len(self.close) > 1:
+            yield f"AIC hardly separates {listed(member.name for member in self.close)}."
         else:
-            lead = fixed(criteria(by_aic[1].fit).aic - lowest, Format.STATISTIC)
+            lead = fixed(sorted(map(_aic, self.ranked))[1] - _aic(best), Format.STATISTIC)
             yield f"{best.name} has the lowest AIC, by {lead}."
         by_bic = min(self.ranked, key=lambda member: criteria(member.fit).bic)
         if criteria(by_bic.fit).bic < criteria(best.fit).bic - _CLEAR_LEAD:

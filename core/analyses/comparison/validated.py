@@ -1,21 +1,24 @@
 """The cross-validated error of each model, on the same folds and rows."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
 from core.analyses.comparison.lineup import Member
 from core.analyses.comparison.nested import different_data
+from core.arrays import Floats
 from core.errors import UserError
 from core.explain.validation import measures
 from core.explain.validation.leaks import leak_notices
-from core.explain.validation.measures import NO_LIMITS
+from core.explain.validation.measures import NO_LIMITS, Measure
 from core.explain.validation.tables import gap_notices, wild_notices
+from core.models.folds import cluster_column, is_serial
 from core.models.judging import performance
 from core.models.judging.scored import Scored
-from core.models.spec import Folds
+from core.models.spec import Folds, ModelSpec
 from core.models.validation import Validation, validated
 from core.options import Comparison
 from core.progress import stage
@@ -25,9 +28,22 @@ from core.report.formatting import listed, percent
 from core.study import Study
 
 
+class Loss(NamedTuple):
+    """What ranks the models, paired row by row."""
+
+    in_words: str
+    in_short: str
+    of_rows: Callable[[Scored], Floats]
+
+
+LOG_SCORE = Loss("log score", "log score", performance.log_losses)
+_BRIER = Loss("Brier score", "Brier", performance.squared_errors)
+_SQUARES = Loss("mean squared error", "MSE", performance.squared_errors)
+
+
 def validations(members: Sequence[Member], study: Study) -> dict[Member, Validation]:
     """For the models with the outcome of the one whose folds are taken, which comes first."""
-    chosen = (m for m in members if m.model.spec.folds != Folds() or m.model.spec.errors.cluster)
+    chosen = (member for member in members if _has_own_folds(member.model.spec))
     leader = next(chosen, members[0])
     others = [m for m in members if m is not leader and not different_data(leader.fit, m.fit)]
     found = {}
@@ -39,6 +55,11 @@ def validations(members: Sequence[Member], study: Study) -> dict[Member, Validat
         except UserError as error:
             raise UserError(f"{member.name}: {error.message}") from None
     return found
+
+
+def _has_own_folds(spec: ModelSpec) -> bool:
+    """Related rows in different folds would flatter every model."""
+    return spec.folds != Folds() or bool(cluster_column(spec)) or is_serial(spec)
 
 
 def cross_validated(
@@ -56,28 +77,43 @@ def cross_validated(
     except UserError as error:
         yield Notice("not_validated", error.message, "error")
         return
-    leader, first = next(iter(found.items()))
     scored = {m.name: found[m].scored for m in members if m in found}
+    yield from validation_notices(found, study)
+    notes = [folds_note(found)]
+    if apart := [member.name for member in members if member not in found]:
+        notes.append(f"Left out for another outcome, scale or weights: {listed(apart)}.")
+    chances = all(each.events or each.levels for each in scored.values())
+    yield from ranked(scored, analysis.level, notes, _BRIER if chances else _SQUARES)
+
+
+def validation_notices(found: dict[Member, Validation], study: Study) -> Iterator[Notice]:
     for member, validation in found.items():
         gaps = gap_notices(validation.gaps, study.data.row_count)
         leaks = leak_notices(member.model.spec, study)
         for notice in (*leaks, *gaps, *wild_notices(validation.scored)):
             yield Notice(notice.code, notice.message, remedies=notice.remedies, title=member.name)
-    notes = [f"All on the folds of {leader.name}: {first.division.description}."]
-    if apart := [member.name for member in members if member not in found]:
-        notes.append(f"Left out for another outcome, scale or weights: {listed(apart)}.")
-    yield from _ranked(scored, analysis.level, notes)
 
 
-def _ranked(scored: dict[str, Scored], level: float, notes: list[str]) -> Iterator[Block]:
-    events = all(each.events for each in scored.values())
-    shown = [measures.RMSE, measures.MAE, measures.R_SQUARED]
-    if events:
-        shown = [measures.AUC, measures.LOG_LOSS, measures.BRIER]
-    loss = "Brier score" if events else "mean squared error"
-    errors = {name: performance.mean_squared_error(each).estimate for name, each in scored.items()}
-    best = min(errors, key=errors.__getitem__)
-    behind = {name: _behind(each, scored[best], level) for name, each in scored.items()}
+def folds_note(found: dict[Member, Validation]) -> str:
+    leader, first = next(iter(found.items()))
+    return f"All on the folds of {leader.name}: {first.division.description}."
+
+
+def _shared_measures(scored: Sequence[Scored]) -> list[Measure]:
+    if all(each.events for each in scored):
+        return [measures.AUC, measures.LOG_LOSS, measures.BRIER]
+    if scored[0].levels:
+        return measures.overall_measures(min(scored, key=lambda each: each.ordered))
+    counts = all(each.log_masses is not None for each in scored)
+    return [measures.RMSE, measures.MAE, measures.R_SQUARED, *[measures.LOG_SCORE] * counts]
+
+
+def ranked(scored: dict[str, Scored], level: float, notes: list[str], by: Loss) -> Iterator[Block]:
+    shown, loss = _shared_measures(list(scored.values())), by.in_words
+    with np.errstate(all="ignore"):
+        totals = {name: performance.averager(x).total(by.of_rows(x)) for name, x in scored.items()}
+    best = min(totals, key=lambda name: np.nan_to_num(totals[name], nan=math.inf))
+    behind = {name: _behind(each, scored[best], level, by) for name, each in scored.items()}
     behind[best] = [None] * 3
     fields = [
         Field("model", "Model", list(scored), Format.TEXT),
@@ -87,7 +123,7 @@ def _ranked(scored: dict[str, Scored], level: float, notes: list[str]) -> Iterat
         cells = [m.read(each, level).estimate for each in scored.values()]
         fields.append(Field(m.key, m.title, cells, m.format, m.help))
     help = f"How far its {loss} is above the lowest, paired row by row."
-    headings = {"behind": "Δ Brier" if events else "Δ MSE"}
+    headings = {"behind": f"Δ {by.in_short}"}
     headings |= {f"behind_{end}": f"{percent(level)} {end}" for end in ("low", "high")}
     for place, (key, heading) in enumerate(headings.items()):
         fields.append(Field(key, heading, [own[place] for own in behind.values()], help=help))
@@ -103,11 +139,11 @@ def _is_above_zero(cell: Cell) -> bool:
     return isinstance(cell, float) and cell > 0
 
 
-def _behind(scored: Scored, best: Scored, level: float) -> list[Cell]:
+def _behind(scored: Scored, best: Scored, level: float, by: Loss) -> list[Cell]:
     if len(performance.wild_rows(scored)):
         return [measures.RMSE.read(scored, level).estimate] * 3
     with np.errstate(all="ignore"):
-        gaps = performance.squared_errors(scored) - performance.squared_errors(best)
+        gaps = by.of_rows(scored) - by.of_rows(best)
         gap = performance.averager(best).mean(gaps)
     values = (gap.estimate, *gap.limits(level))
     return [value if math.isfinite(value) else Absent(NO_LIMITS) for value in values]

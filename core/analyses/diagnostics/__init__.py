@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from core.analyses.diagnostics import plots
 from core.analyses.diagnostics.choosing import appearance, further_plots
-from core.analyses.diagnostics.counts import count_table, rootogram
+from core.analyses.diagnostics.counts import count_table
 from core.analyses.diagnostics.saving import saving_section
 from core.analyses.diagnostics.subject import Subject
 from core.analyses.diagnostics.tables import check_table, collinearity_table
 from core.analyses.diagnostics.verdicts import headline, verdicts
+from core.explain.rootogram import rootogram
 from core.explain.sample import status
 from core.options import Model
 from core.report.blocks import Block, Section, Text

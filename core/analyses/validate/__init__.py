@@ -16,6 +16,7 @@ from core.explain.sample import dropped_and_filled, status
 from core.explain.validation.deciding import decision_of
 from core.explain.validation.figures import performance_figures
 from core.explain.validation.leaks import leak_notices
+from core.explain.validation.levels import confusion_table
 from core.explain.validation.subgroups import group_measures, proxy_blocks, subgroup_blocks
 from core.explain.validation.tables import (
     gap_notices,
@@ -51,6 +52,8 @@ def _performance(model: Model, study: Study) -> Iterator[Block]:
     yield Text(performance_reading(scored, training, model.level))
     if study.figures:
         yield from performance_figures(scored, model.level, decision)
+    if scored.levels:
+        yield confusion_table(scored, study.data.row_count)
     if decision is None:
         yield record_table(scored, model.level, None, "validation")
 
@@ -97,7 +100,7 @@ def _subgroups(model: Model, study: Study) -> Iterator[Block]:
         scored, column, model.level, threshold, figures=study.figures, plotted=options.measure
     )
     design = study.fit(model.spec).design
-    yield from proxy_blocks(scored, column, [design.data[n] for n in design.spec.main.predictors])
+    yield from proxy_blocks(scored, column, [design.data[n] for n in design.spec.predictors])
 
 
 def _method(found: Validation, fit: Fit) -> str:

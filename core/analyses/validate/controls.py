@@ -40,7 +40,8 @@ def wanted(model: Model) -> Model:
 
 def fold_controls(shown: Model, data: Dataset) -> Controls:
     model, spec = wanted(shown), shown.spec
-    folds, binary = spec.folds, family_of(spec).takes_event and not spec.trials
+    family = family_of(spec)
+    folds, binary = spec.folds, family.has_levels or (family.takes_event and not spec.trials)
     usual = settled(replace(spec, folds=Folds()), binary).method
     method = settled(spec, binary).method
 

@@ -16,6 +16,7 @@ from core.explain.classification.decision import Decision
 from core.explain.sample import dropped_rows
 from core.explain.validation.deciding import decision_of
 from core.explain.validation.figures import performance_figures
+from core.explain.validation.levels import confusion_table
 from core.explain.validation.measures import risks_of
 from core.explain.validation.subgroups import subgroup_blocks
 from core.explain.validation.tables import (
@@ -142,6 +143,8 @@ def _evaluation(model: Model, study: Study) -> Iterator[Block]:
             yield Notice("test_set", message, "info", [Button("Evaluate this threshold", look)])
             return
     yield record_table(scored, model.level, decision, "test")
+    if scored.levels:
+        yield _of_the_test(confusion_table(scored, study.data.row_count))
     if study.figures:
         yield from map(_of_the_test, performance_figures(scored, model.level, decision))
     if by is None or by not in study.data:

@@ -7,6 +7,7 @@ from core.cache import remembered
 from core.explain.calibration import calibration_figure
 from core.explain.classification.decision import Decision
 from core.explain.classification.figures import roc_plot
+from core.explain.validation.levels import level_figures
 from core.explain.validation.measures import risks_of
 from core.models.judging.scored import Scored
 from core.report.figures import Axis, Figure, Line, Points, Rule
@@ -14,6 +15,8 @@ from core.stats.smoother import smooth
 
 
 def performance_figures(scored: Scored, level: float, decision: Decision | None) -> list[Figure]:
+    if scored.levels:
+        return level_figures(scored)
     if decision is None:
         return [observed_against_predicted(scored), _errors_against_predicted(scored)]
     roc = [roc_plot(decision)] if decision.risks.ranked.has_both else []

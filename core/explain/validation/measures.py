@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from core.cache import remembered
 from core.explain.classification.risks import Risks
-from core.models.judging import performance
+from core.models.judging import levels, performance
 from core.models.judging.scored import Scored
 from core.report.blocks import Absent, Cell, Format
 from core.stats.averages import Measured
@@ -112,6 +112,32 @@ CALIBRATION = Measure(
     Format.STATISTIC,
     "No event was predicted at all.",
 )
+LOG_SCORE = Measure(
+    "log_score",
+    "Log score",
+    "The mean of −log(the probability given to the count that occurred). Lower is better.",
+    performance.log_score,
+    absent="A count that was given no chance occurred.",
+)
+ACCURACY = Measure(
+    "accuracy",
+    "Accuracy",
+    "The share of cases whose level is the one that the model finds likeliest.",
+    levels.accuracy,
+    Format.PROPORTION,
+)
+LEVELS_LOG_LOSS = replace(LOG_LOSS, compute=levels.log_loss)
+LEVELS_BRIER = replace(
+    BRIER,
+    help="The squared gaps between probability and outcome, added over levels. Lower is better.",
+    compute=performance.mean_squared_error,
+)
+RANKED_SCORE = Measure(
+    "ranked_probability_score",
+    "Ranked probability score",
+    "Like the Brier score, but a near miss costs less than a far one. Lower is better.",
+    levels.ranked_score,
+)
 EVENT_RATE = Measure(
     "event_rate", "Events", "The share with the event.", performance.mean_observed, Format.PERCENT
 )
@@ -132,7 +158,10 @@ _RATES = {
 def overall_measures(scored: Scored) -> list[Measure]:
     if scored.events:
         return [AUC, BRIER, LOG_LOSS]
-    return [RMSE, MAE, *[DEVIANCE] * (scored.distribution is not None), R_SQUARED]
+    if scored.levels:
+        return [LEVELS_LOG_LOSS, ACCURACY, LEVELS_BRIER, *[RANKED_SCORE] * scored.ordered]
+    own = [DEVIANCE] if scored.distribution else [LOG_SCORE] * (scored.log_masses is not None)
+    return [RMSE, MAE, *own, R_SQUARED]
 
 
 def rate_measures(threshold: float) -> list[Measure]:

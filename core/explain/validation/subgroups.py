@@ -9,6 +9,7 @@ from core.arrays import Floats
 from core.data.dataset import Column
 from core.explain.validation import measures
 from core.explain.validation.figures import trend
+from core.explain.validation.levels import calibration
 from core.explain.validation.measures import Measure, Reading, risks_of
 from core.explain.validation.tables import limit_fields
 from core.models.judging.scored import Scored
@@ -27,6 +28,7 @@ from core.stats.classification.calibration import GROUPS, grouped_rates, smoothe
 
 _SMALL = " †"
 _MOST_CURVES, _MOST_PROXIES = 7, 5
+_USUALLY_PLOTTED = ("sensitivity", "auc", "mean_error", "accuracy")
 _STRONG = 0.3
 _NO_SCORE = (
     "Where event rates differ, no model can be equal in calibration and in both kinds of error at "
@@ -35,6 +37,8 @@ _NO_SCORE = (
 
 
 def group_measures(scored: Scored, threshold: float | None) -> list[Measure]:
+    if scored.levels:
+        return measures.overall_measures(scored)
     if scored.events is None:
         return [measures.MEAN_OUTCOME, measures.MEAN_ERROR, measures.MAE, measures.RMSE]
     rates = [] if threshold is None else measures.rate_measures(threshold)
@@ -43,7 +47,7 @@ def group_measures(scored: Scored, threshold: float | None) -> list[Measure]:
 
 def plotted_measure(shown: Sequence[Measure], key: str) -> Measure:
     by_key = {measure.key: measure for measure in shown}
-    return next(by_key[k] for k in (key, "sensitivity", "auc", "mean_error") if k in by_key)
+    return next(by_key[k] for k in (key, *_USUALLY_PLOTTED) if k in by_key)
 
 
 def subgroup_blocks(
@@ -190,18 +194,21 @@ def _calibration(groups: Subgroups, names: list[str], scored: Scored) -> Figure:
         if len(x) <= GROUPS:
             marks.append(Points(x, y, colour=colour))
     ends = np.array([min(reach), max(reach)])
+    predicted = "probability, of every level" if scored.levels else scored.outcome
     some = f" Only the {_MOST_CURVES} largest groups are drawn." * (len(names) > _MOST_CURVES)
     return Figure(
         "subgroup_calibration",
         f"Calibration by {groups.column.name}" + f" ({_MOST_CURVES} largest)" * bool(some),
-        Axis(risks_of(scored).label if scored.events else f"Predicted {scored.outcome}"),
-        Axis("Observed share" if scored.events else "Mean observed"),
+        Axis(risks_of(scored).label if scored.events else f"Predicted {predicted}"),
+        Axis("Observed share" if scored.events or scored.levels else "Mean observed"),
         [Line(ends, ends, "guide", dashed=True), *marks],
         f"A group whose curve lies above the diagonal gets predictions that are too low.{some}",
     )
 
 
 def _curve(member: Scored) -> tuple[Floats, Floats]:
+    if member.levels:
+        return calibration(member)
     if member.events is None:
         return trend(member)
     ranked = risks_of(member).ranked

@@ -9,6 +9,7 @@ from core.explain.classification.decision import Decision
 from core.explain.classification.tables import measures_table
 from core.explain.validation import measures
 from core.explain.validation.measures import Measure, Reading, overall_measures, without_predictors
+from core.models.judging import levels
 from core.models.judging.performance import wild_rows
 from core.models.judging.scored import Scored
 from core.models.validation.held_out import Gaps, gaps_in_words
@@ -38,6 +39,8 @@ def performance_table(
     if usual := without_predictors(scored):
         cells = [_baseline(measure, usual, level) for measure in shown]
         help = "Always predicting the mean of the training rows, allowing for any offset."
+        if scored.levels:
+            help = "Always predicting the shares that the levels have in the training rows."
         fields.append(Field("baseline", "No predictors", cells, help=help))
     return Table(name, f"How well it predicts {scored.outcome}", fields, notes)
 
@@ -56,7 +59,7 @@ def limit_fields(
 def record_table(scored: Scored, level: float, decision: Decision | None, name: str) -> Table:
     """One row. People see what the table of performance does not say, and programs see it all."""
     count = Field("n", "Rows tested", [len(scored)], Format.COUNT, shown=decision is None)
-    shown = [measures.MEAN_OUTCOME, measures.MEAN_ERROR]
+    shown = [] if scored.levels else [measures.MEAN_OUTCOME, measures.MEAN_ERROR]
     if decision:
         table = measures_table(decision, level)
         limits = measures.AUC.read(scored, level)
@@ -71,6 +74,8 @@ def record_table(scored: Scored, level: float, decision: Decision | None, name: 
 
 
 def performance_reading(scored: Scored, training: Scored, level: float) -> str:
+    if scored.levels:
+        return _levels_reading(scored, level)
     measure = measures.AUC if scored.events else measures.R_SQUARED
     found, before = measure.read(scored, level), measure.read(training, level).estimate
     sentences = []
@@ -103,6 +108,19 @@ def performance_reading(scored: Scored, training: Scored, level: float) -> str:
     return " ".join(sentences)
 
 
+def _levels_reading(scored: Scored, level: float) -> str:
+    words = "In rows that it had not seen, the level that the model finds likeliest is right in "
+    words += f"{fixed(levels.accuracy(scored).estimate, Format.PERCENT)} of cases"
+    if (usual := without_predictors(scored)) is None:
+        return f"{words}."
+    words += (
+        f", against {fixed(levels.accuracy(usual).estimate, Format.PERCENT)} for the commonest."
+    )
+    if not levels.log_loss(scored).limits(level)[1] < levels.log_loss(usual).estimate:
+        words += " By log loss, it is not clearly better than having no predictors."
+    return words
+
+
 def gap_notices(gaps: Gaps, row_count: int) -> Iterator[Notice]:
     if gaps:
         rows = np.zeros(row_count, dtype=np.bool_)
@@ -129,7 +147,7 @@ def _baseline(measure: Measure, usual: Scored, level: float) -> Cell:
     """Pooling the folds' means would rank the rows backwards, and give an AUC below chance."""
     if measure.without_predictors is not None:
         return measure.without_predictors
-    return measure.read(usual, level).estimate
+    return None if measure is measures.LOG_SCORE else measure.read(usual, level).estimate
 
 
 def _key(scored: Scored) -> str:

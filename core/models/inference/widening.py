@@ -77,15 +77,21 @@ def _smooths(smaller: ModelSpec, larger: ModelSpec) -> bool:
 
 
 def _groupings(smaller: ModelSpec, larger: ModelSpec) -> bool:
-    few, many = (list(map(_effects, spec.main.groupings)) for spec in (smaller, larger))
+    few, many = (
+        [block for grouping in spec.main.groupings for block in _blocks(grouping)]
+        for spec in (smaller, larger)
+    )
     if not all(any(own <= other for other in many) for own in few):
         raise NoTest(NOT_NESTED)
     return set().union(*few) != set().union(*many)
 
 
-def _effects(grouping: Grouping) -> set[tuple[frozenset[Expr], Expr | None]]:
-    effects = (*[None] * grouping.intercept, *grouping.slopes)
-    return {(frozenset(grouping.by), effect) for effect in effects}
+def _blocks(grouping: Grouping) -> list[set[tuple[frozenset[Expr], Expr | None]]]:
+    """The sets of effects that are correlated. None stands for the intercept."""
+    effects = [
+        (frozenset(grouping.by), x) for x in (*[None] * grouping.intercept, *grouping.slopes)
+    ]
+    return [set(effects)] if grouping.correlated else [{effect} for effect in effects]
 
 
 def _series(smaller: ModelSpec, larger: ModelSpec) -> bool:

@@ -23,7 +23,7 @@ def averager(scored: Scored) -> Averager:
     return Averager(len(scored), scored.weights, scored.clusters)
 
 
-def _by_row(values: Floats) -> Floats:
+def by_row(values: Floats) -> Floats:
     means: Floats = values[0] if len(values) == 1 else values.mean(axis=0)
     return means
 
@@ -40,7 +40,7 @@ def _measure(compute: Callable[[Scored], Measured]) -> Callable[[Scored], Measur
 @remembered
 def wild_rows(scored: Scored) -> Ints:
     """Those predicted so far out, as a log link can, that the size of the error means nothing."""
-    if scored.events or scored.distribution is None:
+    if scored.distribution is None and scored.log_masses is None:
         return scored.rows[:0]
     tame = abs(scored.predicted) <= _WILD * max(float(scored.observed.max()), 1.0)
     wild: Ints = scored.rows[~tame.all(axis=0)]
@@ -48,7 +48,10 @@ def wild_rows(scored: Scored) -> Ints:
 
 
 def squared_errors(scored: Scored) -> Floats:
-    return _by_row((scored.observed - scored.predicted) ** 2)
+    """Of several levels, the sum of theirs."""
+    squares = by_row((scored.targets - scored.predicted) ** 2)
+    total: Floats = np.atleast_2d(squares).sum(axis=0)
+    return total
 
 
 @_measure
@@ -64,17 +67,17 @@ def rmse(scored: Scored) -> Measured:
 
 @_measure
 def mae(scored: Scored) -> Measured:
-    return averager(scored).mean(_by_row(abs(scored.observed - scored.predicted)), "log")
+    return averager(scored).mean(by_row(abs(scored.observed - scored.predicted)), "log")
 
 
 @_measure
 def mean_error(scored: Scored) -> Measured:
-    return averager(scored).mean(_by_row(scored.observed - scored.predicted))
+    return averager(scored).mean(by_row(scored.observed - scored.predicted))
 
 
 @_measure
 def mean_observed(scored: Scored) -> Measured:
-    y = _by_row(scored.observed)
+    y = by_row(scored.observed)
     if scored.events is None:
         return averager(scored).mean(y)
     return averager(scored).share(y, np.ones_like(y), independent=scored.independent)
@@ -85,31 +88,41 @@ def mean_deviance(scored: Scored) -> Measured:
     assert scored.distribution is not None
     means = np.where(scored.predicted > 0, scored.predicted, np.nan)
     each = scored.distribution.unit_deviance(scored.observed, means)
-    return averager(scored).mean(_by_row(each), "log")
+    return averager(scored).mean(by_row(each), "log")
+
+
+def log_losses(scored: Scored) -> Floats:
+    assert scored.log_masses is not None
+    return -by_row(scored.log_masses)
+
+
+@_measure
+def log_score(scored: Scored) -> Measured:
+    return averager(scored).mean(log_losses(scored), "log")
 
 
 @_measure
 def unexplained(scored: Scored) -> Measured:
     """1 − R²: the squared errors as a share of the baseline's, or else of those about the mean."""
     usual = mean_observed(scored).estimate if scored.baseline is None else scored.baseline
-    return averager(scored).ratio(squared_errors(scored), _by_row((scored.observed - usual) ** 2))
+    return averager(scored).ratio(squared_errors(scored), by_row((scored.observed - usual) ** 2))
 
 
 @_measure
 def brier(scored: Scored) -> Measured:
-    within = _by_row(scored.observed * (1 - scored.observed))  # among a row's trials
+    within = by_row(scored.observed * (1 - scored.observed))  # among a row's trials
     return averager(scored).mean(squared_errors(scored) + within, "log")
 
 
 @_measure
 def log_loss(scored: Scored) -> Measured:
-    losses = abs(_by_row(log_chances(scored.observed, scored.predicted)))
+    losses = abs(by_row(log_chances(scored.observed, scored.predicted)))
     return averager(scored).mean(losses, "log")
 
 
 @_measure
 def observed_over_expected(scored: Scored) -> Measured:
-    return averager(scored).ratio(_by_row(scored.observed), _by_row(scored.predicted))
+    return averager(scored).ratio(by_row(scored.observed), by_row(scored.predicted))
 
 
 @_measure
@@ -125,12 +138,12 @@ def auc(scored: Scored) -> Measured:
     pull = y * (others_below - area.estimate) / ranked.event_count
     pull += (1 - y) * (events_above - area.estimate) / ranked.other_count
     mean = averager(scored)
-    return Measured(area.estimate, mean.error_of_total(_by_row(pull)), mean.units - 1)
+    return Measured(area.estimate, mean.error_of_total(by_row(pull)), mean.units - 1)
 
 
 def rates(scored: Scored, threshold: float) -> dict[str, Measured]:
     y, flagged = scored.observed, (_rounded(scored) >= threshold).astype(np.float64)
-    events, flags, caught = _by_row(y), _by_row(flagged), _by_row(y * flagged)
+    events, flags, caught = by_row(y), by_row(flagged), by_row(y * flagged)
     shares = {
         "share_flagged": (flags, np.ones_like(flags)),
         "sensitivity": (caught, events),

@@ -11,13 +11,18 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.models.fit import Fit
 from core.models.folds import cluster_column, is_serial
+from core.models.joint import JointFit
 from core.stats.classification.ranking import Forecast
 from core.stats.distributions import Distribution
 
 
 @dataclass(frozen=True, eq=False)
 class Scored:
-    """The tables have a line for each repeat of a cross-validation, and a column for each row."""
+    """The tables have a line for each repeat of a cross-validation, and a column for each row.
+
+    With `levels`, an outcome is a level's position, and each line of predictions is itself a table
+    of probabilities, with a line for each level.
+    """
 
     observed: Floats
     predicted: Floats
@@ -30,6 +35,9 @@ class Scored:
     clusters: Ints | None = None  # shared by rows that are not independent
     distribution: Distribution | None = None  # where its deviance is worth telling
     whole_cases: bool = True  # whether weights count independent cases
+    levels: tuple[str, ...] = ()
+    ordered: bool = False  # whether the levels run from low to high
+    log_masses: Floats | None = None  # of each count that occurred, by the model's distribution
 
     @classmethod
     def plain(
@@ -57,6 +65,14 @@ class Scored:
             weights = np.tile(np.ones(len(self)) if weights is None else weights, repeats) / repeats
         return Forecast(self.observed.ravel(), self.predicted.ravel(), weights)
 
+    @cached_property
+    def targets(self) -> Floats:
+        """What a perfect model would predict."""
+        if not self.levels:
+            return self.observed
+        found: Floats = 1.0 * (self.observed[:, None] == np.arange(len(self.levels))[:, None])
+        return found
+
     @property
     def independent(self) -> bool:
         return self.clusters is None and self.whole_cases
@@ -65,10 +81,11 @@ class Scored:
         return replace(
             self,
             observed=self.observed[:, chosen],
-            predicted=self.predicted[:, chosen],
+            predicted=self.predicted[..., chosen],
             rows=self.rows[chosen],
             weights=None if self.weights is None else self.weights[chosen],
-            baseline=None if self.baseline is None else self.baseline[:, chosen],
+            baseline=None if self.baseline is None else self.baseline[..., chosen],
+            log_masses=None if self.log_masses is None else self.log_masses[:, chosen],
             clusters=None if self.clusters is None else self.clusters[chosen],
         )
 
@@ -80,15 +97,29 @@ def scored_by(fit: Fit, observed: Floats, predicted: Floats, basis: str) -> Scor
         observed[0], predicted[0], design.sample.positions, basis, design.outcome_name,
         events_of(fit), design.weights,
     )  # fmt: skip
+    has_deviance = not (fit.family.least_squares or found.events or isinstance(fit, JointFit))
     return replace(
         found,
         observed=observed,
         predicted=predicted,
         clusters=_clusters(fit),
-        distribution=None if fit.family.least_squares or found.events else fit.distribution,
+        distribution=fit.distribution if has_deviance else None,
+        levels=design.outcome.levels,
+        ordered=fit.family.ordered,
         whole_cases=found.whole_cases
         and (design.weights is None or not fit.family.free_dispersion),
     )
+
+
+def log_masses(fit: Fit, y: Floats, means: Floats, parts: Floats | None = None) -> Floats | None:
+    """Of each count, if the model gives counts a distribution. `parts`: the linear predictors."""
+    if not (fit.family.for_counts and fit.family.log_likelihood):
+        return None
+    with np.errstate(all="ignore"):
+        if isinstance(fit, JointFit):
+            return fit.response.log_likelihoods(fit.linear if parts is None else parts, y)
+        assert fit.distribution.log_mass
+        return fit.distribution.log_mass(y, means)
 
 
 def events_of(fit: Fit) -> tuple[str, str] | None:

@@ -4,11 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from core.arrays import Floats
 from core.cache import remembered
 from core.errors import UserError
 from core.models.fit import Fit
 from core.models.folds import Division, divide
-from core.models.judging.scored import Scored, scored_by
+from core.models.joint import JointFit
+from core.models.judging.scored import Scored, log_masses, scored_by
 from core.models.residuals import fitted
 from core.models.spec import ModelSpec
 from core.models.validation.held_out import Gaps, gaps_in_words
@@ -58,40 +60,58 @@ def _known(fit: Fit) -> dict[object, Validation | UserError]:
 
 @remembered
 def division_of(fit: Fit) -> Division:
-    if fit.n * fit.spec.folds.repeats > MOST_PREDICTIONS:
+    each = fit.n * max(len(fit.design.outcome.levels), 1)
+    if fit.spec.folds.repeats > (most := max(MOST_PREDICTIONS // each, 1)):
         raise UserError(
             f"{counted(fit.n, 'row')} can be cross-validated at most "
-            f"{counted(MOST_PREDICTIONS // fit.n, 'time')} over. Use fewer repeats."
+            f"{counted(most, 'time')} over. Use fewer repeats."
         )
     return divide(fit.design)
 
 
 @remembered
 def in_training(fit: Fit) -> Scored:
-    return scored_by(fit, fit.design.y[None], fitted(fit)[None], "training")
+    y, means = fit.design.y, _fitted_means(fit)
+    masses = log_masses(fit, y, means)
+    scored = scored_by(fit, y[None], means[None], "training")
+    return replace(scored, log_masses=None if masses is None else masses[None])
+
+
+def _fitted_means(fit: Fit) -> Floats:
+    if isinstance(fit, JointFit) and fit.design.outcome.levels:
+        return fit.response.means(fit.linear)
+    return fitted(fit)
 
 
 def cross_validate(refitter: Refitter, division: Division, *, quickly: bool = True) -> Validation:
     """Folds that cannot be had from sums are refitted from the start."""
     fit, repeats, count = refitter.fit, len(division.parts), len(division.trains)
     observed = np.broadcast_to(fit.design.y, (repeats, fit.n))
-    predicted, baseline = np.empty((2, repeats, fit.n))
+    levels = len(fit.design.outcome.levels)
+    predicted, baseline = np.empty((2, repeats, levels, fit.n) if levels else (2, repeats, fit.n))
+    masses = np.empty((repeats, fit.n)) if in_training(fit).log_masses is not None else None
     gaps: Gaps = {}
     for repeat, parts in enumerate(division.parts):
         left = list(range(count))
         with stage(repeat / repeats, (repeat + 1) / repeats):
             if quickly and refitter.learns_only_coefficients:
                 predicted[repeat], baseline[repeat], left = summed_folds(fit, division, parts)
+                if masses is not None:
+                    masses[repeat] = log_masses(fit, fit.design.y, predicted[repeat])
             for done, fold in enumerate(left):
                 train, test = division.trains[fold][parts], division.tests[fold][parts]
                 with stage(done / len(left), (done + 1) / len(left)):
                     found = refitter.held_out(train, test, fold)
                 observed = observed if observed.flags.writeable else observed.copy()
                 observed[repeat, test] = found.observed
-                predicted[repeat, test], baseline[repeat, test] = found.predicted, found.baseline
+                predicted[repeat][..., test] = found.predicted
+                baseline[repeat][..., test] = found.baseline
+                if masses is not None:
+                    masses[repeat, test] = found.log_masses
                 for gap, rows in found.gaps.items():
                     gaps[gap] = np.union1d(gaps.get(gap, rows), rows)
-    scored = replace(scored_by(fit, observed, predicted, "out-of-fold"), baseline=baseline)
+    scored = scored_by(fit, observed, predicted, "out-of-fold")
+    scored = replace(scored, baseline=baseline, log_masses=masses)
     if not (tested := np.asarray(division.tests.any(axis=0))).all():
         scored = scored.only(np.flatnonzero(tested[division.parts[0]]))
     if gaps and 2 * len(np.unique(np.concatenate(list(gaps.values())))) > len(scored):

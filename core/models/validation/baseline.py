@@ -9,9 +9,14 @@ _MOST_STEPS = 100
 
 
 def baseline(fit: Fit, offset: Floats | None, train: Mask | slice = slice(None)) -> Floats | float:
-    """For rows with this offset, from the rows in `train`."""
+    """For rows with this offset, from the rows in `train`. Of levels, a column of their shares."""
     design, link = fit.design, fit.link
     weights = None if design.weights is None else design.weights[train]
+
+    if levels := design.outcome.levels:
+        totals = np.bincount(design.y[train].astype(np.intp), weights, len(levels))
+        shares: Floats = totals[:, None] / totals.sum()
+        return shares
 
     def on_link_scale(means: Floats) -> float:
         return float(link.of_mean(np.average(means, weights=weights, keepdims=True))[0])

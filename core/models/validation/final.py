@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from core.arrays import Mask
 from core.cache import remembered
 from core.data.dataset import Dataset, Omission
 from core.data.steps.aside import ASIDE, rows_aside
@@ -12,7 +13,7 @@ from core.models.fit import Fit
 from core.models.judging.scored import Scored, scored_by
 from core.models.predicting.other_rows import at_rows
 from core.models.spec import ModelSpec
-from core.models.validation.held_out import Gaps, held_out
+from core.models.validation.held_out import Gaps, HeldOut, held_out
 
 
 def rows_to_test(spec: ModelSpec, data: Dataset) -> Sample:
@@ -37,10 +38,7 @@ def _tested(fit: Fit, data: Dataset, sample: Sample) -> tuple[Scored, Gaps]:
     found = held_out(fit, data, sample.positions)
     with np.errstate(all="ignore"):
         there = at_rows(fit, sample.positions)
-        possible = np.isfinite(fit.distribution.unit_deviance(found.observed, found.baseline))
-    possible &= (found.observed <= fit.distribution.ceiling) & (
-        fit.family.least_squares or found.observed >= 0
-    )
+        possible = _possible(fit, found)
     if there.design.weights is not None:
         possible &= there.design.weights > 0
     sample.refuse(
@@ -49,4 +47,14 @@ def _tested(fit: Fit, data: Dataset, sample: Sample) -> tuple[Scored, Gaps]:
         "this model cannot have, in <rows>. Correct or exclude those rows.",
     )
     scored = scored_by(there, found.observed[None], found.predicted[None], "test set")
-    return replace(scored, baseline=found.baseline[None]), found.gaps
+    masses = None if found.log_masses is None else found.log_masses[None]
+    return replace(scored, baseline=found.baseline[None], log_masses=masses), found.gaps
+
+
+def _possible(fit: Fit, found: HeldOut) -> Mask:
+    y = found.observed
+    if fit.design.outcome.levels:
+        return y >= 0
+    finite = np.isfinite(fit.distribution.unit_deviance(y, found.baseline))
+    possible: Mask = finite & (y <= fit.distribution.ceiling) & (fit.family.least_squares or y >= 0)
+    return possible

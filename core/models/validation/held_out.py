@@ -11,11 +11,13 @@ from core.data.values import taken
 from core.formula.syntax import Name
 from core.models.design.blueprint import categories
 from core.models.fit import Fit
+from core.models.judging.scored import log_masses
 from core.models.predicting.other_rows import at_rows
 from core.models.predicting.prediction import predict
 from core.models.spec import Errors
 from core.models.validation.baseline import baseline
 from core.report.formatting import quoted, row_list
+from core.stats.distributions import POISSON
 
 Gaps = dict[tuple[str, str | None], Ints]
 """Rows of the table, by a column and a level of it that was not seen, or by another reason."""
@@ -27,6 +29,7 @@ class HeldOut:
     predicted: Floats
     baseline: Floats
     gaps: Gaps
+    log_masses: Floats | None
 
 
 def held_out(fit: Fit, data: Dataset, rows: Ints) -> HeldOut:
@@ -40,12 +43,15 @@ def held_out(fit: Fit, data: Dataset, rows: Ints) -> HeldOut:
     plain = replace(fit.design, spec=structs.replace(fit.spec, errors=Errors()))
     with np.errstate(all="ignore"):
         prediction, there = predict(replace(fit, design=plain), new), at_rows(fit, rows).design
-        usual = np.broadcast_to(baseline(fit, there.offset), len(rows))
-        predicted = fit.link.mean(prediction.linear.values)
+        predicted = prediction.means
+        usual = np.broadcast_to(baseline(fit, there.offset), predicted.shape)
+        masses = log_masses(fit, there.y, predicted, prediction.parts)
     for reason, faulty in prediction.faults.items():
         gaps[reason, None] = rows[faulty]
         predicted = np.where(faulty, usual, predicted)
-    return HeldOut(there.y, predicted, usual, gaps)
+        if masses is not None and POISSON.log_mass:
+            masses = np.where(faulty, POISSON.log_mass(there.y, usual), masses)
+    return HeldOut(there.y, predicted, usual, gaps, masses)
 
 
 def _with_known_levels(fit: Fit, new: Dataset) -> tuple[Dataset, dict[tuple[str, str], Mask]]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from msgspec import structs
 
 from core.arrays import Mask
 from core.data.dataset import Dataset, Omission
@@ -60,7 +61,8 @@ class Refitter:
         sample = self.fit.design.sample
         try:
             data = self.table_for(train, test)
-            found = held_out(fit_model(data, self.spec), data, sample.positions[test])
+            spec = structs.replace(self.spec, order=self.fit.design.outcome.levels)
+            found = held_out(fit_model(data, spec), data, sample.positions[test])
         except UserError as error:
             message = f"In the training rows of fold {fold + 1}: {error.message}"
             raise UserError(message, remedies=error.remedies) from None

@@ -1,0 +1,160 @@
+"""The Count models tab: a model's terms under each of the usual distributions for counts."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+from msgspec import structs
+
+from core.analyses.comparison.lineup import Lineup, Member, lined_up
+from core.analyses.comparison.ranking import Ranking
+from core.analyses.comparison.validated import LOG_SCORE, folds_note, ranked, validation_notices
+from core.errors import UserError
+from core.explain.rootogram import rootogram
+from core.explain.sample import status
+from core.formula.terms import term_label
+from core.models.assumptions.counts import frequencies
+from core.models.families import FAMILIES
+from core.models.family_choice import without_untaken
+from core.models.inference.widening import parameter_count
+from core.models.spec import Errors, ModelSpec, Part, Zeros
+from core.models.validation import validated
+from core.options import Model
+from core.progress import stage
+from core.report.blocks import Block, Field, Format, Notice, Table, Text
+from core.report.controls import Button, Controls
+from core.report.figures import Bars
+from core.report.formatting import listed
+from core.study import Study
+
+__all__ = ["PARTS", "status"]
+
+_FAMILIES = [each for each in FAMILIES.values() if each.for_counts and each.log_likelihood]
+
+
+def candidates(model: Model, study: Study) -> list[tuple[str, Model]]:
+    """Each keeps as many of the model's options as it can take."""
+    asked, fitted = model.spec, study.fit(model.spec).spec
+    main = structs.replace(
+        asked.main, terms=tuple(term for term in asked.main.terms if term in fitted.main.terms)
+    )
+    base = structs.replace(
+        asked, main=main, link=None, firth=False, penalty=None, selection=None, zeros=None
+    )
+    base = structs.replace(base, preselected=asked.follows_selection)
+    part = asked.zeros.part if asked.zeros else Part(main.terms)
+
+    def with_zeros(zeros: Zeros) -> ModelSpec:
+        return structs.replace(base, zeros=zeros, errors=Errors())
+
+    specs = {family.title: structs.replace(base, family=family.name) for family in _FAMILIES}
+    for lead, zeros in (
+        ("Zero-inflated", Zeros("inflated", part)),
+        ("Hurdle", Zeros("hurdle", part)),
+    ):
+        for family in _FAMILIES:
+            specs[f"{lead} {family.in_words}"] = structs.replace(
+                with_zeros(zeros), family=family.name
+            )
+    return [(name, _holding(model, spec)) for name, spec in specs.items()]
+
+
+def _holding(model: Model, spec: ModelSpec) -> Model:
+    intervals = without_untaken(structs.replace(model, spec=spec)).intervals
+    return structs.replace(model, spec=spec, intervals=intervals)
+
+
+def _lineup(model: Model, study: Study) -> Lineup:
+    return lined_up(candidates(model, study), study)
+
+
+def _by_aic(model: Model, study: Study) -> Iterator[Block]:
+    members, failures = _lineup(model, study)
+    if members:
+        ranking = Ranking(members)
+        yield Text(" ".join([*ranking.verdict(), _simplest(ranking)]).strip())
+        yield _table(members, ranking, model)
+        others = (member for member in members if member.model.spec != model.spec)
+        yield Controls([Button(f"Use {_in_words(m.name)}", m.model) for m in others], "counts")
+    left_out: dict[str, list[str]] = {}
+    for name, error in failures:
+        left_out.setdefault(error.message, []).append(_in_words(name))
+    for message, names in left_out.items():
+        yield Notice("model_left_out", message, "info", title=f"No {listed(names, 6)}")
+
+
+def _simplest(ranking: Ranking) -> str:
+    if len(ranking.close) < 2:
+        return ""
+    counts = [parameter_count(member.fit) for member in ranking.close]
+    if counts.count(min(counts)) > 1:
+        return "Choose by how the zeros arise."
+    return f"Of those, {_in_words(ranking.close[counts.index(min(counts))].name)} is the simplest."
+
+
+def _in_words(name: str) -> str:
+    return name if name.startswith("Poisson") else name[0].lower() + name[1:]
+
+
+def _table(members: Sequence[Member], ranking: Ranking, model: Model) -> Table:
+    found = [each for member in members if (each := frequencies(member.fit))]
+    names = [m.name + " (this model)" * (m.model.spec == model.spec) for m in members]
+    counts = [round(parameter_count(member.fit)) for member in members]
+    fields = [
+        Field("model", "Model", [member.name for member in members], Format.TEXT, shown=False),
+        Field("label", "Model", names, Format.TEXT),
+        Field("parameters", "Parameters", counts, Format.COUNT),
+        *ranking.criteria_fields(),
+        Field("zeros_expected", "Zeros expected", [x.expected[0] for x in found], Format.COUNT),
+    ]
+    notes = [f"Zeros observed: {found[0].observed[0]:,.0f}, in {members[0].fit.n:,} rows."]
+    if zeros := members[-1].model.spec.zeros:
+        terms = listed(map(term_label, zeros.part.terms)) or "no predictor"
+        notes.append(
+            f"The part for zeros has {terms}. "
+            "Zero inflation suits rows that could never have had a count; a hurdle, a first event "
+            "that comes about in another way than later ones. A hurdle always matches the zeros."
+        )
+        if model.spec.errors.method != "classical":
+            notes.append("A model with a part for zeros has classical standard errors only.")
+    if model.spec.penalty or model.spec.firth or model.spec.link:
+        notes.append("All have the log link, and no penalty.")
+    return Table("count_models", f"Models for {members[0].fit.design.outcome_name}", fields, notes)
+
+
+def _rootograms(model: Model, study: Study) -> Iterator[Block]:
+    """On one scale, so that their gaps can be compared."""
+    if not study.figures:
+        return
+    figures = [
+        replace(figure, name=f"rootogram_{place}", title=member.name)
+        for place, member in enumerate(_lineup(model, study).members, start=1)
+        for figure in rootogram(member.fit)
+    ]
+    bars = [mark for figure in figures for mark in figure.marks if isinstance(mark, Bars)]
+    ends = np.concatenate([[0.0], *(np.r_[each.start, each.end] for each in bars)])
+    limits = (ends.min() - 0.05 * np.ptp(ends), ends.max() + 0.05 * np.ptp(ends))
+    if figures:
+        yield Text("Rootograms", "heading")
+        yield Text(figures[0].help, "caption")
+    yield from (replace(figure, y=replace(figure.y, limits=limits)) for figure in figures)
+
+
+def _out_of_fold(model: Model, study: Study) -> Iterator[Block]:
+    """One that fails in some fold costs only its own row."""
+    members, found = _lineup(model, study).members, {}
+    for done, member in enumerate(members):
+        try:
+            with stage(done / len(members), (done + 1) / len(members)):
+                like = members[0].fit if done else None
+                found[member] = validated(member.fit, member.model.spec, study, like)
+        except UserError as error:
+            title = f"{member.name} is not cross-validated"
+            yield Notice("not_validated", error.message, "info", title=title)
+    if found:
+        yield from validation_notices(dict([*found.items()][:1]), study)
+        scored = {member.name: validation.scored for member, validation in found.items()}
+        yield from ranked(scored, model.level, [folds_note(found)], LOG_SCORE)
+
+
+PARTS = (_by_aic, _rootograms, _out_of_fold)
