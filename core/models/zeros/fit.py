@@ -1,0 +1,79 @@
+"""A fitted model with a part for zeros, and what sets its two kinds apart."""
+
+from dataclasses import dataclass
+
+from core.models.fit import Fit
+from core.models.joint import JointFit, PartFit
+from core.models.spec import ModelSpec
+from core.stats.joint.problem import Likelihood
+from core.stats.zeros import likelihoods
+from core.stats.zeros.mixtures import Hurdle, Inflated, Mixture
+
+
+@dataclass(frozen=True)
+class ZeroKind:
+    mixture: Mixture
+    likelihood: Likelihood
+    truncated: bool  # zeros tell nothing of the count part, and the odds are those of any count
+    title: str  # to go before the family's
+    event: str  # what the zero part gives the odds of
+    state: str  # the same, to complete "the outcome is ..."
+    counted: str  # the rows that the count part is about
+    more_zeros: str  # which side of 1 an odds ratio is on if it means more zeros
+
+
+_KINDS = {
+    "inflated": ZeroKind(
+        Inflated(),
+        likelihoods.inflated,
+        False,
+        "Zero-inflated",
+        "an excess zero",
+        "an excess zero",
+        "rows that could have a count",
+        "above",
+    ),
+    "hurdle": ZeroKind(
+        Hurdle(),
+        likelihoods.hurdle,
+        True,
+        "Hurdle",
+        "any count",
+        "above zero",
+        "rows above zero",
+        "below",
+    ),
+}
+
+
+def zero_kind(spec: ModelSpec) -> ZeroKind:
+    assert spec.zeros is not None
+    return _KINDS[spec.zeros.kind]
+
+
+def response(spec: ModelSpec) -> Mixture:
+    return zero_kind(spec).mixture
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ZerosFit(JointFit):
+    """Its parts are the count, the zeros and, for a negative binomial, the log of theta."""
+
+    response: Mixture
+
+    @property
+    def kind(self) -> ZeroKind:
+        return zero_kind(self.spec)
+
+    @property
+    def count_part(self) -> PartFit:
+        return self.parts[0]
+
+    @property
+    def zero_part(self) -> PartFit:
+        return self.parts[1]
+
+
+def zeros_fit(fit: Fit) -> ZerosFit:
+    assert isinstance(fit, ZerosFit)
+    return fit

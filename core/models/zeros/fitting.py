@@ -1,0 +1,140 @@
+"""Both parts and theta are fitted together, by Newton's method."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+from msgspec import structs
+
+from core.arrays import Floats
+from core.errors import UserError
+from core.models.design.building import Design, naming_bad_values, refuse_tiny_values
+from core.models.editing import set_zeros
+from core.models.families import FAMILIES, Family
+from core.models.joint import constant_design, fields_of, parts_of, plain_solution
+from core.models.zeros.designs import zero_design
+from core.models.zeros.fit import ZeroKind, ZerosFit, zero_kind
+from core.report.controls import Button
+from core.report.formatting import counted
+from core.stats.distributions import BERNOULLI, POISSON, negative_binomial
+from core.stats.glm.problem import NotConverged
+from core.stats.joint.newton import maximise
+from core.stats.joint.problem import Problem
+from core.stats.least_squares import Solution
+from core.stats.links import LOG, LOGIT, Link
+
+
+def estimate(design: Design, family: Family, link: Link) -> ZerosFit:
+    kind = zero_kind(design.spec)
+    _require_suited(design, link)
+    designs = [design, zero_design(design), *[constant_design(design)] * family.extra_parameters]
+    informative = replace(design, weights=_weights(design) * (design.y > 0))
+    plains = list(map(_columns, [informative if kind.truncated else design, *designs[1:]]))
+    _require_rows(design, kind, plains)
+    matrices, offsets = zip(*((each.matrix, each.offset) for each in designs), strict=True)
+    problem = Problem(matrices, offsets, design.y, design.weights, kind.likelihood)
+    held, start = np.concatenate([plain.aliased for plain in plains]), _start(designs, kind)
+    try:
+        maximum = maximise(problem, start, held)
+    except NotConverged:
+        raise _no_convergence(design, kind) from None
+    each = list(zip(designs, plains, (LOG, LOGIT, LOG), strict=False))
+    count, zero, *spread = parts_of(problem, maximum, family, each)
+    distribution = POISSON
+    if spread:
+        log_theta = maximum.coefficients[-1]
+        endless = maximum.unbounded[-1] and log_theta > 0
+        distribution = negative_binomial(math.inf if endless else math.exp(log_theta))
+    count = replace(count, distribution=distribution)
+    zero = replace(zero, family=FAMILIES["binomial"], distribution=BERNOULLI)
+    return ZerosFit(
+        **fields_of(count),
+        parts=(count, zero, *spread),
+        response=kind.mixture,
+        joint=problem,
+        maximum=maximum,
+        start=start,
+    )
+
+
+def without_zero_part(design: Design) -> Button:
+    return Button("Go without the zero part", structs.replace(design.asked, zeros=None))
+
+
+def other_kind(design: Design) -> Button:
+    if zero_kind(design.asked).truncated:
+        return Button("Use a zero-inflated model", set_zeros(design.asked, "inflated"))
+    return Button("Use a hurdle model", set_zeros(design.asked, "hurdle"))
+
+
+def _columns(design: Design) -> Solution:
+    with naming_bad_values(design):
+        solution = plain_solution(design)
+    if solution.gram.diagonal().min() < 1e-150:
+        refuse_tiny_values(design)
+    return solution
+
+
+def _weights(design: Design) -> Floats:
+    return np.ones_like(design.y) if design.weights is None else design.weights
+
+
+def _start(designs: list[Design], kind: ZeroKind) -> Floats:
+    """Intercepts alone: the counts above zero set the mean, and half the zeros are in excess."""
+    count, zero = designs[:2]
+    weights, above = _weights(count), count.y > 0
+    sizes = weights * above * (1.0 if count.offset is None else np.exp(count.offset))
+    zeros = np.average(~above, weights=weights)
+    odds = (1 - zeros) / zeros if kind.truncated else zeros / (2 - zeros)
+    shift = 0.0 if zero.offset is None else zero.offset.mean()
+    levels = (np.log(np.dot(weights, count.y) / sizes.sum()), math.log(odds) - shift, 0.0)
+    starts = [np.zeros(each.matrix.width) for each in designs]
+    for start, each, level in zip(starts, designs, levels, strict=False):
+        start[: each.matrix.intercept] = level
+    return np.concatenate(starts)
+
+
+def _require_suited(design: Design, link: Link) -> None:
+    name, spec = design.outcome_name, design.asked
+    if link is not LOG:
+        raise UserError(
+            f"A model with a part for zeros needs the log link, not the {link.name} link.",
+            remedies=(Button("Use the log link", structs.replace(spec, link=None)),),
+        )
+    if design.y.all():
+        raise UserError(
+            f"“{name}” has no zeros in the rows in use, so a zero part has nothing to explain.",
+            remedies=(without_zero_part(design),),
+        )
+    if design.y.max() == 1:
+        logistic = structs.replace(spec, family="binomial", link=None, exposure=None, zeros=None)
+        raise UserError(
+            f"“{name}” has only zeros and ones, so how large a count is cannot be told from "
+            "whether there is one. It suits logistic regression.",
+            remedies=(Button("Use logistic regression", logistic),),
+        )
+
+
+def _require_rows(design: Design, kind: ZeroKind, plains: list[Solution]) -> None:
+    above, needed = int(np.count_nonzero(design.y)), sum(plain.rank for plain in plains)
+    if above <= plains[0].rank or len(design.y) <= needed:
+        raise UserError(
+            f"The model has {counted(needed, 'parameter')} in its two parts, and only "
+            f"{counted(len(design.y), 'row')} to use, with “{design.outcome_name}” above zero in "
+            f"{above:,}. Take out some predictors, or add rows.",
+            remedies=(without_zero_part(design),),
+        )
+
+
+def _no_convergence(design: Design, kind: ZeroKind) -> UserError:
+    cause = "Try fewer terms, and look for extreme values."
+    if not kind.truncated:
+        cause = (
+            "The data may not tell excess zeros from those that small counts give anyway. Try "
+            "fewer terms in the zero part, or a hurdle model, which need not tell them apart."
+        )
+    return UserError(
+        f"The {kind.title.lower()} fit of “{design.outcome_name}” did not converge, so there is no "
+        f"result. {cause}",
+        remedies=(other_kind(design), without_zero_part(design)),
+    )

@@ -1,0 +1,115 @@
+"""What a model with a part for zeros says about each of its rows."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core.arrays import Floats
+from core.cache import remembered
+from core.models import residuals
+from core.models.fit import Fit
+from core.models.joint import fields_of
+from core.models.zeros.fit import ZerosFit
+from core.stats.least_squares import fixed_target, least_squares
+from core.stats.sweep import sweep
+from core.stats.zeros.mixtures import FARTHEST, thetas
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class WorkingFit(Fit):
+    """One part with the other held still, as the weighted least squares of its last step.
+
+    The plain checks of leverage, curvature and collinearity hold for it.
+    """
+
+    linear: Floats
+    roots: Floats  # of the weights
+    pearson: Floats
+
+
+@remembered
+def working_fits(fit: ZerosFit) -> list[WorkingFit]:
+    """The count part's, then the zero part's."""
+    joint, y = fit.joint, fit.design.y
+
+    def visit(span: slice) -> Floats:
+        linear = fit.linear[:, span]
+        information = np.array(fit.response.expected_information(linear, y[span]))
+        slopes = joint.likelihood(linear, y[span]).slopes[:2]
+        return joint.weighted(np.array([information, slopes]), span)
+
+    weights, slopes = np.concatenate(list(sweep(fit.n, 32, visit)), axis=-1)
+    found = []
+    for part, linear, weight, slope in zip(fit.parts, fit.linear, weights, slopes, strict=False):
+        step = least_squares(part.design.matrix, fixed_target(y, weight), aliased=part.aliased)
+        solution = replace(step, coefficients=part.solution.coefficients)
+        roots = np.sqrt(weight)
+        pearson = slope / np.where(roots > 0, roots, np.inf)
+        own = fields_of(part) | {"solution": solution}
+        found.append(WorkingFit(**own, linear=linear, roots=roots, pearson=pearson))
+    return found
+
+
+residuals.linear_predictor.register(WorkingFit, lambda fit: fit.linear)
+residuals.root_working_weights.register(WorkingFit, lambda fit: fit.roots)
+residuals.pearson_residuals.register(WorkingFit, lambda fit: fit.pearson)
+
+
+@residuals.fitted.register
+@remembered
+def _fitted(fit: ZerosFit) -> Floats:
+    return np.concatenate(
+        list(sweep(fit.n, 1, lambda rows: fit.response.means(fit.linear[:, rows])[0]))
+    )
+
+
+@residuals.pearson_residuals.register
+@remembered
+def _pearson(fit: ZerosFit) -> Floats:
+    variances = np.maximum(fit.response.variances(fit.linear), 1e-12)
+    return residuals.residuals(fit) * _root_weights(fit) / np.sqrt(variances)
+
+
+@residuals.deviance_residuals.register
+@remembered
+def _deviance(fit: ZerosFit) -> Floats:
+    """Against the best that any predictors could do for the row, at the same theta."""
+    y, mixture = fit.design.y, fit.response
+    distinct, codes = np.unique_inverse(y)
+    counts, ideal = np.maximum(distinct, 1), np.repeat(fit.linear[:, :1], len(distinct), axis=1)
+    ideal[0] = np.log(mixture.best_means(counts, thetas(ideal)))
+    ideal[1] = FARTHEST if fit.kind.truncated else -FARTHEST
+    best = (distinct > 0) * fit.joint.likelihood(ideal, counts).log_likelihoods
+    own = sweep(fit.n, 32, lambda rows: fit.joint.likelihood(fit.linear[:, rows], y[rows])[0])
+    sizes = np.sqrt(2 * np.maximum(best[codes] - np.concatenate(list(own)), 0))
+    return np.copysign(sizes * _root_weights(fit), residuals.residuals(fit))
+
+
+@residuals.quantile_residuals.register
+@remembered
+def _quantile(fit: ZerosFit) -> Floats:
+    linear, y = fit.linear, fit.design.y
+    return residuals.from_tails(
+        fit, lambda rows: fit.response.tails(linear[:, rows], y[rows], fit.distribution)
+    )
+
+
+@residuals.leverage.register
+@remembered
+def _leverage(fit: ZerosFit) -> Floats:
+    """In the part where it is higher."""
+    return np.maximum(*map(residuals.leverage, working_fits(fit)))
+
+
+@residuals.cooks_distance.register
+@remembered
+def _cooks_distance(fit: ZerosFit) -> Floats:
+    """Over the coefficients of both parts."""
+    parts = working_fits(fit)
+    distances = [residuals.cooks_distance(part) for part in parts]
+    pooled: Floats = np.average(distances, axis=0, weights=[part.rank for part in parts])
+    return pooled
+
+
+def _root_weights(fit: ZerosFit) -> Floats | float:
+    return 1.0 if fit.design.weights is None else np.sqrt(fit.design.weights)
