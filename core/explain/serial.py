@@ -51,7 +51,7 @@ def wandering(fit: SerialFit, data: Dataset) -> Iterator[Notice]:
     if fit.rho < _HIGH_RHO or (fit.rho < 0.99 and steps * (1 - fit.rho) > _WANDERING):
         return
     changes = differenced(fit, data.names)
-    how = "" if changes else " Data › Lag or Difference makes them."
+    how = "" if changes else " Data ▸ Lag or Difference makes them."
     yield Notice(
         "near_unit_root",
         f"At {_shown(fit.rho)}, the errors may wander without returning. The intercept and any "

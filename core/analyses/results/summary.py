@@ -25,7 +25,7 @@ def summary_table(fit: Fit) -> Table:
     fields = [
         Field("n", "Rows", [fit.n], Format.COUNT, "The number of rows in use."),
         *(_explained(fit) if fit.family.least_squares else _deviances(fit)),
-        *_criteria(fit),
+        *criteria_fields(fit),
         Field(
             "df_residual",
             "Residual df",
@@ -50,7 +50,7 @@ def summary_table(fit: Fit) -> Table:
     return Table("summary", "Model fit", fields, notes, record=True)
 
 
-def _overall(fit: Fit, key: str) -> list[Field]:
+def overall_fields(fit: Fit, key: str) -> list[Field]:
     test, df = overall_test(fit), covariance(fit).df
     if fit.is_perfect or not test.df:
         absent = PERFECT_FIT if fit.is_perfect else "There is no predictor to test."
@@ -94,7 +94,7 @@ def _explained(fit: Fit) -> list[Field]:
             [math.sqrt(dispersion(fit))],
             help="The typical distance between an observed and a fitted value.",
         ),
-        *_overall(fit, "f_statistic"),
+        *overall_fields(fit, "f_statistic"),
     ]
 
 
@@ -109,7 +109,7 @@ def _deviances(fit: Fit) -> list[Field]:
             "the R² of a linear model.",
             _NO_NULL,
         ),
-        *_overall(fit, "statistic"),
+        *overall_fields(fit, "statistic"),
         Field(
             "deviance",
             "Deviance",
@@ -140,7 +140,7 @@ def _deviances(fit: Fit) -> list[Field]:
     return fields
 
 
-def _criteria(fit: Fit) -> list[Field]:
+def criteria_fields(fit: Fit) -> list[Field]:
     found = criteria(fit)
     absent = PERFECT_FIT if fit.is_perfect else "A quasi family has no likelihood."
     about = "Lower is better, among models of the same outcome and rows."

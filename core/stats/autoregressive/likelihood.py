@@ -76,10 +76,10 @@ class SerialProblem:
 
     def error_of(self, best: Trial) -> float:
         """The standard error on the free scale, from the curve of the profile likelihood."""
-        step = 0.005
-        sides = sum(self.at(best.free + side * step).loss for side in (-1, 1))
-        curvature = (sides - 2 * best.loss) / step**2 / 2
-        return curvature**-0.5 if 1e-4 < curvature < math.inf else math.nan
+        step = 0.002
+        curvature = (self.at(best.free + step).loss - best.loss) / step**2
+        inside = abs(best.free) < BOUND and 1e-4 < curvature < math.inf
+        return curvature**-0.5 if inside else math.nan
 
     def _scouted(self, usual: float, order: Ints) -> float:
         """With a trend or a lagged outcome among the columns, there can be a second peak."""

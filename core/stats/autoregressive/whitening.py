@@ -27,12 +27,20 @@ class Chain:
         """`steps` are in that order, and 0 where a series starts."""
         previous, gap_of = np.empty((2, len(order)), np.intp)
         previous[order] = np.where(steps > 0, np.roll(order, 1), order)
-        gaps, gap_of[order] = np.unique_inverse(np.where(steps > 0, steps, np.inf))
+        steps = np.where(steps > 0, steps, np.inf)
+        gaps = np.unique(np.append(steps[steps != 1], 1.0))  # which spares sorting the usual one
+        gap_of[order] = np.searchsorted(gaps, steps)
         return cls(previous, gaps, gap_of, even)
 
     @cached_property
     def counts(self) -> Ints:
         return np.bincount(self.gap_of)
+
+    @cached_property
+    def is_sorted(self) -> bool:
+        """Each row follows the one above it, or none."""
+        distances = np.arange(len(self.previous)) - self.previous
+        return bool(distances.min() >= 0 and distances.max() <= 1)
 
     def restricted(self, rows: Ints) -> Chain:
         """To these rows, given in the order of time. A series starts afresh after any break."""
@@ -94,10 +102,24 @@ class _Whitened(Matrix):
     def block(self, span: slice) -> Block:
         rows, _ = self._table_rows(span)
         own, before = self.whitening.factors(rows)
+        unbroken = rows is span and span.step is None
+        if unbroken and self.whitening.chain.is_sorted and not len(self.sparse_columns):
+            return self._shifted(span, own, before)
         block = self._plain_block(rows, own)
         earlier = self._plain_block(self.whitening.chain.previous[rows], -before)
         block.dense[:] += earlier.dense
         return replace(block, matrix=self, span=span, sparse=_joined(block, earlier))
+
+    def _shifted(self, span: slice, own: Floats, before: Floats) -> Block:
+        """The rows before are then the same rows but one, and need not be filled again."""
+        block, start = self.plain.block(span), span.start
+        above = self.plain.block(slice(start - 1, start)).dense if start else 0.0
+        for column in block.dense:
+            carried = column[:-1] * before[1:]
+            column *= own
+            column[1:] -= carried
+        block.dense[:, :1] -= above * before[0]
+        return replace(block, matrix=self)
 
     def _plain_block(self, rows: Rows, factors: Floats) -> Block:
         if isinstance(rows, slice):

@@ -91,6 +91,20 @@ def test_scale_offsets_and_redundant_columns_change_nothing():
     assert fit.estimates[1:] * [1e6, 1, 1] == approx([*plain.estimates[1:], np.nan], nan_ok=True)
 
 
+def test_a_long_series_gives_the_same_sorted_or_shuffled():
+    random = np.random.default_rng(0)
+    x, errors = drifting(random, 70_000, 0.5), drifting(random, 70_000, 0.8)
+    frame = pd.DataFrame({"y": x + errors, "x": x, "t": np.arange(70_000)})
+    one, other = (serial(each, "y ~ x") for each in (frame, frame.sample(frac=1, random_state=0)))
+    assert one.rho == approx(0.8, abs=0.01)
+    assert (one.deviance, *one.estimates) == approx((other.deviance, *other.estimates), rel=1e-8)
+    assert not {"linearity", "independence"} & {
+        code
+        for code, notice in notices(frame, "y ~ x", "diagnostics").items()
+        if notice.severity != "good"
+    }
+
+
 def test_without_a_time_a_dropped_row_still_leaves_a_gap():
     assert serial(FRAME, "y ~ x + holey", None).rho == approx(CASES["gaps"]["rho"], abs=2e-5)
     mixed_up = FRAME.sort_values(["week", "shop"])

@@ -41,10 +41,10 @@ def _memory_left(fit: SerialFit) -> Notice:
     )
     if p < ALARM_P and abs(size) >= _LARGE_LEFT:
         advice = (
-            "A season or another cycle belongs among the predictors: Data › Take Year, Month or "
-            "Weekday makes one, and Data › Lag or Difference a change over the cycle."
+            "A season or another cycle belongs among the predictors: Data ▸ Take Year, Month or "
+            "Weekday makes one, and Data ▸ Lag or Difference a change over the cycle."
             if worst > 2
-            else "Add earlier values of the outcome or a predictor: Data › Lag or Difference."
+            else "Add earlier values of the outcome or a predictor: Data ▸ Lag or Difference."
         )
         message = f"{evidence} Standard errors may still be wrong. {advice}"
         return Notice("independence", message, "warning", title="AR(1) errors are not enough")
