@@ -34,9 +34,9 @@ def verdict(spec: ModelSpec, entry: Entry, data: Dataset) -> Notice:
         message = f"No choice of covariates gives it. {question.why_no_set()}"
         return Notice("adjustment", message, title=biased)
     exposure = question.names[question.exposure]
-    apart = Part(tuple(term for term in spec.main.terms if exposure not in column_names(*term)))
-    for part in (spec.main, apart):  # a product with the exposure can do harm, but closes no path
-        if not question.is_valid(held := drawn(part.predictors)):
+    covariates = (*spec.predictors, *Part(groupings=spec.main.groupings).columns)
+    for names in (covariates, *_closing_paths(spec, exposure)):
+        if not question.is_valid(held := drawn(names)):
             faults, remedy = "\n".join(_faults(question, held)), _remedy(spec, question, held)
             return Notice("adjustment", faults, remedies=[remedy], title=biased)
     if path := next(question.open_paths(drawn(_sure_to_stay(spec))), None):
@@ -46,7 +46,7 @@ def verdict(spec: ModelSpec, entry: Entry, data: Dataset) -> Notice:
         plain = Button(label, replace(spec, selection=None, penalty=None))
         doubt = f"By {entry.name}, this may not be {question.effect}"
         return Notice("adjustment", message, remedies=[plain], title=doubt)
-    if others := [name for name in spec.main.predictors if name not in ids]:
+    if others := [name for name in spec.predictors if name not in ids]:
         message = (
             f"{entry.name} does not have {quoted(others)}. Draw every covariate, to check that "
             f"this model gives {question.effect}."
@@ -56,10 +56,16 @@ def verdict(spec: ModelSpec, entry: Entry, data: Dataset) -> Notice:
     return Notice("adjustment_valid", message, "good")
 
 
+def _closing_paths(spec: ModelSpec, exposure: str) -> Iterator[tuple[str, ...]]:
+    """For each part with the exposure. Random effects and products with it can only do harm."""
+    for part in (part for part in spec.parts if exposure in part.predictors):
+        yield Part(tuple(t for t in part.terms if exposure not in column_names(*t))).predictors
+
+
 def _sure_to_stay(spec: ModelSpec) -> tuple[str, ...]:
     if spec.selection:
         return ()
-    return (Part(spec.penalty.unpenalised) if spec.penalty else spec.main).predictors
+    return (Part(spec.penalty.unpenalised) if spec.penalty else spec).predictors
 
 
 def _faults(question: Question, held: set[int]) -> Iterator[str]:
@@ -96,5 +102,12 @@ def _remedy(spec: ModelSpec, question: Question, held: set[int]) -> Button:
     added, removed = question.named(wanted - held), question.named(held - wanted)
     changes = {"add": added, "remove": removed}
     label = "; ".join(f"{verb} {listed(names, 3)}" for verb, names in changes.items() if names)
-    mended = editing.add_predictors(editing.remove_predictors(spec, *removed), *added)
+    as_groups = set(added) & set(Part(groupings=spec.main.groupings).columns) - {*spec.predictors}
+    mended = editing.remove_everywhere(spec, *removed, *as_groups)
+    exposure = question.names[question.exposure]
+    for _ in spec.parts:
+        if exposure in mended.main.predictors:
+            present = next(_closing_paths(mended, exposure))
+            mended = editing.add_predictors(mended, *(x for x in added if x not in present))
+        mended = editing.parts_swapped(mended)
     return Button(label[0].upper() + label[1:], mended)

@@ -16,7 +16,7 @@ def diagrams_about(spec: ModelSpec, entries: Iterable[Entry]) -> tuple[Entry, ..
     def asks_the_same(diagram: Diagram) -> bool:
         columns: dict[int | None, str] = {id: name for name, id in diagram.column_ids.items()}
         outcome = column_names(spec.outcome) if spec.outcome else ()
-        has_exposure = columns.get(diagram.exposure) in spec.main.predictors
+        has_exposure = columns.get(diagram.exposure) in spec.predictors
         return has_exposure and outcome == (columns.get(diagram.outcome),)
 
     return tuple(

@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterator
 
 from core.models.assumptions.counts import spread, zeros
-from core.models.families import FAMILIES
-from core.models.family_choice import set_family
+from core.models.editing import set_zeros
+from core.models.family_choice import switch_to
 from core.models.fit import Fit
-from core.options import Model
+from core.models.suiting import offered
 from core.report.blocks import Notice
 from core.report.controls import Button
 from core.report.formatting import number, p_value
@@ -62,19 +62,26 @@ def excess_zeros(fit: Fit) -> Notice | None:
     if found.observed < _LEAST_ZERO_RATIO * found.expected or excess < _LEAST_ZERO_SHARE * total:
         return None
     also = " Overdispersion alone can cause this." if overdispersion(fit) else ""
+    spec, remedies = fit.asked, []
+    if spec.zeros is None:
+        remedies = [
+            *offered("Use a zero-inflated model", spec, set_zeros(spec, "inflated")),
+            *offered("Use a hurdle model", spec, set_zeros(spec, "hurdle")),
+        ]
+    choice = (
+        " A zero-inflated model suits if some rows could never have had a count, and a hurdle "
+        "model if having any is a matter apart from how many."
+    )
     expected = f"{share:.0%}" if (share := found.expected / total) >= 0.01 else "under 1%"
     return Notice(
         "excess_zeros",
         f"“{fit.design.outcome_name}” is 0 in {found.observed / total:.0%} of rows, where the "
-        f"model expects {expected}.{also} Look at whether some rows could never "
-        "have had a count.",
-        "info",
-        title="Many zeros",
+        f"model expects {expected}.{also}{choice * bool(remedies)}",
+        "info" if also else "warning",
+        remedies,
+        "Many zeros",
     )
 
 
 def _switches(fit: Fit) -> list[Button]:
-    return [
-        Button(f"Use {FAMILIES[name].in_words}", set_family(Model(fit.asked), name).spec)
-        for name in fit.family.alternatives
-    ]
+    return [button for name in fit.family.alternatives for button in switch_to(fit.asked, name)]

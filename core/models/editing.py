@@ -5,7 +5,7 @@ Each returns a new spec in which interactions and squares still agree with their
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import combinations
 from typing import Literal, NamedTuple, get_args
 
@@ -13,13 +13,15 @@ from msgspec.structs import replace
 
 from core.errors import UserError
 from core.formula.syntax import Call, Expr, Name, Number, call, column_names
-from core.models.spec import Folds, ModelSpec, Part, Term
+from core.models.spec import Folds, ModelSpec, Part, Term, Zeros
 
 Scale = Literal["log", "sqrt"]
-Shape = Literal["center", "scale", "factor", "poly", "ns", "bs"]
+Shape = Literal["center", "scale", "factor", "poly", "ns", "bs", "s"]
 
 MOST_INTERACTING = 8  # which bring 255 terms
-_MANY_COLUMNS = ("factor", "poly", "ns", "bs")
+SMOOTH_STANDS_ALONE = "A smooth curve cannot be part of an interaction. A natural spline can."
+_CURVES = ("poly", "ns", "bs", "s")
+_MANY_COLUMNS = ("factor", *_CURVES)
 
 
 class Form(NamedTuple):
@@ -50,6 +52,10 @@ class Form(NamedTuple):
     def is_one_column(self) -> bool:
         return self.shape not in _MANY_COLUMNS
 
+    @property
+    def straight(self) -> Form:
+        return self._replace(shape=None, sizes=()) if self.shape in _CURVES else self
+
 
 def power(base: Expr, exponent: float) -> Expr:
     size = Number(abs(float(exponent)))
@@ -68,7 +74,7 @@ def with_part(spec: ModelSpec, part: Part) -> ModelSpec:
     """Forgets what was said of the columns and terms that have left the model."""
     used = set(replace(spec, main=part).predictors)
     references = tuple(pair for pair in spec.references if pair[0] in used)
-    spec = replace(spec, main=part, references=references)
+    spec = replace(spec, main=part, references=references, reml=spec.reml or not part.groupings)
     return _sparing(spec, filter(spec.penalty.spares, part.terms)) if spec.penalty else spec
 
 
@@ -80,7 +86,7 @@ def set_penalised(spec: ModelSpec, penalised: bool, *terms: Term) -> ModelSpec:
 def set_folds(spec: ModelSpec, folds: Folds) -> ModelSpec:
     """A column that only names the folds is no predictor."""
     if folds.given is not None:
-        spec = remove_predictors(spec, folds.given)
+        spec = remove_everywhere(spec, folds.given)
     return replace(spec, folds=folds)
 
 
@@ -100,13 +106,43 @@ def remove_terms(spec: ModelSpec, *terms: Term) -> ModelSpec:
         contained = {*term, *map(power_base, term)}
         return not any(variables <= contained for variables in removed)
 
+    spec = _with_slopes(spec, lambda slopes: (x for x in slopes if stays((x,))))
     return _with_terms(spec, filter(stays, spec.main.terms))
 
 
 def remove_predictors(spec: ModelSpec, *names: str) -> ModelSpec:
-    """Removes every term that uses one of the columns."""
+    """Removes every term and random slope of the main part that uses one of the columns."""
     gone = set(names)
+    spec = _with_slopes(
+        spec, lambda slopes: (x for x in slopes if gone.isdisjoint(column_names(x)))
+    )
     return _with_terms(spec, (t for t in spec.main.terms if gone.isdisjoint(column_names(*t))))
+
+
+def remove_everywhere(spec: ModelSpec, *names: str) -> ModelSpec:
+    """From the zero part and the groups as well."""
+    groupings = (g for g in spec.main.groupings if set(names).isdisjoint(column_names(*g.by)))
+    spec = replace(spec, main=replace(spec.main, groupings=tuple(groupings)))
+    for _ in spec.parts:
+        spec = parts_swapped(remove_predictors(spec, *names))
+    return spec
+
+
+def parts_swapped(spec: ModelSpec) -> ModelSpec:
+    """With any zero part as the main one, so that every edit applies to it. It undoes itself."""
+    if spec.zeros is None:
+        return spec
+    return replace(spec, main=spec.zeros.part, zeros=replace(spec.zeros, part=spec.main))
+
+
+def set_zeros(spec: ModelSpec, kind: Literal["inflated", "hurdle"] | None) -> ModelSpec:
+    """A new hurdle takes the count's terms, or it would give all rows the same chance of a zero."""
+    part = spec.zeros.part if spec.zeros else Part(spec.main.terms * (kind == "hurdle"))
+    return with_part(replace(spec, zeros=kind and Zeros(kind, part)), spec.main)
+
+
+def set_ar1(spec: ModelSpec, on: bool) -> ModelSpec:
+    return replace(spec, ar1=on, series=spec.series if on else None)
 
 
 def interact(spec: ModelSpec, *terms: Term) -> ModelSpec:
@@ -114,6 +150,8 @@ def interact(spec: ModelSpec, *terms: Term) -> ModelSpec:
     variables = tuple(dict.fromkeys(variable for term in terms for variable in term))
     if len(variables) > MOST_INTERACTING:
         raise UserError(f"An interaction can join at most {MOST_INTERACTING} predictors.")
+    if any(Form.of(variable).shape == "s" for variable in variables):
+        raise UserError(SMOOTH_STANDS_ALONE)
     degrees = range(1, len(variables) + 1)
     return add_terms(spec, *(term for size in degrees for term in combinations(variables, size)))
 
@@ -131,6 +169,15 @@ def replace_variable(spec: ModelSpec, old: Expr, new: Expr) -> ModelSpec:
                 return call("I", call("^", new, exponent)) if Form.of(new).is_one_column else new
         return new if variable == old else variable
 
+    def slope(variable: Expr) -> Expr:
+        """About a curve, each group keeps its own straight departure."""
+        return (
+            variable
+            if swapped(variable) == variable
+            else Form.of(swapped(variable)).straight.variable
+        )
+
+    spec = _with_slopes(spec, lambda slopes: map(slope, slopes))
     spec = _sparing(spec, (tuple(map(swapped, term)) for term in _spared(spec)))
     return _with_terms(spec, (tuple(map(swapped, term)) for term in spec.main.terms))
 
@@ -150,6 +197,14 @@ def reshape(
 
 def spline(spec: ModelSpec, variable: Expr, df: int = 3) -> ModelSpec:
     return reshape(add_terms(spec, (variable,)), variable, "ns", df)
+
+
+def smooth(spec: ModelSpec, variable: Expr) -> ModelSpec:
+    return reshape(add_terms(spec, (variable,)), variable, "s")
+
+
+def interacts(spec: ModelSpec, variable: Expr) -> bool:
+    return any(variable in map(power_base, term) for term in spec.main.terms if len(term) > 1)
 
 
 def centre(spec: ModelSpec, *variables: Expr) -> ModelSpec:
@@ -175,8 +230,9 @@ def set_offsets(spec: ModelSpec, *offsets: Expr) -> ModelSpec:
 def set_outcome(spec: ModelSpec, name: str | None) -> ModelSpec:
     """A column cannot predict itself, so it leaves the predictors. The family stays."""
     if name is None:
-        return replace(spec, outcome=None, event=None)
-    return replace(remove_predictors(spec, name), outcome=Name(name), event=None, preselected=False)
+        return replace(spec, outcome=None, event=None, order=())
+    spec = remove_everywhere(spec, name)
+    return replace(spec, outcome=Name(name), event=None, order=(), preselected=False)
 
 
 def outcome_base(outcome: Expr) -> Expr:
@@ -205,6 +261,15 @@ def _spared(spec: ModelSpec) -> tuple[Term, ...]:
 
 def _sparing(spec: ModelSpec, terms: Iterable[Term]) -> ModelSpec:
     return replace(spec, penalty=spec.penalty and replace(spec.penalty, unpenalised=tuple(terms)))
+
+
+def _with_slopes(spec: ModelSpec, change: Callable[[Term], Iterable[Expr]]) -> ModelSpec:
+    changed = (
+        replace(grouping, slopes=tuple(dict.fromkeys(change(grouping.slopes))))
+        for grouping in spec.main.groupings
+    )
+    kept = dict.fromkeys(each for each in changed if each.slopes or each.intercept)
+    return replace(spec, main=replace(spec.main, groupings=tuple(kept)))
 
 
 def _with_terms(spec: ModelSpec, terms: Iterable[Term]) -> ModelSpec:

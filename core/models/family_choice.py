@@ -1,5 +1,7 @@
 """Which family suits an outcome, and what a change of family does to the other options."""
 
+from typing import NamedTuple
+
 import numpy as np
 from msgspec.structs import replace
 
@@ -10,14 +12,29 @@ from core.formula.evaluate import evaluate, learn
 from core.formula.syntax import Expr, Name
 from core.models import editing
 from core.models.families import FAMILIES, Family
+from core.models.kinds import kind_of
 from core.models.outcome import binary_levels
+from core.models.outcome_levels import default_levels, has_natural_order
 from core.models.spec import Folds, ModelSpec, Penalty, PenaltyKind
+from core.models.suiting import offered, suited
 from core.options.model import Model
+from core.report.controls import Button
 
 _PLAIN = FAMILIES[ModelSpec().family]
 _FOR_EVENTS = next(family for family in FAMILIES.values() if family.takes_event)
 _FOR_COUNTS = next(family for family in FAMILIES.values() if family.for_counts)
+_FOR_LEVELS = {family.ordered: family for family in FAMILIES.values() if family.has_levels}
 _LARGE = 100
+_MOST_RATINGS = 7  # a longer scale behaves much as an amount does
+_ROWS_PER_RATING = 5
+
+
+class Levels(NamedTuple):
+    """What is known of an outcome's values in the rows that are in use."""
+
+    two: tuple[str, str] | None = None
+    several: tuple[str, ...] = ()  # in their default order, if there are three or more, and few
+    ordered: bool = False  # by more than the alphabet
 
 
 def family_of(spec: ModelSpec) -> Family:
@@ -25,7 +42,7 @@ def family_of(spec: ModelSpec) -> Family:
 
 
 def takes_profile(spec: ModelSpec) -> bool:
-    plain = spec.errors.method == "classical" and spec.penalty is None
+    plain = spec.errors.method == "classical" and kind_of(spec) is None
     return family_of(spec).takes_profile and plain
 
 
@@ -37,8 +54,8 @@ def set_penalty(spec: ModelSpec, kind: PenaltyKind | None) -> ModelSpec:
 
 
 def without_untaken(model: Model) -> Model:
-    """Clears the options that the model's family and standard errors have no use for."""
-    spec, family = model.spec, family_of(model.spec)
+    """Clears the options that the model's family, kind and standard errors have no use for."""
+    spec, family = suited(model.spec), family_of(model.spec)
     trials = spec.trials if family.takes_trials else None
     penalty = spec.penalty if family.penalised else None
     spec = replace(
@@ -50,6 +67,7 @@ def without_untaken(model: Model) -> Model:
         trials=trials,
         exposure=spec.exposure if family.takes_exposure else None,
         firth=spec.firth and family.takes_firth,
+        order=spec.order if family.has_levels else (),
     )
     return replace(model, spec=spec, intervals=model.intervals if takes_profile(spec) else "wald")
 
@@ -60,59 +78,102 @@ def set_family(model: Model, name: str) -> Model:
     if not family.least_squares:
         spec = editing.transform_outcome(spec, 1)
     link = spec.link if family.links == family_of(spec).links else None
-    return without_untaken(replace(model, spec=replace(spec, family=name, link=link)))
+    order = spec.order if len(spec.order) > 1 else ()  # a baseline says nothing of the order
+    return without_untaken(replace(model, spec=replace(spec, family=name, link=link, order=order)))
+
+
+def switch_to(spec: ModelSpec, name: str) -> list[Button]:
+    """A remedy, which says what the other family does not take."""
+    switched = set_family(Model(spec), name).spec
+    return offered(f"Use {FAMILIES[name].in_words}", spec, switched)
 
 
 def suited_to_outcome(model: Model, data: Dataset) -> Model:
-    """For a newly chosen outcome. A family for events or counts stays while it suits."""
-    spec, family = replace(model.spec, event=None, trials=None), family_of(model.spec)
+    """For a newly chosen outcome. A family for events, counts or ratings stays while it suits."""
+    spec, family = replace(model.spec, event=None, trials=None, order=()), family_of(model.spec)
     if two_values(spec, data):
         family = family if family.takes_event else _FOR_EVENTS
-    elif not (family.for_counts and _holds_counts(spec, data)):
+    elif for_words := _for_words(spec, data):
+        family = for_words
+    elif not (
+        (family.for_counts and _holds_counts(spec, data))
+        or (family.ordered and rating_levels(spec, data))
+    ):
         family = _PLAIN
     return set_family(replace(model, spec=spec), family.name)
 
 
 def suggested_family(spec: ModelSpec, data: Dataset) -> Family | None:
     """One that may suit the outcome better than least squares does."""
+    if not family_of(spec).has_levels and (for_words := _for_words(spec, data)):
+        return for_words
     if not family_of(spec).least_squares:
         return None
     if two_values(spec, data):
         return _FOR_EVENTS
+    if (ratings := rating_levels(spec, data)) and ratings[0] != "0":
+        return _FOR_LEVELS[True]
     return _FOR_COUNTS if _holds_counts(spec, data) and _comes_near_zero(spec, data) else None
 
 
 def two_values(spec: ModelSpec, data: Dataset) -> tuple[str, str] | None:
     """The outcome's values, if it has two in the table or in the rows that are in use."""
+    column = _outcome_column(spec, data)
+    return (column and binary_levels(column)) or outcome_levels(spec, data).two
+
+
+def outcome_levels(spec: ModelSpec, data: Dataset) -> Levels:
     outcome = spec.outcome
     if outcome is None or outcome != editing.outcome_base(outcome):
-        return None
-    if isinstance(outcome, Name) and outcome.name in data:
-        levels = binary_levels(data[outcome.name])
-        if levels or not data.omissions:
-            return levels
-    known = _known_values(data)
+        return Levels()
+    if (column := _outcome_column(spec, data)) and not data.omissions:
+        return _levels_of(column)
+    known = _known_levels(data)
     if outcome not in known:
-        known[outcome] = _two_values_in_use(outcome, data)
+        known[outcome] = _levels_in_use(outcome, data)
     return known[outcome]
 
 
+def rating_levels(spec: ModelSpec, data: Dataset) -> tuple[str, ...]:
+    """The outcome's values, if they are a few whole numbers that recur."""
+    levels = outcome_levels(spec, data).several
+    few = len(levels) <= min(_MOST_RATINGS, data.row_count / _ROWS_PER_RATING)
+    return levels if few and all(level.removeprefix("-").isdecimal() for level in levels) else ()
+
+
+def _for_words(spec: ModelSpec, data: Dataset) -> Family | None:
+    """The family for an outcome of three or more named levels."""
+    column, levels = _outcome_column(spec, data), outcome_levels(spec, data)
+    return _FOR_LEVELS[levels.ordered] if column and column.has_levels and levels.several else None
+
+
+def _outcome_column(spec: ModelSpec, data: Dataset) -> Column | None:
+    outcome = spec.outcome
+    return data[outcome.name] if isinstance(outcome, Name) and outcome.name in data else None
+
+
 @remembered
-def _known_values(data: Dataset) -> dict[Expr, tuple[str, str] | None]:
+def _known_levels(data: Dataset) -> dict[Expr, Levels]:
     return {}
 
 
-def _two_values_in_use(outcome: Expr, data: Dataset) -> tuple[str, str] | None:
+def _levels_in_use(outcome: Expr, data: Dataset) -> Levels:
     rows = np.flatnonzero(data.in_use()) if data.omissions else slice(None)
     try:
-        return binary_levels(evaluate(learn(outcome, data, rows), data, rows))
+        return _levels_of(evaluate(learn(outcome, data, rows), data, rows))
     except UserError:
-        return None  # the fit will say what is wrong
+        return Levels()  # the fit will say what is wrong
+
+
+def _levels_of(column: Column) -> Levels:
+    if len(levels := default_levels(column)) > 2:
+        return Levels(None, levels, has_natural_order(column))
+    return Levels(binary_levels(column))
 
 
 def _holds_counts(spec: ModelSpec, data: Dataset) -> bool:
-    outcome = spec.outcome
-    return isinstance(outcome, Name) and outcome.name in data and _is_counts(data[outcome.name])
+    column = _outcome_column(spec, data)
+    return column is not None and _is_counts(column)
 
 
 def _comes_near_zero(spec: ModelSpec, data: Dataset) -> bool:

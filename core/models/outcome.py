@@ -18,6 +18,7 @@ from core.models.spec import ModelSpec
 from core.report.controls import Button, SelectRows
 from core.report.formatting import number, quoted, row_list
 
+MOST_LEVELS = 20
 _EVENT_WORDS = ("1", "true", "yes")
 
 
@@ -105,7 +106,7 @@ def binomial_outcome(expr: Expr, spec: ModelSpec, data: Dataset, sample: Sample)
             f"“{name}” is “{levels[0]}” in every row in use. This model needs both values."
         )
     if len(levels) != 2:
-        raise _not_two_values(name, column, levels, sample)
+        raise _not_two_values(spec, name, column, levels, sample)
     event = default_event((levels[0], levels[1])) if spec.event is None else spec.event
     if event not in levels:
         raise UserError(
@@ -117,7 +118,9 @@ def binomial_outcome(expr: Expr, spec: ModelSpec, data: Dataset, sample: Sample)
     return Outcome((column.values == code).astype(np.float64), learnt, event, other)
 
 
-def _not_two_values(name: str, column: Column, levels: list[str], sample: Sample) -> UserError:
+def _not_two_values(
+    spec: ModelSpec, name: str, column: Column, levels: list[str], sample: Sample
+) -> UserError:
     """Points at the rows outside the two commonest values, which are often slips."""
     values, counts = np.unique_counts(column.values)
     others = ~np.isin(column.values, values[np.argsort(-counts, kind="stable")[:2]])
@@ -127,7 +130,10 @@ def _not_two_values(name: str, column: Column, levels: list[str], sample: Sample
     return UserError(
         f"This model needs an outcome with two values, and “{name}” has {found}. Those beyond the "
         f"commonest two are in {rows}. {advice}.",
-        remedies=(Button("Show these rows", SelectRows(sample.spread(others))),),
+        remedies=(
+            Button("Show these rows", SelectRows(sample.spread(others))),
+            *_for_levels(spec, len(values)),
+        ),
     )
 
 
@@ -145,11 +151,21 @@ def _events_of_trials(events: Outcome, name: str, data: Dataset, sample: Sample)
     return Outcome(events.values / trials, events.learnt, trials=trials)
 
 
+def _for_levels(spec: ModelSpec, count: int) -> tuple[Button, ...]:
+    bare = structs.replace(spec, link=None, event=None, exposure=None, firth=False)
+    names = ("ordinal", "multinomial") if 2 < count <= MOST_LEVELS else ()
+    return tuple(Button(f"Use {name}", structs.replace(bare, family=name)) for name in names)
+
+
 def _not_numeric(expr: Expr, spec: ModelSpec, column: Column) -> UserError:
     problem = (
         f"The outcome “{spoken(expr)}” holds words or categories, and this model needs numbers."
     )
-    if len(outcome_values(column, slice(None))) != 2:
+    count = len(outcome_values(column, slice(None)))
+    if remedies := _for_levels(spec, count):
+        advice = "It suits an ordinal model if its levels have an order, else a multinomial one."
+        return UserError(f"{problem} {advice}", remedies=remedies)
+    if count != 2:
         return UserError(f"{problem} Choose another outcome, or change the column's kind.")
     logistic = structs.replace(spec, family="binomial", link=None, exposure=None)
     return UserError(

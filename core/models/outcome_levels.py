@@ -13,12 +13,11 @@ from core.errors import UserError
 from core.formula.evaluate import evaluate, learn
 from core.formula.syntax import Expr, Name, spoken
 from core.models.design.sample import Sample
-from core.models.outcome import Outcome
+from core.models.outcome import MOST_LEVELS, Outcome
 from core.models.spec import ModelSpec
 from core.report.controls import Button
 from core.report.formatting import quoted
 
-MOST_LEVELS = 20
 _GLANCE = 2000  # rows that are enough to tell most measurements from levels
 
 Grounds = Literal["numbers", "ranked", "names", "listed", "alphabet"]

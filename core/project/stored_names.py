@@ -68,11 +68,12 @@ def _with_levels(record: Struct, relevel: Relevel) -> Struct:
         return expr if (new := relevel(column, level)) == level else String(new)
 
     match record:
-        case ModelSpec(outcome=outcome, references=references, event=event):
+        case ModelSpec(outcome=outcome, references=references, event=event, order=order):
             if isinstance(outcome, Name):
                 event = _followed_event(record, partial(relevel, outcome.name))
+                order = tuple(dict.fromkeys(each(outcome.name, order)))  # levels may have merged
             references = tuple((name, relevel(name, level)) for name, level in references)
-            return structs.replace(record, references=references, event=event)
+            return structs.replace(record, references=references, event=event, order=order)
         case Call(
             "==" | "!=" | "<" | "<=" | ">" | ">=" | "%in%", (Name(name), _) | (_, Name(name))
         ):

@@ -45,7 +45,7 @@ class ChipList(QListWidget):
     removal_requested = Signal(list)
     addition_requested = Signal()
 
-    def __init__(self, name: str, *, menus: bool) -> None:
+    def __init__(self, name: str, *, menus: bool, lines: int = 2) -> None:
         super().__init__()
         self.chips: Sequence[Chip] = ()
         self.menus = menus
@@ -61,7 +61,7 @@ class ChipList(QListWidget):
         self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
-        self.setMinimumHeight(2 * self.fontMetrics().height() + 3 * MARGIN)
+        self.setMinimumHeight(lines * (self.fontMetrics().height() + MARGIN) + MARGIN)
         theme.changed.connect(self.viewport().update)
 
     def show_chips(self, chips: Sequence[Chip]) -> None:

@@ -6,19 +6,25 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from core.data.dataset import Dataset
+from core.errors import UserError
 from core.formula.syntax import Name, column_names
-from core.formula.terms import parse_formula
+from core.formula.two_parts import parse_parts
 from core.models import editing
 from core.models.family_choice import suited_to_outcome, without_untaken
-from core.models.spec import ModelSpec
+from core.models.group_editing import add_groups
+from core.models.spec import ModelSpec, Zeros
+from core.models.suiting import obstacle, taken_off
 from core.options.model import Model
 from core.report.controls import NewAnalysis
 from core.report.formatting import listed
 from gui.state import State
 
+_BRACKETS = " A | outside brackets starts that part; random effects are written (1 | group)."
+
 
 class Editor(QObject):
     declined = Signal(str)  # why a gesture changed nothing
+    narrowed = Signal(str)  # what an edit took off, because the new model does not take it
 
     def __init__(self, state: State, parent: QObject) -> None:
         super().__init__(parent)
@@ -49,7 +55,10 @@ class Editor(QObject):
     def apply(self, label: str, change: Model | ModelSpec) -> None:
         model = change if isinstance(change, Model) else replace(self.model, spec=change)
         model = without_untaken(model)
+        lost = taken_off(self.model.spec, model.spec)
         self.state.perform(label, model if self.has_model else NewAnalysis(model))
+        if lost:
+            self.narrowed.emit(f"This model does not take {lost}. Undo goes back.")
 
     def set_outcome(self, name: str | None) -> None:
         outcome = self.spec.outcome
@@ -59,13 +68,16 @@ class Editor(QObject):
 
     def set_formula(self, text: str) -> None:
         """Raises UserError, and changes nothing, if the text has a mistake."""
-        outcome, part = parse_formula(text, self.data.names)
-        spec = editing.with_part(replace(self.spec, outcome=outcome), part)
+        outcome, part, zero_part = parse_parts(text, self.data.names)
+        zeros = zero_part and replace(self.spec.zeros or Zeros(), part=zero_part)
+        spec = editing.with_part(replace(self.spec, outcome=outcome, zeros=zeros), part)
         model = replace(self.model, spec=editing.set_folds(spec, spec.folds))
         before, after = (x and editing.outcome_base(x) for x in (self.spec.outcome, outcome))
-        self.apply(
-            "Edit the formula", model if before == after else suited_to_outcome(model, self.data)
-        )
+        if before != after:
+            model = suited_to_outcome(model, self.data)
+        if why_not := obstacle(replace(model.spec, main=part, zeros=zeros)):
+            raise UserError(why_not + _BRACKETS * (zeros is not None and not self.spec.zeros))
+        self.apply("Edit the formula", model)
 
     def add_columns(self, names: Sequence[str]) -> None:
         """The first column becomes the outcome when there is none."""
@@ -88,6 +100,10 @@ class Editor(QObject):
             role = "the fold column" if names[0] == self.spec.folds.given else role
             self.declined.emit(f"“{names[0]}” is {role} already.")
 
+    def add_groups(self, names: Sequence[str]) -> None:
+        names = [name for name in names if name not in self.outcome_columns]
+        self.apply(f"Group by {listed(names, 3)}", add_groups(self.spec, *names))
+
     def _absent(self, names: Sequence[str]) -> list[str]:
         main_effects = (term[0] for term in self.spec.main.terms if len(term) == 1)
         present = {*self.outcome_columns, *column_names(*main_effects), self.spec.folds.given}
@@ -96,3 +112,15 @@ class Editor(QObject):
     def _with_outcome(self, name: str | None) -> Model:
         model = replace(self.model, spec=editing.set_outcome(self.spec, name))
         return suited_to_outcome(model, self.data)
+
+
+class ZeroEditor(Editor):
+    """Offers the zero part as if it were the main one, so that the same gestures edit it."""
+
+    @property
+    def spec(self) -> ModelSpec:
+        return editing.parts_swapped(self.model.spec)
+
+    def apply(self, label: str, change: Model | ModelSpec) -> None:
+        assert isinstance(change, ModelSpec)
+        super().apply(f"{label} (zero part)", editing.parts_swapped(change))

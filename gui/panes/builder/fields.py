@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QColor, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
@@ -57,13 +57,29 @@ def say(label: QLabel, text: str) -> None:
 
 
 def add_item(
-    menu: QMenu, text: str, chosen: Callable[[], None], ticked: bool | None = None, tip: str = ""
+    menu: QMenu,
+    text: str,
+    chosen: Callable[[], None],
+    ticked: bool | None = None,
+    tip: str = "",
+    obstacle: str = "",
 ) -> None:
     action = menu.addAction(plain_caption(shortened(text)))
     action.setCheckable(ticked is not None)
     action.setChecked(bool(ticked))
-    action.setToolTip(plain_tooltip(tip))
+    _explain(action, tip, obstacle)
     action.triggered.connect(lambda: chosen())
+
+
+def add_submenu(menu: QMenu, text: str, tip: str, obstacle: str = "") -> QMenu:
+    submenu = menu.addMenu(text)
+    _explain(submenu.menuAction(), tip, obstacle)
+    return submenu
+
+
+def _explain(action: QAction, tip: str, obstacle: str) -> None:
+    action.setEnabled(not obstacle)
+    action.setToolTip(plain_tooltip(obstacle or tip))
 
 
 def new_menu(parent: QWidget) -> QMenu:

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QKeySequence, QTextCha
 from PySide6.QtWidgets import QTextEdit, QWidget
 
 from core.errors import UserError
-from core.formula.terms import formula_text
+from core.formula.two_parts import whole_formula
 from gui.panes.builder.editor import Editor
 from gui.panes.builder.fields import note, say
 from gui.theme import TIGHT, set_role, theme
@@ -48,7 +48,7 @@ class FormulaLine(QWidget):
 
     def refresh(self) -> None:
         entry, spec = self._editor.state.current, self._editor.spec
-        wanted = _Mirrored(entry.id if entry else None, formula_text(spec.outcome, spec.main))
+        wanted = _Mirrored(entry.id if entry else None, whole_formula(spec))
         if wanted == self._mirrored:
             return
         if self.is_draft and wanted.entry_id != self._mirrored.entry_id:

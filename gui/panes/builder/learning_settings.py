@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from core.models.kinds import takes
 from core.models.selection.choosing import MOST_GENERALISED_SUBSETS, MOST_LINEAR_SUBSETS
 from core.models.spec import ModelSpec, Selection
 from gui.panes.builder.settings import OneOf, Setting
@@ -54,6 +55,7 @@ def learning_settings(spec: ModelSpec) -> Iterator[Setting]:
         f"{_SEARCHES[selection.search][0].lower()} by {criterion.upper()}"
         if spec.selection
         else "",
+        shown=takes(spec, "selection") or spec.selection is not None,
     )
     yield Setting(
         "Search",

@@ -5,12 +5,14 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from core.data.dataset import Dataset, Kind
+from core.data.dataset import Dataset
 from core.formula.syntax import Name, column_names, spoken
 from core.models import editing
+from core.models.kinds import takes
 from core.models.spec import Errors, ModelSpec
 from core.options.model import Model
 from core.report.formatting import counted, number
+from gui.panes.builder.dependence_settings import dependence_settings
 from gui.panes.builder.family_settings import family_options
 from gui.panes.builder.learning_settings import learning_settings
 from gui.panes.builder.penalty_settings import penalty_settings
@@ -33,6 +35,7 @@ _METHODS: dict[str, tuple[str, str]] = {
 def option_settings(model: Model, data: Dataset) -> Iterator[Setting]:
     spec = model.spec
     yield from _error_settings(model)
+    yield from dependence_settings(spec, data)
     yield from learning_settings(spec)
     yield from penalty_settings(spec)
     yield Setting(
@@ -55,20 +58,13 @@ def option_settings(model: Model, data: Dataset) -> Iterator[Setting]:
     )
     yield from family_options(model, data)
     yield Setting(
-        "Time order",
-        OneColumn("As in the file", (Kind.NUMERIC, Kind.DATE)),
-        spec.time,
-        lambda name: replace(spec, time=name),
-        "The order of the rows, for Newey-West errors and the check of independence.",
-        f"in order of {spec.time}" if spec.time else "",
-    )
-    yield Setting(
         "Weights",
         OneColumn("None", NUMBERS),
         spec.weights,
         lambda name: replace(spec, weights=name),
         "A row with twice the weight is taken to have half the variance. Not survey weights.",
         f"weighted by {spec.weights}" if spec.weights else "",
+        shown=takes(spec, "weights") or spec.weights is not None,
     )
     offsets = " + ".join(map(spoken, spec.main.offsets))
     yield Setting(
@@ -100,7 +96,7 @@ def _error_settings(model: Model) -> Iterator[Setting]:
         lambda method: replace(spec, errors=Errors(method)),
         _METHODS[errors.method][1],
         summaries.get(errors.method, f"{errors.method} errors"),
-        shown=spec.penalty is None or errors.method != "classical",
+        shown=(spec.penalty is None and takes(spec, "errors")) or errors.method != "classical",
         subject="the standard errors",
     )
     yield Setting(

@@ -19,7 +19,7 @@ class Options(QWidget):
         self._editor = editor
         self.header = FoldButton("Options")
         self.header.setObjectName("builder-options")
-        self.header.setToolTip(plain_tooltip("A penalty, standard errors, weights and more"))
+        self.header.setToolTip(plain_tooltip("Standard errors, groups, time, a penalty and more"))
         self.summary = note()
         self.form = SettingsForm(editor, explained=True)
         self.form.setContentsMargins(0, 0, 0, GAP)

@@ -7,7 +7,13 @@ from PySide6.QtWidgets import QHBoxLayout, QInputDialog, QWidget
 from core.formula.syntax import Name, spoken
 from core.models import editing
 from core.models.families import Family
-from core.models.family_choice import family_of, set_family, suggested_family, two_values
+from core.models.family_choice import (
+    family_of,
+    outcome_levels,
+    set_family,
+    suggested_family,
+    two_values,
+)
 from gui.panes.builder.editor import Editor
 from gui.panes.builder.family_settings import outcome_settings
 from gui.panes.builder.fields import (
@@ -27,6 +33,10 @@ from gui.widgets import layouts
 from gui.widgets.plain import plain_tooltip
 
 _MOST_POWER = 5
+_UNORDERED = {
+    True: "Check the order: nothing in the table says what it is.",
+    False: "If the levels have an order, choose Ordinal.",
+}
 _POWERS = {
     1.0: ("As it is", ""),
     0.0: ("Log", "For values above zero whose spread grows with their size"),
@@ -87,9 +97,13 @@ class Outcome(QWidget):
         if better:
             self.suggestion.setText(f"Use {_short_title(better)}")
             self.suggestion.setToolTip(plain_tooltip(better.help))
-            advice = "Are these counts?" if better.for_counts else "It has two values."
+            advice = _doubt(better)
         elif family.takes_event and not (spec.trials or spec.link) and two_values(spec, data):
             advice = f"Two values, so the model is {_short_title(family).lower()}."
+        elif (
+            family.has_levels and not spec.order and (levels := outcome_levels(spec, data)).several
+        ):
+            advice = "" if levels.ordered else _UNORDERED[family.ordered]
         say(self.advice, advice)
 
     def _take_suggestion(self) -> None:
@@ -123,6 +137,12 @@ class Outcome(QWidget):
         spec = editing.transform_outcome(self._editor.spec, exponent)
         if spec.outcome is not None:
             self._editor.apply(f"Make {spoken(spec.outcome)} the outcome", spec)
+
+
+def _doubt(better: Family) -> str:
+    if better.has_levels:
+        return "Is this a rating?" if better.ordered else "It has several levels."
+    return "Are these counts?" if better.for_counts else "It has two values."
 
 
 def _short_title(family: Family) -> str:

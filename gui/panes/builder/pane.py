@@ -1,6 +1,7 @@
 """Shows the builder that suits the current analysis."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
@@ -10,10 +11,12 @@ from gui.panes.builder.columns import ColumnsPage
 from gui.panes.builder.diagram import AdjustmentWarning, DiagramPage
 from gui.panes.builder.drops import ColumnDrop
 from gui.panes.builder.editor import Editor
+from gui.panes.builder.fields import note, say
 from gui.panes.builder.formula_line import FormulaLine
+from gui.panes.builder.groups import Groups
 from gui.panes.builder.options import Options
 from gui.panes.builder.outcome import Outcome
-from gui.panes.builder.predictors import Predictors
+from gui.panes.builder.predictors import Predictors, ZeroPredictors
 from gui.state import State
 from gui.theme import GAP, MARGIN, TIGHT
 from gui.widgets import layouts
@@ -79,12 +82,22 @@ class ModelPage(QWidget):
         super().__init__()
         self.outcome = Outcome(editor)
         self.predictors = Predictors(editor)
+        self.zero_part = ZeroPredictors(editor)
+        self.groups = Groups(editor)
         self.adjustment = AdjustmentWarning(editor)
         self.options = Options(editor)
+        self.narrowing = note("warning")
         self.formula = FormulaLine(editor)
 
         content = QWidget()
-        self._sections = (self.outcome, self.predictors, self.adjustment, self.options)
+        self._sections = (
+            self.outcome,
+            self.predictors,
+            self.zero_part,
+            self.groups,
+            self.adjustment,
+            self.options,
+        )
         margins = (MARGIN, GAP, MARGIN, 0)
         layouts.column(content, *self._sections, spacing=GAP, margins=margins).setStretch(1, 1)
         self.scroller = QScrollArea(widgetResizable=True)
@@ -93,11 +106,16 @@ class ModelPage(QWidget):
         self.scroller.setWidget(content)
         self.formula.setContentsMargins(MARGIN, 0, MARGIN, GAP)
 
-        layouts.column(self, self.scroller, self.formula, spacing=TIGHT).setStretch(0, 1)
+        self.narrowing.setContentsMargins(MARGIN, 0, MARGIN, 0)
+        layouts.column(self, self.scroller, self.narrowing, self.formula, spacing=TIGHT).setStretch(
+            0, 1
+        )
+        editor.narrowed.connect(partial(say, self.narrowing))
         ColumnDrop(self, self.predictors.chips, editor.add_columns)
         self.options.header.toggled.connect(self._reveal_options)
 
     def refresh(self) -> None:
+        say(self.narrowing, "")
         for section in (*self._sections, self.formula):
             section.refresh()
 

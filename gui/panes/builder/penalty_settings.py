@@ -10,6 +10,7 @@ from core.models import editing
 from core.models.family_choice import family_of, set_penalty
 from core.models.folds import MOST_FOLDS, MOST_REPEATS, settled
 from core.models.spec import Folds, ModelSpec, Penalty
+from core.models.suiting import obstacle
 from core.report.formatting import counted, number
 from gui.panes.builder.settings import Amount, OneColumn, OneOf, Setting
 
@@ -49,6 +50,7 @@ def penalty_settings(spec: ModelSpec) -> Iterator[Setting]:
         _KINDS[kind][1],
         _KINDS[kind][0].lower() if spec.penalty else "",
         shown=family_of(spec).penalised is not None or spec.penalty is not None,
+        obstacle="" if spec.penalty else obstacle(set_penalty(spec, penalty.kind)),
     )
     yield Setting(
         "L1 ratio",

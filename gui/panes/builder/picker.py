@@ -22,6 +22,14 @@ def column_icons(columns: Iterable[Column]) -> dict[str, QIcon | None]:
     return {column.name: icon(f"kind-{column.kind}", "muted") for column in columns}
 
 
+def drop_down(popup: QWidget, corner: QPoint, width: int) -> None:
+    popup.resize(max(width, _WIDTH), popup.sizeHint().height())
+    screen = popup.screen().availableGeometry()
+    left = min(corner.x(), screen.right() - popup.width())
+    popup.move(left, min(corner.y(), screen.bottom() - popup.height()))
+    popup.show()
+
+
 class Picker(QFrame):
     """Reports the name that was picked, or None for the `nothing` line.
 
@@ -84,11 +92,7 @@ class Picker(QFrame):
         self.list.ensurePolished()
         lines = min(len(self._values), _MOST_VISIBLE)
         self.list.setFixedHeight(lines * self.list.sizeHintForRow(0) + TIGHT)
-        self.resize(max(width, _WIDTH), self.sizeHint().height())
-        screen = self.screen().availableGeometry()
-        left = min(corner.x(), screen.right() - self.width())
-        self.move(left, min(corner.y(), screen.bottom() - self.height()))
-        self.show()
+        drop_down(self, corner, width)
         self.list.scrollTo(self.list.currentIndex())
         self.search.setFocus()
 

@@ -16,7 +16,7 @@ from core.report.formatting import listed
 from gui.icons import icon
 from gui.panes.builder.chips import Chip, ChipList
 from gui.panes.builder.drops import ColumnDrop
-from gui.panes.builder.editor import Editor
+from gui.panes.builder.editor import Editor, ZeroEditor
 from gui.panes.builder.fields import (
     add_item,
     gone,
@@ -34,20 +34,26 @@ from gui.widgets.plain import plain_caption, shortened
 
 _OUTCOME_FIRST = "Choose the outcome first, then the variables that may explain it."
 
+_ZERO_HINTS = {
+    "inflated": "Drop what makes an extra zero likelier.",
+    "hurdle": "Drop what makes any count likelier.",
+}
+
 
 class Predictors(QWidget):
-    def __init__(self, editor: Editor) -> None:
+    def __init__(self, editor: Editor, title: str = "Predictors", lines: int = 2) -> None:
         super().__init__()
         self._editor = editor
         self.add_button = link("Add", "Choose predictors from a list", self._pick)
         self.add_button.setIcon(icon("plus", "accent"))
+        self.add_button.setAccessibleName(f"Add to {title}")
         tip = "Lets the effect of each selected term depend on the others (*)"
         self.interact_button = link("Interaction", tip, self._interact)
-        self.chips = ChipList("Predictors", menus=True)
+        self.chips = ChipList(title, menus=True, lines=lines)
         self.message = note()
 
         layout = layouts.column(self, spacing=TIGHT)
-        layout.addLayout(heading("Predictors", self.interact_button, self.add_button))
+        layout.addLayout(heading(title, self.interact_button, self.add_button))
         layout.addWidget(self.chips, 1)
         layout.addWidget(self.message)
 
@@ -75,6 +81,8 @@ class Predictors(QWidget):
             details.append(f"ref. {references[names[0]]}")
         elif len(term) == 1 and isinstance(term[0], Call) and term[0].function == "factor":
             details.append("categories")
+        elif len(term) == 1 and editing.Form.of(term[0]).shape == "s":
+            details.append("smooth")
         if (penalty := self._editor.spec.penalty) and penalty.spares(term):
             details.append("unpenalised")
         absent = [name for name in names if name not in self._editor.data]
@@ -155,3 +163,17 @@ class Predictors(QWidget):
     def _changeable(self, term: Term) -> list[Expr]:
         """A square changes with the variable that it is the square of."""
         return list(dict.fromkeys(map(editing.power_base, term)))
+
+
+class ZeroPredictors(Predictors):
+    """There only while the model has a part for zeros."""
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(ZeroEditor(editor.state, editor), "Zero part", lines=1)
+
+    def refresh(self) -> None:
+        zeros = self._editor.spec.zeros
+        self.setVisible(zeros is not None)
+        if zeros:
+            super().refresh()
+            self.chips.show_hint(_ZERO_HINTS[zeros.kind])

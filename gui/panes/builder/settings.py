@@ -23,6 +23,7 @@ from gui.panes.builder.fields import (
     open_below,
     say,
 )
+from gui.panes.builder.order_popup import OrderPopup
 from gui.theme import GAP, TIGHT
 from gui.widgets import layouts
 from gui.widgets.plain import plain_label, plain_tooltip
@@ -41,6 +42,11 @@ class Either:
     """Two values, between which a click switches."""
 
     values: Sequence[str]
+
+
+@dataclass(frozen=True)
+class InOrder:
+    """The value is a tuple of levels, to be arranged."""
 
 
 @dataclass(frozen=True)
@@ -69,13 +75,14 @@ class Tick:
 @dataclass(frozen=True)
 class Setting:
     label: str
-    control: OneOf | Either | OneColumn | Amount | Tick
+    control: OneOf | Either | InOrder | OneColumn | Amount | Tick
     value: Any
     changed: Callable[[Any], Model | ModelSpec]
     help: str
     summary: str = ""  # what to say of it while it is folded away; nothing for its default
     shown: bool = True
     subject: str = ""  # in the undo label, where the label would not do
+    obstacle: str = ""  # why it cannot be changed
 
     @property
     def names_column(self) -> bool:
@@ -143,8 +150,11 @@ class _Row(QWidget):
         self.setVisible(setting.shown)
         if not setting.shown:
             return
-        say(self._help, setting.help if explained else "")
-        value, tip = setting.value, "" if explained else setting.help
+        about = setting.obstacle or setting.help
+        say(self._help, about if explained else "")
+        value, tip = setting.value, "" if explained else about
+        self.field.setEnabled(not setting.obstacle)
+        self._label.setEnabled(not setting.obstacle)
         self._label.setToolTip(plain_tooltip(tip))
         with QSignalBlocker(self.field):
             match setting.control, self.field:
@@ -152,6 +162,8 @@ class _Row(QWidget):
                     field.show_value(options[value][0], tip=tip)
                 case Either(), ValueButton() as field:
                     field.show_value(value, tip=tip)
+                case InOrder(), ValueButton() as field:
+                    field.show_value(" < ".join(value), tip=tip)
                 case OneColumn() as control, ColumnField() as field:
                     self._show_column(control, field, tip)
                 case Amount(), QDoubleSpinBox() as field if field.value() != value:
@@ -181,6 +193,10 @@ class _Row(QWidget):
                 button = ValueButton(label, "swap")
                 button.clicked.connect(self._swap)
                 return button
+            case InOrder():
+                button = ValueButton(label)
+                button.clicked.connect(self._arrange)
+                return button
             case OneColumn(nothing, kinds):
                 field = ColumnField(label, self._editor.state, nothing, kinds)
                 field.chosen.connect(self._choose)
@@ -204,6 +220,9 @@ class _Row(QWidget):
                 chosen = partial(self._choose, value)
                 add_item(menu, title, chosen, value == self._setting.value, tip)
             open_below(menu, self.field)
+
+    def _arrange(self) -> None:
+        OrderPopup(self.field, self._setting.value, self._choose)
 
     def _swap(self) -> None:
         if isinstance(control := self._setting.control, Either):

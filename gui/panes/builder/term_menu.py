@@ -10,6 +10,8 @@ from core.formula.syntax import Expr, Name, Number, column_names, spoken
 from core.models import editing
 from core.models.design.blueprint import categories
 from core.models.editing import Form, Scale, Shape
+from core.models.group_editing import add_groups
+from core.models.suiting import obstacle
 from gui.jobs import Lane
 from gui.panes.builder.editor import Editor
 from gui.panes.builder.fields import add_item
@@ -28,8 +30,8 @@ _SHAPES: dict[Shape, tuple[str, str]] = {
     "scale": ("Standardise", "Centres, and counts in standard deviations"),
 }
 _CURVES: dict[Shape, tuple[str, str, str, range]] = {
-    "ns": ("Natural spline", "A smooth curve, straight at its ends", "{} df", range(2, 9)),
-    "bs": ("B-spline", "A smooth curve, free at its ends", "{} df", range(3, 11)),
+    "ns": ("Natural spline", "A curve, straight at its ends", "{} df", range(2, 9)),
+    "bs": ("B-spline", "A curve, free at its ends", "{} df", range(3, 11)),
     "poly": ("Polynomial", "One curve over the whole range", "Degree {}", range(2, 7)),
 }
 
@@ -54,6 +56,11 @@ class VariableMenu:
             add_item(menu, "Undo the transformation", self._restore)
         if column and (column.has_levels or (form.shape == "factor" and not form.scale)):
             self._add_references(menu, column)
+        if column:
+            tip = "For many groups, such as schools: a random intercept in place of this term"
+            why_not = obstacle(add_groups(self._editor.spec, column.name))
+            chosen = partial(self._editor.add_groups, [column.name])
+            add_item(menu, "As groups", chosen, None, tip, why_not)
 
     def _add_transformations(self, menu: QMenu, *, dates: bool) -> None:
         form = self._form
@@ -64,6 +71,7 @@ class VariableMenu:
         for shape, (title, tip) in _SHAPES.items():
             add_item(menu, title, partial(self._reshape, shape, title), form.shape == shape, tip)
         menu.addSeparator()
+        self._add_smooth(menu)
         if form.is_one_column:
             tip = "Adds its square beside it, which allows one bend"
             add_item(menu, "Square", self._square, self._is_squared(), tip)
@@ -75,12 +83,21 @@ class VariableMenu:
             for size in sizes:
                 chosen = partial(self._reshape, shape, title, size)
                 add_item(submenu, wording.format(size), chosen, self._has(shape, size))
-        if form.shape in _CURVES:
+        if form != form.straight:
             add_item(menu, "Straight line", partial(self._reshape, None, "Straight line"))
         menu.addSeparator()
         tip = "Gives each distinct value an effect of its own"
         chosen = partial(self._reshape, "factor", "As categories")
         add_item(menu, "As categories", chosen, form.shape == "factor", tip)
+
+    def _add_smooth(self, menu: QMenu) -> None:
+        spec, is_smooth = self._editor.spec, self._form.shape == "s"
+        why_not = obstacle(editing.smooth(spec, self._variable)) or (
+            editing.SMOOTH_STANDS_ALONE * editing.interacts(spec, self._variable)
+        )
+        tip = "Bends as much as the data support, and no more"
+        chosen = partial(self._reshape, "s", "Smooth curve")
+        add_item(menu, "Smooth curve", chosen, is_smooth, tip, "" if is_smooth else why_not)
 
     def _add_references(self, menu: QMenu, column: Column) -> None:
         if not column.has_levels or len(column.levels) > _MOST_LEVELS_IN_MENU:

@@ -36,7 +36,12 @@ def table(values):
         ([0, 1, 5], "quasipoisson", "quasipoisson", None),
         ([0, 1.5, 5], "poisson", "gaussian", None),
         ([-1, 1, 5], "gamma", "gaussian", None),
-        (["a", "b", "c"], "binomial", "gaussian", None),
+        (["a", "b", "c"], "binomial", "multinomial", None),
+        (["High", "Low", "Medium"], "multinomial", "ordinal", None),
+        ([f"name {i}" for i in range(30)], "ordinal", "gaussian", None),
+        ([1, 2, 3, 4, 5] * 5, "gaussian", "gaussian", "ordinal"),
+        ([1, 2, 3, 4, 5] * 5, "ordinal", "ordinal", None),
+        ([1.5, 2, 3, 4, 5] * 5, "ordinal", "gaussian", None),
         ([np.nan, np.nan], "poisson", "gaussian", None),
     ],
 )

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from core.analyses.diagnostics.verdicts.collinearity import collinearity
+from core.analyses.diagnostics.verdicts.few_values import few_values
 from core.analyses.diagnostics.verdicts.independence import independence
 from core.analyses.diagnostics.verdicts.influence import influence
 from core.analyses.diagnostics.verdicts.remedies import transformation
@@ -30,7 +31,7 @@ def verdicts(fit: Fit, data: Dataset) -> list[Notice]:
     else:
         # Overdispersion is the verdict on both the variance and the distribution.
         spread, shape = (None, None) if overdispersion(fit) else (variance(fit), normality(fit))
-        checks = [influence(fit), *count_notices(fit), spread, linearity(fit)]
+        checks = [few_values(fit), influence(fit), *count_notices(fit), spread, linearity(fit)]
         found = [*checks, independence(fit, data), shape, *found]
     return ranked(fit, found)
 

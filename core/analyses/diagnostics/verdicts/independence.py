@@ -6,6 +6,9 @@ from core.analyses.diagnostics.verdicts.remedies import short, with_errors
 from core.data.dataset import Dataset
 from core.models.assumptions.dependence import Likeness, likenesses
 from core.models.fit import Fit
+from core.models.group_editing import add_groups
+from core.models.spec import Errors
+from core.models.suiting import offered
 from core.report.blocks import Format, Notice
 from core.report.controls import Button
 from core.report.formatting import fixed, p_value
@@ -27,7 +30,7 @@ def independence(fit: Fit, data: Dataset) -> Notice:
         others = [likeness for likeness in alarming if likeness not in allowed]
         message = f"{_evidence(allowed[0])} The standard errors in use allow for this."
         message += "".join(f" Also: {_evidence(likeness)}" for likeness in others[:1])
-        remedies = [_remedy(likeness, fit) for likeness in others[:1]]
+        remedies = _remedies(others[:1], fit)
         return Notice("independence", message, "info", remedies, "Dependence is allowed for")
     doubt = (
         f"If “{first.column}” names units that were measured repeatedly or sampled together"
@@ -39,7 +42,7 @@ def independence(fit: Fit, data: Dataset) -> Notice:
         "independence",
         f"{_evidence(first)} {doubt}, the standard errors are probably too small.{otherwise}",
         "warning",
-        [_remedy(likeness, fit) for likeness in alarming[:_MOST_NAMED]],
+        _remedies(alarming[:_MOST_NAMED], fit),
         "Rows come in clusters" if first.clusters else "Neighbouring rows are alike",
     )
 
@@ -59,9 +62,23 @@ def _is_allowed_for(likeness: Likeness, fit: Fit) -> bool:
     return errors.method == "hac" and fit.spec.time == likeness.column
 
 
-def _remedy(likeness: Likeness, fit: Fit) -> Button:
+def _remedies(alarming: list[Likeness], fit: Fit) -> list[Button]:
+    """A model of the first likeness, and standard errors that allow for each."""
+    models = (button for likeness in alarming[:1] for button in _models(likeness, fit))
+    return [*models, *(button for likeness in alarming for button in _errors(likeness, fit))]
+
+
+def _models(likeness: Likeness, fit: Fit) -> list[Button]:
+    spec, name = fit.asked, likeness.column
+    if name and likeness.clusters:
+        return offered(f"Add a random intercept: {short(name)}", spec, add_groups(spec, name))
+    label = f"Use AR(1) errors by {short(name)}" if name else "Use AR(1) errors"
+    return offered(label, spec, replace(spec, ar1=True, time=name))
+
+
+def _errors(likeness: Likeness, fit: Fit) -> list[Button]:
     name = likeness.column
     if name and likeness.clusters:
-        return Button(f"Cluster by {short(name)}", with_errors(fit, "cluster", cluster=name))
+        return with_errors(fit, f"Cluster by {short(name)}", Errors("cluster", cluster=name))
     label = f"Newey-West by {short(name)}" if name else "Use Newey-West errors"
-    return Button(label, replace(with_errors(fit, "hac"), time=name))
+    return with_errors(fit, label, Errors("hac"), time=name)

@@ -8,7 +8,8 @@ from core.formula.syntax import spoken
 from core.models import editing
 from core.models.assumptions.box_cox import power_profile
 from core.models.fit import Fit
-from core.models.spec import ErrorMethod, Errors, ModelSpec
+from core.models.kinds import takes
+from core.models.spec import Errors
 from core.report.controls import Button
 from core.report.formatting import number
 
@@ -16,8 +17,10 @@ _LONGEST_NAME = 14  # keeps a button beside its one-line headline
 _POWERS = {0.0: "Log the outcome", 0.5: "Take its square root", 1.0: "Untransform the outcome"}
 
 
-def with_errors(fit: Fit, method: ErrorMethod, **options: Any) -> ModelSpec:
-    return replace(fit.asked, errors=Errors(method, **options))
+def with_errors(fit: Fit, label: str, errors: Errors, **changes: Any) -> list[Button]:
+    """No button for a kind of model that has only its own standard errors."""
+    spec = replace(fit.asked, errors=errors, **changes)
+    return [Button(label, spec)] if takes(spec, "errors") else []
 
 
 def short(name: str) -> str:

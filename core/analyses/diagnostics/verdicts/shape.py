@@ -3,13 +3,14 @@
 from core.analyses.diagnostics.verdicts.remedies import short, transformation, with_errors
 from core.formula.syntax import Expr, spoken
 from core.models import editing
-from core.models.assumptions.curvature import bends
+from core.models.assumptions.curvature import Bend, bends
 from core.models.assumptions.scores import has_quantile_residuals, is_yes_or_no
 from core.models.assumptions.shape import shape
 from core.models.assumptions.spread import Spread, spreads
 from core.models.fit import Fit
 from core.models.residuals import leverage
-from core.models.spec import ErrorMethod
+from core.models.spec import ErrorMethod, Errors
+from core.models.suiting import offered
 from core.report.blocks import Format, Notice
 from core.report.controls import Button
 from core.report.formatting import fixed, number, p_value, quoted
@@ -34,12 +35,8 @@ def linearity(fit: Fit) -> Notice | None:
         message = f"No curve is both large and clear. The largest: a {evidence}"
         return Notice("linearity", message, "good", title="Linearity")
     advice, remedies = transformation(fit)
-    splines = [
-        Button(
-            f"Add a spline: {short(_name(variable))}", editing.spline(fit.asked, variable, bend.df)
-        )
-        for bend, variable in named[:_MOST_SPLINES]
-    ]
+    curves = [_curves(fit, bend, variable) for bend, variable in named[:_MOST_SPLINES]]
+    splines = [*(choices[0] for choices in curves), *(curves[0][1:] if curves else ())]
     if len(named) > 1:
         evidence += (
             f" So would one in {quoted(_name(x) for _, x in named[1:])}, to a lesser degree."
@@ -49,6 +46,15 @@ def linearity(fit: Fit) -> Notice | None:
         evidence += f" No one predictor accounts for it: try an interaction, or another {other}."
     remedies = [*splines, *remedies] if first is alarming[0] else [*remedies, *splines]
     return Notice("linearity", f"A {evidence}{advice}", "warning", remedies, "A curve is missed")
+
+
+def _curves(fit: Fit, bend: Bend, variable: Expr) -> list[Button]:
+    """A smooth curve where the model can have one, and a spline of fixed flexibility."""
+    spec, name = fit.asked, short(_name(variable))
+    spline = Button(f"Add a spline: {name}", editing.spline(spec, variable, bend.df))
+    if editing.interacts(spec, variable) or (smooth := editing.smooth(spec, variable)) == spec:
+        return [spline]
+    return [*offered(f"Add a smooth curve: {name}", spec, smooth), spline]
 
 
 def variance(fit: Fit) -> Notice | None:
@@ -72,7 +78,7 @@ def variance(fit: Fit) -> Notice | None:
         message = f"{evidence} The standard errors in use allow for this.{left}{advice}"
         return Notice("variance", message, "info", remedies, "Uneven spread is allowed for")
     method: ErrorMethod = "HC1" if (leverage(fit) == 1).any() else "HC3"
-    remedies.append(Button(f"Use robust errors ({method})", with_errors(fit, method)))
+    remedies += with_errors(fit, f"Use robust errors ({method})", Errors(method))
     funnel = worst.variable is None and worst.widest == "high"
     return Notice(
         "variance",
@@ -107,8 +113,8 @@ def normality(fit: Fit) -> Notice | None:
         if fit.spec.errors.method != "classical":
             message += " The standard errors in use allow for this, but AIC does not."
             return Notice("normality", message, "info", title=title)
-        robust = Button("Use robust errors (HC1)", with_errors(fit, "HC1"))
-        return Notice("normality", message, "warning", [robust], title)
+        robust = with_errors(fit, "Use robust errors (HC1)", Errors("HC1"))
+        return Notice("normality", message, "warning", robust, title)
     advice, remedies = transformation(fit) if found.is_skewed else ("", [])
     tails = "have heavy tails" if found.kurtosis > 0 else "have short tails"
     title = f"The residuals {'are skewed' if found.is_skewed else tails}"
@@ -119,7 +125,7 @@ def normality(fit: Fit) -> Notice | None:
     if fit.n < _MANY_ROWS:
         harm = "With few rows, p-values and limits may be off, as are prediction intervals."
     if fit.spec.errors.method == "classical" and fit.n <= _MOST_BOOTSTRAP_ROWS:
-        remedies.append(Button("Use bootstrap errors", with_errors(fit, "bootstrap")))
+        remedies += with_errors(fit, "Use bootstrap errors", Errors("bootstrap"))
     return Notice("normality", f"{evidence} {harm}{advice}", "warning", remedies, title)
 
 

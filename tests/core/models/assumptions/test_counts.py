@@ -60,11 +60,11 @@ def test_events_of_trials_can_be_overdispersed():
     assert not notices(frame, "events ~ a + b + h", family="binomial", trials="trials")
 
 
-def test_excess_zeros_never_switch_the_model():
+def test_excess_zeros_offer_both_models_and_keep_the_exposure():
     frame = FRAME.assign(count=FRAME["count"] * (FRAME.k > 1))
-    assert not notices(frame, "count ~ a + b", family="poisson", exposure="w")[
-        "excess_zeros"
-    ].remedies
+    notice = notices(frame, "count ~ a + b", family="poisson", exposure="w")["excess_zeros"]
+    offers = [(button.action.zeros.kind, button.action.exposure) for button in notice.remedies]
+    assert offers == [("inflated", "w"), ("hurdle", "w")]
 
 
 def test_true_models_and_trifling_departures_raise_nothing():

@@ -8,7 +8,8 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from core.formula.terms import formula_text, parse_formula
+from core.formula.terms import parse_formula
+from core.formula.two_parts import whole_formula
 from core.models.spec import ModelSpec
 from core.options import Model
 from gui.panes.builder import BuilderPane
@@ -49,7 +50,7 @@ class User:
     @property
     def formula(self):
         """The model's formula, which the formula line must be showing."""
-        text = formula_text(self.spec.outcome, self.spec.main)
+        text = whole_formula(self.spec)
         assert self.page.formula.field.text() == text
         return text
 
@@ -68,12 +69,13 @@ class User:
         assert widget.isVisible()
         QTest.mouseClick(widget, LEFT, NO_KEYS, point or widget.rect().center())
 
-    def click_chip(self, text, part="text"):
+    def click_chip(self, text, part="text", chips=None):
         QApplication.processEvents()
-        rect = self.chips.chip_rect([chip.text for chip in self.chips.chips].index(text))
-        arrow, cross = self.chips.buttons(rect)
+        chips = self.chips if chips is None else chips
+        rect = chips.chip_rect([chip.text for chip in chips.chips].index(text))
+        arrow, cross = chips.buttons(rect)
         points = {"text": rect.topLeft() + QPoint(9, 9), "arrow": arrow.center()}
-        self.click(self.chips.viewport(), points.get(part, cross.center()))
+        self.click(chips.viewport(), points.get(part, cross.center()))
 
     def menu_items(self):
         return [action.text() for action in self.popup.actions() if action.text()]
@@ -86,8 +88,8 @@ class User:
             if menu := action.menu():
                 self._qtbot.waitUntil(menu.isVisible)
 
-    def change_term(self, text, *path):
-        self.click_chip(text, "arrow")
+    def change_term(self, text, *path, chips=None):
+        self.click_chip(text, "arrow", chips)
         self.choose(*path)
 
     def offered(self):

@@ -120,7 +120,7 @@ def test_each_menu_item_applies_and_undoes_itself(builder, path, terms):
 def test_the_reference_level(builder):
     user = builder("cost ~ ward")
     user.click_chip("ward", "arrow")
-    assert user.menu_items() == ["Reference level", "Remove"]
+    assert user.menu_items() == ["Reference level", "As groups", "Remove"]
     user.choose("Reference level", "R&&D")
     assert user.spec.references == (("ward", "R&D"),)
     assert user.chips.chips[0].detail == "ref. R&D"
@@ -206,5 +206,5 @@ def test_tab_goes_down_the_pane(builder):
     while (widget := user.pane.focusWidget()) is not user.page.formula.field:
         tops.append(widget.mapTo(user.page.scroller.widget(), widget.rect().topLeft()).y())
         QTest.keyClick(widget, Key.Key_Tab)
-    assert len(tops) == 17
+    assert len(tops) == 19
     assert min(np.diff(tops)) >= -2  # buttons side by side differ by a pixel
