@@ -207,7 +207,7 @@ def test_nesting_is_by_what_the_models_can_fit():
         oracle_of(f"cost ~ {x}", "gamma", "log") for x in ("a", "a + I(a**2) + I(a**3)")
     )
     f = (small.deviance - large.deviance) / 2 / large.scale
-    assert_allclose(nested_test(line, curve), (2, f, stats.f.sf(f, 2, 196)), rtol=1e-6)
+    assert_allclose(nested_test(line, curve)[:3], (2, f, stats.f.sf(f, 2, 196)), rtol=1e-6)
     assert nested_test(line, other) is None
 
 
@@ -262,7 +262,7 @@ def test_units_and_the_reference_level_change_no_test(case, power, level):
     moved = fit_of(
         frame, f"{y} ~ a + g", family=family, link=link, references=(("g", f"g000{level}"),)
     )
-    assert_allclose(term_tests(moved), term_tests(plain), rtol=1e-5)
+    assert_allclose(*([test[:3] for test in term_tests(fit)] for fit in (moved, plain)), rtol=1e-5)
     assert_allclose(
         coefficients(moved).statistics()[1], coefficients(plain).statistics()[1], rtol=1e-5
     )

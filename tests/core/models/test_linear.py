@@ -57,7 +57,7 @@ def test_influence_and_overall_fit():
     assert_allclose(residuals.standardised_residuals(fit), influence.resid_studentized_internal)
     assert_allclose(residuals.studentised_residuals(fit), influence.resid_studentized_external)
     assert_allclose(residuals.cooks_distance(fit), influence.cooks_distance[0])
-    assert_allclose(overall_test(fit), (5, oracle.fvalue, oracle.f_pvalue))
+    assert_allclose(overall_test(fit)[:3], (5, oracle.fvalue, oracle.f_pvalue))
     assert adjusted_r_squared(fit) == pytest.approx(oracle.rsquared_adj)
 
 
