@@ -1,6 +1,6 @@
 """The further plots on offer, and the controls that choose among them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from core.analyses.diagnostics import residual_plots, term_plots
@@ -61,8 +61,9 @@ def appearance(subject: Subject) -> Controls:
     return Controls(controls, "appearance")
 
 
-def further_plots(subject: Subject) -> Iterator[Block]:
-    offers = {name: offer for name, offer in FURTHER_PLOTS.items() if offer.applies(subject.fit)}
+def further_plots(subject: Subject, names: Iterable[str] = tuple(FURTHER_PLOTS)) -> Iterator[Block]:
+    """`names` are those that hold for the kind of model."""
+    offers = {x: FURTHER_PLOTS[x] for x in names if FURTHER_PLOTS[x].applies(subject.fit)}
     chosen = [name for name in offers if name in subject.options.plots]
     controls: list[Control] = [
         Choices(

@@ -52,7 +52,7 @@ def qq_plot(subject: Subject) -> Figure:
     marks: list[Mark] = []
     if count:
         x = np.full(fit.n, np.nan)
-        scores, envelope = _normal_order_statistics(count)
+        scores, envelope = normal_order_statistics(count)
         x[np.argsort(y)[:count]] = scores
         ends = scores[[0, -1]]
         marks = [envelope] * normal
@@ -125,7 +125,7 @@ def inflation_plot(subject: Subject) -> Figure:
 
 
 @lru_cache(maxsize=1)
-def _normal_order_statistics(n: int) -> tuple[Floats, Band]:
+def normal_order_statistics(n: int) -> tuple[Floats, Band]:
     """R's plotting positions, and the band that holds each order statistic 95% of the time."""
     shift = 3 / 8 if n <= 10 else 1 / 2
     scores = scipy.special.ndtri((np.arange(1, n + 1) - shift) / (n + 1 - 2 * shift))
