@@ -48,12 +48,8 @@ def varies(values: Floats) -> bool:
     return bool(np.nanmax(values) - np.nanmin(values) > 1e-12 * np.nanmax(abs(values)))
 
 
-def prediction_heading(scale: Scale) -> str:
-    return "Prediction" if scale.measure == "mean" else scale.measure.capitalize()
-
-
 def predictions_title(scale: Scale) -> str:
-    return f"Predicted {'probability of ' * scale.probability}{scale.subject}"
+    return f"Predicted {scale.phrase.removeprefix('the ') if scale.probability else scale.subject}"
 
 
 def limits_named(fit: Fit, level: float) -> str:

@@ -16,6 +16,7 @@ from core.models import editing
 from core.models.design.building import Design
 from core.models.families import Family
 from core.models.fit import Fit
+from core.models.joint import Response
 from core.models.spec import ModelSpec
 from core.stats.links import Link
 
@@ -30,6 +31,7 @@ class ModelKind:
     without: Callable[[ModelSpec], ModelSpec]
     takes: tuple[Option, ...] = ()
     families: tuple[str, ...] = ()  # if it does not go with all
+    joint: bool = False  # it has several linear predictors, and its module a `response(spec)`
 
     def estimate(self, design: Design, family: Family, link: Link) -> Fit:
         fit: Fit = import_module(f"core.models.{self.name}").estimate(design, family, link)
@@ -53,6 +55,7 @@ def _of_levels(name: str, feature: str) -> ModelKind:
         lambda spec: spec.family == name,
         lambda spec: replace(spec, family=ModelSpec().family, link=None, order=()),
         ("weights", "missing"),
+        joint=True,
     )
 
 
@@ -82,6 +85,7 @@ KINDS = (
         lambda spec: replace(spec, zeros=None),
         ("weights", "missing"),
         ("poisson", "negbin"),
+        joint=True,
     ),
     ModelKind(
         "additive",
@@ -103,6 +107,14 @@ KINDS = (
 def kind_of(spec: ModelSpec) -> ModelKind | None:
     """None for a plain linear or generalised linear model."""
     return next((kind for kind in KINDS if kind.applies(spec)), None)
+
+
+def response_of(spec: ModelSpec) -> Response | None:
+    """What a frozen model makes of its linear predictors, if it has several."""
+    if (kind := kind_of(spec)) is None or not kind.joint:
+        return None
+    response: Response = import_module(f"core.models.{kind.name}").response(spec)
+    return response
 
 
 def takes(spec: ModelSpec, option: Option) -> bool:

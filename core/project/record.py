@@ -38,11 +38,12 @@ class Run(Struct, frozen=True, omit_defaults=True):
     shifted: tuple[str, ...] = ()
     share_flagged: float | None = None
     outcomes: int = 0
-    observed: float | None = None  # the mean outcome, or the share of events
+    observed: float | None = None  # the mean outcome; the share of events, or of likeliest levels
     auc: float | None = None
     rmse: float | None = None
     share_overridden: float | None = None
     when: str = ""
+    log_loss: float | None = None  # for an outcome with several levels
 
 
 Event: TypeAlias = Frozen | Look | Run

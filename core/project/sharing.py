@@ -7,9 +7,11 @@ from msgspec import structs
 
 from core.data.dataset import Column, Dataset, Kind
 from core.data.source import Source
+from core.data.steps import behind
 from core.errors import UserError
 from core.models.scoring.drift import FEW_ROWS, rounded_up
-from core.models.scoring.frozen import Chapter, Fact, Frozen, KeptTable
+from core.models.scoring.freezing import columns_read, inputs
+from core.models.scoring.frozen import Chapter, Fact, Frozen, KeptTable, Reading
 from core.options import Scoring
 from core.project.document import Document, Entry, Recipe
 from core.project.record import Record
@@ -26,9 +28,9 @@ def without_rows(frozen: Frozen) -> Document:
     )
     card = (Chapter(x.title, tuple(filter(None, map(_shareable, x.items)))) for x in frozen.card)
     equation = structs.replace(frozen.equation, ranges=ranges)
-    shared = structs.replace(frozen, equation=equation, card=tuple(card))
+    shared = _without_groups(structs.replace(frozen, equation=equation, card=tuple(card)))
     entry = Entry(1, frozen.name, Scoring(frozen.name))
-    return Document(Recipe(empty_source(frozen)), (entry,), record=Record((shared,)))
+    return Document(Recipe(empty_source(shared)), (entry,), record=Record((shared,)))
 
 
 def empty_source(frozen: Frozen) -> Source:
@@ -38,6 +40,29 @@ def empty_source(frozen: Frozen) -> Source:
         make = {Kind.NUMERIC: Column.of_numbers, Kind.DATE: Column.of_dates}.get(kind)
         columns.append(make(name, []) if make else Column.of_codes(name, [], [], kind))
     return Source(Dataset(tuple(columns)), frozen.name, "", reading.options, reading.decisions)
+
+
+def _without_groups(frozen: Frozen) -> Frozen:
+    """A group is often a person. Their names go, with the steps and settings that list them."""
+    if not frozen.equation.groups:
+        return frozen
+    groups = tuple(each.forgotten() for each in frozen.equation.groups)
+    equation = structs.replace(frozen.equation, groups=groups)
+    names = columns_read(equation)
+    references = tuple(pair for pair in equation.spec.references if pair[0] in names)
+    equation = structs.replace(equation, spec=structs.replace(equation.spec, references=references))
+    read, (options, decisions, columns) = (
+        inputs(frozen.steps, names),
+        structs.astuple(frozen.reading),
+    )
+    reading = Reading(
+        options.but(columns=tuple(each for each in options.columns if each.name in read)),
+        decisions,
+        tuple(pair for pair in columns if pair[0] in read),
+    )
+    return structs.replace(
+        frozen, equation=equation, steps=behind(frozen.steps, names), reading=reading
+    )
 
 
 def _refuse_identifiers(frozen: Frozen) -> None:

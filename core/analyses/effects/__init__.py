@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from core.analyses.effects import controls, figures, tables, wording
-from core.analyses.effects.curves import Curve, Subject
+from core.analyses.effects import controls, tables, wording
+from core.explain.effects.curves import Curve, Subject
+from core.explain.effects.figures import figures
 from core.explain.sample import status
 from core.explain.separation import separation_notice
 from core.options import Model
@@ -28,7 +29,7 @@ def _pictures(model: Model, study: Study) -> Iterator[Block]:
     if reading := wording.reading(subject):
         yield Text(reading)
     if study.figures:
-        yield from figures.figures(subject)
+        yield from figures(subject)
     yield Text(wording.caption(subject), "caption")
 
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from core.analyses.effects.curves import MOST_SERIES, Curve, Series, Subject
 from core.analyses.effects.tables import comparisons, ways_to_compare
 from core.data.values import typed_texts
 from core.errors import UserError
+from core.explain.effects.curves import MOST_SERIES, Curve, Series, Subject
 from core.models.predicting.scales import model_scale, natural_scale
 from core.options import Model
 from core.report.controls import Choice, Choices, Control, Controls, TextInput, Toggle
@@ -15,6 +15,16 @@ def for_the_tab(subject: Subject) -> Controls:
     fit, controls = subject.fit, list[Control]()
     if len(subject.predictors) > 1:
         controls.extend(_which_predictors(subject))
+    if len(answers := subject.answers) > 1:
+        chosen = subject.model.effects.answer
+        controls.append(
+            Choice(
+                "Effect on",
+                {key: scale.label for key, scale in answers.items()},
+                chosen if chosen in answers else "",
+                lambda answer: subject.choosing(answer=answer),
+            )
+        )
     if own := model_scale(fit):
         controls.append(
             Choice(

@@ -6,18 +6,20 @@ from dataclasses import replace
 import numpy as np
 
 from core.analyses.effects import wording
-from core.analyses.effects.curves import Curve, Subject
 from core.arrays import Floats
 from core.data.values import taken
 from core.explain.degenerate import PERFECT_FIT
+from core.explain.effects.curves import Curve, Subject
 from core.explain.estimates import why_undetermined, with_inference
 from core.explain.method import errors_used
-from core.models.inference.delta import Derived, delta
+from core.models.inference.delta import Derived
 from core.models.inference.wald import Estimates
 from core.models.predicting.changes import Change, average_changes, change_in
+from core.models.predicting.parts import estimated
 from core.models.predicting.predictors import Levels, Predictor
+from core.models.predicting.scales import Scale
 from core.report.blocks import Absent, Field, Format, Table
-from core.report.formatting import counted, percent, quoted
+from core.report.formatting import counted, listed, percent, quoted
 from core.stats.multiplicity import Adjustment, Sidak, Tukey
 
 _MOST_PAIRED_LEVELS = 20
@@ -53,11 +55,11 @@ def simple_slopes(curve: Curve) -> Table:
 def adjusted_means(curve: Curve) -> Table:
     subject, levels = curve.subject, _levels(curve)
     fit, scale = subject.fit, subject.scale
-    middle, low, high = scale.with_limits(delta(fit, curve.linear), subject.model.level)
+    middle, low, high = curve.heights
     fields = _labels(curve, "level", curve.predictor.name, levels.names)
     if not curve.by:
-        fields.append(Field("n", "Rows", levels.counts, Format.COUNT))
-    errors = delta(fit, scale.of(curve.linear)).errors
+        fields.append(Field("n", "Rows", np.tile(levels.counts, scale.outputs), Format.COUNT))
+    errors = estimated(fit, scale.of(curve.linear)).errors
     fields += _estimate_fields(subject, "Estimate", middle, errors, low, high)
     notes = [f"{wording.others_held(subject, curve)} {errors_used(fit)}".strip()]
     title = f"{scale.label} for each {curve.title}, adjusted"
@@ -79,12 +81,12 @@ def comparisons(curve: Curve) -> str:
 def contrasts(curve: Curve) -> Table:
     subject, levels, way = curve.subject, _levels(curve), comparisons(curve)
     means, count = subject.scale.of(curve.linear), len(levels.names)
-    known = np.isfinite(delta(subject.fit, curve.linear).values)
+    known = np.isfinite(estimated(subject.fit, curve.linear).values)
     earlier, later = np.triu_indices(count, 1) if way == "all" else (None, np.arange(count))
     if way == "reference":
         earlier, later = np.full(count - 1, levels.reference), np.delete(later, levels.reference)
     differences = []
-    for _, rows in curve.series:
+    for _, _, rows in curve.strands:
         own, counted_in = means[rows], np.flatnonzero(known[rows])
         if earlier is None:
             differences.append(own - (own[counted_in] if len(counted_in) else own).average())
@@ -93,7 +95,7 @@ def contrasts(curve: Curve) -> Table:
     others = ["average"] * count if earlier is None else [levels.names[i] for i in earlier]
     names = [f"{levels.names[i]} − {other}" for i, other in zip(later, others, strict=True)]
     adjustment, note = _adjustment(curve, way, len(names))
-    found = delta(subject.fit, Derived.joined(differences))
+    found = estimated(subject.fit, Derived.joined(differences))
     fields = _labels(curve, "contrast", "Contrast", names)
     fields += _tested_fields(subject, "Difference", found, adjustment)
     title = f"Differences in {subject.scale.phrase}"
@@ -109,7 +111,9 @@ def _adjustment(curve: Curve, way: str, count: int) -> tuple[Adjustment, str]:
     number = counted(count, "comparison")
     if not curve.subject.model.effects.adjusted:
         return Sidak(1), f"Limits and p are not adjusted for the {number}."
-    within = f", within each value of {curve.by.predictor.name}" if curve.by else ""
+    scale = curve.subject.scale
+    apart = [scale.subject] * bool(scale.levels) + ([curve.by.predictor.name] if curve.by else [])
+    within = f", within each value of {listed(apart)}" if apart else ""
     method, name = (Tukey(levels), "Tukey") if way == "all" else (Sidak(count), "Šidák")
     return method, f"Limits and p are adjusted for {number} by {name}’s method{within}."
 
@@ -120,12 +124,19 @@ def _levels(curve: Curve) -> Levels:
 
 
 def _labels(curve: Curve, key: str, heading: str, names: Sequence[str]) -> list[Field]:
-    """The leading columns of a table that has these rows in each series."""
-    own = Field(key, heading, list(names) * len(curve.series), Format.TEXT)
-    if not curve.by:
-        return [own]
-    at = [value for value in curve.by.names for _ in names]
-    return [Field("at", curve.by.predictor.name, at, Format.TEXT), own]
+    """The leading columns of a table that has these rows in each strand."""
+    scale, fields = curve.subject.scale, []
+    strands = [strand for strand in curve.strands for _ in names]
+    if scale.levels:
+        fields.append(_outcomes(scale, [strand.output for strand in strands]))
+    if curve.by:
+        at = [curve.by.names[strand.at] for strand in strands]
+        fields.append(Field("at", curve.by.predictor.name, at, Format.TEXT))
+    return [*fields, Field(key, heading, list(names) * len(curve.strands), Format.TEXT)]
+
+
+def _outcomes(scale: Scale, outputs: Sequence[int]) -> Field:
+    return Field("outcome", scale.subject, [scale.levels[at] for at in outputs], Format.TEXT)
 
 
 def _change_table(
@@ -134,20 +145,27 @@ def _change_table(
     slope_tables = 0 if subject.focus else sum(bool(curve.by) for curve in subject.curves)
     share = 1 / (2 * slope_tables) if changes[0].held and slope_tables else 1.0
     derived, rows = average_changes(subject.fit, subject.scale, changes, share)
+    scale, names = subject.scale, [x for change in changes for x in change.names]
     fields = [
-        leading,
-        Field("change", "Change", [x for change in changes for x in change.names], Format.TEXT),
-        *_tested_fields(subject, "Estimate", delta(subject.fit, derived), Sidak(1)),
+        replace(field, cells=[cell for cell in field.cells for _ in range(scale.outputs)])
+        for field in (leading, Field("change", "Change", names, Format.TEXT))
     ]
+    if scale.levels:
+        fields.append(_outcomes(scale, list(range(scale.outputs)) * len(names)))
+    fields += _tested_fields(subject, "Estimate", estimated(subject.fit, derived), Sidak(1))
     return Table(name, title, fields, [wording.how_changes_are_averaged(subject, rows)])
 
 
 def _tested_fields(
     subject: Subject, heading: str, found: Estimates, adjustment: Adjustment
 ) -> list[Field]:
-    margin = adjustment.critical_value(subject.model.level, found.df) * found.errors
+    margin, p_values = np.full((2, len(found.values)), np.nan)
+    df = np.broadcast_to(found.df, len(margin))
+    for each in np.unique(df[df > 0]).tolist():
+        rows = df == each
+        margin[rows] = adjustment.critical_value(subject.model.level, each) * found.errors[rows]
+        p_values[rows] = adjustment.p_values(found.statistics()[rows], each)
     low, high = found.values - margin, found.values + margin
-    p_values = adjustment.p_values(found.statistics(), found.df)
     absent = why_undetermined(subject.fit)
     untested = Absent(PERFECT_FIT if subject.fit.is_perfect else _FIXED)
     cells = [untested if error == 0 else p for p, error in zip(p_values, found.errors, strict=True)]

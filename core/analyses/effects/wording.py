@@ -1,23 +1,24 @@
 """What the curves say in plain words, and how they were made."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from core.analyses.effects.curves import Curve, Subject
 from core.arrays import Floats
 from core.data.dataset import Column
 from core.data.values import taken, value_names
+from core.explain.effects.curves import Curve, Subject
 from core.explain.estimates import amounts, limits_named, varies
 from core.explain.method import errors_used
 from core.formula.evaluate import as_numbers
-from core.models.inference.delta import Derived, delta
-from core.models.predicting.margins import averaged, crossed
+from core.models.inference.delta import Derived
+from core.models.predicting.margins import averaged, repeated
+from core.models.predicting.parts import estimated
 from core.models.predicting.prediction import offset_columns
 from core.models.predicting.predictors import Predictor, predictors
-from core.models.predicting.scales import model_scale
+from core.models.predicting.scales import Scale, model_scale
 from core.report.formatting import counted, listed
-from core.stats.multiplicity import Sidak
 
 _MOST_READ = 2
 _TURN = 0.1  # of a curve's rise and fall, before a peak or a trough is worth a word
@@ -25,6 +26,7 @@ _POINTS = 21
 
 
 class _Finding(NamedTuple):
+    outcome: str
     words: str
     size: float
     clear: bool
@@ -50,6 +52,8 @@ def caption(subject: Subject) -> str:
             (low, high), x = by.predictor.range, as_numbers(by.values)
             if (x < low).any() or (x > high).any():
                 notes.append(f"A value of {by.predictor.name} lies outside the range fitted.")
+    if any(curve.spans is not None for curve in subject.curves):
+        notes.append("A group’s line covers only the values that its own rows have.")
     drawn = {curve.predictor for curve in subject.curves}
     if not focused and (others := len(subject.predictors) - len(drawn)):
         notes.append(f"{counted(others, 'more predictor')} can be shown one at a time.")
@@ -64,10 +68,14 @@ def others_held(subject: Subject, curve: Curve | None) -> str:
     shown = (
         {curve.predictor.name, curve.by.predictor.name if curve.by else None} if curve else set()
     )
-    if set(fit.spec.main.predictors) - shown:
+    if set(fit.spec.predictors) - shown:
         own = None if subject.scale.straight else model_scale(fit)
         on_scale = f", on the scale of {own.phrase}" if own else ""
+        if subject.scale.combination:
+            on_scale = ", on the scale on which the model adds up its terms"
         notes.append(f"The other predictors are averaged over {_rows(subject, fit.n)}{on_scale}.")
+    if fit.spec.main.groupings:
+        notes.append("This is for an average group, whose random effects are zero.")
     held = [predictors(fit)[name] for name in offset_columns(fit) if name not in shown]
     if held:
         values = listed(f"{each.name} = {value_names(each.typical)[0]}" for each in held)
@@ -82,6 +90,8 @@ def how_changes_are_averaged(subject: Subject, rows: int) -> str:
         notes.append(f"Each row keeps its own {listed(offsets)}.")
     if subject.scale.probability:
         notes.append("0.01 is one percentage point.")
+    if subject.scale.levels:
+        notes.append("Over the levels, the changes add up to zero.")
     return " ".join([*notes, errors_used(fit)])
 
 
@@ -108,13 +118,16 @@ def _about_all(subject: Subject) -> list[str]:
     clear = sorted((n for n in findings if findings[n].clear), key=lambda n: -findings[n].size)
     outcome, sentences = subject.scale.phrase, []
     if clear:
-        strongest = "; it ".join(findings[name].words for name in clear[:_MOST_READ])
-        lead = (
-            f" varies most with {listed(clear[:_MOST_READ])}: it" if len(clear) > _MOST_READ else ""
-        )
-        sentences.append(f"Other things equal, {outcome}{lead} {strongest}.")
+        read = [findings[name] for name in clear[:_MOST_READ]]
+        named = [read[0].outcome, *("it" if a[0] == b[0] else b.outcome for a, b in pairwise(read))]
+        lead = ""
+        if len(clear) > _MOST_READ:
+            lead = f"{outcome} varies most with {listed(clear[:_MOST_READ])}: "
+            named[0] = "it" if named[0] == outcome else named[0]
+        strongest = "; ".join(f"{who} {x.words}" for who, x in zip(named, read, strict=True))
+        sentences.append(f"Other things equal, {lead}{strongest}.")
     if unclear := listed(name for name, finding in findings.items() if not finding.clear):
-        who = "it" if clear else outcome
+        who = "it" if clear and not subject.scale.levels else outcome
         verb = "is fitted as level" if subject.fit.no_inference else "shows no clear difference"
         sentences.append(f"On average {who} {verb} with {unclear}.")
     for first, by in subject.interactions[:1]:
@@ -124,7 +137,7 @@ def _about_all(subject: Subject) -> list[str]:
 
 def _about_one(curve: Curve) -> list[str]:
     subject, findings = curve.subject, _findings(curve)
-    outcome, sentences = subject.scale.phrase, list[str]()
+    sentences = list[str]()
     for place in sorted({0, len(findings) - 1}):
         if finding := findings[place]:
             lead = "Other things equal" if len(subject.predictors) > 1 else "In the fitted model"
@@ -132,45 +145,60 @@ def _about_one(curve: Curve) -> list[str]:
                 lead = f"Where {curve.by.predictor.name} is {curve.by.names[place]}"
             tested = not (finding.clear or subject.fit.no_inference)
             doubt = ", a difference that could be chance" * tested
-            sentences.append(f"{lead}, {'it' if sentences else outcome} {finding.words}{doubt}.")
+            who = "it" if sentences and not subject.scale.levels else finding.outcome
+            sentences.append(f"{lead}, {who} {finding.words}{doubt}.")
     if sentences and not curve.by and (partners := subject.partners(curve.predictor)):
         sentences.append(f"That is an average: it varies with {listed(p.name for p in partners)}.")
     return sentences
 
 
 def _findings(curve: Curve) -> list[_Finding | None]:
-    """One for each series. A quantity is read over the middle 80% of its rows."""
-    subject, predictor = curve.subject, curve.predictor
-    grid, linear = curve.grid, curve.linear
-    if not predictor.levels:
-        grid = predictor.at(np.linspace(*predictor.bulk, _POINTS))
-        linear = averaged(subject.fit, *(crossed(grid, curve.by.values) if curve.by else [grid]))
-    values, _, _ = subject.scale.with_limits(delta(subject.fit, linear), subject.model.level)
-    size, findings = len(grid.values), list[_Finding | None]()
-    for start in range(0, len(values), size):
-        own = values[start : start + size]
-        if np.isfinite(own).sum() < (2 if predictor.levels else size):
-            findings.append(None)
-            continue
-        ends = np.array([np.nanargmin(own), np.nanargmax(own)])
-        gaps = linear[start + ends[1:]] - linear[start + ends[:1]]
-        texts = amounts(own, subject.scale)
-        if predictor.levels:
-            words, pairs = _of_levels(predictor, texts, *ends), size * (size - 1) // 2
-            words += ", among the levels that have an estimate" * bool(np.isnan(own).any())
-            # The levels at the ends may be the least certain, so the commonest meets them all.
-            commonest = start + int(np.argmax(predictor.levels.counts * np.isfinite(own)))
-            others = linear[start : start + size] - linear[commonest : commonest + 1]
-            gaps = Derived.joined([gaps, others])
-        else:
-            words, pairs = _of_quantity(predictor.name, grid, own, texts)
-        gap = delta(subject.fit, gaps)
-        chance = np.fmin.reduce(Sidak(pairs).p_values(gap.statistics(), gap.df))
-        spread = float(np.nanmax(own) - np.nanmin(own))
-        untested = subject.fit.is_perfect or subject.fit.no_inference
-        clear = varies(own) and (chance < 1 - subject.model.level or untested)
-        findings.append(_Finding(words, spread, bool(clear)))
+    """One for each series: of the outcome's levels, about the one that varies most."""
+    scale, findings = curve.subject.scale, list[_Finding | None]()
+    for at in range(curve.series_count):
+        grid, lines = _stretch(curve, at)
+        found = (_finding(curve, scale.only(i), grid, line) for i, line in enumerate(lines))
+        findings.append(max(filter(None, found), key=lambda x: (x.clear, x.size), default=None))
     return findings
+
+
+def _stretch(curve: Curve, at: int) -> tuple[Column, list[Derived]]:
+    """A quantity is read over the middle 80% of its rows, and within the range of a group's."""
+    subject, predictor = curve.subject, curve.predictor
+    if predictor.levels:
+        return curve.grid, [curve.linear[x.rows] for x in curve.strands if x.at == at]
+    ends = np.array(predictor.bulk)
+    if curve.spans is not None:
+        within = np.clip(ends, *curve.spans[at])
+        ends = within if within[0] < within[1] else curve.spans[at]
+    grid = predictor.at(np.linspace(ends[0], ends[1], _POINTS))
+    if ends[0] == ends[1]:
+        return grid, []
+    held = [repeated(taken(curve.by.values, slice(at, at + 1)), _POINTS)] if curve.by else []
+    linear = averaged(subject.fit, subject.scale, grid, *held)
+    return grid, [linear[i : i + _POINTS] for i in range(0, len(linear.values), _POINTS)]
+
+
+def _finding(curve: Curve, scale: Scale, grid: Column, linear: Derived) -> _Finding | None:
+    subject, predictor, size = curve.subject, curve.predictor, len(grid.values)
+    own, _, _ = scale.with_limits(estimated(subject.fit, linear), subject.model.level)
+    if np.isfinite(own).sum() < (2 if predictor.levels else size):
+        return None
+    ends = np.array([np.nanargmin(own), np.nanargmax(own)])
+    gaps, texts = linear[ends[1:]] - linear[ends[:1]], amounts(own, scale)
+    if predictor.levels:
+        words, pairs = _of_levels(predictor, texts, *ends), size * (size - 1) // 2
+        words += ", among the levels that have an estimate" * bool(np.isnan(own).any())
+        # The levels at the ends may be the least certain, so the commonest meets them all.
+        commonest = int(np.argmax(predictor.levels.counts * np.isfinite(own)))
+        gaps = Derived.joined([gaps, linear - linear[commonest : commonest + 1]])
+    else:
+        words, pairs = _of_quantity(predictor.name, grid, own, texts)
+    least = np.fmin.reduce(estimated(subject.fit, gaps).p_values())
+    chance = 1 - (1 - least) ** (pairs * subject.scale.outputs)  # Šidák's, for having picked it
+    untested = subject.fit.is_perfect or subject.fit.no_inference
+    clear = varies(own) and (chance < 1 - subject.model.level or untested)
+    return _Finding(scale.phrase, words, float(np.nanmax(own) - np.nanmin(own)), bool(clear))
 
 
 def _of_levels(predictor: Predictor, texts: list[str], lowest: int, highest: int) -> str:

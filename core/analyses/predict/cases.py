@@ -7,15 +7,17 @@ from dataclasses import replace
 import numpy as np
 
 from core.analyses.predict.files import choosing, opener
+from core.analyses.predict.group_input import GroupInput
 from core.analyses.predict.table import Forecast
 from core.data.dataset import Column, Dataset
 from core.data.values import joined, typed_texts, value_names
 from core.errors import UserError
 from core.explain.estimates import amounts
+from core.explain.predictions import likeliest
 from core.formula.syntax import Call, Name, String, call
-from core.models.predicting.prediction import helpful_columns
+from core.models.predicting.prediction import group_columns, helpful_columns
 from core.models.predicting.predictors import Predictor, predictors
-from core.models.predicting.scales import natural_scale
+from core.models.predicting.scales import Scale, natural_scale, zero_scale
 from core.options import Model
 from core.options.predict import Case
 from core.report.blocks import Block, Text
@@ -31,7 +33,10 @@ _MOST_LEADING = 3
 def blocks(model: Model, study: Study) -> Iterator[Block]:
     fit, cases = study.fit(model.spec), model.predict.cases or ((),)
     editing = min(max(model.predict.editing, 0), len(cases) - 1)
-    inputs = [predictors(fit)[name] for name in helpful_columns(fit)]
+    inputs: list[Predictor | GroupInput] = [
+        GroupInput(predictors(fit)[name]) if name in group_columns(fit) else predictors(fit)[name]
+        for name in helpful_columns(fit)
+    ]
     columns = [joined([_value(each, case) for case in cases]) for each in inputs]
     # A model with no predictors still needs a table with a row for each case.
     data = Dataset(tuple(columns) or (Column.of_numbers("", np.zeros(len(cases))),))
@@ -50,11 +55,13 @@ def blocks(model: Model, study: Study) -> Iterator[Block]:
         notes=[*table.notes, typical],
         clicked=(lambda row, _: choosing(model, editing=row)) if len(cases) > 1 else None,
     )
-    if study.figures and len(cases) > 1:
+    if study.figures and fit.design.outcome.levels:
+        yield _figure_of_levels(forecast)
+    elif study.figures and len(cases) > 1:
         yield _figure(forecast)
 
 
-def _value(predictor: Predictor, case: Case) -> Column:
+def _value(predictor: Predictor | GroupInput, case: Case) -> Column:
     for condition in case:
         match condition:
             case Call("==", (Name(predictor.name), String(text))):
@@ -77,7 +84,9 @@ def _case_controls(model: Model, cases: tuple[Case, ...], editing: int) -> Itera
         yield Button("Use typical values", choosing(model, cases=((),)))
 
 
-def _field(model: Model, cases: tuple[Case, ...], editing: int, predictor: Predictor) -> Control:
+def _field(
+    model: Model, cases: tuple[Case, ...], editing: int, predictor: Predictor | GroupInput
+) -> Control:
     name, case = predictor.name, cases[editing]
 
     def entered(text: str) -> Model:
@@ -86,6 +95,8 @@ def _field(model: Model, cases: tuple[Case, ...], editing: int, predictor: Predi
             kept += (call("==", Name(name), String(typed_texts(predictor.read(text))[0])),)
         return choosing(model, cases=(*cases[:editing], kept, *cases[editing + 1 :]))
 
+    if isinstance(predictor, GroupInput):
+        return predictor.control(_value(predictor, case), entered)
     value = typed_texts(_value(predictor, case))[0]
     if (levels := predictor.levels) and levels.closed:
         options = dict(zip(typed_texts(levels.values), levels.names, strict=True))
@@ -96,14 +107,21 @@ def _field(model: Model, cases: tuple[Case, ...], editing: int, predictor: Predi
 
 def _reading(forecast: Forecast, case: int) -> Iterator[Text]:
     scale, found, level = natural_scale(forecast.fit), forecast.found, forecast.level
-    values = np.array(scale.with_limits(found.linear, level))[:, case]
-    if not np.isfinite(values[0]):
+    if not found.predicted[case]:
         return
-    middle, low, high = amounts(values, scale)
     subject = "these values" if forecast.data.row_count == 1 else f"case {case + 1}"
-    text = f"For {subject}, {scale.phrase} is predicted to be {middle}"
-    if np.isfinite(values).all():
-        text += f" ({percent(level)} limits {low} to {high})"
+    if new := [label for label, rows in found.new_groups.items() if rows[case]]:
+        subject += f", in a new group of {listed(new)}"
+    if scale.levels:
+        chance = _amount(forecast, scale.only(int(found.means[:, case].argmax())), case)
+        best = f"the likeliest level of {scale.subject} is {likeliest(found)[case]}"
+        yield Text(f"For {subject}, {best}, with a probability of {chance}.")
+        return
+    if not (amount := _amount(forecast, scale, case)):
+        return
+    text = f"For {subject}, {scale.phrase} is predicted to be {amount}"
+    if zero := zero_scale(forecast.fit):
+        text += f". The probability of a zero is {_amount(forecast, zero, case)}"
     if found.new_row:
         values = np.array(scale.with_limits(found.new_row, level))[1:, case]
         if np.isfinite(values).all():
@@ -111,12 +129,35 @@ def _reading(forecast: Forecast, case: int) -> Iterator[Text]:
     yield Text(f"{text}.")
 
 
+def _amount(forecast: Forecast, scale: Scale, case: int) -> str:
+    values = np.array(scale.with_limits(forecast.found.on(scale)[0], forecast.level))[:, case]
+    if not np.isfinite(values[0]):
+        return ""
+    middle, low, high = amounts(values, scale)
+    limits = f" ({percent(forecast.level)} limits {low} to {high})"
+    return middle + limits * bool(np.isfinite(values).all())
+
+
+def _figure_of_levels(forecast: Forecast) -> Figure:
+    scale, count = natural_scale(forecast.fit), forecast.data.row_count
+    heights = np.array([scale.with_limits(x, forecast.level) for x in forecast.found.on(scale)])
+    marks = []
+    for case, (middle, low, high) in enumerate(heights.T):
+        places = np.arange(scale.outputs) + 0.5 * (case - (count - 1) / 2) / count
+        name = f"Case {case + 1}" * (count > 1)
+        marks.append(Intervals(places, middle, low, high, "y", case, name))
+    title = f"The probability of each level, with {percent(forecast.level)} limits"
+    return Figure(
+        "cases", title, Axis("Probability", limits=(0, 1)), Axis(categories=scale.levels), marks
+    )
+
+
 def _figure(forecast: Forecast) -> Figure:
     scale, found, level = natural_scale(forecast.fit), forecast.found, forecast.level
     places = np.arange(forecast.data.row_count, dtype=np.float64)
     shift = 0.1 if found.new_row else 0.0
     name = ("Median" if scale.median else "Mean") if found.new_row else ""
-    middle, low, high = scale.with_limits(found.linear, level)
+    middle, low, high = scale.with_limits(found.on(scale)[0], level)
     marks: list[Mark] = [Intervals(places - shift, middle, low, high, "y", "fit", name)]
     if found.new_row:
         middle, low, high = scale.with_limits(found.new_row, level)

@@ -1,7 +1,7 @@
 """The table of predictions, and the notices that go with it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -14,17 +14,15 @@ from core.data.values import value_names
 from core.explain.after_selection import marked_table
 from core.explain.columns import column_field
 from core.explain.estimates import (
-    OUT_OF_RANGE,
     limits_named,
-    prediction_heading,
     predictions_title,
     with_inference,
 )
 from core.explain.filling import filled_in_new_rows
 from core.explain.method import errors_used
+from core.explain.predictions import group_fields, kind_notes, level_fields, limited, zero_fields
 from core.models.fit import Fit
 from core.models.predicting.prediction import (
-    NOT_PREDICTED,
     Prediction,
     conformed,
     helpful_columns,
@@ -68,8 +66,7 @@ class Forecast:
 
     @cached_property
     def faults(self) -> dict[str, Mask]:
-        with np.errstate(all="ignore"):
-            return self.found.faults_given(response_scale(self.fit).value(self.found.linear.values))
+        return self.found.all_faults
 
     @cached_property
     def unusual(self) -> Mask:
@@ -104,40 +101,36 @@ class Forecast:
             Field("row", self.noun.capitalize(), np.arange(1, data.row_count + 1), Format.COUNT),
             *(column_field(data[name]) for name in leading),
         ]
-        answers = self._fields(
-            scale, "original_" if transformed else "", prediction_heading(scale), ""
-        )
+        if scale.levels:
+            answers, limits = level_fields(self.found, self.level)
+        else:
+            answers, limits = self._fields(scale, "original_" * transformed, ""), []
         if factor := smearing_factor(fit):
             means = factor * np.asarray(answers[0].cells)
             answers.append(Field("original_mean", "Mean", means, absent=answers[0].absent))
-        fields += answers
+        fields += [*answers, *zero_fields(self.found, self.level), *group_fields(self.found)]
         if (remarks := self._remarks()) is not None:
             fields.append(Field("note", "Note", remarks, Format.TEXT))
         inputs = (name for name in helpful_columns(fit) if name in data and name not in leading)
         fields += [column_field(data[name]) for name in inputs]
         if transformed:
             own = response_scale(fit)
-            fields += self._fields(own, "", own.subject, f"{own.subject}: ")
-        table = Table("predictions", predictions_title(scale), fields, [" ".join(self._notes())])
+            middle, *ends = self._fields(own, "", f"{own.subject}: ")
+            fields += [replace(middle, heading=own.subject), *ends]
+        fields += limits
+        table = Table(
+            "predictions", predictions_title(scale), fields, [" ".join(self._notes()).strip()]
+        )
         return marked_table(table) if fit.asked.follows_selection else table
 
-    def _fields(self, scale: Scale, prefix: str, heading: str, lead: str) -> list[Field]:
-        share, centre = percent(self.level), "median" if scale.median else "mean"
-        middle, low, high = scale.with_limits(self.found.linear, self.level)
-        absent = NOT_PREDICTED if self.faults else OUT_OF_RANGE
-        about = f"The {share} confidence interval: where the {centre} of all such cases lies."
-        fields = [
-            Field(f"{prefix}prediction", heading, middle, absent=absent),
-            *with_inference(
-                self.fit,
-                Field(f"{prefix}conf_low", f"{lead}{share} low", low, help=about, absent=absent),
-                Field(f"{prefix}conf_high", f"{lead}{share} high", high, help=about, absent=absent),
-            ),
-        ]
+    def _fields(self, scale: Scale, prefix: str, lead: str) -> list[Field]:
+        found, share = self.found, percent(self.level)
+        middle, *ends = limited(found, scale, found.on(scale)[0], self.level, prefix + "{}", lead)
+        fields, absent = [middle, *with_inference(self.fit, *ends)], middle.absent
         if self.found.new_row:
             _, low, high = scale.with_limits(self.found.new_row, self.level)
             about = f"The {share} prediction interval: where a single new case is likely to lie."
-            if (np.isnan(self.found.new_row.errors) & np.isfinite(middle)).any():
+            if (np.isnan(self.found.new_row.errors) & found.predicted).any():
                 absent = (
                     f"Limits for one case need its weight “{self.fit.spec.weights}”, above zero."
                 )
@@ -152,7 +145,8 @@ class Forecast:
     def _notes(self) -> Iterator[str]:
         fit, share, original = self.fit, percent(self.level), original_scale(self.fit)
         centre = "median" if original and original.median else "mean"
-        if not fit.no_inference:
+        yield from kind_notes(self.found)
+        if not (fit.no_inference or fit.design.outcome.levels):
             yield f"The {limits_named(fit, self.level)} are for the {centre} of all such cases."
         if self.found.new_row:
             weights = fit.spec.weights

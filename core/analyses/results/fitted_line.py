@@ -1,23 +1,23 @@
 """With one predictor: the data and the fitted line with its band, and that line worked by hand."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
 from core.arrays import Floats, Rows
-from core.data.dataset import Dataset, Kind
+from core.explain.effects.curves import Subject
+from core.explain.effects.figures import axis_of, banded
 from core.explain.worked import how_it_was_computed
 from core.formula.evaluate import as_numbers, evaluate
 from core.formula.syntax import spoken
-from core.models.design.blueprint import Quantity, categories
+from core.models.design.blueprint import Quantity
 from core.models.fit import Fit
 from core.models.predicting.other_rows import at_excluded_rows
-from core.models.predicting.prediction import needed_columns, predict
-from core.models.predicting.predictors import predictors
+from core.models.predicting.prediction import needed_columns
 from core.models.predicting.scales import response_scale
+from core.options import Model
 from core.report.blocks import Section
-from core.report.figures import Axis, Band, Figure, Intervals, Line, Mark, Points
+from core.report.figures import Axis, Figure, Intervals, Mark, Points
 from core.report.formatting import percent
 
 _MOST_LEVELS = 30
@@ -27,7 +27,8 @@ def fitted_line(fit: Fit, level: float) -> Iterator[Figure]:
     design = fit.design
     if len(design.spec.main.predictors) != 1 or len(needed_columns(fit)) != 1:
         return
-    predictor = predictors(fit)[design.spec.main.predictors[0]]
+    (curve,) = Subject(Model(fit.spec, level=level), fit, response_scale(fit)).curves
+    predictor = curve.predictor
     column, levels = predictor.column, predictor.levels
     if levels and not levels.closed:
         levels = None
@@ -37,16 +38,9 @@ def fitted_line(fit: Fit, level: float) -> Iterator[Figure]:
     def places(rows: Rows) -> Floats:
         if levels is None:
             return as_numbers(column)[rows]
-        coded = column
-        if not column.has_levels:
-            coded = categories(design.blueprint.factors[0].learnt, design.data)
-        known = {name: place for place, name in enumerate(levels.names)}
-        by_code = np.array([known.get(name, np.nan) for name in coded.level_names])
-        x: Floats = by_code[coded.values[rows]]
+        x = predictor.places(rows)
         return x + np.random.default_rng(0).uniform(-0.15, 0.15, len(x))
 
-    linear = predict(fit, Dataset((predictor.grid,))).linear
-    middle, low, high = response_scale(fit).with_limits(linear, level)
     marks: list[Mark] = [Points(places(design.sample.index), design.y, design.sample.positions)]
     if excluded := at_excluded_rows(fit):
         rows = excluded.design.sample.positions
@@ -55,15 +49,11 @@ def fitted_line(fit: Fit, level: float) -> Iterator[Figure]:
         )
     if levels:
         axis = Axis(column.name, levels.names)
-        marks.append(
-            Intervals(
-                np.arange(0.27, len(middle), dtype=np.float64), middle, low, high, colour="fit"
-            )
-        )
+        middle, low, high = curve.heights
+        marks.append(Intervals(np.arange(len(middle)) + 0.27, middle, low, high, colour="fit"))
     else:
-        axis, grid = Axis(column.name), as_numbers(predictor.grid)
-        axis = replace(axis, scale="date") if column.kind is Kind.DATE else axis
-        marks += [Band(grid, low, high), Line(grid, middle)]
+        axis = axis_of(curve)
+        marks += banded(curve, as_numbers(curve.grid), [(curve.strands[0], "fit", "")])
     event = design.outcome.event
     yield Figure(
         "fitted_line",

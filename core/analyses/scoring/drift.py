@@ -36,20 +36,21 @@ def _contents(scoring: Scoring, scores: Scores, study: Study) -> Iterator[Block]
 
 def blocks(scores: Scores, *, figures: bool) -> Iterator[Block]:
     yield from list(drift_notices(scores)) or [_steady(scores)]
-    of_score, *others = scores.shifts
-    others.sort(key=lambda shift: (not shift.shifted, -np.nan_to_num(shift.index)))
-    yield _table([of_score, *others])
+    others = sorted(scores.predictor_shifts, key=lambda x: (not x.shifted, -np.nan_to_num(x.index)))
+    yield _table(scores, others)
     if figures:
-        plots = [_figure(*each) for each in enumerate([of_score, *others][:_MOST_PLOTS])]
+        plots = [
+            _figure(*each) for each in enumerate([*scores.score_shifts, *others][:_MOST_PLOTS])
+        ]
         yield from plots[:_UNFOLDED]
         if rest := plots[_UNFOLDED:]:
             yield Section(counted(len(rest), "more predictor"), rest)
 
 
 def drift_notices(scores: Scores) -> Iterator[Notice]:
-    of_score, *others = scores.shifts
-    causes = [f"“{shift.name}” ({_cause(shift)})" for shift in others if shift.shifted]
-    causes += [f"the score ({_cause(of_score)})"] if of_score.shifted else []
+    causes = [f"“{x.name}” ({_cause(x)})" for x in scores.predictor_shifts if x.shifted]
+    for shift in (shift for shift in scores.score_shifts if shift.shifted):
+        causes.append(f"the {shift.name[0].lower()}{shift.name[1:]} ({_cause(shift)})")
     if causes:
         message = f"Unlike in training: {listed(causes, 50)}. Check that the model still holds."
         yield Notice("drift", message, title="Drift")
@@ -84,19 +85,21 @@ def _verdict(shift: Shift) -> str:
     return "Too few rows" if math.isnan(shift.p_value) else "May be chance"
 
 
-def _table(shifts: list[Shift]) -> Table:
-    before, after = np.reshape([shift.missing_shares for shift in shifts[1:]], (-1, 2)).T.tolist()
+def _table(scores: Scores, others: list[Shift]) -> Table:
+    shifts, blank = [*scores.score_shifts, *others], [None] * len(scores.score_shifts)
+    before, after = np.reshape([shift.missing_shares for shift in others], (-1, 2)).T.tolist()
     empty = "The column has no value in this file."
     fields = [
         Field("column", "Column", [shift.name for shift in shifts], Format.TEXT),
         Field("verdict", "Verdict", list(map(_verdict, shifts)), Format.TEXT),
         Field("psi", "PSI", [shift.index for shift in shifts], Format.PROPORTION, absent=empty),
-        Field("missing_before", "Missing in training", [None, *before], Format.PERCENT),
-        Field("missing", "Missing now", [None, *after], Format.PERCENT),
+        Field("missing_before", "Missing in training", [*blank, *before], Format.PERCENT),
+        Field("missing", "Missing now", [*blank, *after], Format.PERCENT),
     ]
     new = [listed(shift.new_levels, 3) for shift in shifts]
     fields.append(Field("new_levels", "New levels", new, Format.TEXT, shown=any(new)))
-    return Table("drift", "Drift since training", fields, [_RULE])
+    notes = ["The score leaves out the groups’ own effects."] * bool(scores.found.members)
+    return Table("drift", "Drift since training", fields, [_RULE, *notes])
 
 
 def _figure(place: int, shift: Shift) -> Figure:

@@ -17,22 +17,30 @@ from core.study import Study
 
 __all__ = ["PARTS", "status"]
 
+Measures = dict[str, tuple[str, Format]]
+
 _DAY = 86_400
 _MEASURES = {
     "mean_score": ("Mean prediction", Format.NUMBER),
     "observed": ("Mean outcome", Format.NUMBER),
     "auc": ("AUC", Format.PROPORTION),
     "rmse": ("RMSE", Format.NUMBER),
+    "log_loss": ("Log loss", Format.NUMBER),
     "score_psi": ("PSI of the score", Format.PROPORTION),
     "highest_psi": ("Highest other PSI", Format.PROPORTION),
     "share_flagged": ("Flagged", Format.PERCENT),
     "share_overridden": ("Overridden", Format.PERCENT),
+}
+_OF_LEVELS = _MEASURES | {
+    "mean_score": ("Expected right", Format.PROPORTION),
+    "observed": ("Right", Format.PROPORTION),
 }
 _PLOTS = {
     "drift": ("Drift", "PSI", ("score_psi", "highest_psi")),
     "level": ("Predicted and observed", "Mean", ("mean_score", "observed")),
     "auc": ("Telling the outcomes apart", "AUC", ("auc",)),
     "rmse": ("Size of the errors", "RMSE", ("rmse",)),
+    "log_loss": ("Surprise at the outcomes", "Log loss", ("log_loss",)),
     "flags": ("Flags and overrides", "Share of rows", ("share_flagged", "share_overridden")),
 }
 
@@ -44,9 +52,10 @@ def _log(scoring: Scoring, study: Study) -> Iterator[Block]:
     if not runs:
         yield Text(f"“{frozen.name}” has scored no file yet. Each one is logged here.")
         return
+    measures = _OF_LEVELS if frozen.equation.outcomes else _MEASURES
     if study.figures and len(runs) > 1:
-        yield from _figures(runs)
-    yield _table(frozen.name, runs)
+        yield from _figures(runs, measures)
+    yield _table(frozen.name, runs, measures)
 
 
 def _known(runs: Sequence[Run], key: str) -> list[float | None]:
@@ -54,7 +63,7 @@ def _known(runs: Sequence[Run], key: str) -> list[float | None]:
     return values if any(value is not None for value in values) else []
 
 
-def _table(name: str, runs: Sequence[Run]) -> Table:
+def _table(name: str, runs: Sequence[Run], measures: Measures) -> Table:
     fields = [
         Field("file", "File", [run.file for run in runs], Format.TEXT),
         Field("when", "Scored on", [spoken_time(run.when) for run in runs], Format.TEXT),
@@ -63,14 +72,15 @@ def _table(name: str, runs: Sequence[Run]) -> Table:
         Field("shifted", "Shifted", [listed(run.shifted, 3) for run in runs], Format.TEXT),
         Field("outcomes", "Outcomes", [run.outcomes for run in runs], Format.COUNT),
     ]
-    for key, (heading, format) in _MEASURES.items():
+    for key, (heading, format) in measures.items():
         if values := _known(runs, key):
             fields.append(Field(key, heading, values, format))
     note = "The log holds no rows, and undo leaves it alone. The same file is listed once."
+    note += " Right is the share of rows that had their likeliest level." * (measures is _OF_LEVELS)
     return Table("runs", f"Files scored by “{name}”", fields, [note])
 
 
-def _figures(runs: Sequence[Run]) -> Iterator[Figure]:
+def _figures(runs: Sequence[Run], measures: Measures) -> Iterator[Figure]:
     days = np.array([datetime.fromisoformat(run.when).timestamp() / _DAY for run in runs])
     x, axis = days, Axis("Scored on", scale="date")
     if np.diff(days).min() < 0.5:  # files scored in one sitting would lie on top of each other
@@ -81,7 +91,7 @@ def _figures(runs: Sequence[Run]) -> Iterator[Figure]:
         for series, key in enumerate(keys):
             y = np.array(_known(runs, key), dtype=np.float64)
             if len(there := np.flatnonzero(~np.isnan(y))):
-                legend = _MEASURES[key][0] if len(keys) > 1 else ""
+                legend = measures[key][0] if len(keys) > 1 else ""
                 marks.append(Line(x[there], y[there], series, name=legend))
                 marks.append(Points(x[there], y[there], colour=series))
         if marks:

@@ -15,6 +15,7 @@ from core.errors import UserError
 from core.explain.classification.decision import decide
 from core.explain.classification.tables import quality_table
 from core.explain.validation.figures import performance_figures
+from core.explain.validation.levels import confusion_table
 from core.explain.validation.measures import risks_of
 from core.explain.validation.tables import performance_table, record_table
 from core.models.scoring.follow_up import Decisions, decision_values, decisions, outcomes
@@ -97,6 +98,8 @@ def blocks(scores: Scores, *, figures: bool) -> Iterator[Block]:
             marks = [replace(m, rows=None) if isinstance(m, Points) else m for m in figure.marks]
             yield replace(figure, marks=marks)
     yield record_table(known, LEVEL, decision, "classification" if decision else "errors")
+    if known.levels:
+        yield replace(confusion_table(known, len(scores.scored)), clicked=None)
     if decision:
         quality = quality_table(decision.risks, LEVEL)
         fields = [field for field in quality.fields if field.key.startswith("calibration")]

@@ -14,19 +14,19 @@ from core.data.dataset import Kind
 from core.data.source import ImportOptions
 from core.explain.card import threshold_words
 from core.explain.columns import column_field
-from core.explain.estimates import prediction_heading, predictions_title
+from core.explain.estimates import predictions_title
 from core.explain.filling import filled_in_new_rows
+from core.explain.predictions import group_fields, kind_notes, level_fields, limited, zero_fields
 from core.export import export
-from core.formula.terms import term_label
 from core.models.design.filling import indicator_names
-from core.models.predicting.prediction import NOT_PREDICTED, conformed
+from core.models.predicting.prediction import NOT_PREDICTED
 from core.models.predicting.scales import Scale
 from core.models.scoring.scores import Scores
 from core.options import Scoring
 from core.project.new_rows import restored
 from core.report.blocks import Block, Field, Format, Notice, Report, Table, Text
 from core.report.controls import Button, Controls, SaveAs
-from core.report.formatting import counted, fixed, number, percent, quoted, row_list
+from core.report.formatting import counted, fixed, listed, number, quoted, row_list
 from core.study import Study
 
 __all__ = ["PARTS", "notices", "predictions", "reading", "status"]
@@ -56,6 +56,12 @@ def _contents(scoring: Scoring, scores: Scores, study: Study) -> Iterator[Block]
 def reading(scores: Scores) -> Text:
     count, values = int(scores.scored.sum()), scores.values[scores.scored]
     text = f"“{scores.frozen.name}” scored {counted(count, 'row')} of “{scores.title}”"
+    if levels := scores.scale.levels:
+        expected = scores.found.means[:, scores.scored].mean(axis=1).tolist()
+        shares = (
+            f"{fixed(x, Format.PERCENT)} {name}" for x, name in zip(expected, levels, strict=True)
+        )
+        return Text(f"{text}. It expects {listed(shares, len(levels))}.")
     if scores.flagged is None:
         return Text(f"{text}. The average prediction is {number(values.mean())}.")
     flagged = int(scores.flagged.sum())
@@ -79,9 +85,11 @@ def predictions(scores: Scores) -> Table:
     leading = [column for column in given.columns[:1] if column.kind is Kind.TEXT]
     fields = [Field("row", "Row", np.arange(1, given.row_count + 1), Format.COUNT)]
     fields += map(column_field, leading)
-    middle, *limits = _answers(scores, scale, "", prediction_heading(scale))
-    fields.append(middle)
-    notes = []
+    answers, limits = level_fields(scores.found, LEVEL) if scale.levels else _answers(scores, scale)
+    zero = zero_fields(scores.found, LEVEL)
+    fields += [*answers, *zero[:1], *group_fields(scores.found)]
+    limits += zero[1:]
+    notes = list(kind_notes(scores.found))
     if (threshold := scores.frozen.threshold) is not None and scores.flagged is not None:
         words = np.array(["", "No", "Yes"], dtype=object)
         marks = words[scores.scored.astype(np.intp) + scores.flagged]
@@ -89,11 +97,16 @@ def predictions(scores: Scores) -> Table:
         notes.append(threshold_words(threshold))
     if original := scores.original_scale:
         own = f"{original.measure.capitalize()} of {original.subject}"
-        fields += _answers(scores, original, "original_", own)[:1]
+        (middle,), _ = _answers(scores, original)
+        fields.append(replace(middle, key="original_prediction", heading=own))
     fields += [*_contributions(scores), *limits, *_remarks(scores)]
     fields += map(column_field, given.columns[len(leading) :])
     link = scores.frozen.equation.link.name
     units = {"identity": "", "logit": ", in log odds"}.get(link, f", on the {link} scale")
+    if scale.combination:
+        units = (
+            ", in the likeliest level’s log odds" if scale.levels else ", in the log of the count"
+        )
     notes.append(
         f"A contribution is how far a term moves the row from the average training row{units}. "
         "It describes the model, and not a cause."
@@ -101,28 +114,29 @@ def predictions(scores: Scores) -> Table:
     return Table("predictions", predictions_title(scale), fields, [" ".join(notes)])
 
 
-def _answers(scores: Scores, scale: Scale, prefix: str, heading: str) -> list[Field]:
-    found, share = scores.found, percent(LEVEL)
-    middle, low, high = scale.with_limits(found.linear, LEVEL)
-    columns = [("prediction", heading, middle)]
-    if np.isfinite(low).any():  # a penalised model has no limits
-        columns += [("conf_low", f"{share} low", low), ("conf_high", f"{share} high", high)]
+def _answers(scores: Scores, scale: Scale) -> tuple[list[Field], list[Field]]:
+    """The prediction, and its limits."""
+    found = scores.found
+    middle, *limits = limited(found, scale, found.on(scale)[0], LEVEL, "{}", "")
+    if not np.isfinite(np.asarray(limits[0].cells)).any():  # a penalised model has none
+        limits = []
     if found.new_row and np.isfinite(found.new_row.errors).any():
         _, low, high = scale.with_limits(found.new_row, LEVEL)
-        columns += [("pred_low", "One case low", low), ("pred_high", "One case high", high)]
-    return [Field(prefix + key, name, x, absent=NOT_PREDICTED) for key, name, x in columns]
+        limits += [
+            Field(f"pred_{end}", f"One case {end}", cells, absent=NOT_PREDICTED)
+            for end, cells in (("low", low), ("high", high))
+        ]
+    return [middle], limits
 
 
 def _contributions(scores: Scores) -> Iterator[Field]:
-    plain = scores.frozen.equation
-    labels = [term_label(tuple(v.expr for v in term)) for term in plain.blueprint.terms]
-    marks = [name for name in indicator_names(plain.blueprint.fills) if name in labels]
-    data = conformed(plain, scores.data) if marks else scores.data
+    labels, terms, every = scores.contributions
+    marks = [x for x in indicator_names(scores.frozen.equation.blueprint.fills) if x in labels]
     headings = ("Main term", "Second", "Third")
-    for place, (chosen, amounts) in enumerate(zip(*scores.contributions, strict=True)):
+    for place, (chosen, amounts) in enumerate(zip(terms, every, strict=True)):
         named = np.array([*labels, ""], dtype=object)[chosen]
         for name in marks:  # an indicator also moves the rows that have a value
-            present = (chosen == labels.index(name)) & (data[name].values == 0)
+            present = (chosen == labels.index(name)) & (scores.found.data[name].values == 0)
             named[present] = " not missing".join(name.rsplit(" missing", 1))
         yield Field(f"term_{place + 1}", headings[place], named, Format.TEXT)
         key, heading = f"contribution_{place + 1}", f"Contribution {place + 1}"

@@ -15,7 +15,8 @@ from core.data.reading import read_table
 from core.data.source import ImportOptions, Source
 from core.errors import UserError
 from core.explain.card import shown
-from core.models.predicting.prediction import needed_columns
+from core.models.judging.performance import log_loss
+from core.models.predicting.prediction import group_columns, needed_columns
 from core.models.scoring.follow_up import decisions, outcomes
 from core.models.scoring.freezing import inputs
 from core.models.scoring.frozen import Frozen
@@ -28,7 +29,7 @@ from core.project.replacing import read_like, settled_like
 from core.project.sharing import empty_source
 from core.report.blocks import Block, Notice, Text
 from core.report.controls import Button, Choice, Control, Controls, Deferred, FileInput, Recorded
-from core.report.formatting import counted, listed
+from core.report.formatting import counted, listed, quoted
 from core.stats.classification.curves import auc
 from core.stats.classification.ranking import ranking
 from core.study import Study
@@ -75,6 +76,8 @@ def tab(contents: Contents, scoring: Scoring, study: Study) -> Iterator[Block]:
         needed = listed((f"“{x}”" for x in _needed_inputs(frozen)), 30)
         yield Text(f"“{frozen.name}” was frozen on {spoken_time(frozen.when)}.", "heading")
         yield Text(f"Choose a file to score. It needs the columns {needed or 'of any table'}.")
+        if groups := inputs(frozen.steps, group_columns(frozen.equation)):
+            yield Text(f"With {quoted(groups)}, known groups get their own predictions.")
         yield Text(
             "With the outcome too, you see how well the model did. It is never refitted.", "caption"
         )
@@ -131,12 +134,18 @@ def changing(scoring: Scoring, study: Study, **changes: object) -> Scoring | Def
 
 
 def run_of(scores: Scores, scoring: Scoring) -> Run:
-    of_score, *of_predictors = scores.shifts
-    indices = [shift.index for shift in of_predictors if math.isfinite(shift.index)]
-    found = {"score_psi": of_score.index, "highest_psi": max(indices, default=math.nan)}
+    indices = [shift.index for shift in scores.predictor_shifts if math.isfinite(shift.index)]
+    found = {
+        "score_psi": max(shift.index for shift in scores.score_shifts),
+        "highest_psi": max(indices, default=math.nan),
+    }
     if scores.flagged is not None:
         found["share_flagged"] = scores.flagged[scores.scored].mean()
-    if known := outcomes(scores).known:
+    if (known := outcomes(scores).known) and known.levels:
+        right = known.observed[0] == known.predicted[0].argmax(axis=0)
+        found["observed"] = np.average(right, weights=known.weights)
+        found["log_loss"] = log_loss(known).estimate
+    elif known:
         observed, predicted = known.observed[0], known.predicted[0]
         found["observed"] = np.average(observed, weights=known.weights)
         if known.events:

@@ -20,6 +20,10 @@ def _card(scoring: Scoring, study: Study) -> Iterator[Block]:
     name = f"{frozen.name} (no rows)"
     sharing = SaveAs(name, ".fitbench", lambda path: save_project(without_rows(frozen), path))
     yield Controls([Button("Export as a project without rows…", sharing)], "sharing")
+    if any(each.by for each in frozen.equation.groups):
+        yield Text(
+            "That copy leaves out the groups’ names and effects, so all are new to it.", "caption"
+        )
     yield Text(f"“{frozen.name}”, as it was frozen on {spoken_time(frozen.when)}.", "caption")
     yield from shown(frozen.card)
 

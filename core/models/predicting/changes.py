@@ -10,15 +10,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Floats, Ints, Rows
 from core.data.dataset import Column, Dataset, Kind
 from core.data.values import taken, value_names
 from core.formula.evaluate import as_numbers
-from core.formula.syntax import Call, column_names, walk
+from core.formula.syntax import Call, Expr, column_names, walk
 from core.models.design.blueprint import Factor, Quantity
 from core.models.fit import Fit
 from core.models.inference.delta import Derived
 from core.models.predicting.margins import (
+    Term,
     averaged,
     crossed,
     repeated,
@@ -26,11 +27,12 @@ from core.models.predicting.margins import (
     terms_matrix,
     terms_with,
 )
-from core.models.predicting.prediction import new_offset, offset_columns
+from core.models.predicting.parts import linear_parts, offset, offset_terms
+from core.models.predicting.prediction import offset_columns
 from core.models.predicting.predictors import Predictor
-from core.models.predicting.scales import Scale
+from core.models.predicting.scales import Scale, response_scale
 from core.stats.matrix import Block
-from core.stats.sweep import summed
+from core.stats.sweep import summed, sweep
 
 _MOST_WORK = 130_000_000  # in predictions with one plain term changed: about a second
 _SPLINE_WORK = 8
@@ -78,16 +80,19 @@ def change_in(fit: Fit, predictor: Predictor) -> Change:
 def average_changes(
     fit: Fit, scale: Scale, changes: Sequence[Change], share: float = 1.0
 ) -> tuple[Derived, int]:
-    """All their results in order, and the number of rows that they are averaged over.
+    """All their results, each with every output of the scale, and the number of rows averaged over.
 
     That is fewer than all only where they would take more than their `share` of the time allowed.
     """
     swept = [change for change in changes if change.values is None or not scale.straight]
-    work = sum(_work(fit, change) for change in swept) or 1
-    count = min(fit.n, max(int(share * _MOST_WORK / work), _LEAST_SAMPLED_ROWS))
+    parts = linear_parts(fit)
+    breadth = scale.outputs * len(parts)
+    work = sum(_work(part, change) for change in swept for part in parts) * scale.outputs or 1
+    least = max(_LEAST_SAMPLED_ROWS // breadth, _LEAST_SAMPLED_ROWS // 10)
+    count = min(fit.n, max(int(share * _MOST_WORK / work), least))
     found = dict(zip(swept, _row_by_row(fit, scale, swept, count), strict=True))
-    parts = [found.get(change) or _between_averages(fit, scale, change) for change in changes]
-    return Derived.joined(parts), count
+    results = [found.get(change) or _between_averages(fit, scale, change) for change in changes]
+    return Derived.joined(results), count
 
 
 def _work(fit: Fit, change: Change) -> float:
@@ -103,14 +108,15 @@ def _work(fit: Fit, change: Change) -> float:
 
 
 def _has_slope(fit: Fit, predictor: Predictor) -> bool:
-    for variable in fit.design.blueprint.variables:
+    for variable in predictor.variables:
         if predictor.name in column_names(variable.expr):
             functions = {node.function for node in walk(variable.expr) if isinstance(node, Call)}
             if isinstance(variable, Factor) or functions & _JUMPING:
                 return False
     ends = np.array(predictor.range)
     beyond = Column.of_numbers(predictor.name, ends + _steps(predictor, ends) * [-1, 1])
-    return bool(np.isfinite(averaged(fit, beyond).values).all())  # not so for sqrt(x) at 0
+    found = averaged(fit, response_scale(fit), beyond)
+    return bool(np.isfinite(found.values).all())  # not so for sqrt(x) at 0
 
 
 def _steps(predictor: Predictor, x: Floats) -> Floats:
@@ -123,30 +129,62 @@ def _steps(predictor: Predictor, x: Floats) -> Floats:
 def _between_averages(fit: Fit, scale: Scale, change: Change) -> Derived:
     assert change.values is not None
     settings = crossed(change.values, change.held) if change.held else [change.values]
-    means = scale.of(averaged(fit, *settings))
+    means = scale.of(averaged(fit, scale, *settings))
     return means[1:] - means[:1]
 
 
 def _row_by_row(fit: Fit, scale: Scale, changes: Sequence[Change], count: int) -> list[Derived]:
     if not changes:
         return []
-    matrix, shares, offset = fit.design.matrix, row_shares(fit), fit.design.offset
+    parts, shares = linear_parts(fit), row_shares(fit)
+    drawn: Rows = slice(None)
+    matrices = [part.design.matrix for part in parts]
     if count < fit.n:
         drawn = np.sort(np.random.default_rng(0).choice(fit.n, count, replace=False))
-        matrix, shares = matrix.subset(drawn), shares[drawn] / shares[drawn].sum()
-        offset = None if offset is None else offset[drawn]
-    columns = [fit.design.data[name] for name in (*fit.spec.main.predictors, *offset_columns(fit))]
+        matrices = [matrix.subset(drawn) for matrix in matrices]
+        shares = shares[drawn] / shares[drawn].sum()
+    offsets = [None if (x := part.design.offset) is None else x[drawn] for part in parts]
+    names = dict.fromkeys([*fit.spec.predictors, *offset_columns(fit)])
+    columns, positions = [fit.design.data[name] for name in names], matrices[0].rows
 
-    def visit(block: Block) -> tuple[Floats, ...]:
-        rows = block.span if isinstance(matrix.rows, range) else matrix.rows[block.span]
+    def visit(span: slice) -> tuple[Floats, ...]:
+        rows = span if isinstance(positions, range) else positions[span]
         data = Dataset(tuple(taken(column, rows) for column in columns))
-        linear = block.times(fit.solution.coefficients)
-        if offset is not None:
-            linear += offset[block.span]
-        here = _Rows(fit, scale, block, data, linear, shares[block.span])
-        return tuple(np.array(list(here.sums(change))) for change in changes)
+        blocks = [matrix.block(span) for matrix in matrices]
+        linear = np.empty((len(parts), data.row_count))
+        for place, (part, block, own) in enumerate(zip(parts, blocks, offsets, strict=True)):
+            linear[place] = block.times(part.solution.coefficients)
+            if own is not None:
+                linear[place] += own[span]
+        here = _Rows(fit, scale, blocks, data, linear, shares[span])
+        return tuple(np.concatenate(list(here.sums(change))) for change in changes)
 
-    return [Derived(sums[:, 0], sums[:, 1:]) for sums in summed(matrix.sweep(visit))]
+    width = sum(len(matrix.dense_columns) for matrix in matrices) + scale.outputs * len(parts)
+    return [Derived(sums[:, 0], sums[:, 1:]) for sums in summed(sweep(count, width, visit))]
+
+
+class _Share(NamedTuple):
+    """What some columns put into one linear predictor, by its terms and by its offset."""
+
+    part: Fit
+    terms: list[Term]
+    columns: Ints
+    offsets: tuple[Expr, ...]
+
+    @classmethod
+    def of(cls, fit: Fit, place: int, names: Sequence[str]) -> _Share:
+        part = linear_parts(fit)[place]
+        blueprint, positions = part.design.blueprint, terms_with(part, names)
+        columns = [column for at in positions for column in part.design.matrix.spans[at]]
+        offsets = offset_terms(fit.spec, blueprint, place)
+        moved = tuple(x for x in offsets if not set(names).isdisjoint(column_names(x)))
+        terms = [blueprint.terms[position] for position in positions]
+        return cls(part, terms, np.array(columns, dtype=np.intp), moved)
+
+    def at(self, data: Dataset) -> tuple[Block, Floats]:
+        block = terms_matrix(self.terms, data).block(slice(0, data.row_count))
+        linear = block.times(self.part.solution.coefficients[self.columns])
+        return block, linear + offset(self.offsets, data) if self.offsets else linear
 
 
 class _Rows(NamedTuple):
@@ -154,41 +192,37 @@ class _Rows(NamedTuple):
 
     fit: Fit
     scale: Scale
-    block: Block
+    blocks: Sequence[Block]  # one for each part
     data: Dataset
     linear: Floats
     shares: Floats
 
     def sums(self, change: Change) -> Iterator[Floats]:
-        """For each result, these rows' part of its value, followed by that of its gradient."""
-        fit, matrix, count = self.fit, self.block.matrix, self.data.row_count
-        positions = terms_with(fit, change.columns)
-        terms = [fit.design.blueprint.terms[position] for position in positions]
-        own = np.concatenate([matrix.spans[position] for position in positions])
-        moves_offset = not set(change.columns).isdisjoint(offset_columns(fit))
-
-        def contribution(data: Dataset) -> tuple[Block, Floats]:
-            block = terms_matrix(terms, data).block(slice(0, count))
-            linear = block.times(fit.solution.coefficients[own])
-            return block, linear + new_offset(fit, data) if moves_offset else linear
-
-        rest = self.linear - contribution(self.data)[1]
+        """For each result and output, these rows' part of its value, then that of its gradient."""
+        own = [_Share.of(self.fit, place, change.columns) for place in range(len(self.blocks))]
+        rest = self.linear - [share.at(self.data)[1] for share in own]
+        count = self.data.row_count
         data = self.data.with_column(repeated(change.held, count)) if change.held else self.data
         settings, weights = self._settings(change)
 
-        def predicted(setting: Column) -> tuple[Floats, Floats, Floats]:
-            block, linear = contribution(data.with_column(setting))
-            linear += rest
-            values = self.scale.value(linear)
-            slopes = self.scale.slope(linear, values) * weights
-            return values, slopes, block.cross(slopes)
+        def predicted(setting: Column) -> tuple[Floats, Floats, list[Floats]]:
+            blocks, linear = zip(*(x.at(data.with_column(setting)) for x in own), strict=True)
+            values, slopes = self.scale.with_slopes(rest + linear)
+            slopes = slopes * weights
+            return values, slopes, [block.cross(slopes[:, i]) for i, block in enumerate(blocks)]
 
         first_values, first_slopes, first_own = predicted(settings[0])
-        for values, slopes, own_gradient in map(predicted, settings[1:]):
+        for values, slopes, own_gradients in map(predicted, settings[1:]):
             slopes -= first_slopes
-            gradient = np.zeros(matrix.width) if self.scale.straight else self.block.cross(slopes)
-            gradient[own] = own_gradient - first_own - matrix.origin[own] * slopes.sum()
-            yield np.append(np.dot(weights, values - first_values), gradient)
+            sums = [np.dot(values - first_values, weights)[None]]
+            for i, (block, share) in enumerate(zip(self.blocks, own, strict=True)):
+                gradient = np.zeros((block.matrix.width, len(values)))
+                if not self.scale.straight:
+                    gradient = block.cross(slopes[:, i])
+                at_origin = np.outer(block.matrix.origin[share.columns], slopes[:, i].sum(axis=1))
+                gradient[share.columns] = own_gradients[i] - first_own[i] - at_origin
+                sums.append(gradient)
+            yield np.concatenate(sums).T
 
     def _settings(self, change: Change) -> tuple[list[Column], Floats]:
         """The values that the predictor takes in turn, and what each row's difference weighs."""

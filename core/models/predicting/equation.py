@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import math
+from functools import singledispatch
 
-import numpy as np
-from msgspec import Struct
+from msgspec import Struct, structs
 
-from core.arrays import Floats
 from core.cache import remembered
 from core.data.dataset import Kind
 from core.formula.syntax import Expr, column_names
@@ -16,45 +15,22 @@ from core.models.families import FAMILIES, Family
 from core.models.fit import Fit
 from core.models.inference.covariance import covariance
 from core.models.inference.delta import open_directions
+from core.models.predicting.groups import Groups
+from core.models.predicting.packed import Packed
+from core.models.predicting.parts import linear_parts
 from core.models.predicting.predictors import predictors
 from core.models.residuals import dispersion
 from core.models.spec import ModelSpec
 from core.stats.links import Link
 
-_DOUBLE = np.dtype("<f8")
 
+class Linear(Struct, frozen=True):
+    """One linear predictor."""
 
-class Packed(Struct, frozen=True):
-    """A matrix as bytes, since it may be large and may hold NaN, which JSON cannot."""
-
-    shape: tuple[int, int]
-    values: bytes
-
-    def __post_init__(self) -> None:
-        if min(self.shape) < 0 or len(self.values) != math.prod(self.shape) * _DOUBLE.itemsize:
-            raise ValueError("a matrix is not of the size that it claims")
-
-    @classmethod
-    def of(cls, matrix: Floats) -> Packed:
-        return cls(matrix.shape, matrix.astype(_DOUBLE).tobytes())
-
-    @property
-    def matrix(self) -> Floats:
-        return np.frombuffer(self.values, _DOUBLE).reshape(self.shape)
-
-
-class Equation(Struct, frozen=True):
-    spec: ModelSpec
     blueprint: Blueprint
-    outcome: Expr  # as it was learnt
-    levels: tuple[str, str] | None  # of an outcome with two values: the event, then the other
-    kinds: tuple[tuple[str, Kind], ...]  # of the model's columns
-    ranges: tuple[tuple[str, float, float], ...]  # of those that enter as quantities
     origin: tuple[float, ...]  # from which each column of the design is measured
     coefficients: tuple[float, ...]
-    root: Packed  # of their covariance
-    df: float | None  # None for normal limits
-    variance: float | None  # of one more observation, where the family has limits for that
+    root: Packed  # its own lines of a root of the covariance of all parts' coefficients
     directions: Packed  # that the data leave open, with their tolerances
     tolerances: tuple[float, ...]
     separated: bool
@@ -63,8 +39,34 @@ class Equation(Struct, frozen=True):
         sizes = {len(self.origin), self.root.shape[0], self.directions.shape[0]}
         if sizes != {len(self.coefficients)}:
             raise ValueError("a model's coefficients are not as many as its columns")
+
+
+class Equation(Linear, frozen=True, omit_defaults=True):
+    """It is its own first linear predictor."""
+
+    spec: ModelSpec
+    outcome: Expr  # as it was learnt
+    levels: tuple[str, str] | None  # of an outcome with two values: the event, then the other
+    kinds: tuple[tuple[str, Kind], ...]  # of the model's columns
+    ranges: tuple[tuple[str, float, float], ...]  # of those that enter as quantities
+    df: float | None  # None for normal limits
+    variance: float | None  # of one more observation, where the family has limits for that
+    further: tuple[Linear, ...] = ()
+    outcomes: tuple[str, ...] = ()  # the outcome's levels, where each has its own probability
+    groups: tuple[Groups, ...] = ()
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.further and len({part.root.shape[1] for part in self.parts}) > 1:
+            raise ValueError("a model's parts do not share one covariance")
+        if any(not 0 <= tie.outer < len(self.groups) for x in self.groups for tie in x.ties):
+            raise ValueError("a model's groups lie within groups that it does not have")
         if self.spec.family not in FAMILIES or self.spec.link not in (None, *self.family.links):
             raise ValueError("a model has a family or a link that does not exist")
+
+    @property
+    def parts(self) -> tuple[Linear, ...]:
+        return (self, *self.further)
 
     @property
     def family(self) -> Family:
@@ -77,29 +79,51 @@ class Equation(Struct, frozen=True):
 
 @remembered
 def equation(fit: Fit) -> Equation:
-    design, errors, outcome = fit.design, covariance(fit), fit.design.outcome
-    directions, tolerances = open_directions(fit)
+    design, outcome, df = fit.design, fit.design.outcome, covariance(fit).df
     variance = dispersion(fit) if fit.family.least_squares and not fit.no_inference else math.nan
-    return Equation(
-        fit.spec,
-        design.blueprint,
-        outcome.learnt,
-        None if outcome.event is None or outcome.other is None else (outcome.event, outcome.other),
-        tuple((column.name, column.kind) for column in design.data.columns),
-        tuple((name, *ends) for name, ends in _fitted_ranges(fit).items()),
-        tuple(design.matrix.origin.tolist()),
-        tuple(fit.solution.coefficients.tolist()),
-        Packed.of(errors.root),
-        float(errors.df) if math.isfinite(errors.df) else None,
-        float(variance) if math.isfinite(variance) else None,
+    first, *further = map(_linear, linear_parts(fit))
+    plain = Equation(
+        **structs.asdict(first),
+        spec=fit.spec,
+        outcome=outcome.learnt,
+        levels=outcome_pair(fit),
+        kinds=tuple((column.name, column.kind) for column in design.data.columns),
+        ranges=tuple((name, *ends) for name, ends in _fitted_ranges(fit).items()),
+        df=float(df) if math.isfinite(df) else None,
+        variance=float(variance) if math.isfinite(variance) else None,
+        further=tuple(further),
+        outcomes=outcome.levels,
+    )
+    return completed(fit, plain)
+
+
+@singledispatch
+def completed(fit: Fit, plain: Equation) -> Equation:
+    """With what only this kind of model knows."""
+    return plain
+
+
+def outcome_pair(fit: Fit) -> tuple[str, str] | None:
+    event, other = fit.design.outcome.event, fit.design.outcome.other
+    return None if event is None or other is None else (event, other)
+
+
+def _linear(part: Fit) -> Linear:
+    directions, tolerances = open_directions(part)
+    return Linear(
+        part.design.blueprint,
+        tuple(part.design.matrix.origin.tolist()),
+        tuple(part.solution.coefficients.tolist()),
+        Packed.of(covariance(part).root),
         Packed.of(directions),
         tuple(tolerances.tolist()),
-        fit.separation is not None,
+        part.separation is not None,
     )
 
 
 def _fitted_ranges(fit: Fit) -> dict[str, tuple[float, float]]:
     """Of the columns that enter as quantities."""
-    design = fit.design
-    names = column_names(*(v.expr for v in design.blueprint.variables if isinstance(v, Quantity)))
-    return {name: predictors(fit)[name].range for name in names if not design.data[name].has_levels}
+    variables = (v for part in linear_parts(fit) for v in part.design.blueprint.variables)
+    names = column_names(*(v.expr for v in variables if isinstance(v, Quantity)))
+    quantities = (name for name in names if not fit.design.data[name].has_levels)
+    return {name: predictors(fit)[name].range for name in quantities}

@@ -1,6 +1,6 @@
-"""The linear predictor with some columns set to chosen values, and the others averaged over.
+"""The linear predictors with some columns set to chosen values, and the others averaged over.
 
-It is linear in the design, so its average over all rows is its value at their average design row.
+Each is linear in its design, so its average over all rows is its value at their average design row.
 Rows count by their weights. Columns that only give an offset are held at their typical values.
 """
 
@@ -18,25 +18,37 @@ from core.models.design.blueprint import Blueprint, Variable, parameters
 from core.models.design.replay import term_columns
 from core.models.fit import Fit
 from core.models.inference.delta import Derived
-from core.models.predicting.prediction import new_offset, offset_columns
+from core.models.predicting.parts import linear_parts, offset, offset_terms
+from core.models.predicting.prediction import offset_columns
 from core.models.predicting.predictors import predictors
+from core.models.predicting.scales import Scale
 from core.stats.matrix import Matrix
 
 Term = tuple[Variable, ...]
 
 
-def averaged(fit: Fit, *settings: Column) -> Derived:
-    """A value for each row of the settings, which are columns of one length."""
-    grid, matrix = Dataset(settings), fit.design.matrix
-    rows = np.tile(_average_row(fit), (grid.row_count, 1))
+def averaged(fit: Fit, scale: Scale, *settings: Column) -> Derived:
+    """What the scale takes, for each row of the settings, which are columns of one length."""
+    grid = held = Dataset(settings)
+    for name in (name for name in offset_columns(fit) if name not in grid):
+        held = held.with_column(repeated(predictors(fit)[name].typical, grid.row_count))
+    found = []
     with np.errstate(all="ignore"):
-        for position in terms_with(fit, grid.names):
-            span = matrix.spans[position]
-            columns = _averaged_term(fit, fit.design.blueprint.terms[position], grid)
-            rows[:, span.start : span.stop] = columns - matrix.origin[span.start : span.stop]
-        for name in (name for name in offset_columns(fit) if name not in grid):
-            grid = grid.with_column(repeated(predictors(fit)[name].typical, grid.row_count))
-        return Derived(np.dot(rows, fit.solution.coefficients) + new_offset(fit, grid), rows)
+        for place, part in enumerate(linear_parts(fit)):
+            rows, terms = _rows(part, grid), offset_terms(fit.spec, part.design.blueprint, place)
+            found.append(
+                Derived(np.dot(rows, part.solution.coefficients) + offset(terms, held), rows)
+            )
+    return scale.combined(found)
+
+
+def _rows(part: Fit, grid: Dataset) -> Floats:
+    matrix, rows = part.design.matrix, np.tile(_average_row(part), (grid.row_count, 1))
+    for position in terms_with(part, grid.names):
+        span = matrix.spans[position]
+        columns = _averaged_term(part, part.design.blueprint.terms[position], grid)
+        rows[:, span.start : span.stop] = columns - matrix.origin[span.start : span.stop]
+    return rows
 
 
 def crossed(fast: Column, slow: Column) -> tuple[Column, Column]:
@@ -51,7 +63,8 @@ def repeated(value: Column, count: int) -> Column:
 
 def terms_with(fit: Fit, names: Iterable[str]) -> list[int]:
     wanted = set(names)
-    return [i for i, term in enumerate(fit.spec.main.terms) if wanted & set(column_names(*term))]
+    used = (column_names(*(v.expr for v in term)) for term in fit.design.blueprint.terms)
+    return [position for position, own in enumerate(used) if not wanted.isdisjoint(own)]
 
 
 def terms_matrix(terms: Sequence[Term], data: Dataset, rows: Ints | range | None = None) -> Matrix:
@@ -65,8 +78,9 @@ def terms_matrix(terms: Sequence[Term], data: Dataset, rows: Ints | range | None
 def row_shares(fit: Fit) -> Floats:
     """Rows that separation puts at infinity would take every average with them."""
     weights = np.ones(fit.n) if fit.design.weights is None else fit.design.weights
-    if fit.separation:
-        weights = np.where(fit.separation.rows, 0.0, weights)
+    for part in linear_parts(fit):
+        if part.separation:
+            weights = np.where(part.separation.rows, 0.0, weights)
     shares: Floats = weights / weights.sum()
     return shares
 

@@ -4,10 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.arrays import Floats, Ints
+from core.arrays import Ints
 from core.cache import remembered
-from core.formula.evaluate import as_numbers, evaluate
+from core.models.design.building import Design
 from core.models.fit import Fit
+from core.models.joint import JointFit
+from core.models.predicting.equation import outcome_pair
+from core.models.predicting.observed import numbered, observed
+from core.models.predicting.parts import offset, offset_terms
 from core.models.predicting.prediction import inestimable
 from core.models.residuals import dispersion, fitted
 
@@ -19,7 +23,9 @@ def at_excluded_rows(fit: Fit) -> Fit | None:
     It serves for fitted values and residuals, and for nothing that sums over rows.
     """
     data = fit.design.data
-    if fit.separation or not any(omission.by_hand for omission in data.omissions):
+    if fit.separation or type(fit) is not Fit:  # other kinds keep more of their rows than a design
+        return None
+    if not any(omission.by_hand for omission in data.omissions):
         return None
     wanted = ~data.in_use()
     for omission in data.omissions:
@@ -43,32 +49,22 @@ def at_excluded_rows(fit: Fit) -> Fit | None:
 
 def at_rows(fit: Fit, rows: Ints) -> Fit:
     """The fit with the outcomes, weights and offsets of other rows of its table."""
-    design, spec, outcome = fit.design, fit.spec, fit.design.outcome
+    outcome, data = fit.design.outcome, fit.design.data
+    levels = numbered(outcome_pair(fit), outcome.levels)
+    found = observed(fit.spec, outcome.learnt, levels, data, rows)
 
-    def numbers(name: str) -> Floats:
-        return as_numbers(design.data[name])[rows]
-
-    column = evaluate(outcome.learnt, design.data, rows)
-    y, trials = column.values, numbers(spec.trials) if spec.trials else None
-    if outcome.event is not None and outcome.other is not None:
-        event, other = (
-            column.level_names.index(level) if column.has_levels else float(level)
-            for level in (outcome.event, outcome.other)
+    def moved(design: Design, place: int) -> Design:
+        terms = offset_terms(fit.spec, design.blueprint, place)
+        return replace(
+            design,
+            sample=replace(design.sample, rows=rows),
+            matrix=replace(design.matrix, rows=rows),
+            outcome=replace(outcome, values=found.values, trials=found.trials),
+            weights=found.weights,
+            offset=np.asarray(offset(terms, data, rows)) if terms else None,
         )
-        y = np.select([y == event, y == other], [1.0, 0.0], np.nan)
-    else:
-        y = as_numbers(column) / (1.0 if trials is None else trials)
-    weights = trials
-    if spec.weights:
-        weights = numbers(spec.weights) * (1.0 if trials is None else trials)
-    offsets = [as_numbers(evaluate(each, design.data, rows)) for each in design.blueprint.offsets]
-    offsets += [np.log(numbers(spec.exposure))] if spec.exposure else []
-    moved = replace(
-        design,
-        sample=replace(design.sample, rows=rows),
-        matrix=replace(design.matrix, rows=rows),
-        outcome=replace(outcome, values=y, trials=trials),
-        weights=weights,
-        offset=np.sum(offsets, axis=0) if offsets else None,
-    )
-    return replace(fit, design=moved)
+
+    if isinstance(fit, JointFit):
+        parts = (replace(x, design=moved(x.design, place)) for place, x in enumerate(fit.parts))
+        fit = replace(fit, parts=tuple(parts))
+    return replace(fit, design=moved(fit.design, 0))

@@ -5,6 +5,7 @@ A live fit and a frozen model go the same way, through their equation.
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -20,25 +21,119 @@ from core.models.design.replay import term_columns
 from core.models.fit import Fit
 from core.models.inference.delta import open_directions
 from core.models.inference.wald import Estimates
-from core.models.predicting.equation import Equation, equation
+from core.models.predicting.equation import Equation, Linear, equation
+from core.models.predicting.groups import Members
+from core.models.predicting.parts import offset, offset_terms
+from core.models.predicting.scales import Scale, response_scale
 from core.report.formatting import quoted
 from core.stats.matrix import Matrix, quadratic_form
+from core.stats.sweep import sweep
 
 NOT_PREDICTED = "No prediction: the note gives the reason."
 
 
 @dataclass(frozen=True, eq=False)
 class Prediction:
-    linear: Estimates  # on the scale of the link
-    new_row: Estimates | None  # for one more observation, where the family has such limits
-    faults: dict[str, Mask]  # why rows have no prediction
-    outside: dict[str, Mask]  # by column, the rows beyond the range that was fitted
+    """Errors are found only when they are asked for."""
 
-    def faults_given(self, means: Floats) -> dict[str, Mask]:
+    equation: Equation
+    data: Dataset  # conformed
+    matrices: tuple[Matrix, ...]
+    members: tuple[Members, ...]
+    population: Floats  # a line for each linear predictor, without the effects of any group
+    faults: dict[str, Mask]  # why rows have no prediction
+
+    @cached_property
+    def parts(self) -> Floats:
+        """The same with the effects of the groups that are known."""
+        total, count = self.population, self.data.row_count
+        for each in self.members:
+            total = total + np.concatenate(list(sweep(count, each.matrix.width, each.effects)))
+        return total
+
+    @cached_property
+    def means(self) -> Floats:
+        """On the scale of the formula's left side. An outcome's levels have a line each."""
+        means = self.means_at(self.parts)
+        return means if self.equation.outcomes else means[0]
+
+    def means_at(self, linear: Floats) -> Floats:
+        """A line for each output."""
+        scale = response_scale(self.equation)
+        with np.errstate(all="ignore"):
+            means = scale.value(scale.arguments(linear))
+        return np.where(np.isfinite(means) & np.isfinite(linear[0]), means, np.nan)
+
+    @cached_property
+    def predicted(self) -> Mask:
+        return ~np.isnan(np.atleast_2d(self.means)[0])
+
+    @cached_property
+    def all_faults(self) -> dict[str, Mask]:
         """Also the rows whose prediction does not exist on the outcome's own scale."""
-        impossible = np.isfinite(self.linear.values) & ~np.isfinite(means)
+        impossible = np.isfinite(self.parts[0]) & ~self.predicted
         beyond = {"the model gives a value there that the outcome cannot have": impossible}
         return self.faults | (beyond if impossible.any() else {})
+
+    @cached_property
+    def outside(self) -> dict[str, Mask]:
+        """By column, the rows beyond the range that was fitted."""
+        outside = {}
+        for name, low, high in self.equation.ranges:
+            x = as_numbers(self.data[name])
+            if (beyond := ((x < low) | (x > high)) & np.isfinite(self.parts[0])).any():
+                outside[name] = beyond
+        return outside
+
+    @property
+    def new_groups(self) -> dict[str, Mask]:
+        return {each.groups.label: each.new for each in self.members}
+
+    @cached_property
+    def linear(self) -> Estimates:
+        """The first linear predictor."""
+        matrix, root = self.matrices[0], self.equation.root.matrix
+        if self.members:
+            width = root.shape[1] * max(each.matrix.width for each in self.members)
+            variances = sweep(matrix.row_count, width, self._variances_with_groups)
+        else:
+            variances = matrix.sweep(quadratic_form(matrix, root))
+        return self._estimates(self.parts[0], np.concatenate(list(variances)))
+
+    @cached_property
+    def new_row(self) -> Estimates | None:
+        """For one more observation, where the family has such limits."""
+        if (variance := self.equation.variance) is None:
+            return None
+        total = self.linear.errors**2 + variance / _new_weights(self.equation, self.data)
+        return self._estimates(self.parts[0], total)
+
+    def on(self, scale: Scale) -> list[Estimates]:
+        """For each of its outputs, what the scale takes."""
+        if (combination := scale.combination) is None:
+            return [self.linear]
+        roots = [part.root.matrix for part in self.equation.parts]
+
+        def visit(span: slice) -> Floats:
+            pairs = zip(self.matrices, roots, strict=True)
+            whitened = np.array([matrix.block(span).times(root) for matrix, root in pairs])
+            slopes = combination.slopes(self.parts[:, span])
+            each = (np.einsum("pn,prn->rn", own, whitened) for own in slopes)
+            return np.array([np.einsum("rn,rn->n", errors, errors) for errors in each])
+
+        found = sweep(self.data.row_count, len(roots) * roots[0].shape[1], visit)
+        values = np.where(self.predicted, scale.arguments(self.parts), np.nan)
+        return list(map(self._estimates, values, np.concatenate(list(found), axis=1)))
+
+    def _variances_with_groups(self, span: slice) -> Floats:
+        shared, own = zip(*(each.errors(span, self.members) for each in self.members), strict=True)
+        whitened = self.matrices[0].block(span).times(self.equation.root.matrix) + sum(shared)
+        variances: Floats = np.einsum("rn,rn->n", whitened, whitened) + sum(own)
+        return variances
+
+    def _estimates(self, values: Floats, variances: Floats) -> Estimates:
+        errors = np.where(np.isnan(values), np.nan, np.sqrt(np.maximum(variances, 0)))
+        return Estimates(values, errors, self.equation.df or math.inf)
 
 
 def _plain(fit: Fit | Equation) -> Equation:
@@ -47,20 +142,28 @@ def _plain(fit: Fit | Equation) -> Equation:
 
 def offset_columns(fit: Fit | Equation) -> tuple[str, ...]:
     exposure = [Name(fit.spec.exposure)] if fit.spec.exposure else []
-    return column_names(*fit.spec.main.offsets, *exposure)
+    return column_names(*(each for part in fit.spec.parts for each in part.offsets), *exposure)
 
 
 def needed_columns(fit: Fit | Equation) -> tuple[str, ...]:
     """Not the indicators of missing values, which the model makes for itself."""
     made = indicator_names((fit.design if isinstance(fit, Fit) else fit).blueprint.fills)
-    given = (name for name in fit.spec.main.predictors if name not in made)
+    slopes = column_names(*(x for each in fit.spec.main.groupings for x in each.slopes))
+    given = (name for name in (*fit.spec.predictors, *slopes) if name not in made)
     return tuple(dict.fromkeys([*given, *offset_columns(fit)]))
 
 
+def group_columns(fit: Fit | Equation) -> tuple[str, ...]:
+    """Those that only name a row's group. Without them, every group is new."""
+    groups = _plain(fit).groups if fit.spec.main.groupings else ()
+    names = dict.fromkeys(name for each in groups for name in each.columns)
+    return tuple(name for name in names if name not in needed_columns(fit))
+
+
 def helpful_columns(fit: Fit | Equation) -> tuple[str, ...]:
-    """Those that are needed, and the weights where the limits for one case depend on them."""
+    """Those that are needed, the groups, and any weights on which the limits for one case rest."""
     weights = [fit.spec.weights] if fit.spec.weights and fit.family.least_squares else []
-    return tuple(dict.fromkeys([*needed_columns(fit), *weights]))
+    return tuple(dict.fromkeys([*needed_columns(fit), *group_columns(fit), *weights]))
 
 
 def conformed(fit: Fit | Equation, data: Dataset) -> Dataset:
@@ -78,42 +181,30 @@ def retyped(fit: Fit | Equation, data: Dataset) -> Dataset:
     return data
 
 
-def new_matrix(fit: Fit | Equation, data: Dataset) -> Matrix:
+def new_matrix(fit: Fit | Linear, data: Dataset) -> Matrix:
     """The design of conformed rows, to which the fit's coefficients and covariance apply."""
-    blueprint, origin = _plain(fit).blueprint, np.array(_plain(fit).origin)
-    return Matrix(term_columns(blueprint, data), blueprint.intercept, range(data.row_count), origin)
-
-
-def new_offset(fit: Fit | Equation, data: Dataset) -> Floats:
-    total = np.zeros(data.row_count)
-    for learnt in _plain(fit).blueprint.offsets:
-        total += as_numbers(evaluate(learnt, data, slice(None)))
-    if fit.spec.exposure:
-        total += np.log(as_numbers(data[fit.spec.exposure]))
-    return total
+    part = equation(fit) if isinstance(fit, Fit) else fit
+    terms, origin = term_columns(part.blueprint, data), np.array(part.origin)
+    return Matrix(terms, part.blueprint.intercept, range(data.row_count), origin)
 
 
 def predict(fit: Fit | Equation, data: Dataset) -> Prediction:
     fit = _plain(fit)
-    data, df = conformed(fit, data), math.inf if fit.df is None else fit.df
-    matrix = new_matrix(fit, data)
+    data = conformed(fit, data)
+    matrices = tuple(new_matrix(part, data) for part in fit.parts)
+    members = tuple(Members.of(groups, data) for groups in fit.groups)
+    linear = np.empty((len(matrices), data.row_count))
     with np.errstate(all="ignore"):
-        values = matrix.times(np.array(fit.coefficients)) + new_offset(fit, data)
-        variances = np.concatenate(list(matrix.sweep(quadratic_form(matrix, fit.root.matrix))))
-        faults = _faults(fit, data, matrix, ~np.isfinite(values))
-        for rows in faults.values():
-            values[rows] = variances[rows] = np.nan
-        linear = Estimates(values, np.sqrt(np.maximum(variances, 0)), df)
-        new_row = None
-        if fit.variance is not None:
-            total = linear.errors**2 + fit.variance / _new_weights(fit, data)
-            new_row = Estimates(values, np.sqrt(total), df)
-    outside = {}
-    for name, low, high in fit.ranges:
-        x = as_numbers(data[name])
-        if (beyond := ((x < low) | (x > high)) & np.isfinite(values)).any():
-            outside[name] = beyond
-    return Prediction(linear, new_row, faults, outside)
+        for place, (part, matrix) in enumerate(zip(fit.parts, matrices, strict=True)):
+            linear[place] = matrix.times(np.array(part.coefficients))
+            linear[place] += offset(offset_terms(fit.spec, part.blueprint, place), data)
+        failed = ~np.isfinite(linear).all(axis=0)
+        for each in members:
+            failed |= ~np.isfinite(each.matrix.times(np.ones(each.matrix.width)))
+        faults = _faults(fit, data, matrices, failed)
+    for rows in faults.values():
+        linear[:, rows] = np.nan
+    return Prediction(fit, data, matrices, members, linear, faults)
 
 
 def inestimable(fit: Fit, matrix: Matrix) -> Mask:
@@ -140,9 +231,13 @@ def _new_weights(fit: Equation, data: Dataset) -> Floats | float:
     return np.where(weights > 0, weights, np.nan)
 
 
-def _faults(fit: Equation, data: Dataset, matrix: Matrix, failed: Mask) -> dict[str, Mask]:
+def _faults(
+    fit: Equation, data: Dataset, matrices: tuple[Matrix, ...], failed: Mask
+) -> dict[str, Mask]:
     found = {f"“{name}” has no usable value": data[name].missing() for name in needed_columns(fit)}
-    for variable in fit.blueprint.variables if failed.any() else ():
+    blueprints = [*(part.blueprint for part in fit.parts), *(x.blueprint for x in fit.groups)]
+    variables = {v.expr: v for blueprint in blueprints for v in blueprint.variables}
+    for variable in variables.values() if failed.any() else ():
         if isinstance(variable, Factor):
             column = categories(variable.learnt, data)
             unseen = np.append(~column.levels.isin(variable.levels), False)
@@ -153,10 +248,12 @@ def _faults(fit: Equation, data: Dataset, matrix: Matrix, failed: Mask) -> dict[
             values = as_numbers(evaluate(variable.learnt, data, slice(None)))
             found[f"{spoken(variable.expr)} cannot be computed"] = ~np.isfinite(values)
     found["its offset or exposure cannot be computed"] = failed
-    unknown = "no fitted row had this combination of values"
-    if fit.separated:
-        unknown = "it depends on a coefficient that has no bound, because of separation"
-    found[unknown] = _moved_by(fit.directions.matrix, np.array(fit.tolerances), matrix)
+    for part, matrix in zip(fit.parts, matrices, strict=True):
+        unknown = "no fitted row had this combination of values"
+        if part.separated:
+            unknown = "it depends on a coefficient that has no bound, because of separation"
+        moved = _moved_by(part.directions.matrix, np.array(part.tolerances), matrix)
+        found[unknown] = moved | found.get(unknown, False)
     faults, explained = {}, np.zeros(data.row_count, dtype=np.bool_)
     for reason, rows in found.items():
         if (rows & ~explained).any():

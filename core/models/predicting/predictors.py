@@ -9,17 +9,19 @@ from functools import cached_property
 
 import numpy as np
 
-from core.arrays import Floats, Ints
+from core.arrays import Floats, Ints, Rows
 from core.cache import remembered
 from core.data.dataset import Column, Kind
-from core.data.reading.convert import converted
+from core.data.reading.convert import as_categories, converted
 from core.data.values import taken, typed_texts, value_names
 from core.errors import UserError
 from core.formula.evaluate import as_dates, as_numbers
 from core.formula.syntax import Name, column_names
-from core.models.design.blueprint import Factor, categories
+from core.models.design.blueprint import Factor, Variable, categories
 from core.models.design.building import Design
 from core.models.fit import Fit
+from core.models.predicting.observed import positions
+from core.models.predicting.parts import linear_parts
 
 LOW_MIDDLE_HIGH = (0.1, 0.5, 0.9)
 _CURVE_POINTS = 81
@@ -34,13 +36,19 @@ class Levels:
     names: tuple[str, ...]
     counts: Ints
     reference: int = 0
-    closed: bool = True  # the model can take no other value
+    coded: Column | None = None  # the level of every row, unless they are just two numbers
+
+    @property
+    def closed(self) -> bool:
+        """The model can take no other value."""
+        return self.coded is not None
 
 
 @dataclass(frozen=True, eq=False)
 class Predictor:
     design: Design
     name: str
+    variables: Sequence[Variable]  # of all the model's parts
 
     @property
     def column(self) -> Column:
@@ -55,7 +63,7 @@ class Predictor:
     def levels(self) -> Levels | None:
         """None for a quantity with more than two values."""
         design, column = self.design, self.column
-        uses = [v for v in design.blueprint.variables if self.name in column_names(v.expr)]
+        uses = [v for v in self.variables if self.name in column_names(v.expr)]
         factors = [v for v in uses if isinstance(v, Factor) and len(column_names(v.expr)) == 1]
         if column.has_levels:
             return self._levels_of(column, factors)
@@ -67,7 +75,12 @@ class Predictor:
             return None
         values = self.at(sorted({low, high}))
         counts = np.bincount(numbers > low)
-        return Levels(values, tuple(value_names(values)), counts, closed=False)
+        return Levels(values, tuple(value_names(values)), counts)
+
+    @cached_property
+    def groups(self) -> Levels:
+        """Every value that it takes, for a column that names the rows' groups."""
+        return self._levels_of(as_categories(self.column), [])
 
     @cached_property
     def usual(self) -> Column:
@@ -97,6 +110,19 @@ class Predictor:
         if 0 < low < high / 20:
             points = np.union1d(points, np.geomspace(low, high, _CURVE_POINTS // 2))
         return self.at(points)
+
+    def places(self, rows: Rows) -> Floats:
+        """The position of each row's level among `levels`, or NaN if it is none of them."""
+        assert self.levels
+        if (coded := self.levels.coded) is None:
+            return (as_numbers(self.column)[rows] > self.range[0]).astype(np.float64)
+        return positions(taken(coded, rows), self.levels.names)
+
+    def ranges_by(self, other: Predictor, places: Sequence[int]) -> Floats:
+        """Its lowest and highest value among the rows in use, for these levels of another."""
+        numbers, levels = self._numbers(), other.places(self.design.sample.index)
+        within = (numbers[levels == place] for place in places)
+        return np.array([(each.min(), each.max()) for each in within])
 
     def at(self, numbers: Floats | Sequence[float]) -> Column:
         column = Column.of_numbers(self.name, numbers)
@@ -139,10 +165,13 @@ class Predictor:
         examples[codes] = sample.positions
         names = tuple(coded.levels[present].tolist())
         reference = next((names.index(f.levels[0]) for f in factors if f.levels[0] in names), 0)
-        return Levels(taken(self.column, examples[present]), names, counts[present], reference)
+        return Levels(
+            taken(self.column, examples[present]), names, counts[present], reference, coded
+        )
 
 
 @remembered
 def predictors(fit: Fit) -> dict[str, Predictor]:
     """For every column of the model, offsets and weights included."""
-    return {name: Predictor(fit.design, name) for name in fit.design.data.names}
+    variables = [v for part in linear_parts(fit) for v in part.design.blueprint.variables]
+    return {name: Predictor(fit.design, name, variables) for name in fit.design.data.names}

@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from core.arrays import Floats
 from core.formula.evaluate import as_numbers, evaluate
-from core.formula.syntax import Call, Expr, Name, Number
+from core.formula.syntax import Call, Expr, Name, Number, spoken
 from core.models.families import Family
 from core.models.fit import Fit
 from core.models.inference.delta import Derived
 from core.models.inference.wald import Estimates
+from core.models.joint import JointFit, Response
+from core.models.kinds import response_of
+from core.models.predicting.combining import Combination, LogMean, LogOddsOfLevels, LogOddsOfZero
+from core.models.predicting.equation import Equation
 from core.models.residuals import residuals
 from core.stats.links import IDENTITY, LOG, LOGIT, Link
 
@@ -23,22 +27,38 @@ _LINK_WORDS = {"logit": "log odds", "probit": "probit", "cloglog": "log cumulati
 
 @dataclass(frozen=True)
 class Scale:
-    """A monotone function of the linear predictor. NaN where it has no value."""
+    """A monotone function of the linear predictor, or of a combination of several.
+
+    NaN where it has no value.
+    """
 
     value: Callable[[Floats], Floats] = IDENTITY.mean
     slope: Callable[[Floats, Floats], Floats] = IDENTITY.slope  # given the argument and the value
     straight: bool = True  # so that the average of its values is its value at the average
     measure: str = "mean"  # or "median", "probability", "log odds" and so on
     subject: str = ""  # what it is the measure of
+    combination: Combination | None = None
+    levels: tuple[str, ...] = ()  # of the outcome, where it has an output for each
+
+    @property
+    def outputs(self) -> int:
+        return len(self.levels) or 1
+
+    def only(self, output: int) -> Scale:
+        if not isinstance(self.combination, LogOddsOfLevels) or not self.levels:
+            return self
+        one = replace(self.combination, chosen=slice(output, output + 1))
+        subject = f"{self.subject} = {self.levels[output]}"
+        return replace(self, subject=subject, combination=one, levels=())
 
     @property
     def phrase(self) -> str:
-        return f"the {self.measure} of {self.subject}"
+        return f"the {self.measure} of {'each level of ' * bool(self.levels)}{self.subject}"
 
     @property
     def label(self) -> str:
-        plain = self.measure == "mean"
-        return self.subject if plain else f"{self.measure.capitalize()} of {self.subject}"
+        words = self.phrase.removeprefix("the ")
+        return self.subject if self.measure == "mean" else words[0].upper() + words[1:]
 
     @property
     def probability(self) -> bool:
@@ -48,6 +68,29 @@ class Scale:
     def median(self) -> bool:
         """Undoing a transformation of the outcome does not give its mean."""
         return self.measure == "median"
+
+    def arguments(self, linear: Floats) -> Floats:
+        """What `value` takes, a line for each output, given a line for each part."""
+        with np.errstate(all="ignore"):
+            return self.combination.values(linear) if self.combination else linear
+
+    def combined(self, parts: Sequence[Derived]) -> Derived:
+        """The same with gradients, one output after another."""
+        if self.combination is None:
+            return parts[0]
+        linear = np.array([part.values for part in parts])
+        with np.errstate(all="ignore"):
+            slopes = self.combination.slopes(linear)
+            gradients = [slopes[:, i, :, None] * part.gradients for i, part in enumerate(parts)]
+        values = self.arguments(linear).ravel()
+        return Derived(values, np.concatenate(gradients, axis=2).reshape(len(values), -1))
+
+    def with_slopes(self, linear: Floats) -> tuple[Floats, Floats]:
+        """Its values (outputs, rows), and their slopes (outputs, parts, rows)."""
+        arguments = self.arguments(linear)
+        values = self.value(arguments)
+        slopes = self.slope(arguments, values)[:, None]
+        return values, slopes * self.combination.slopes(linear) if self.combination else slopes
 
     def of(self, linear: Derived) -> Derived:
         with np.errstate(all="ignore"):
@@ -64,12 +107,39 @@ class Scale:
         return middle, low, high
 
 
-def response_scale(fit: Fit) -> Scale:
-    """That of the formula's left side: its mean, or the probability of its event."""
-    return mean_scale(fit.family, fit.link, fit.design.outcome_name, fit.design.outcome.event)
+def response_scale(fit: Fit | Equation) -> Scale:
+    """That of the formula's left side: its mean, or the probability of its event or its levels."""
+    assert fit.spec.outcome is not None
+    subject, response = spoken(fit.spec.outcome), _response(fit)
+    if isinstance(fit, Fit):
+        event, levels = fit.design.outcome.event, fit.design.outcome.levels
+    else:
+        event, levels = fit.levels[0] if fit.levels else None, fit.outcomes
+    if response is None:
+        return _mean_scale(fit.family, fit.link, subject, event)
+    if levels:
+        return replace(_chance(subject, LogOddsOfLevels(response, slice(None))), levels=levels)
+    return Scale(LOG.mean, LOG.slope, False, "expected count", subject, LogMean(response))
 
 
-def mean_scale(family: Family, link: Link, subject: str, event: str | None) -> Scale:
+def zero_scale(fit: Fit | Equation) -> Scale | None:
+    """The probability of a count of zero, where the model has a part for that."""
+    if (response := _response(fit)) is None or not fit.family.for_counts:
+        return None
+    return _chance(f"{response_scale(fit).subject} = 0", LogOddsOfZero(response))
+
+
+def _response(fit: Fit | Equation) -> Response | None:
+    if isinstance(fit, Equation):
+        return response_of(fit.spec)
+    return fit.response if isinstance(fit, JointFit) else None
+
+
+def _chance(subject: str, combination: Combination) -> Scale:
+    return Scale(LOGIT.mean, LOGIT.slope, False, "probability", subject, combination)
+
+
+def _mean_scale(family: Family, link: Link, subject: str, event: str | None) -> Scale:
     probability, measure = family.takes_event, "expected count" if family.for_counts else "mean"
     if probability:
         measure = "probability"
@@ -111,7 +181,9 @@ def natural_scale(fit: Fit) -> Scale:
 
 
 def model_scale(fit: Fit) -> Scale | None:
-    """That of the linear predictor, where it is not the natural one."""
+    """That of the linear predictor, where there is just one and it is not the natural one."""
+    if _response(fit):
+        return None
     if fit.link is IDENTITY:
         return response_scale(fit) if original_scale(fit) else None
     measure = _LINK_WORDS.get(fit.link.name, f"{fit.link.name} mean")

@@ -12,6 +12,7 @@ from core.formula.syntax import column_names
 from core.models.design.blueprint import Blueprint, Quantity
 from core.models.design.replay import term_columns
 from core.models.fit import Fit
+from core.models.predicting.parts import linear_parts
 from core.stats.matrix import Matrix, quadratic_form
 from core.stats.triangular import inverse_root
 
@@ -38,7 +39,8 @@ def unusual_combinations(fit: Fit, data: Dataset) -> Mask:
 def _cloud(fit: Fit) -> _Cloud | None:
     """Of the quantities as they enter the model: logged where they are, but before any spline."""
     design = fit.design
-    quantities = [v for v in design.blueprint.variables if isinstance(v, Quantity)]
+    variables = {v.expr: v for part in linear_parts(fit) for v in part.design.blueprint.variables}
+    quantities = [v for v in variables.values() if isinstance(v, Quantity)]
     if (
         len(column_names(*(quantity.expr for quantity in quantities))) < 2
         or len(quantities) >= fit.n

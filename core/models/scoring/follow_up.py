@@ -1,19 +1,19 @@
 """What became of scored rows: their outcomes, and the decisions that people took."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.arrays import Floats, Mask
+from core.arrays import Mask
 from core.cache import remembered
-from core.data.dataset import Column, Dataset, Kind
+from core.data.dataset import Column, Kind
 from core.data.reading.convert import as_categories
 from core.errors import UserError
-from core.formula.evaluate import as_numbers, evaluate
 from core.formula.syntax import spoken
 from core.models.judging.scored import Scored, named_events
 from core.models.outcome import default_event
+from core.models.predicting.observed import numbered, observed, positions
 from core.models.scoring.freezing import inputs, outcome_columns
 from core.models.scoring.scores import Scores, prepared_like
 from core.report.formatting import counted, quoted
@@ -35,49 +35,34 @@ def outcomes(scores: Scores) -> Outcomes:
     frozen, plain = scores.frozen, scores.frozen.equation
     assert plain.spec.outcome is not None
     names, name = outcome_columns(plain), spoken(plain.spec.outcome)
+    levels = numbered(plain.levels, plain.outcomes)
     if lacking := [x for x in inputs(frozen.steps, names) if x not in scores.given]:
         return Outcomes(None, absent=f"“{scores.title}” has no column {quoted(lacking)}.")
     try:
         data, problems = prepared_like(frozen, scores.given, scores.title, names)
-        column = evaluate(plain.outcome, data, slice(None))
         with np.errstate(all="ignore"):
-            observed, weights, faulty = _observed(scores, column, data)
+            found = observed(plain.spec, plain.outcome, levels, data, slice(None))
     except UserError as error:
         return Outcomes(None, [error.message], f"“{name}” cannot be read in “{scores.title}”.")
-    if faulty.any():
-        allowed = f", which takes {quoted(plain.levels)}" if plain.levels else ""
+    y, weights = found.values, found.weights
+    usable = np.isfinite(y) & (plain.family.least_squares | (y >= 0))
+    usable &= (found.trials is None or y <= 1) & (weights is None or weights > 0)
+    if (faulty := found.given & ~usable).any():
+        allowed = f", which takes {quoted(plain.levels or levels)}" if levels else ""
         problems.append(
             f"In {counted(int(faulty.sum()), 'row')}, the outcome “{name}” or its weight has a "
             f"value that does not suit the model{allowed}. Performance leaves them out."
         )
-    rows = np.flatnonzero(scores.scored & ~column.missing() & ~faulty)
+    rows = np.flatnonzero(scores.scored & found.given & usable)
     if not len(rows):
         lacking_what = f"a usable “{name}”" if faulty.any() else f"a “{name}” yet"
         return Outcomes(None, problems, f"No scored row of “{scores.title}” has {lacking_what}.")
     events = named_events(name, *plain.levels or ()) if plain.family.takes_event else None
     weights = None if weights is None else weights[rows]
-    known = Scored.plain(observed[rows], scores.values[rows], rows, BASIS, name, events, weights)
+    known = Scored.plain(y[rows], scores.found.means[..., rows], rows, BASIS, name, events, weights)
+    if plain.outcomes:
+        known = replace(known, levels=plain.outcomes, ordered=plain.family.ordered)
     return Outcomes(known, problems)
-
-
-def _observed(scores: Scores, column: Column, data: Dataset) -> tuple[Floats, Floats | None, Mask]:
-    """The outcomes, their weights, and the rows with an outcome that cannot be used."""
-    plain = scores.frozen.equation
-    if plain.levels:
-        event, other = (_equal_to(column, level) for level in plain.levels)
-        observed = np.where(event | other, event, np.nan)
-    else:
-        observed = as_numbers(column)
-    weights = None
-    if plain.spec.trials:
-        weights = as_numbers(data[plain.spec.trials])
-        observed = np.where(observed <= weights, observed / weights, np.nan)
-    if plain.spec.weights:
-        weights = as_numbers(data[plain.spec.weights]) * (1.0 if weights is None else weights)
-    usable = np.isfinite(observed) & (plain.family.least_squares | (observed >= 0))
-    if weights is not None:
-        usable &= weights > 0
-    return observed, weights, ~column.missing() & ~usable
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,7 +95,7 @@ def decisions(scores: Scores, name: str, acted: str | None) -> Decisions:
         acted = _ACTED.get(values[0].lower(), default_event((values[0], ""))) or None
     if acted is None or (acted not in values and len(values) > 1):
         raise UserError(f"Say which value of “{name}” means acted on. It has {quoted(values)}.")
-    return Decisions(name, acted, scores.flagged, _equal_to(column, acted), known)
+    return Decisions(name, acted, scores.flagged, positions(column, [acted]) == 0, known)
 
 
 def decision_values(column: Column) -> tuple[str, ...]:
@@ -119,9 +104,3 @@ def decision_values(column: Column) -> tuple[str, ...]:
         return ()
     values = as_categories(column).level_names
     return values if len(values) <= _MOST_DECISIONS else ()
-
-
-def _equal_to(column: Column, level: str) -> Mask:
-    coded = as_categories(column)
-    rows: Mask = np.append(coded.levels == level, False)[coded.values]
-    return rows

@@ -10,13 +10,12 @@ from core.data.steps import Learnt, Prepared, behind
 from core.formula.syntax import column_names
 from core.models.fit import Fit
 from core.models.predicting.equation import Equation, equation
-from core.models.predicting.prediction import inestimable, needed_columns
+from core.models.predicting.parts import linear_parts
+from core.models.predicting.prediction import Prediction, group_columns, needed_columns, predict
 from core.models.predicting.scales import original_scale
-from core.models.residuals import fitted
 from core.models.scoring.drift import distribution
 from core.models.scoring.frozen import Card, Frozen, Reading
 
-SCORE = "Score"
 _NOBODY = 2.0  # a threshold that no probability reaches
 _WAYS_OF_WRITING = (*DECIMAL_MARKS.values(), *DATE_ORDERS.values(), THOUSANDS_COMMAS)
 
@@ -25,10 +24,11 @@ def freeze(
     name: str, fit: Fit, source: Source, prepared: Prepared, threshold: float | None, card: Card
 ) -> Frozen:
     plain, data = equation(fit), prepared.data
-    names = [*needed_columns(plain), *outcome_columns(plain)]
+    names = columns_read(plain)
     steps = behind(prepared.learnt, names)
     available = np.flatnonzero(data.in_use())  # with the rows that were dropped for their gaps
-    scorable = np.flatnonzero(~inestimable(fit, fit.design.matrix))
+    found, rows = predict(plain, fit.design.source), fit.design.sample.positions
+    score, *further = (distribution(x, rows[found.predicted[rows]]) for x in score_columns(found))
     return Frozen(
         name,
         _reading(source, [x for x in inputs(steps, names) if x in source.data]),
@@ -36,11 +36,22 @@ def freeze(
         plain,
         original_scale(fit) is not None,
         None if threshold is None else float(np.fmin(threshold, _NOBODY)),
-        _average_parts(fit),
+        tuple(average for part in linear_parts(fit) for average in _average_parts(part)),
         tuple(distribution(data[x], available, plain.blueprint) for x in needed_columns(plain)),
-        distribution(Column.of_numbers(SCORE, fitted(fit)), scorable),
+        score,
         card,
+        further_scores=tuple(further),
     )
+
+
+def score_columns(found: Prediction) -> list[Column]:
+    """What is watched for drift. Groups' own effects stay out, as new groups have none."""
+    names = [f"Probability of {level}" for level in found.equation.outcomes] or ["Score"]
+    return list(map(Column.of_numbers, names, found.means_at(found.population)))
+
+
+def columns_read(plain: Equation) -> list[str]:
+    return [*needed_columns(plain), *group_columns(plain), *outcome_columns(plain)]
 
 
 def outcome_columns(plain: Equation) -> tuple[str, ...]:

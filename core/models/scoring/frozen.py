@@ -74,8 +74,13 @@ class Frozen(Struct, frozen=True, cache_hash=True):
     equation: Equation
     reversible: bool  # a transformed outcome can be put back into its own units
     threshold: float | None  # for a model of events; above 1 if nobody is flagged
-    average_parts: tuple[float, ...]  # of each term in the linear predictor, over the training rows
+    average_parts: tuple[float, ...]  # of each term of each linear predictor, in training
     predictors: tuple[Distribution, ...]
     score: Distribution
     card: Card = ()
     when: str = ""
+    further_scores: tuple[Distribution, ...] = ()  # for the outcome's levels after the first
+
+    @property
+    def scores(self) -> tuple[Distribution, ...]:
+        return (self.score, *self.further_scores)

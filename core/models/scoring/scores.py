@@ -8,30 +8,28 @@ from functools import cached_property
 
 import numpy as np
 
-from core.arrays import Floats, Ints, Mask
+from core.arrays import Floats, Mask
 from core.data.dataset import Column, Dataset, Kind
 from core.data.reading.convert import converted
 from core.data.steps import behind, replay
+from core.data.values import taken
 from core.errors import UserError
-from core.formula.syntax import spoken
 from core.models.predicting.prediction import (
     Prediction,
-    conformed,
+    group_columns,
     needed_columns,
-    new_matrix,
     predict,
     retyped,
 )
-from core.models.predicting.scales import Scale, mean_scale, undoing
+from core.models.predicting.scales import Scale, response_scale, undoing
+from core.models.scoring.contributions import Contributions, main_contributions
 from core.models.scoring.drift import Shift, shifts
-from core.models.scoring.freezing import SCORE, inputs
+from core.models.scoring.freezing import inputs, score_columns
 from core.models.scoring.frozen import Frozen
 from core.progress import checkpoint
 from core.report.formatting import counted, listed, quoted
 from core.stats.classification.ranking import rounded
-from core.stats.matrix import Block
 
-_MAIN_CONTRIBUTIONS = 3
 _HOLDING = {Kind.NUMERIC: "numbers", Kind.DATE: "dates"}
 
 
@@ -46,10 +44,7 @@ class Scores:
 
     @cached_property
     def scale(self) -> Scale:
-        plain = self.frozen.equation
-        assert plain.spec.outcome is not None
-        event = plain.levels[0] if plain.levels else None
-        return mean_scale(plain.family, plain.link, spoken(plain.spec.outcome), event)
+        return response_scale(self.frozen.equation)
 
     @property
     def original_scale(self) -> Scale | None:
@@ -58,18 +53,17 @@ class Scores:
 
     @cached_property
     def values(self) -> Floats:
-        """On the scale of the formula's left side. NaN where `faults` has the reason."""
-        with np.errstate(all="ignore"):
-            values = self.scale.value(self.found.linear.values)
-        return np.where(np.isfinite(values), values, np.nan)
+        """The prediction, or the likeliest level's probability. NaN where `faults` says why."""
+        values: Floats = np.atleast_2d(self.found.means).max(axis=0)
+        return values
 
-    @cached_property
+    @property
     def scored(self) -> Mask:
-        return ~np.isnan(self.values)
+        return self.found.predicted
 
-    @cached_property
+    @property
     def faults(self) -> dict[str, Mask]:
-        return self.found.faults_given(self.values)
+        return self.found.all_faults
 
     @cached_property
     def flagged(self) -> Mask | None:
@@ -78,46 +72,30 @@ class Scores:
 
     @cached_property
     def shifts(self) -> list[Shift]:
-        """Of the score, and then of each predictor."""
-        score = Column.of_numbers(SCORE, self.values[self.scored])
+        """Of the scores, and then of each predictor."""
+        columns = (taken(x, np.flatnonzero(self.scored)) for x in score_columns(self.found))
         predictors = [(each, self.data[each.name]) for each in self.frozen.predictors]
-        return shifts([(self.frozen.score, score), *predictors])
+        return shifts([*zip(self.frozen.scores, columns, strict=True), *predictors])
+
+    @property
+    def score_shifts(self) -> list[Shift]:
+        return self.shifts[: len(self.frozen.scores)]
+
+    @property
+    def predictor_shifts(self) -> list[Shift]:
+        return self.shifts[len(self.frozen.scores) :]
 
     @cached_property
-    def contributions(self) -> tuple[Ints, Floats]:
-        """For each row, the terms that take it furthest from the average training row, and how
-        far in the linear predictor. The first line has the largest, and -1 stands for no term."""
-        plain = self.frozen.equation
-        matrix = new_matrix(plain, conformed(plain, self.data))
-        by_term = np.zeros((matrix.width, len(matrix.spans)))
-        for term, span in enumerate(matrix.spans):
-            by_term[span.start : span.stop, term] = plain.coefficients[span.start : span.stop]
-        active = np.flatnonzero(by_term.any(axis=0))
-        by_term, average = by_term[:, active], np.array(self.frozen.average_parts)[active]
-        count = min(_MAIN_CONTRIBUTIONS, len(active))
-        terms = np.full((count, matrix.row_count), -1)
-        amounts = np.full(terms.shape, np.nan)
-
-        def visit(block: Block) -> None:
-            parts = block.times(by_term).T - average
-            sizes, rows = np.abs(parts, order="C"), np.arange(len(parts))
-            for place in range(count):
-                largest = sizes.argmax(axis=1)
-                terms[place, block.span] = active[largest]
-                amounts[place, block.span] = parts[rows, largest]
-                sizes[rows, largest] = -1
-
-        with np.errstate(all="ignore"):
-            list(matrix.sweep(visit, len(active)))
-        terms[:, ~self.scored], amounts[:, ~self.scored] = -1, np.nan
-        return terms, amounts
+    def contributions(self) -> Contributions:
+        return main_contributions(self.found, self.frozen.average_parts)
 
 
 def score(frozen: Frozen, given: Dataset, title: str) -> Scores:
     if not given.row_count:
         raise UserError(f"“{title}” has no rows to score.")
     plain = frozen.equation
-    data, problems = prepared_like(frozen, given, title, needed_columns(plain))
+    groups = (x for x in group_columns(plain) if set(inputs(frozen.steps, [x])) <= set(given.names))
+    data, problems = prepared_like(frozen, given, title, [*needed_columns(plain), *groups])
     data = retyped(plain, data)
     checkpoint()
     scores = Scores(frozen, given, title, data, problems, predict(plain, data))

@@ -1,24 +1,29 @@
-"""What the tab is about, once the choices that no longer apply are set aside."""
+"""Which curves are wanted, once the choices that no longer apply are set aside."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, product
+from typing import NamedTuple
 
 import numpy as np
 from msgspec import structs
 
+from core.arrays import Floats
 from core.data.dataset import Column
 from core.data.values import joined, taken, value_names
 from core.errors import UserError
+from core.formula.evaluate import as_numbers
 from core.formula.syntax import column_names
 from core.models.fit import Fit
 from core.models.inference.delta import Derived
 from core.models.predicting.margins import averaged, crossed
+from core.models.predicting.parts import estimated
 from core.models.predicting.predictors import Predictor, predictors
-from core.models.predicting.scales import Scale, model_scale, natural_scale
+from core.models.predicting.scales import Scale, model_scale, natural_scale, zero_scale
 from core.options import Model
 
 MOST_SERIES = 6
@@ -33,6 +38,15 @@ class Series:
     predictor: Predictor
     values: Column
     names: list[str]
+    places: Sequence[int] = ()  # among the predictor's levels, if it has any
+
+
+class Strand(NamedTuple):
+    """One line of a curve."""
+
+    output: int  # of the scale
+    at: int  # the place in the series
+    rows: slice  # of `Curve.linear`
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,27 +60,48 @@ class Curve:
         return self.predictor.name + (f" by {self.by.predictor.name}" if self.by else "")
 
     @cached_property
+    def spans(self) -> Floats | None:
+        """Where the series are groups of rows, the lowest and highest value that each has."""
+        if self.predictor.levels or not (self.by and self.by.places):
+            return None
+        return self.predictor.ranges_by(self.by.predictor, self.by.places)
+
+    @cached_property
     def grid(self) -> Column:
-        return self.predictor.grid
+        grid = self.predictor.grid
+        if self.spans is None:
+            return grid
+        return self.predictor.at(np.union1d(as_numbers(grid), self.spans))
 
     @cached_property
     def linear(self) -> Derived:
-        """On the model's scale: along the grid, one series after another."""
+        """What the scale takes: along the grid, one strand after another."""
         settings = crossed(self.grid, self.by.values) if self.by else [self.grid]
-        return averaged(self.subject.fit, *settings)
+        return averaged(self.subject.fit, self.subject.scale, *settings)
+
+    @cached_property
+    def heights(self) -> Floats:
+        """Lines of estimates, low limits and high limits."""
+        subject = self.subject
+        found = estimated(subject.fit, self.linear)
+        return np.array(subject.scale.with_limits(found, subject.model.level))
 
     @property
-    def series(self) -> list[tuple[str, slice]]:
-        """The name of each, and its rows of `linear`."""
+    def series_count(self) -> int:
+        return len(self.by.names) if self.by else 1
+
+    @property
+    def strands(self) -> list[Strand]:
         size = len(self.grid.values)
-        names = self.by.names if self.by else [""]
-        return [(name, slice(i * size, (i + 1) * size)) for i, name in enumerate(names)]
+        pairs = product(range(self.subject.scale.outputs), range(self.series_count))
+        return [Strand(*pair, slice(i * size, (i + 1) * size)) for i, pair in enumerate(pairs)]
 
 
 @dataclass(frozen=True, eq=False)
 class Subject:
     model: Model
     fit: Fit
+    fixed_scale: Scale | None = None  # in place of the user's choice
 
     def choosing(self, **changes: object) -> Model:
         return structs.replace(self.model, effects=structs.replace(self.model.effects, **changes))
@@ -77,12 +112,20 @@ class Subject:
 
     @cached_property
     def predictors(self) -> list[Predictor]:
-        return [predictors(self.fit)[name] for name in self.fit.spec.main.predictors]
+        return [predictors(self.fit)[name] for name in self.fit.spec.predictors]
+
+    @cached_property
+    def answers(self) -> dict[str, Scale]:
+        """What the model predicts, by its name in the options."""
+        whole, zero = natural_scale(self.fit), zero_scale(self.fit)
+        each = {level: whole.only(place) for place, level in enumerate(whole.levels)}
+        return {"": whole} | each | ({"0": zero} if zero else {})
 
     @cached_property
     def scale(self) -> Scale:
-        chosen = model_scale(self.fit) if self.model.effects.model_scale else None
-        return chosen or natural_scale(self.fit)
+        options = self.model.effects
+        own = model_scale(self.fit) if options.model_scale else None
+        return self.fixed_scale or own or self.answers.get(options.answer, self.answers[""])
 
     @cached_property
     def focus(self) -> Predictor | None:
@@ -105,7 +148,7 @@ class Subject:
     def interactions(self) -> list[tuple[Predictor, Predictor]]:
         """The one with more values comes first, to go along the axis."""
         pairs: dict[frozenset[str], tuple[Predictor, Predictor]] = {}
-        for term in self.fit.spec.main.terms:
+        for term in (term for part in self.fit.spec.parts for term in part.terms):
             for names in combinations(column_names(*term), 2):
                 first, second = sorted(
                     (predictors(self.fit)[name] for name in names),
@@ -133,7 +176,8 @@ def _series(by: Predictor, typed: tuple[str, ...] = ()) -> Series:
         if values and len(wanted := np.flatnonzero(np.isin(levels.values.values, values.values))):
             places = wanted
         places.sort()
-        return Series(by, taken(levels.values, places), [levels.names[place] for place in places])
+        names = [levels.names[place] for place in places]
+        return Series(by, taken(levels.values, places), names, places.tolist())
     if values is None:
         values = joined([by.typical, by.at(by.bulk)])
     values = taken(values, np.unique(values.values, return_index=True)[1])

@@ -1,0 +1,1 @@
+"""Fitted curves, which the Effects tab and several Results tabs draw."""

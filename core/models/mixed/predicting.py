@@ -1,0 +1,50 @@
+"""What a mixed model's equation keeps of its groups."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from msgspec import structs
+
+from core.arrays import Floats
+from core.models.mixed.fit import MixedFit, RandomEffects
+from core.models.predicting.equation import Equation, completed
+from core.models.predicting.groups import Groups, Tie
+from core.models.predicting.packed import Packed
+
+
+@completed.register
+def _completed(fit: MixedFit, plain: Equation) -> Equation:
+    groups = tuple(
+        Groups(
+            each.groups.title,
+            each.groups.learnt,
+            tuple(map(tuple, each.groups.keys)),
+            each.groups.blueprint,
+            tuple(each.groups.matrix.origin.tolist()),
+            Packed.of(each.covariance),
+            Packed.of(each.modes),
+            _by_group(each.uncertainty),
+            _by_group(each.leaning @ plain.root.matrix),
+            tuple(_ties(fit, each)),
+        )
+        for each in fit.random
+    )
+    return structs.replace(plain, groups=groups)
+
+
+def _ties(fit: MixedFit, inner: RandomEffects) -> Iterator[Tie]:
+    """Crossed groupings have none: their errors are nearly unrelated, given the fixed effects."""
+    own = np.arange(inner.groups.count)
+    for place, outer in enumerate(fit.random):
+        alike = outer.groups.count == inner.groups.count and outer.level <= inner.level
+        if alike or (partners := inner.groups.enclosing(outer.groups)) is None:
+            continue
+        if inner.level < outer.level:
+            blocks = inner.shared(own, outer, partners)
+        else:
+            blocks = outer.shared(partners, inner, own).transpose(0, 2, 1)
+        yield Tie(place, tuple(partners.tolist()), _by_group(blocks))
+
+
+def _by_group(blocks: Floats) -> Packed:
+    return Packed.of(blocks.reshape(len(blocks), -1))
