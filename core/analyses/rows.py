@@ -3,6 +3,7 @@
 from core.explain.degenerate import PERFECT_FIT
 from core.models import residuals
 from core.models.fit import Fit
+from core.models.row_columns import own_columns
 from core.report.blocks import Field, Format, Table
 
 _COLUMNS = {
@@ -24,4 +25,6 @@ def row_table(fit: Fit) -> Table:
         redundant = fit.family.least_squares and key in ("deviance_residual", "pearson_residual")
         reason = PERFECT_FIT if fit.is_perfect else fit.no_inference or absent
         fields.append(Field(key, heading, values(fit), absent=reason, shown=not redundant))
+    for key, (words, values) in own_columns(fit).items():
+        fields.append(Field(key, words[0].upper() + words[1:], values(fit)))
     return Table("rows", "Rows", fields)

@@ -11,6 +11,7 @@ from core.formula.terms import formula_text
 from core.models import residuals
 from core.models.fit import Fit
 from core.models.predicting.prediction import predict
+from core.models.row_columns import own_columns
 from core.project.preparing import unused_name
 from core.report.blocks import Section, Text
 from core.report.controls import Button, Controls, Deferred
@@ -43,7 +44,7 @@ def saving_section(fit: Fit, study: Study) -> Section:
 
     buttons = [
         button(name, title, partial(in_use, values))
-        for name, (title, values) in _OF_ROWS_IN_USE.items()
+        for name, (title, values) in (_OF_ROWS_IN_USE | own_columns(fit)).items()
     ]
     buttons.insert(1, button("predicted", "predictions", partial(_predictions, fit, study)))
     words = (

@@ -48,10 +48,12 @@ def likelihood_ratio(smaller: Fit, larger: Fit) -> Ratio:
     if math.isnan(gain := criteria(larger).log_likelihood - criteria(smaller).log_likelihood):
         raise NoTest("one of them has no likelihood")
     statistic = max(2 * gain, 0.0)
-    p_value = _tail(statistic, df)
-    if any(at_zero):
-        p_value = (p_value + _tail(statistic, df - 1)) / 2
+    p_value = boundary_p(statistic, df) if any(at_zero) else _tail(statistic, df)
     return Ratio(Test(df, statistic, p_value), any(at_zero))
+
+
+def boundary_p(statistic: float, df: int) -> float:
+    return (_tail(statistic, df) + _tail(statistic, df - 1)) / 2
 
 
 def _tail(statistic: float, df: int) -> float:
