@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
 from importlib import import_module
 from typing import Protocol
 
@@ -29,6 +28,8 @@ class Family:
     read_outcome: outcome.OutcomeReader
     estimate: Estimator
     log_likelihood: Callable[[Fit], float] | None  # quasi families have none
+    # With a theta to start from, if it has one.
+    distribution: Callable[[Design], distributions.Distribution] = lambda _: distributions.NORMAL
     free_dispersion: bool = False  # it is estimated, so tests are t and F
     extra_parameters: int = 0  # counted in AIC beside the coefficients
     least_squares: bool = False  # sums of squares, R² and the exact theory of residuals apply
@@ -80,8 +81,9 @@ _BINOMIAL = Family(
     "For an outcome with two values, or events out of trials.",
     ("logit", "probit", "cloglog"),
     outcome.binomial_outcome,
-    generalised.fit_binomial,
+    generalised.fit_generalised,
     generalised.binomial_log_likelihood,
+    generalised.binomial_distribution,
     takes_event=True,
     takes_trials=True,
     takes_firth=True,
@@ -95,8 +97,9 @@ _POISSON = Family(
     "For counts, or rates when an exposure is given.",
     ("log", "identity"),
     outcome.count_outcome,
-    partial(generalised.fit_generalised, distributions.POISSON),
+    generalised.fit_generalised,
     generalised.count_log_likelihood,
+    lambda _: distributions.POISSON,
     takes_exposure=True,
     takes_firth=True,
     takes_profile=True,
@@ -110,6 +113,7 @@ _NEGATIVE_BINOMIAL = replace(
     title="Negative binomial",
     help="For counts that vary more than a Poisson allows, and the more so the larger they are.",
     estimate=generalised.fit_negative_binomial,
+    distribution=lambda _: distributions.negative_binomial(1.0),
     extra_parameters=1,
     takes_firth=False,
     penalised=None,
@@ -121,8 +125,9 @@ _GAMMA = Family(
     "For positive, skewed amounts such as costs and durations.",
     ("log", "inverse", "identity"),
     outcome.positive_outcome,
-    partial(generalised.fit_generalised, distributions.GAMMA),
+    generalised.fit_generalised,
     generalised.gamma_log_likelihood,
+    lambda _: distributions.GAMMA,
     free_dispersion=True,
     extra_parameters=1,
     takes_profile=True,

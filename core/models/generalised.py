@@ -31,9 +31,8 @@ if TYPE_CHECKING:
 _REPEATED = 1e-6  # the tolerance of a fit that is one of many
 
 
-def fit_generalised(
-    distribution: Distribution, design: Design, family: Family, link: Link, near: Fit | None = None
-) -> Fit:
+def fit_generalised(design: Design, family: Family, link: Link, near: Fit | None = None) -> Fit:
+    distribution = family.distribution(design)
     problem = design.problem(link, distribution)
     start = near.solution.coefficients if near else None
     if design.spec.firth:
@@ -45,9 +44,8 @@ def fit_generalised(
     return Fit(design, family, link, distribution, solution, deviance, separation)
 
 
-def fit_binomial(design: Design, family: Family, link: Link, near: Fit | None = None) -> Fit:
-    distribution = BERNOULLI if design.outcome.trials is None else BINOMIAL
-    return fit_generalised(distribution, design, family, link, near)
+def binomial_distribution(design: Design) -> Distribution:
+    return BERNOULLI if design.outcome.trials is None else BINOMIAL
 
 
 def fit_negative_binomial(
@@ -57,7 +55,9 @@ def fit_negative_binomial(
         problem = design.problem(link, near.distribution)
         (solution, separation), theta = with_theta(problem, near.solution.coefficients, _REPEATED)
     else:
-        (solution, separation), theta = with_theta(design.problem(link, negative_binomial(1.0)))
+        (solution, separation), theta = with_theta(
+            design.problem(link, family.distribution(design))
+        )
     return Fit(design, family, link, negative_binomial(theta), solution, solution.loss, separation)
 
 

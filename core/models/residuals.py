@@ -164,7 +164,7 @@ def studentised_residuals(fit: Fit) -> Floats:
 @singledispatch
 @remembered
 def cooks_distance(fit: Fit) -> Floats:
-    scale = (1 - leverage(fit)) ** 2 * (dispersion(fit) * fit.rank)
+    scale = (1 - leverage(fit)) ** 2 * (dispersion(fit) * (fit.n - fit.df_residual))
     return _divided(pearson_residuals(fit) ** 2 * leverage(fit), scale)
 
 

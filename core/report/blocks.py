@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from enum import Enum, auto
+from itertools import compress
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from core.report.controls import Action, Button, Controls
@@ -67,6 +68,11 @@ class Table:
     @property
     def shown_fields(self) -> list[Field]:
         return [field for field in self.fields if field.shown]
+
+    def only(self, rows: Collection[Any]) -> Table:
+        """With the rows that are marked true."""
+        fields = [replace(each, cells=list(compress(each.cells, rows))) for each in self.fields]
+        return replace(self, fields=fields)
 
     def __getitem__(self, key: str) -> Sequence[Cell] | NDArray[Any]:
         return {field.key: field.cells for field in self.fields}[key]

@@ -47,7 +47,7 @@ def leverage_plot(subject: Subject) -> Figure:
     highest = np.clip(1.1 * leverage.max(), 1e-12, 0.999)
     along = np.geomspace(highest / 200, highest, 80)
     for distance in (0.5, 1.0):
-        contour = np.sqrt(distance * fit.solution.rank * (1 - along) / along)
+        contour = np.sqrt(distance * fit.df_model * (1 - along) / along)
         name, dashed = f"Cook {number(distance)}", distance < 1
         marks += [Line(along, side * contour, "alert", dashed, name, False) for side in (1, -1)]
     return Figure(

@@ -20,7 +20,7 @@ _CURVE_POINTS = 400
 
 def estimated(fit: Fit) -> dict[int, tuple[int, int]]:
     """For each column with an estimate, bar the intercept: its term, and its place within it."""
-    spans, exists = fit.design.matrix.spans, np.isfinite(fit.estimates)
+    spans, exists = fit.design.matrix.spans, np.isfinite(fit.estimates) & fit.readable
     return {
         column: (term, place)
         for term, span in enumerate(spans)

@@ -52,7 +52,7 @@ def _compared(whole: Fit, rest: Fit, these: str) -> list[Block]:
     matched = np.array([places.get(parameter.name, -1) for parameter in whole.parameters])
     values, p_values = (np.append(x, np.nan)[matched] for x in (after.values, after.p_values()))
     shifts = (values - before.values) / np.where(before.errors > 0, before.errors, np.nan)
-    shifts[_redefined(whole, rest)] = np.nan
+    shifts[_redefined(whole, rest)] = p_values[~whole.readable] = np.nan
     labels = [parameter.label for parameter in whole.parameters]
     gone = "Cannot be estimated from these rows."
     fields = [
@@ -84,7 +84,7 @@ def _compared(whole: Fit, rest: Fit, these: str) -> list[Block]:
         )
     if len(crossed):
         message += f" The p-value crosses 0.05 for {quoted(labels[at] for at in crossed)}."
-    return [Notice("shift", message, "warning" if large else "info"), table]
+    return [Notice("shift", message, "warning" if large else "info"), table.only(whole.readable)]
 
 
 def _redefined(whole: Fit, rest: Fit) -> Mask:

@@ -28,11 +28,12 @@ def coefficient_plot(fit: Fit, model: Model, *, alone: bool = True) -> Figure:
         values *= standardisers(fit)
         label = f"{ratio or standardised_unit(fit)}, per SD of a numeric predictor"
     drawable = abs(values).max(axis=0) < (_LARGEST_LOG_RATIO if ratio else np.inf)
+    drawable &= fit.readable
     first = int(fit.spec.main.intercept)
     columns = first + np.flatnonzero(drawable[first:])[:_MOST_SHOWN]
     estimate, low, high = np.exp(values[:, columns]) if ratio else values[:, columns]
     title = f"{plural(ratio) if ratio else 'Coefficients'} with {percent(model.level)} limits"
-    if len(columns) < (total := len(drawable) - first):
+    if len(columns) < (total := int(fit.readable.sum()) - first):
         title += f" ({len(columns)} of {total:,})"
     return Figure(
         "coefficient_plot",

@@ -98,7 +98,7 @@ def coefficient_table(fit: Fit, model: Model) -> Table:
         reference_levels(design),
     )
     title = f"Coefficients for {design.outcome_name}"
-    return Table("coefficients", title, fields, [" ".join(filter(None, notes))])
+    return Table("coefficients", title, fields, [" ".join(filter(None, notes))]).only(fit.readable)
 
 
 def _cells(fit: Fit, values: Floats, otherwise: str) -> list[Cell]:

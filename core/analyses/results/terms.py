@@ -29,10 +29,11 @@ def term_table(fit: Fit) -> Table:
             return Absent(UNBOUNDED)
         return Absent("These standard errors rest on too few clusters or rows for this test.")
 
+    df_format = Format.COUNT if fit.readable.all() else Format.STATISTIC
     fields = [
         Field("term", "Term", [term_name(term) for term in terms], Format.TEXT, shown=False),
         Field("label", "Term", [term_label(term) for term in terms], Format.TEXT),
-        Field("df", "df", [test.df for test in tests], Format.COUNT, "Coefficients tested."),
+        Field("df", "df", [test.df for test in tests], df_format, "Coefficients tested."),
         Field(
             "statistic",
             "χ²" if math.isinf(errors.df) else "F",

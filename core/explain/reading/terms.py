@@ -146,7 +146,7 @@ def _as_a_whole(wording: Wording, term: Coded) -> str:
             f"{listed(names)} enter the model together, so that the association with each depends "
             f"on the rest, and none of their coefficients can be read alone. {_SEE_EFFECTS}"
         )
-    opening = f"{names[0]} enters as a curve, so its slope changes along the way."
+    opening = f"{names[0]} enters as a curve, so its slope can change along the way."
     return " ".join([opening, *_along_the_curve(wording, names[0]), _SEE_EFFECTS])
 
 

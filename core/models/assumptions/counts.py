@@ -44,7 +44,7 @@ def spread(fit: Fit) -> Spread | None:
     """
     trials, y, mean = fit.design.outcome.trials, fit.design.y, fitted(fit)
     informative = np.ones(fit.n, dtype=np.bool_) if fit.separation is None else ~fit.separation.rows
-    df = np.count_nonzero(informative) - fit.solution.rank
+    df = np.count_nonzero(informative) - fit.df_model
     if df < 1 or not (fit.family.for_counts or (trials is not None and trials.max() > 1)):
         return None
     rows = slice(None) if fit.separation is None else informative
@@ -56,7 +56,7 @@ def spread(fit: Fit) -> Spread | None:
     # Less the part that follows the residual itself, a square has a variance close to 2.
     excess = squares - 1 - (y - mean) * fit.distribution.variance_slope(mean) / variance
     variances = np.broadcast_to(2.0 if trials is None else 2 * (1 - 1 / size), excess.shape)
-    lost = fit.solution.rank * repeats.mean()
+    lost = fit.df_model * repeats.mean()
     z = (np.dot(repeats, excess) + lost) / math.sqrt(np.dot(repeats**2, variances) or math.inf)
     return Spread(float(ratio), float(scipy.special.ndtr(-z)))
 

@@ -1,6 +1,8 @@
 """Would a curve in one predictor, or in the fitted values, explain what the model leaves?"""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial, singledispatch
 from itertools import chain
 
 import numpy as np
@@ -22,6 +24,9 @@ _LARGE_BESIDE_SIGNAL = 0.05
 _SPLINE_DF = 3
 _AT_ONCE = 24
 
+Trial = tuple[Expr | None, Callable[[], Floats]]
+"""A variable, or None for the fitted values, and further columns for it in the probe's rows."""
+
 
 @dataclass(frozen=True, eq=False)
 class Bend:
@@ -37,16 +42,30 @@ class Bend:
         return self.large and self.p_value < ALARM_P
 
 
+@singledispatch
 @remembered
 def bends(fit: Fit) -> list[Bend]:
     """One for each predictor that could bend further, the largest first."""
-    probe, offset = probe_of(fit), fit.design.offset
-    eta = linear_predictor(fit)[probe.places] - (0.0 if offset is None else offset[probe.places])
-    trials: list[tuple[Expr | None, Floats, int]] = [
-        (variable.expr, x, _next_df(variable, fit)) for variable, x in probe.predictors.items()
+    return tried_bends(fit, spline_trials(fit))
+
+
+def spline_trials(fit: Fit) -> list[Trial]:
+    trials: list[Trial] = [
+        (variable.expr, partial(_natural_spline, x, _next_df(variable, fit)))
+        for variable, x in probe_of(fit).predictors.items()
     ]
     if trials and len(fit.spec.main.predictors) > 1:
-        trials.append((None, eta, _SPLINE_DF))
+        trials.append((None, partial(_natural_spline, _signal(fit), _SPLINE_DF)))
+    return trials
+
+
+def _signal(fit: Fit) -> Floats:
+    places, offset = probe_of(fit).places, fit.design.offset
+    return linear_predictor(fit)[places] - (0.0 if offset is None else offset[places])
+
+
+def tried_bends(fit: Fit, trials: list[Trial]) -> list[Bend]:
+    probe, eta = probe_of(fit), _signal(fit)
     residuals = probe.unexplained(pearson_residuals(fit)[probe.places])
     # Most of a yes-or-no or a small count is chance, beside which a real curve looks slight.
     weights = probe.roots**2
@@ -71,16 +90,14 @@ def _next_df(variable: Quantity, fit: Fit) -> int:
     return max(size + 2, _SPLINE_DF)
 
 
-def _tried(
-    probe: Probe, trials: list[tuple[Expr | None, Floats, int]], residuals: Floats, least: float
-) -> list[Bend]:
-    bases = [probe.weighted(_natural_spline(x, df)) for _, x, df in trials]
+def _tried(probe: Probe, trials: list[Trial], residuals: Floats, least: float) -> list[Bend]:
+    bases = [probe.weighted(columns()) for _, columns in trials]
     if not any(map(len, bases)):
         return []
     ends = np.cumsum([len(basis) for basis in bases])[:-1]
     novelties = np.split(probe.unexplained(np.concatenate(bases)), ends)
     found, total = [], float(np.dot(residuals, residuals))
-    for (variable, _, _), basis, new in zip(trials, bases, novelties, strict=True):
+    for (variable, _), basis, new in zip(trials, bases, novelties, strict=True):
         if not len(basis):
             continue
         root = inverse_root(np.dot(new, new.T), 1e-10 * np.vecdot(basis, basis))

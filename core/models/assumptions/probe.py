@@ -50,12 +50,18 @@ class Probe:
 @singledispatch
 @remembered
 def probe_of(fit: Fit) -> Probe:
-    places, matrix, root = np.arange(fit.n), fit.design.matrix, fit.solution.root
+    return probe_with(fit, fit.solution.root)
+
+
+def probe_with(fit: Fit, root: Floats | None) -> Probe:
+    """`root` is that of all the fit's rows, if it is known."""
+    places, matrix = np.arange(fit.n), fit.design.matrix
     roots = np.broadcast_to(root_working_weights(fit), fit.n)
     if fit.n > MOST_ROWS:
         places = np.sort(np.random.default_rng(0).choice(fit.n, MOST_ROWS, replace=False))
-        matrix, roots = matrix.subset(places), roots[places]
-        noise = fixed_target(np.random.default_rng(0).normal(size=MOST_ROWS), roots**2)
+        matrix, roots, root = matrix.subset(places), roots[places], None
+    if root is None:
+        noise = fixed_target(np.random.default_rng(0).normal(size=len(places)), roots**2)
         root = least_squares(matrix, noise, aliased=fit.solution.aliased).root
     rows = fit.design.sample.positions[places]
     return Probe(places, rows, matrix, roots, root, numeric_predictors(fit, rows))

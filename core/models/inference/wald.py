@@ -44,7 +44,7 @@ class Estimates:
 
 
 class Test(NamedTuple):
-    df: int
+    df: float  # a whole number, except for a smooth curve
     statistic: float  # F, or chi-square where the covariance's df are infinite; NaN if absent
     p_value: float
     own_df: float | None = None  # of F's denominator, where they are not the covariance's

@@ -61,6 +61,13 @@ class Smooth(Struct, frozen=True, tag="smooth"):
     def evaluator(self) -> Callable[[Floats], Floats]:
         return _evaluator(np.array(self.knots), np.array(self.heights))
 
+    def between_knots(self, x: Floats, parts: int) -> Floats:
+        """The functions that would be gained by cutting each interval into equal parts."""
+        count = len(self.knots)
+        places = np.arange((count - 1) * parts + 1)
+        knots = np.interp(places / parts, np.arange(count), self.knots)
+        return _evaluator(knots, np.eye(len(places))[places % parts > 0])(x)
+
 
 def _widths(knots: Floats) -> Floats:
     """As shares of the whole range, so that the units of x do not matter."""

@@ -12,12 +12,13 @@ import numpy as np
 from core.arrays import Floats, Mask
 from core.stats.additive.smoothness import EXACT, Roughness
 from core.stats.additive.solving import Quadratic, Smoothed
-from core.stats.distributions import Distribution, negative_binomial
+from core.stats.additive.theta import with_better_theta
+from core.stats.distributions import Distribution
 from core.stats.glm.irls import first_step, maximum_likelihood
 from core.stats.glm.problem import NotConverged, Problem, Step, step_from
 from core.stats.glm.sampling import miniature
 from core.stats.glm.separation import Separation
-from core.stats.glm.theta import best_theta, count_histogram
+from core.stats.glm.theta import count_histogram
 from core.stats.gram import Response
 from core.stats.least_squares import NotFinite, fixed_target, least_squares
 from core.stats.matrix import Block, quadratic_form
@@ -109,9 +110,8 @@ def _iterated(
                 break  # a mean has been driven to zero
             return found, problem
         before = _penalised_loss(step, found)
-        if counts and (theta := problem.distribution.theta):
-            theta = best_theta(problem, found.solution.coefficients, counts, theta)
-            problem = replace(problem, distribution=negative_binomial(theta))
+        if counts:
+            problem = with_better_theta(problem, found.solution, tilt, counts)
             before = _deviance(problem, step.origin) + before - step.solution.loss
         step, tilt = _descended(problem, step.origin, before, found, _held(found, roughness))
     raise NotConverged

@@ -31,7 +31,7 @@ def influence(fit: Fit) -> Notice:
     if overdispersion(fit) and (found := spread(fit)):
         excess = found.ratio
     large = distances >= LARGE_COOKS_DISTANCE * excess
-    shifting = distances * fit.solution.rank >= excess  # moves a fitted value by a standard error
+    shifting = distances * fit.df_model >= excess  # moves a fitted value by a standard error
     alarming = large | shifting
     if alarming.any():
         # NaN where the other rows fit perfectly, which makes this one as surprising as can be.

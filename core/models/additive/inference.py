@@ -1,0 +1,82 @@
+"""Tests and measures that count effective degrees of freedom in place of coefficients."""
+
+import math
+
+import numpy as np
+
+from core.cache import remembered
+from core.models.additive.curves import Curve
+from core.models.additive.fit import AdditiveFit
+from core.models.inference.covariance import covariance
+from core.models.inference.hypotheses import (
+    as_test,
+    by_likelihood,
+    overall_test,
+    term_tests,
+    test_name,
+    type_two_columns,
+)
+from core.models.inference.measures import Criteria, criteria
+from core.models.inference.particulars import Particular, particulars
+from core.models.inference.wald import Test, wald
+from core.stats.additive.inference import curve_chi_squares, fractional_p
+
+
+def curve_test(fit: AdditiveFit, *curves: Curve) -> Test:
+    """That the curves are all flat. It is approximate, as it takes their smoothness as known."""
+    errors, versions, df = covariance(fit), np.zeros(2), 0.0
+    for curve in curves:
+        own, gram = curve.columns, fit.information
+        if fit.edf(curve) < 0.5:  # other terms hold its line, and it has no bend
+            continue
+        rank = max(fit.reference_df(curve), 1.0)
+        coefficients = fit.solution.coefficients[own]
+        versions += curve_chi_squares(coefficients, errors.root[own], gram[np.ix_(own, own)], rank)
+        df += rank
+    if not df:
+        return Test(0, math.nan, math.nan)
+    p_value = float(np.mean([fractional_p(each, df, errors.df) for each in versions]))
+    return Test(df, float(versions.mean()) / (1 if math.isinf(errors.df) else df), p_value)
+
+
+@term_tests.register(AdditiveFit)
+@remembered
+def _term_tests(fit: AdditiveFit) -> list[Test]:
+    """A centred curve says nothing of a level's height, so it does not contain its factor."""
+    tests, root = [], covariance(fit).root
+    for term, pair in enumerate(type_two_columns(fit)):
+        if curves := [curve for curve in fit.curves if curve.term == term]:
+            tests.append(curve_test(fit, *curves))
+            continue
+        (whole, whole_df), (rest, rest_df) = (wald(fit, root, c[fit.readable[c]]) for c in pair)
+        tests.append(as_test(fit, whole - rest, whole_df - rest_df))
+    return tests
+
+
+@overall_test.register
+def _overall_test(fit: AdditiveFit) -> Test:
+    """There is none whose size can be trusted once the smoothness has been chosen."""
+    return Test(0, math.nan, math.nan)
+
+
+@by_likelihood.register
+def _by_likelihood(fit: AdditiveFit) -> bool:
+    return False
+
+
+@test_name.register
+def _test_name(fit: AdditiveFit) -> str:
+    return "Wald χ²" if math.isinf(covariance(fit).df) else "Wald F"
+
+
+@criteria.register(AdditiveFit)
+@remembered
+def _criteria(fit: AdditiveFit) -> Criteria:
+    value = fit.family.log_likelihood(fit) if fit.family.log_likelihood else math.nan
+    count = fit.df_model + fit.family.extra_parameters
+    return Criteria(value, 2 * (count - value), count * math.log(fit.n) - 2 * value)
+
+
+@particulars.register
+def _particulars(fit: AdditiveFit) -> list[Particular]:
+    return [Particular(f"Effective df of {curve.label}", fit.edf(curve)) for curve in fit.curves]
