@@ -45,13 +45,21 @@ def ratio_name(fit: Fit) -> str | None:
     """What exp(coefficient) is called, where it means something."""
     if not fit.link.gives_ratios:
         return None
-    if fit.family.takes_event:
+    if fit.family.takes_event or fit.family.has_levels:
         return "Odds ratio"
     return "Rate ratio" if fit.family.for_counts else "Ratio of means"
 
 
 def pseudo_r_squared_name(fit: Fit) -> str:
-    return "Deviance R²" if fit.design.outcome.event is None else "McFadden's R²"
+    of_levels = fit.design.outcome.event is not None or fit.family.has_levels
+    return "McFadden's R²" if of_levels else "Deviance R²"
+
+
+def share_name(fit: Fit) -> str:
+    """What the model's R², or its stand-in, is called."""
+    if not fit.family.least_squares:
+        return pseudo_r_squared_name(fit)
+    return "Marginal R²" if fit.spec.main.groupings else "R²"
 
 
 def errors_used(fit: Fit) -> str:

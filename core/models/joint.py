@@ -13,6 +13,7 @@ from core.arrays import Floats, Mask
 from core.models.design.blueprint import Blueprint
 from core.models.design.building import Design
 from core.models.fit import Fit
+from core.models.residuals import linear_predictor
 from core.models.spec import Part
 from core.stats.distributions import NORMAL
 from core.stats.joint.newton import Maximum, as_reported
@@ -86,7 +87,7 @@ class JointFit(PartFit):
     @cached_property
     def linear(self) -> Floats:
         """(parts, rows)"""
-        return self.joint.linear(self.maximum.coefficients)
+        return np.array([linear_predictor(part) for part in self.parts])
 
 
 def plain_solution(design: Design) -> Solution:

@@ -38,6 +38,11 @@ class OrdinalFit(LevelFit):
         return [f"{lower} | {upper}" for lower, upper in pairwise(self.levels)]
 
 
+def ordinal_fit(fit: Fit) -> OrdinalFit:
+    assert isinstance(fit, OrdinalFit)
+    return fit
+
+
 def response(spec: ModelSpec) -> Cumulative:
     return Cumulative(LATENTS[spec.link or "logit"])
 

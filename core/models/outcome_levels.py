@@ -47,6 +47,12 @@ def order_of(column: Column, levels: tuple[str, ...]) -> tuple[tuple[str, ...], 
     return levels, "alphabet" if alphabetical else "listed"
 
 
+def order_in_words(levels: tuple[str, ...]) -> str:
+    """Names such as "<18" would run into the signs."""
+    signs = any(sign in level for level in levels for sign in "<>")
+    return " < ".join(f"“{level}”" if signs else level for level in levels)
+
+
 def whole_column(learnt: Expr, data: Dataset) -> Column:
     return data[learnt.name] if isinstance(learnt, Name) else evaluate(learnt, data, slice(None))
 
@@ -153,7 +159,7 @@ def _require_every_level(name: str, spec: ModelSpec, levels: tuple[str, ...]) ->
         last = {level: [x for x in left if x != level and len(left) == 2] for level in left}
         orders = {level: (*given, level, *last[level]) for level in left}
     finding = (
-        f"The order of “{name}” ({' < '.join(given)}) does not place {quoted(left)}."
+        f"The order of “{name}” ({order_in_words(given)}) does not place {quoted(left)}."
         if given
         else f"An ordinal model needs the order of the levels of “{name}”, and the table has them "
         f"only alphabetically: {quoted(levels)}."

@@ -23,10 +23,12 @@ Drawn = tuple[Strand, Colour, str]
 """With its name in the legend."""
 
 
-def figures(subject: Subject) -> Iterator[Figure]:
-    alone = [curve.heights for curve in subject.curves if not curve.by]
+def figures(subject: Subject, curves: Sequence[Curve] = ()) -> Iterator[Figure]:
+    """Of all the subject's curves, unless some are named."""
+    curves = curves or subject.curves
+    alone = [curve.heights for curve in curves if not curve.by]
     shared = _shared_limits(np.concatenate(alone, axis=1)) if len(alone) > 1 else None
-    for curve in subject.curves:
+    for curve in curves:
         panels = list(_panels(curve))
         for title, label, drawn in panels:
             figure = Figure(

@@ -15,11 +15,14 @@ _SHOWN = 3
 def coefficient_reading(fit: Fit, model: Model) -> Iterator[Block]:
     wording = Wording(fit, model)
     sentences = list(term_sentences(wording))
-    has_terms = bool(sentences)
-    sentences += intercept_sentence(wording)
+    return shown_first([*sentences, *intercept_sentence(wording)], wording if sentences else None)
+
+
+def shown_first(sentences: list[str], cautioned: Wording | None) -> Iterator[Block]:
+    """The first few, a caution if any is about a term, and the rest folded away."""
     yield from map(Text, sentences[:_SHOWN])
-    if has_terms:
-        yield Text(_caution(wording), "caption")
+    if cautioned:
+        yield Text(_caution(cautioned), "caption")
     if rest := sentences[_SHOWN:]:
         yield Section("The rest in plain words", list(map(Text, rest)))
 

@@ -1,30 +1,14 @@
 """What a model with a part for zeros says about each of its rows."""
 
-from dataclasses import dataclass, replace
-
 import numpy as np
 
 from core.arrays import Floats
 from core.cache import remembered
 from core.models import residuals
-from core.models.fit import Fit
-from core.models.joint import fields_of
+from core.models.working import WorkingFit, pooled_distance, pooled_leverage, working_fit
 from core.models.zeros.fit import ZerosFit
-from core.stats.least_squares import fixed_target, least_squares
 from core.stats.sweep import sweep
 from core.stats.zeros.mixtures import FARTHEST, thetas
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class WorkingFit(Fit):
-    """One part with the other held still, as the weighted least squares of its last step.
-
-    The plain checks of leverage, curvature and collinearity hold for it.
-    """
-
-    linear: Floats
-    roots: Floats  # of the weights
-    pearson: Floats
 
 
 @remembered
@@ -39,20 +23,7 @@ def working_fits(fit: ZerosFit) -> list[WorkingFit]:
         return joint.weighted(np.array([information, slopes]), span)
 
     weights, slopes = np.concatenate(list(sweep(fit.n, 32, visit)), axis=-1)
-    found = []
-    for part, linear, weight, slope in zip(fit.parts, fit.linear, weights, slopes, strict=False):
-        step = least_squares(part.design.matrix, fixed_target(y, weight), aliased=part.aliased)
-        solution = replace(step, coefficients=part.solution.coefficients)
-        roots = np.sqrt(weight)
-        pearson = slope / np.where(roots > 0, roots, np.inf)
-        own = fields_of(part) | {"solution": solution}
-        found.append(WorkingFit(**own, linear=linear, roots=roots, pearson=pearson))
-    return found
-
-
-residuals.linear_predictor.register(WorkingFit, lambda fit: fit.linear)
-residuals.root_working_weights.register(WorkingFit, lambda fit: fit.roots)
-residuals.pearson_residuals.register(WorkingFit, lambda fit: fit.pearson)
+    return list(map(working_fit, fit.parts, fit.linear, weights, slopes))
 
 
 @residuals.fitted.register
@@ -97,18 +68,13 @@ def _quantile(fit: ZerosFit) -> Floats:
 @residuals.leverage.register
 @remembered
 def _leverage(fit: ZerosFit) -> Floats:
-    """In the part where it is higher."""
-    return np.maximum(*map(residuals.leverage, working_fits(fit)))
+    return pooled_leverage(working_fits(fit))
 
 
 @residuals.cooks_distance.register
 @remembered
 def _cooks_distance(fit: ZerosFit) -> Floats:
-    """Over the coefficients of both parts."""
-    parts = working_fits(fit)
-    distances = [residuals.cooks_distance(part) for part in parts]
-    pooled: Floats = np.average(distances, axis=0, weights=[part.rank for part in parts])
-    return pooled
+    return pooled_distance(working_fits(fit))
 
 
 def _root_weights(fit: ZerosFit) -> Floats | float:

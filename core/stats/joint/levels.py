@@ -99,6 +99,12 @@ class Cumulative:
     def log_likelihoods(self, linear: Floats, y: Floats) -> Floats:
         return np.log(_between(*self.around(linear, y)))
 
+    def expected_information(self, linear: Floats) -> Floats:
+        """(1, rows): in the first part, with the thresholds held still."""
+        changes = np.diff(self.latent(self.cuts(linear)).density, axis=0)
+        total: Floats = (changes**2 / np.maximum(self.means(linear), 1e-100)).sum(0, keepdims=True)
+        return total
+
     def __call__(self, linear: Floats, y: Floats) -> Rowwise:
         lower, upper = self.around(linear, y)
         chance = _between(lower, upper)
@@ -173,6 +179,11 @@ class Softmax:
 
     def log_likelihoods(self, linear: Floats, y: Floats) -> Floats:
         return self(linear, y).log_likelihoods
+
+    def expected_information(self, linear: Floats) -> Floats:
+        """(parts, rows): in each part, with the others held still."""
+        chances = self.means(linear)[1:]
+        return chances * (1 - chances)
 
     def __call__(self, linear: Floats, y: Floats) -> Rowwise:
         (shifted, odds, total), places = self._logarithms(linear), _places(y)

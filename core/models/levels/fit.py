@@ -1,4 +1,4 @@
-"""What ordinal and multinomial models share: their fit, and what it says of each row."""
+"""The fit that ordinal and multinomial models share."""
 
 from __future__ import annotations
 
@@ -9,11 +9,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from core.arrays import Floats
-from core.cache import remembered
 from core.errors import UserError
-from core.models import residuals
 from core.models.design.building import Design, refuse_tiny_values
-from core.models.inference import joint as _registered  # noqa: F401
+from core.models.fit import Fit
 from core.models.joint import JointFit, fields_of, parts_of, plain_solution
 from core.report.formatting import counted, quoted
 from core.stats.glm.problem import NotConverged
@@ -42,6 +40,11 @@ class LevelFit(JointFit):
         """(levels, rows)"""
         linear, means = self.linear, self.response.means
         return np.hstack(list(sweep(self.n, 8 * len(linear), lambda rows: means(linear[:, rows]))))
+
+
+def level_fit(fit: Fit) -> LevelFit:
+    assert isinstance(fit, LevelFit)
+    return fit
 
 
 def level_totals(design: Design) -> Floats:
@@ -89,11 +92,3 @@ def _require_usable(design: Design, plain: Solution, count: int) -> None:
             f"Some of {names} are too nearly collinear for this model to tell apart. Centre them "
             "before taking powers or products, or take one out."
         )
-
-
-@residuals.fitted.register
-@remembered
-def _own_probability(fit: LevelFit) -> Floats:
-    """Of the level that the row has."""
-    chances: Floats = fit.probabilities[fit.design.y.astype(np.intp), np.arange(fit.n)]
-    return chances

@@ -1,0 +1,84 @@
+"""What the Results tabs of ordinal and multinomial models share."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+from msgspec import structs
+
+from core.analyses.results.coefficients import coefficient_table
+from core.analyses.results.summary import summary_table
+from core.analyses.results.terms import term_table
+from core.causal.matching import adjustment_notices
+from core.explain.degenerate import degeneracies
+from core.explain.effects.curves import Subject
+from core.explain.effects.figures import figures
+from core.explain.filling import fill_section
+from core.explain.method import method
+from core.explain.reading.levels import level_reading
+from core.explain.reading.overall import fit_reading, terms_reading
+from core.explain.sample import (
+    dropped_and_filled,
+    reference_levels,
+    replaced_references,
+    rows_used,
+    sample_table,
+)
+from core.models.fit import Fit
+from core.models.levels import LevelFit, level_fit, level_totals
+from core.options import Model
+from core.report.blocks import Block, Field, Format, Section, Table, Text
+from core.study import Study
+
+_MOST_PLOTS = 4
+
+
+def notices(fit: LevelFit, model: Model, study: Study) -> Iterator[Block]:
+    yield from degeneracies(fit)
+    yield from adjustment_notices(model.spec, study.related, study.data)
+    yield from replaced_references(fit.design)
+    yield from dropped_and_filled(fit.design)
+
+
+def equation_table(fit: LevelFit, equation: Fit, model: Model) -> Table:
+    """The coefficients of one equation, under the whole model's note."""
+    design = fit.design
+    notes = (method(fit), "Limits are Wald's.", rows_used(design.sample), reference_levels(design))
+    return replace(coefficient_table(equation, model), notes=[" ".join(filter(None, notes))])
+
+
+def meaning(model: Model, study: Study) -> Iterator[Block]:
+    fit = level_fit(study.fit(model.spec))
+    if study.figures and fit.spec.main.terms:
+        subject = Subject(structs.replace(model, effects=Model().effects), fit)
+        shown = [curve for curve in subject.curves if not curve.by][:_MOST_PLOTS]
+        yield from figures(subject, shown)
+        others = len(subject.predictors) > 1
+        caption = "Predicted probabilities" + ", averaged over the other predictors" * others
+        rest = " The Effects tab has the rest." * (len(shown) < len(subject.curves))
+        yield Text(f"{caption}.{rest}", "caption")
+    yield from level_reading(fit, model)
+
+
+def detail(model: Model, study: Study) -> Iterator[Block]:
+    fit = level_fit(study.fit(model.spec))
+    yield summary_table(fit)
+    yield from fit_reading(fit, model.level)
+    if fit.spec.main.terms:
+        yield term_table(fit)
+        yield from terms_reading(fit, model.level)
+    yield Section("The outcome’s levels", [_level_table(fit)])
+    yield from fill_section(fit.design)
+    if fit.n < fit.design.sample.total:
+        yield Section("Rows used and left out", [sample_table(fit.design.sample)])
+
+
+def _level_table(fit: LevelFit) -> Table:
+    totals = level_totals(fit.design)
+    share = "Weighted share" if fit.spec.weights else "Share"
+    fields = [
+        Field("level", "Level", fit.levels, Format.TEXT),
+        Field("count", "Rows", np.bincount(fit.design.y.astype(np.intp)), Format.COUNT),
+        Field("share", share, totals / totals.sum(), Format.PERCENT),
+    ]
+    return Table("outcome_levels", f"Levels of {fit.design.outcome_name}", fields)

@@ -1,0 +1,93 @@
+"""What a model of levels says about each of its rows.
+
+A row's fitted value is the probability of its own level. Where the levels have an order, a
+residual is positive if the row is higher than the model expects.
+"""
+
+import numpy as np
+
+from core.arrays import Floats
+from core.cache import remembered
+from core.models import residuals
+from core.models.assumptions.probe import Probe, probe_of
+from core.models.levels.fit import LevelFit
+from core.models.working import WorkingFit, pooled_distance, pooled_leverage, working_fit
+from core.stats.sweep import sweep
+
+_LEAST_CHANCE = 1e-300
+
+
+@remembered
+def working_fits(fit: LevelFit) -> list[WorkingFit]:
+    """One for each part that has the terms."""
+    parts = [part for part in fit.parts if part.design is fit.design]
+
+    def visit(span: slice) -> Floats:
+        linear = fit.linear[:, span]
+        information = fit.response.expected_information(linear)
+        slopes = fit.response(linear, fit.design.y[span]).slopes[: len(parts)]
+        return fit.joint.weighted(np.array([information, slopes]), span)
+
+    lines = np.concatenate(list(sweep(fit.n, 8 * len(fit.levels), visit)), axis=-1)
+    return list(map(working_fit, parts, fit.linear, *lines))
+
+
+@probe_of.register
+def _probe(fit: LevelFit) -> Probe:
+    return probe_of(working_fits(fit)[0])
+
+
+@residuals.fitted.register
+@remembered
+def _own_chance(fit: LevelFit) -> Floats:
+    chances: Floats = fit.probabilities[fit.design.y.astype(np.intp), np.arange(fit.n)]
+    return np.maximum(chances, _LEAST_CHANCE)
+
+
+@remembered
+def _tails(fit: LevelFit) -> tuple[Floats, Floats]:
+    """The chances of an earlier and of a later level than the row's own."""
+    places, y = np.arange(len(fit.levels))[:, None], fit.design.y
+    return fit.probabilities.sum(0, where=places < y), fit.probabilities.sum(0, where=places > y)
+
+
+def _signed(fit: LevelFit, sizes: Floats, *, weighted: bool = True) -> Floats:
+    if weighted and fit.design.weights is not None:
+        sizes = sizes * np.sqrt(fit.design.weights)
+    return np.copysign(sizes, np.subtract(*_tails(fit))) if fit.family.ordered else sizes
+
+
+@residuals.residuals.register
+def _other_chances(fit: LevelFit) -> Floats:
+    return _signed(fit, np.add(*_tails(fit)), weighted=False)
+
+
+@residuals.pearson_residuals.register
+@remembered
+def _pearson(fit: LevelFit) -> Floats:
+    return _signed(fit, np.sqrt(np.add(*_tails(fit)) / _own_chance(fit)))
+
+
+@residuals.deviance_residuals.register
+@remembered
+def _deviance(fit: LevelFit) -> Floats:
+    return _signed(fit, np.sqrt(abs(2 * np.log(_own_chance(fit)))))
+
+
+@residuals.quantile_residuals.register
+@remembered
+def _quantile(fit: LevelFit) -> Floats:
+    below, above = _tails(fit)
+    return residuals.from_tails(fit, lambda rows: (below[rows], above[rows]))
+
+
+@residuals.leverage.register
+@remembered
+def _leverage(fit: LevelFit) -> Floats:
+    return pooled_leverage(working_fits(fit))
+
+
+@residuals.cooks_distance.register
+@remembered
+def _cooks_distance(fit: LevelFit) -> Floats:
+    return pooled_distance(working_fits(fit))
