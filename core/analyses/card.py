@@ -8,7 +8,7 @@ from msgspec import structs
 
 from core.explain.card import INTENDED_USE, card_of, shown, threshold_of
 from core.explain.sample import status
-from core.formula.terms import formula_text
+from core.formula.two_parts import whole_formula
 from core.models.scoring.freezing import freeze
 from core.models.scoring.frozen import Frozen
 from core.options import Model, Scoring
@@ -74,7 +74,7 @@ def _versions(record: Record) -> Table:
     fields = [
         Field("name", "Name", record.names, Format.TEXT, "Click to score a file with it."),
         Field("frozen", "Frozen on", [spoken_time(x.when) for x in record.frozen], Format.TEXT),
-        Field("formula", "Formula", [formula_text(x.outcome, x.main) for x in specs], Format.TEXT),
+        Field("formula", "Formula", [whole_formula(x) for x in specs], Format.TEXT),
     ]
     return Table(
         "versions",

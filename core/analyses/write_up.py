@@ -2,25 +2,27 @@
 
 import math
 from collections.abc import Iterator
+from itertools import compress
 
 import numpy as np
 
 from core.explain.after_selection import CAVEAT
 from core.explain.degenerate import degeneracies
 from core.explain.filling import filling_sentences
-from core.explain.method import method, pseudo_r_squared_name
-from core.explain.reported import Reported, reported
-from core.explain.sample import reference_levels, status
+from core.explain.method import method, share_name
+from core.explain.reported import Reported, references_of, reported
+from core.explain.sample import status
 from core.explain.selection import selection_sentence
 from core.explain.write_up import passages
 from core.formula.terms import term_label
 from core.models.fit import Fit
 from core.models.folds import divide
 from core.models.inference.covariance import covariance
-from core.models.inference.hypotheses import overall_test, test_name
+from core.models.inference.hypotheses import overall_test, term_tests, test_name
 from core.models.inference.limits import limits_kind
 from core.models.inference.measures import pseudo_r_squared, r_squared
 from core.models.inference.particulars import particulars
+from core.models.inference.wald import Test
 from core.options import Model
 from core.report.blocks import Block, Field, Format
 from core.report.formatting import FieldFormat, fixed, listed, number, p_value, percent, quoted
@@ -37,25 +39,31 @@ _LARGEST_LOG_RATIO = 25
 def _write_up(model: Model, study: Study) -> Iterator[Block]:
     fit = study.fit(model.spec)
     yield from degeneracies(fit)
-    tested = fit.spec.main.terms and not fit.is_perfect and not fit.no_inference
+    tested = fit.spec.predictors and not fit.is_perfect and not fit.no_inference
     caveat = CAVEAT if fit.asked.follows_selection else ""
-    results = [_overall(fit), _estimates(fit, model), caveat] if tested else []
+    results = [_overall(fit), _estimates(fit, model), *_curves(fit), caveat] if tested else []
     methods = [*_rows(fit), *_model(fit, model), *_seeds(fit, model)]
     yield from passages(study, [*results, _particulars(fit)], methods)
 
 
+def _test_facts(fit: Fit, test: Test) -> list[str]:
+    if not math.isfinite(test.statistic):
+        return []
+    dfs = (test.df, test.own_df or covariance(fit).df)
+    degrees = ", ".join(f"{round(df, 1):.12g}" for df in dfs if math.isfinite(df))
+    symbol = test_name(fit).replace("Likelihood", "likelihood").replace("Pen", "pen")
+    return [
+        f"{symbol}({degrees}) = {fixed(test.statistic, Format.STATISTIC)}",
+        p_value(test.p_value),
+    ]
+
+
 def _overall(fit: Fit) -> str:
-    test, name = overall_test(fit), fit.design.outcome_name
-    df = test.own_df or covariance(fit).df
-    facts = []
-    if math.isfinite(test.statistic):
-        degrees = f"{test.df}" if math.isinf(df) else f"{test.df}, {round(df, 1):.12g}"
-        symbol = test_name(fit).replace("Likelihood", "likelihood").replace("Pen", "pen")
-        facts += [f"{symbol}({degrees}) = {fixed(test.statistic, Format.STATISTIC)}"]
-        facts += [p_value(test.p_value)]
-    linear = fit.family.least_squares
-    if math.isfinite(share := r_squared(fit) if linear else pseudo_r_squared(fit)):
-        measure = "R²" if linear else pseudo_r_squared_name(fit).replace("Dev", "dev")
+    facts, name = _test_facts(fit, overall_test(fit)), fit.design.outcome_name
+    if math.isfinite(
+        share := r_squared(fit) if fit.family.least_squares else pseudo_r_squared(fit)
+    ):
+        measure = share_name(fit).replace("Dev", "dev").replace("Marg", "marg")
         facts.append(f"{measure} = {fixed(share, Format.PROPORTION)}")
     return f"The model of {name} (N = {fit.n:,}) gave {', '.join(facts)}." if facts else ""
 
@@ -64,11 +72,22 @@ def _estimates(fit: Fit, model: Model) -> str:
     slopes = [row for row in reported(fit, model.level, model.intervals) if not row.is_intercept]
     if len(slopes) > _MOST_COEFFICIENTS:
         return f"The table gives its {len(slopes):,} coefficients."
-    if not (sentence := "; ".join(f"for {row.label}, {_facts(row, model)}" for row in slopes)):
-        return ""
-    if len(fit.spec.main.terms) > 1:
-        return f"With the other terms in the model: {sentence}."
-    return f"F{sentence[1:]}."
+    by_equation: dict[str, list[str]] = {}
+    for row in slopes:
+        by_equation.setdefault(row.equation, []).append(f"for {row.label}, {_facts(row, model)}")
+    usual = "With the other terms in the model: f" if len(fit.spec.main.terms) > 1 else "F"
+    return " ".join(
+        f"{f'{equation}: f' if equation else usual}{'; '.join(clauses)[1:]}."
+        for equation, clauses in by_equation.items()
+    )
+
+
+def _curves(fit: Fit) -> Iterator[str]:
+    """A term whose coefficients mean nothing one by one is told by its test."""
+    hidden = {each.term for each in compress(fit.parameters, ~fit.readable)}
+    for place, term in enumerate(fit.spec.main.terms):
+        if place in hidden and (facts := _test_facts(fit, term_tests(fit)[place])):
+            yield f"For {term_label(term)}, {', '.join(facts)}."
 
 
 def _facts(row: Reported, model: Model) -> str:
@@ -115,12 +134,15 @@ def _model(fit: Fit, model: Model) -> Iterator[str]:
     terms = listed(map(term_label, spec.main.terms), _MOST_TERMS) or "no predictor"
     origin = "" if spec.main.intercept else ", without an intercept"
     yield f"We regressed {fit.design.outcome_name} on {terms}{origin}."
+    if spec.zeros:
+        others = listed(map(term_label, spec.zeros.part.terms), _MOST_TERMS)
+        yield f"The part for zeros had {others or 'no predictor'}."
     if spec.main.offsets:
         yield f"The offset was {listed(term_label((each,)) for each in spec.main.offsets)}."
     if selection := selection_sentence(fit):
         yield f"{selection} The tests and intervals take no account of that selection."
     yield method(fit)
-    yield reference_levels(fit.design)
+    yield references_of(fit)
     if fit.no_inference:
         return
     profiled = not fit.family.least_squares and limits_kind(fit, model.intervals) == "profile"

@@ -52,7 +52,7 @@ def ratio_name(fit: Fit) -> str | None:
 
 def pseudo_r_squared_name(fit: Fit) -> str:
     of_levels = fit.design.outcome.event is not None or fit.family.has_levels
-    return "McFadden's R²" if of_levels else "Deviance R²"
+    return "McFadden's R²" if of_levels or fit.spec.zeros else "Deviance R²"
 
 
 def share_name(fit: Fit) -> str:

@@ -1,8 +1,12 @@
 """A model's coefficients as a paper gives them, from however many linear predictors it has."""
 
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
+from msgspec import structs
+
 from core.explain.method import ratio_name
+from core.explain.sample import reference_levels
 from core.models.fit import Fit
 from core.models.inference.limits import coefficient_limits, coefficient_p_values
 from core.models.inference.particulars import equations
@@ -21,6 +25,18 @@ class Reported(NamedTuple):
     low: float
     high: float
 
+    @property
+    def whole_label(self) -> str:
+        return f"{self.equation}: {self.label}" if self.equation else self.label
+
+
+def references_of(fit: Fit) -> str:
+    """The reference levels of all its linear predictors together."""
+    blueprints = [part.design.blueprint for part in equations(fit).values()]
+    terms = tuple(term for blueprint in blueprints for term in blueprint.terms)
+    joined = structs.replace(fit.design.blueprint, terms=terms)
+    return reference_levels(replace(fit.design, blueprint=joined))
+
 
 def reported(fit: Fit, level: float, intervals: Literal["wald", "profile"]) -> list[Reported]:
     rows = []
@@ -30,7 +46,7 @@ def reported(fit: Fit, level: float, intervals: Literal["wald", "profile"]) -> l
         numbers = (found.values, found.errors, coefficient_p_values(part, kind))
         columns = (each.tolist() for each in (*numbers, *coefficient_limits(part, level, kind)))
         rows += [
-            Reported(equation, lead + each.name, lead + each.label, each.term is None, ratio, *own)
+            Reported(equation, lead + each.name, each.label, each.term is None, ratio, *own)
             for each, readable, *own in zip(part.parameters, part.readable, *columns, strict=True)
             if readable
         ]

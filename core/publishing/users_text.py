@@ -6,7 +6,7 @@ from msgspec import Struct, structs
 
 from core.data.dataset import Column, Dataset, Kind
 from core.formula.syntax import Call, spoken, written
-from core.formula.terms import formula_text
+from core.formula.two_parts import whole_formula
 from core.models.spec import ModelSpec
 from core.project.document import Recipe
 from core.report.restyling import Restyler
@@ -20,7 +20,7 @@ def restyler_for(style: Style, recipe: Recipe, data: Dataset, *choices: object) 
     parts = list(_parts(choices))
     typed = [part for part in parts if isinstance(part, str)]
     chosen = {*typed, *(line.strip() for text in typed for line in text.splitlines())}
-    chosen |= {formula_text(p.outcome, p.main) for p in parts if isinstance(p, ModelSpec)}
+    chosen |= {whole_formula(p) for p in parts if isinstance(p, ModelSpec)}
     terms = [write(p) for p in parts if isinstance(p, Call) for write in (written, spoken)]
     columns = [column for column in data.columns if column.name in chosen] or data.columns
     levels = {level for column in columns for level in _worded_levels(column, recipe.source.data)}

@@ -109,9 +109,9 @@ def _table(members: Sequence[Member], ranking: Ranking, model: Model) -> Table:
     ]
     notes = [f"Zeros observed: {found[0].observed[0]:,.0f}, in {members[0].fit.n:,} rows."]
     if zeros := members[-1].model.spec.zeros:
-        terms = listed(map(term_label, zeros.part.terms)) or "no predictor"
+        terms = listed(map(term_label, zeros.part.terms)) or "none"
         notes.append(
-            f"The part for zeros has {terms}. "
+            f"Predictors of zeros: {terms}. "
             "Zero inflation suits rows that could never have had a count; a hurdle, a first event "
             "that comes about in another way than later ones. A hurdle always matches the zeros."
         )

@@ -9,8 +9,7 @@ from core.explain.after_selection import CAVEAT
 from core.explain.filling import filling_sentences
 from core.explain.method import method, ratio_name
 from core.explain.reading.outcome import plural
-from core.explain.reported import Reported, reported
-from core.explain.sample import reference_levels
+from core.explain.reported import Reported, references_of, reported
 from core.models.inference.particulars import particulars
 from core.options import Comparison
 from core.report.blocks import Absent, Cell, Field, Format, Table
@@ -39,10 +38,10 @@ def side_by_side(members: Sequence[Member], analysis: Comparison, ranking: Ranki
     rows = [row for own in each for row in own]
     parts = list(dict.fromkeys(["", *(row.equation for row in rows)]))
     rows.sort(key=lambda row: (parts.index(row.equation), row.is_intercept))
-    labels = {row.name: row.label for row in rows}
+    labels = {row.name: row.whole_label for row in rows}
     footer = [
         Field("n", "Rows", [member.fit.n for member in members], Format.COUNT),
-        *shares(members),
+        *(field for field in shares(members) if field.shown),
     ]
     if ranking.ranked:
         aic = [ranking.criterion(member, "aic") for member in members]
@@ -70,7 +69,7 @@ def in_full(members: Sequence[Member], analysis: Comparison) -> Table:
     fields = [
         Field("model", "Model", [name for name, _ in owned], Format.TEXT),
         Field("term", "Term", [row.name for row in rows], Format.TEXT, shown=False),
-        Field("label", "Term", [row.label for row in rows], Format.TEXT),
+        Field("label", "Term", [row.whole_label for row in rows], Format.TEXT),
         Field("estimate", "Estimate", [row.estimate for row in rows], absent=_NO_VALUE),
         Field("std_error", "Std. error", [row.error for row in rows], absent=_NO_VALUE),
         Field("p_value", "p", [row.p_value for row in rows], Format.P_VALUE, absent=_NO_VALUE),
@@ -153,7 +152,7 @@ def _notes(members: Sequence[Member], analysis: Comparison, ratio: str | None) -
             f"{outcome} {method(member.fit)}".strip(),
             CAVEAT * design.asked.follows_selection,
         )
-        for text in (how, reference_levels(design), filling_sentences(design), caveat):
+        for text in (how, references_of(member.fit), filling_sentences(design), caveat):
             users.setdefault(text, []).append(member.name)
     for text, names in users.items():
         if text:

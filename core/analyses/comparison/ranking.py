@@ -1,14 +1,15 @@
 """AIC, BIC and nested tests, among those models whose likelihoods can be compared at all."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from core.analyses.comparison.lineup import Member, is_restricted
 from core.analyses.comparison.nested import Step, different_data
 from core.explain.degenerate import PERFECT_FIT
-from core.explain.method import pseudo_r_squared_name
-from core.formula.terms import formula_text
+from core.explain.method import share_name
+from core.formula.two_parts import whole_formula
 from core.models.fit import Fit
 from core.models.inference.covariance import covariance
 from core.models.inference.measures import adjusted_r_squared, criteria, pseudo_r_squared, r_squared
@@ -114,10 +115,11 @@ class Ranking:
 
     def _table(self, steps: Sequence[Step]) -> Table:
         members = self._members
+        formulas = [whole_formula(member.fit.spec) for member in members]
         names = {step.test_name for step in steps if step.test}
         fields = [
             Field("model", "Model", [member.name for member in members], Format.TEXT),
-            Field("formula", "Formula", [formula_of(m) for m in members], Format.TEXT, shown=False),
+            Field("formula", "Formula", formulas, Format.TEXT, shown=False),
             Field("n", "Rows", [member.fit.n for member in members], Format.COUNT, shown=False),
             Field("parameters", "Coefficients", [_size(m.fit) for m in members], Format.COUNT),
             *shares(members, r_squared_shown=False),
@@ -160,27 +162,31 @@ class Ranking:
             yield f"BIC, which favours simpler models, prefers {by_bic.name}."
 
 
-def formula_of(member: Member) -> str:
-    return formula_text(member.fit.spec.outcome, member.fit.spec.main)
-
-
 def shares(members: Sequence[Member], *, r_squared_shown: bool = True) -> Iterator[Field]:
     """R² for the models that have one, and what stands in for it for the others."""
     fits = [member.fit for member in members]
-    if any(fit.family.least_squares for fit in fits):
-        for key, heading, measure, shown in (
-            ("r_squared", "R²", r_squared, r_squared_shown),
-            ("adj_r_squared", "Adjusted R²", adjusted_r_squared, True),
-        ):
-            cells = [measure(fit) if fit.family.least_squares else None for fit in fits]
-            absent = "A penalised fit has no adjusted R²."
-            yield Field(key, heading, cells, Format.PROPORTION, absent=absent, shown=shown)
-    if others := [fit for fit in fits if not fit.family.least_squares]:
-        names = set(map(pseudo_r_squared_name, others))
-        yield Field(
-            "pseudo_r_squared",
-            names.pop() if len(names) == 1 else "Pseudo-R²",
-            [pseudo_r_squared(fit) if fit in others else None for fit in fits],
-            Format.PROPORTION,
-            absent="This model has no pseudo-R².",
-        )
+    linear = [fit for fit in fits if fit.family.least_squares]
+    others = [fit for fit in fits if fit not in linear]
+    for field in _by_name("r_squared", fits, linear, r_squared):
+        yield field if r_squared_shown else replace(field, shown=False)
+    if linear:
+        cells = [adjusted_r_squared(fit) if fit in linear else None for fit in fits]
+        absent = "Only a model with unrelated errors and no lasso or ridge has an adjusted R²."
+        yield Field("adj_r_squared", "Adjusted R²", cells, Format.PROPORTION, absent=absent)
+    yield from _by_name("pseudo_r_squared", fits, others, pseudo_r_squared)
+
+
+def _by_name(
+    key: str, fits: list[Fit], having: list[Fit], measure: Callable[[Fit], float]
+) -> Iterator[Field]:
+    """Shares that are defined in different ways are never shown under one heading."""
+
+    def field(key: str, heading: str, own: list[Fit]) -> Field:
+        cells = [measure(fit) if fit in own else None for fit in fits]
+        return Field(key, heading, cells, Format.PROPORTION, absent=f"This model has no {heading}.")
+
+    names = list(dict.fromkeys(map(share_name, having)))
+    if names:
+        yield replace(field(key, names[0], having), shown=len(names) == 1)
+    for place, name in enumerate(names if len(names) > 1 else (), start=1):
+        yield field(f"{key}_{place}", name, [fit for fit in having if share_name(fit) == name])

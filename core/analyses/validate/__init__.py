@@ -112,6 +112,8 @@ def _method(found: Validation, fit: Fit) -> str:
         words += " That includes the choice of lambda."
     if untested := fit.n - len(scored):
         words += f" The earliest {counted(untested, 'row')} only train, and are not tested."
+    if fit.spec.main.groupings:
+        words += " A group’s own effects are used only if its fold trained on some of its rows."
     if scored.clusters is not None:
         words += " The limits allow for related rows."
     if scored.weights is not None:

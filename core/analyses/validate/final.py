@@ -25,7 +25,7 @@ from core.explain.validation.tables import (
     record_table,
     wild_notices,
 )
-from core.formula.terms import formula_text
+from core.formula.two_parts import whole_formula
 from core.models.fit import Fit
 from core.models.folds import settled
 from core.models.validation import validation_of
@@ -180,7 +180,7 @@ def _hashed(value: object) -> str:
 
 
 def _looks_table(looks: Sequence[Look]) -> Table:
-    formulas = [formula_text(look.spec.outcome, look.spec.main) for look in looks]
+    formulas = [whole_formula(look.spec) for look in looks]
     steps = ([s.choice for s in look.steps if isinstance(s, PutAside)] for look in looks)
     fields = [
         Field("when", "When", [spoken_time(look.when) for look in looks], Format.TEXT),

@@ -14,11 +14,12 @@ from core.explain.classification.decision import decide_for
 from core.explain.classification.risks import in_sample
 from core.explain.filling import filling_sentences
 from core.explain.method import method
-from core.explain.sample import reference_levels, rows_used
+from core.explain.reported import references_of
+from core.explain.sample import rows_used
 from core.explain.selection import selection_sentence
 from core.explain.validation.deciding import decision_of
 from core.formula.syntax import column_names
-from core.formula.terms import formula_text
+from core.formula.two_parts import whole_formula
 from core.models.fit import Fit
 from core.models.scoring.frozen import Card, Chapter, Fact, KeptTable
 from core.options import Model
@@ -98,6 +99,11 @@ def _outcome(fit: Fit, study: Study) -> str:
             f"“{design.outcome_name}” = “{outcome.event}” is the event, against “{outcome.other}”. "
             f"It happened in {fixed(mean, Format.PERCENT)} of the rows used."
         )
+    if outcome.levels:
+        totals = np.bincount(design.y.astype(np.intp), design.weights, len(outcome.levels))
+        shares = (fixed(total / totals.sum(), Format.PERCENT) for total in totals)
+        each = (f"“{level}” ({share})" for level, share in zip(outcome.levels, shares, strict=True))
+        text = f"“{design.outcome_name}”, with the levels {listed(each, len(totals))}."
     names = column_names(outcome.learnt)
     labels = [f"“{name}” is labelled “{x}”." for name in names if (x := study.data[name].label)]
     made = [item.step.description for item in behind(study.prepared.learnt, names)]
@@ -105,8 +111,8 @@ def _outcome(fit: Fit, study: Study) -> str:
 
 
 def _model(model: Model, fit: Fit, study: Study, validated: bool) -> Iterator[Fact]:
-    yield Fact("Formula", formula_text(fit.spec.outcome, fit.spec.main))
-    sentences = (method(fit), selection_sentence(fit), reference_levels(fit.design))
+    yield Fact("Formula", whole_formula(fit.spec))
+    sentences = (method(fit), selection_sentence(fit), references_of(fit))
     yield Fact("Method", " ".join(filter(None, sentences)))
     try:
         threshold = threshold_of(model, study, validated=validated)
@@ -139,7 +145,8 @@ def _validation(model: Model, study: Study) -> Iterator[Fact | KeptTable]:
 def _has_anonymous_groups(model: Model, study: Study) -> bool:
     """Bands of numbers end at cells' values, and a column of clusters may name people."""
     name, spec = model.validation.by, model.spec
-    if name is None or name in (spec.errors.cluster, spec.folds.column):
+    groups = column_names(*(expr for grouping in spec.main.groupings for expr in grouping.by))
+    if name is None or name in (spec.errors.cluster, spec.folds.column, spec.series, *groups):
         return False
     return study.data[name].kind is Kind.CATEGORICAL and len(study.data[name].levels) <= _FEW_GROUPS
 

@@ -37,7 +37,9 @@ def confusion_table(scored: Scored, row_count: int) -> Table:
             for key, name, column in zip(keys, scored.levels, counts.T, strict=True)
         ),
         Field("total", "Total", counts.sum(axis=1), format),
-        Field("sensitivity", "Found", found, Format.PERCENT, absent="No case has this level."),
+        Field(
+            "sensitivity", "Sensitivity", found, Format.PERCENT, absent="No case has this level."
+        ),
     ]
     note = "Columns give the level that the model finds likeliest, which a rare level seldom is."
     return Table("confusion", f"Confusion table ({scored.basis})", fields, [note], clicked=select)

@@ -59,7 +59,7 @@ def limit_fields(
 def record_table(scored: Scored, level: float, decision: Decision | None, name: str) -> Table:
     """One row. People see what the table of performance does not say, and programs see it all."""
     count = Field("n", "Rows tested", [len(scored)], Format.COUNT, shown=decision is None)
-    shown = [] if scored.levels else [measures.MEAN_OUTCOME, measures.MEAN_ERROR]
+    shown = [measures.ACCURACY] if scored.levels else [measures.MEAN_OUTCOME, measures.MEAN_ERROR]
     if decision:
         table = measures_table(decision, level)
         limits = measures.AUC.read(scored, level)
@@ -68,7 +68,7 @@ def record_table(scored: Scored, level: float, decision: Decision | None, name: 
         return replace(table, name=name, fields=[count, *fields])
     fields = [
         Field(m.key, m.title, [m.read(scored, level).estimate], m.format, m.help, shown=m in shown)
-        for m in (*shown, *overall_measures(scored))
+        for m in dict.fromkeys([*shown, *overall_measures(scored)])
     ]
     return Table(name, f"On average ({scored.basis})", [count, *fields], record=True)
 
