@@ -51,11 +51,11 @@ def bends(fit: Fit) -> list[Bend]:
 
 def spline_trials(fit: Fit) -> list[Trial]:
     trials: list[Trial] = [
-        (variable.expr, partial(_natural_spline, x, _next_df(variable, fit)))
+        (variable.expr, partial(natural_spline, x, next_df(variable, fit)))
         for variable, x in probe_of(fit).predictors.items()
     ]
     if trials and len(fit.spec.main.predictors) > 1:
-        trials.append((None, partial(_natural_spline, _signal(fit), _SPLINE_DF)))
+        trials.append((None, partial(natural_spline, _signal(fit), _SPLINE_DF)))
     return trials
 
 
@@ -84,7 +84,7 @@ def missed_curve(fit: Fit) -> Floats | float:
     return next((bend.curve for bend in bends(fit) if bend.alarming), 0.0)
 
 
-def _next_df(variable: Quantity, fit: Fit) -> int:
+def next_df(variable: Quantity, fit: Fit) -> int:
     powers = sum(power_base(other) == variable.expr for other in fit.spec.main.variables)
     size = variable.basis.size if variable.basis else powers
     return max(size + 2, _SPLINE_DF)
@@ -117,7 +117,7 @@ def _tried(probe: Probe, trials: list[Trial], residuals: Floats, least: float) -
     return found
 
 
-def _natural_spline(x: Floats, df: int) -> Floats:
+def natural_spline(x: Floats, df: int) -> Floats:
     """The columns that, with x itself, span the spline: as many as x's distinct values allow."""
     if len(np.unique(x[:200])) <= df:
         df = min(df, len(np.unique(x)) - 1)
