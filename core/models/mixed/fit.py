@@ -94,3 +94,8 @@ class MixedFit(Fit):
     def variance_count(self) -> int:
         """The variances and correlations that are estimated, besides the residual variance."""
         return len(self.satterthwaite.changes)
+
+
+def mixed_fit(fit: Fit) -> MixedFit:
+    assert isinstance(fit, MixedFit)
+    return fit

@@ -37,6 +37,19 @@ class Groups:
     def effects(self) -> list[str]:
         return [parameter.label for parameter in parameters(self.blueprint)]
 
+    @property
+    def spoken_effects(self) -> list[str]:
+        """Within a sentence."""
+        return [
+            "the intercept" if each.term is None else f"the slope of {each.label}"
+            for each in parameters(self.blueprint)
+        ]
+
+    def slope_at(self, place: int) -> Expr | None:
+        """The variable behind an effect; None for the intercept."""
+        term = parameters(self.blueprint)[place].term
+        return None if term is None else self.grouping.slopes[term]
+
     @cached_property
     def sizes(self) -> Ints:
         return np.bincount(self.codes)

@@ -16,6 +16,7 @@ from core.models.inference.wald import Estimates, Test, coefficients, lost_direc
 from core.models.linear import weights_term
 from core.models.mixed.fit import MixedFit
 from core.stats.large_products import multiplied
+from core.stats.least_squares import fixed_target, least_squares
 from core.stats.tails import joint_test
 from core.stats.triangular import whitener
 
@@ -69,8 +70,9 @@ def _criteria(fit: MixedFit) -> Criteria:
 
 
 def _f_test(fit: MixedFit, whole: Ints, above: Ints) -> Test:
-    """The contrasts are those of least squares, as in SAS and lmerTest."""
-    contrasts, df = _contrasts(fit.plain, whole, above)
+    """Its df depend a little on which contrasts are taken, and these are lmerTest's."""
+    in_turn = len(above) > 0 or len(fit.spec.main.terms) == 1
+    contrasts, df = _contrasts(_unweighted(fit) if in_turn else fit.plain, whole, above, in_turn)
     if df < 1:
         return Test(df, math.nan, math.nan, math.nan)
     root = covariance(fit).root
@@ -80,17 +82,26 @@ def _f_test(fit: MixedFit, whole: Ints, above: Ints) -> Test:
     return Test(df, *joint_test(float(np.dot(values, values)), df, own_df), own_df)
 
 
-def _contrasts(plain: Fit, whole: Ints, above: Ints) -> tuple[Floats, int]:
-    """One for each of a term's columns, after those before it and ignoring those after."""
+@remembered
+def _unweighted(fit: MixedFit) -> Fit:
+    if fit.design.weights is None:
+        return fit.plain
+    solution = least_squares(fit.design.matrix, fixed_target(fit.design.y), aliased=fit.aliased)
+    return replace(fit.plain, solution=solution)
+
+
+def _contrasts(plain: Fit, whole: Ints, above: Ints, in_turn: bool) -> tuple[Floats, int]:
+    """A term's own coefficients, or the contrasts that take its columns in turn."""
     root = plain.solution.root
     order = np.concatenate([above[::-1], np.setdiff1d(whole, above)[::-1]])
     tested, lost, df = lost_directions(plain, root, order)
     others, others_lost, others_df = lost_directions(plain, root, above)
     if df <= others_df:
         return np.zeros((0, len(root))), 0
-    units = whitener(root[tested]).diagonal()
+    white = whitener(root[tested])
+    scaled = lost / white.diagonal() if in_turn else np.dot(lost, np.linalg.inv(white))
     found = np.zeros((len(tested) - len(others), len(root)))
-    found[:, tested] = (lost / units)[:, len(others) :].T
+    found[:, tested] = scaled[:, len(others) :].T
     overlap = np.dot(np.dot(found, root), np.dot(root[others].T, others_lost))
     found[:, others] -= np.dot(overlap, others_lost.T)  # nothing, unless columns are aliased
     return found, df - others_df

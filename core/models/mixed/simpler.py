@@ -2,7 +2,8 @@
 
 from msgspec.structs import replace
 
-from core.formula.syntax import Expr, spoken
+from core.formula.syntax import Expr, Name, call, spoken
+from core.models.editing import add_terms
 from core.models.mixed.groups import title_of
 from core.models.spec import Grouping, ModelSpec
 from core.report.controls import Button
@@ -29,6 +30,14 @@ def without_slope(spec: ModelSpec, grouping: Grouping, slope: Expr) -> Button:
 def uncorrelated(spec: ModelSpec, grouping: Grouping) -> Button:
     new = replace(grouping, correlated=False)
     return Button("Fix the correlation at zero", changed(spec, grouping, new))
+
+
+def as_predictor(spec: ModelSpec, grouping: Grouping) -> list[Button]:
+    if len(grouping.by) > 1 or grouping.slopes:
+        return []
+    factor = call("factor", grouping.by[0]) if isinstance(grouping.by[0], Name) else grouping.by[0]
+    new = add_terms(changed(spec, grouping, None), (factor,))
+    return [Button(f"Make {title_of(grouping)} a predictor", new)]
 
 
 def simpler(spec: ModelSpec, grouping: Grouping) -> tuple[Button, ...]:

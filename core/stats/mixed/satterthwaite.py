@@ -25,18 +25,28 @@ class Satterthwaite:
 
     residual_df: int
     changes: Floats  # the covariance's relative change along each independent error in F
+    shifts: list[Floats]  # for each level, the change in FF'σ², over σ², along the same errors
 
     @classmethod
     def at(cls, point: Point) -> "Satterthwaite":
         values, vectors = spectrum(curvature(point))
         if values[0] < _FLAT:
             raise NotIdentified
-        changes = []
-        for way in directions(point):
-            in_variance = np.dot(point.pull, point.stretched(way, point.pull)) / point.squares
-            change = multiplied(point.taken.T, point.stretched(way, point.taken))
-            changes.append(change - in_variance * np.eye(len(change)))
-        return cls(point.df, np.tensordot((vectors / np.sqrt(values)).T, changes, 1))
+        ways, errors = directions(point), (vectors / np.sqrt(values)).T
+        pulls = [np.dot(point.pull, point.stretched(way, point.pull)) for way in ways]
+        in_variance = -np.array(pulls)[:, None, None] / point.squares
+        changes = [multiplied(point.taken.T, point.stretched(way, point.taken)) for way in ways]
+        shifts = []
+        for level, factor in enumerate(point.factors):
+            half = np.array(
+                [np.dot(way.change, factor.T) if way.level == level else 0 * factor for way in ways]
+            )
+            shifts.append(half + half.mT + in_variance * np.dot(factor, factor.T))
+        return cls(
+            point.df,
+            np.tensordot(errors, changes + in_variance * np.eye(len(point.root)), 1),
+            [np.tensordot(errors, shift, 1) for shift in shifts],
+        )
 
     def df(self, contrasts: Floats) -> Floats:
         """For each row. NaN for one that is zero."""

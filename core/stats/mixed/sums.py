@@ -36,6 +36,16 @@ class Level:
     def width(self) -> int:
         return self.count * self.size
 
+    def cross(self, vectors: Floats) -> Floats:
+        """Z'v, in a column for each of these rows."""
+        sums = [[np.bincount(self.codes, z * v, self.count) for v in vectors] for z in self.values]
+        return np.transpose(sums, (2, 0, 1)).reshape(self.width, -1)
+
+    def times(self, effects: Floats) -> Floats:
+        """(Zb)', from an array of (group, effect, vector)."""
+        found: Floats = np.einsum("ij,jik->kj", self.values, effects[self.codes])
+        return found
+
     def products(self, weights: Floats | None) -> Floats:
         """Z'WZ of each group."""
         weighted = self.values if weights is None else self.values * weights

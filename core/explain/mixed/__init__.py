@@ -1,0 +1,1 @@
+"""What the tabs of a mixed model show of its groups."""
