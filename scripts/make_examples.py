@@ -178,6 +178,25 @@ def water_demand(random: Generator, rows: int = 208) -> pd.DataFrame:
     )
 
 
+def pupils(random: Generator, schools: int = 20) -> pd.DataFrame:
+    """Schools differ in their level, and in what an hour of homework goes with."""
+    school = np.repeat(np.arange(schools), random.integers(12, 45, schools))
+    rows, city = len(school), random.permutation(np.arange(schools) % 2)[school]
+    homework = random.gamma(4, 1, rows).round(1)
+    earlier = random.normal(50, 10, rows).round().astype(int)
+    level, gain = random.normal(0, [[5], [1]], (2, schools))[:, school]
+    score = 22 + level + 0.5 * earlier + (1.5 + gain) * homework + 2 * city
+    return pd.DataFrame(
+        {
+            "maths_score": (score + random.normal(0, 5, rows)).round(1),
+            "homework_hours": homework,
+            "earlier_score": earlier,
+            "area": np.where(city, "Urban", "Rural"),
+            "school": [f"School {chr(ord('A') + each)}" for each in school],
+        }
+    )
+
+
 SIMULATIONS = {  # by the start of the file's name, with a seed
     "Advertising": (advertising, 11),
     "Study hours": (study_hours, 12),
@@ -186,6 +205,7 @@ SIMULATIONS = {  # by the start of the file's name, with a seed
     "Hospital readmission": (readmission, 15),
     "Equipment failures": (failures, 16),
     "Exercise": (exercise, 17),
+    "Pupils": (pupils, 51),
     "Water demand": (water_demand, 41),
 }
 

@@ -71,6 +71,13 @@ EXAMPLES = (
         shelf=FURTHER,
     ),
     Example(
+        "Pupils in schools",
+        "Each school has its own level and slope: a mixed model. 20 simulated schools.",
+        FOLDER / "Pupils (simulated).csv",
+        "maths_score ~ homework_hours + earlier_score + area + (1 + homework_hours | school)",
+        shelf=FURTHER,
+    ),
+    Example(
         "Weekly water demand",
         "Each week’s error carries into the next: AR(1) errors. 208 simulated weeks.",
         FOLDER / "Water demand (simulated).csv",
