@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 from msgspec import structs
 
-from core.arrays import Floats
 from core.errors import UserError
 from core.models.design.building import Design, naming_bad_values, refuse_tiny_values
 from core.models.editing import set_zeros
@@ -28,12 +27,13 @@ def estimate(design: Design, family: Family, link: Link) -> ZerosFit:
     kind = zero_kind(design.spec)
     _require_suited(design, link)
     designs = [design, zero_design(design), *[constant_design(design)] * family.extra_parameters]
-    informative = replace(design, weights=_weights(design) * (design.y > 0))
-    plains = list(map(_columns, [informative if kind.truncated else design, *designs[1:]]))
+    plains = list(map(_columns, [_logged(design, kind), *designs[1:]]))
     _require_rows(design, kind, plains)
     matrices, offsets = zip(*((each.matrix, each.offset) for each in designs), strict=True)
-    problem = Problem(matrices, offsets, design.y, design.weights, kind.likelihood)
-    held, start = np.concatenate([plain.aliased for plain in plains]), _start(designs, kind)
+    problem = Problem(matrices, offsets, design.y, design.weights, kind.likelihood, concave=False)
+    held, start = np.concatenate([plain.aliased for plain in plains]), np.zeros(problem.width)
+    start[problem.spans[0]] = plains[0].coefficients
+    start[problem.spans[1]][: matrices[1].intercept] = _first_logit(designs[1], kind)
     try:
         maximum = maximise(problem, start, held)
     except NotConverged:
@@ -75,23 +75,20 @@ def _columns(design: Design) -> Solution:
     return solution
 
 
-def _weights(design: Design) -> Floats:
-    return np.ones_like(design.y) if design.weights is None else design.weights
+def _logged(design: Design, kind: ZeroKind) -> Design:
+    """Least squares on this gives the count part its start, from the rows that it is about."""
+    values = np.log(design.y + 0.5) - (0.0 if design.offset is None else design.offset)
+    weights = design.weights
+    if kind.truncated:
+        weights = (design.y > 0) * (1.0 if weights is None else weights)
+    return replace(design, outcome=replace(design.outcome, values=values), weights=weights)
 
 
-def _start(designs: list[Design], kind: ZeroKind) -> Floats:
-    """Intercepts alone: the counts above zero set the mean, and half the zeros are in excess."""
-    count, zero = designs[:2]
-    weights, above = _weights(count), count.y > 0
-    sizes = weights * above * (1.0 if count.offset is None else np.exp(count.offset))
-    zeros = np.average(~above, weights=weights)
+def _first_logit(zero: Design, kind: ZeroKind) -> float:
+    """As if half the zeros were in excess."""
+    zeros = np.average(zero.y == 0, weights=zero.weights)
     odds = (1 - zeros) / zeros if kind.truncated else zeros / (2 - zeros)
-    shift = 0.0 if zero.offset is None else zero.offset.mean()
-    levels = (np.log(np.dot(weights, count.y) / sizes.sum()), math.log(odds) - shift, 0.0)
-    starts = [np.zeros(each.matrix.width) for each in designs]
-    for start, each, level in zip(starts, designs, levels, strict=False):
-        start[: each.matrix.intercept] = level
-    return np.concatenate(starts)
+    return math.log(odds) - (0.0 if zero.offset is None else zero.offset.mean())
 
 
 def _require_suited(design: Design, link: Link) -> None:

@@ -10,13 +10,14 @@ from core.arrays import Floats, Mask
 from core.cache import remembered
 from core.stats.glm.problem import NotConverged
 from core.stats.glm.sampling import drawn
+from core.stats.joint.damping import convexified_root, unit_root, within_reach
 from core.stats.joint.problem import Problem
 from core.stats.triangular import inverse_root
 
 _MOST_STEPS, _MOST_HALVINGS = 150, 40
-_DAMPINGS = (0.0, 1e-12, *10.0 ** np.arange(-9, 7))  # as shares of the information's diagonal
 _CREEPING_GAIN = 1e-7  # where a run to infinity is left, before rounding swamps its information
 _GROWTH = 1.3  # on such a run, a step multiplies a variance by about e
+_UNINFORMED = 3e6  # a variance, over what it would be with a unit of information from each row
 
 
 class Step(NamedTuple):
@@ -47,11 +48,16 @@ def maximise(problem: Problem, start: Floats, held: Mask | None = None) -> Maxim
     unit, before = problem.mean_weight, None
     tolerance = min(1e-20 * max(len(problem.y), 100) ** 2, 1e-9) * unit
     for step in steps(problem, start, held):
-        slow = before is not None and 0.1 * before.gain < step.gain < _CREEPING_GAIN * unit
+        last = np.inf if before is None else before.gain
+        slow = 0.1 * last < step.gain < min(last, _CREEPING_GAIN * unit)
         if step.gain <= tolerance or slow:
             unbounded = np.zeros(problem.width, dtype=np.bool_)
             if before is not None and (slow or before.gain < 1e-4 * unit):
-                unbounded = _variances(problem, step) > _GROWTH * _variances(problem, before)
+                grown = _GROWTH * _variances(problem, before.root)
+                unbounded = _variances(problem, step.root) > grown
+            if slow or step.damped or unbounded.any():  # some may have got there already
+                most = _UNINFORMED * _variances(problem, unit_root(problem, ~step.root.any(axis=1)))
+                unbounded |= _variances(problem, step.root) > most
             if step.damped and not unbounded.any():
                 break
             value = step.log_likelihood + step.gain / 2
@@ -77,15 +83,12 @@ def step_from(problem: Problem, coefficients: Floats, held: Mask) -> Step | None
     value, score, information = problem.sums(coefficients)
     if not (np.isfinite(value) and np.isfinite(information).all()):
         return None
-    sizes = abs(information.diagonal())
-    floors = np.where(held, np.inf, 1e-13 * sizes)
-    for damping in _DAMPINGS:
-        root = inverse_root(information + np.diag(damping * (sizes + 1e-100)), floors)
-        if root.diagonal()[~held].all():
-            whitened = np.dot(score, root)
-            move, gain = np.dot(root, whitened), float(np.dot(whitened, whitened))
-            return Step(coefficients, value, score, information, root, damping > 0, move, gain)
-    return None
+    root = inverse_root(information, np.where(held, np.inf, 1e-13 * abs(information.diagonal())))
+    if damped := not root.diagonal()[~held].all():
+        root = convexified_root(problem, information, held)
+    whitened = np.dot(score, root)
+    move, gain = np.dot(root, whitened), float(np.dot(whitened, whitened))
+    return Step(coefficients, value, score, information, root, damped, move, gain)
 
 
 def as_reported(problem: Problem, centred: Floats) -> Floats:
@@ -96,18 +99,22 @@ def as_reported(problem: Problem, centred: Floats) -> Floats:
     return reported
 
 
-def _variances(problem: Problem, step: Step) -> Floats:
-    variances: Floats = (as_reported(problem, step.root) ** 2).sum(axis=1)
+def _variances(problem: Problem, root: Floats) -> Floats:
+    variances: Floats = (as_reported(problem, root) ** 2).sum(axis=1)
     return variances
 
 
 def _uphill(problem: Problem, step: Step, held: Mask) -> Step | None:
-    rounding = 1e-13 * abs(step.log_likelihood)
+    move, rounding = step.move, 1e-13 * abs(step.log_likelihood)
+    if step.damped or not problem.concave:
+        move = within_reach(problem, step.origin, step.score, step.root)
     for share in 0.5 ** np.arange(_MOST_HALVINGS):
-        following = step_from(problem, step.origin + share * step.move, held)
-        least = step.log_likelihood + 0.1 * share * step.gain - rounding
-        if following and following.log_likelihood >= least:
-            return following
+        if following := step_from(problem, step.origin + share * move, held):
+            rise = following.log_likelihood - step.log_likelihood
+            # Near the end, rounding hides the rise in the likelihood, but not the fall in the gain.
+            closer = following.gain < step.gain < 1e-5 * problem.mean_weight and rise > -1e-5
+            if closer or rise >= 0.1 * share * np.dot(move, step.score) - rounding:
+                return following
     return None
 
 

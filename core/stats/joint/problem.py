@@ -45,6 +45,7 @@ class Problem:
     y: Floats
     weights: Floats | None  # may hold zeros
     likelihood: Likelihood
+    concave: bool = True  # if not, moves are kept short
 
     @cached_property
     def spans(self) -> list[slice]:
@@ -58,6 +59,19 @@ class Problem:
     @cached_property
     def mean_weight(self) -> float:
         return 1.0 if self.weights is None else float(self.weights.mean())
+
+    @cached_property
+    def gram(self) -> Floats:
+        """X'WX of each part along the diagonal, with the weights as they were given."""
+
+        def visit(blocks: list[Block]) -> tuple[Floats, ...]:
+            weights = self.weighted(np.ones(blocks[0].dense.shape[1]), blocks[0].span)
+            return tuple(crossed(block, weights, block) for block in blocks)
+
+        gram = np.zeros((self.width, self.width))
+        for span, products in zip(self.spans, summed(self.sweep(visit)), strict=True):
+            gram[span, span] = products
+        return gram
 
     def strata(self, y: Floats) -> Ints:
         """Classes of outcome, each of which a sample of the rows must have enough of."""

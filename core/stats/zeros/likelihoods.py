@@ -13,7 +13,8 @@ from core.stats.distributions import log_factorial
 from core.stats.joint.problem import Rowwise
 from core.stats.zeros.mixtures import FARTHEST, thetas
 
-_MOST_TABULATED = 1024
+_MOST_TABULATED = 256
+_LARGE_THETA = 100.0
 
 
 class _Derivatives(NamedTuple):
@@ -97,17 +98,21 @@ def _kernel(linear: Floats, y: Floats | float) -> _Derivatives:
     return _Derivatives(y * log_mean - (y + theta) * growth, slopes, information)
 
 
-def _rising(distinct: Floats, theta: float) -> Floats:
-    """log(Γ(y + theta) / Γ(theta) / theta^y), and its first two derivatives in log theta.
-
-    Small counts take it as a sum, which loses no digits to a large theta.
-    """
-    if distinct[-1] < _MOST_TABULATED:
-        ratios = np.maximum(distinct - 1, 0) / theta
-        shares = ratios / (1 + ratios)
-        return np.cumsum([np.log1p(ratios), -shares, shares / (1 + ratios)], axis=1)
-    special, raised = scipy.special, distinct + theta
-    slope = theta * (special.psi(raised) - special.psi(theta))
-    curve = slope + theta**2 * (special.zeta(2, raised) - special.zeta(2, theta))
-    value = special.gammaln(raised) - special.gammaln(theta) - distinct * np.log(theta)
-    return np.array([value, slope - distinct, curve])
+def _rising(y: Floats, theta: float) -> Floats:
+    """log(Γ(y + theta) / Γ(theta) / theta^y), and its first two derivatives in log theta."""
+    special, raised = scipy.special, y + theta
+    if theta < _LARGE_THETA:
+        slope = theta * (special.psi(raised) - special.psi(theta))
+        curve = slope + theta**2 * (special.zeta(2, raised) - special.zeta(2, theta))
+        value = special.gammaln(raised) - special.gammaln(theta) - y * np.log(theta)
+        return np.array([value, slope - y, curve])
+    # Stirling's series, in which the large terms cancel before they can cost any digits.
+    growth, share, rest = np.log1p(y / theta), y / raised, theta / raised
+    value, slope = (raised - 0.5) * growth - y, theta * growth - y + share / 2
+    curve = theta * (growth - share) - share * rest / 2
+    for power, factor in ((1, 1 / 12), (3, -1 / 360)):
+        near, far = factor / theta**power, factor / raised**power
+        value += far - near
+        slope += power * (near - far * rest)
+        curve += power * (far * rest * (power * rest - share) - power * near)
+    return np.array([value, slope, curve])
