@@ -105,7 +105,8 @@ def before_and_after(fit: SerialFit) -> Iterator[Figure]:
     def figure(when: str, values: Floats, help: str, *more: Mark) -> Figure:
         known = np.isfinite(values)
         bars = Bars(lags[known], values[known], width=0.5)
-        marks = [Band(lags, -margin, margin, "guide"), bars, Rule("y", 0.0), *more]
+        band = Band(lags, -margin, margin, "guide", "Chance")
+        marks = [band, bars, Rule("y", 0.0), *more]
         title = f"Autocorrelation {when} AR(1) errors"
         return Figure(f"autocorrelation_{when}", title, Axis(unit), axis, marks, help)
 

@@ -23,7 +23,7 @@ __all__ = ["PARTS", "status"]
 
 _WHICH = (
     "Apart from the first plot, a residual here is what is new in its row: the part that does not "
-    "carry over from the row before."
+    "carry over from the row before. Leverage and Cook’s distance are those of that part."
 )
 
 

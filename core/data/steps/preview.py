@@ -13,6 +13,7 @@ from core.data.dataset import Column, Dataset, Kind
 from core.data.sketch import sketch_within
 from core.data.steps.aside import rows_aside, without_test_rows
 from core.data.steps.derived import Cut, Filter, range_labels
+from core.data.steps.lags import Lag
 from core.data.steps.running import Prepared, Step, prepare
 from core.errors import UserError
 from core.report.formatting import counted, number
@@ -50,6 +51,8 @@ def preview(step: Step, data: Dataset) -> Preview:
     else:
         result = prepared.data[step.new_name or step.reads[0]]
         summary = sketch_within(result, data).extent + "."
+        if isinstance(step, Lag):  # whose label says how long a step is
+            summary = f"This is {result.label}. {summary}"
         if isinstance(step, Cut):
             return Preview(
                 summary, *_groups(step, without_test_rows(result, data), prepared), problem

@@ -1,12 +1,14 @@
 """What follows from a fit with AR(1) errors, where the plain formula does not hold."""
 
 import math
+from dataclasses import replace
 
 from core.arrays import Floats
 from core.cache import remembered
 from core.explain.method import errors_used, method
 from core.models import residuals
 from core.models.autoregressive.fitting import SerialFit
+from core.models.inference.covariance import Covariance, covariance, model_covariance
 from core.models.inference.measures import Criteria, adjusted_r_squared, criteria, r_squared
 from core.models.inference.particulars import Particular, particulars
 from core.models.linear import likelihood_of_squares
@@ -40,6 +42,11 @@ def sigma(fit: SerialFit) -> float:
 def step_in_words(fit: SerialFit, steps: float = 1) -> str:
     words = fit.timeline.pace.times(steps)
     return words if fit.spec.time else words.replace("unit", "row")
+
+
+@covariance.register
+def _covariance(fit: SerialFit) -> Covariance:
+    return replace(model_covariance(fit), description="those of generalised least squares")
 
 
 @criteria.register

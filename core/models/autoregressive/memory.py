@@ -9,7 +9,7 @@ from core.arrays import Floats
 from core.cache import remembered
 from core.models.autoregressive.fitting import SerialFit
 from core.models.residuals import pearson_residuals
-from core.progress import checkpoint
+from core.stats.sweep import summed, sweep
 from core.stats.tails import chi_square_p
 
 _MOST_LAGS = 30
@@ -46,15 +46,20 @@ def _memory(fit: SerialFit, residuals: Floats) -> Memory:
     elapsed = np.cumsum(np.where(np.isinf(steps), 0.0, steps))
     longest = int((elapsed - np.maximum.accumulate(elapsed * np.isinf(steps))).max())
     count = min(int(10 * math.log10(n)), longest, _MOST_LAGS)
-    values = residuals[order] - residuals.mean()
+    values, lags = residuals[order] - residuals.mean(), np.arange(1, count + 1)
     places = np.cumsum(np.minimum(steps, count + 1).astype(np.intp))
-    sums, pairs = np.zeros((2, count + 1))
-    for rows in range(1, min(count, n - 1) + 1):
-        checkpoint()
-        apart = np.minimum(places[rows:] - places[:-rows], count + 1) - 1
-        sums += np.bincount(apart, values[rows:] * values[:-rows], count + 1)
-        pairs += np.bincount(apart, minlength=count + 1)
-    sums, pairs = sums[:-1], pairs[:-1]
+
+    def visit(span: slice) -> tuple[Floats, ...]:
+        """Lays the residuals, and ones to count them, on a grid of steps that is 0 in the gaps."""
+        rows = slice(max(span.start - count, 0), span.stop)
+        at = places[rows] - places[rows.start] + count
+        grid = np.zeros((2, at[-1] + 1))
+        grid[0, at], grid[1, at] = values[rows], 1.0
+        first = at[span.start - rows.start]
+        lagged = [np.vecdot(grid[:, first:], grid[:, first - lag : -lag]) for lag in lags]
+        return tuple(np.reshape(lagged, (count, 2)).T)
+
+    sums, pairs = summed(sweep(n, count, visit))
     means = sums / np.where(pairs > 0, pairs, np.nan) / np.mean(values**2)
-    correlations = np.clip(means * pairs / (pairs + np.arange(1, count + 1)), -1, 1)
+    correlations = np.clip(means * pairs / (pairs + lags), -1, 1)
     return Memory(correlations, pairs, means * np.sqrt(pairs * (n + 2) / n))

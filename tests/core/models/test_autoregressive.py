@@ -62,6 +62,19 @@ def test_autocorrelations_and_ljung_box_agree_with_r():
     assert memory_after(fit).ljung_box(1)[2] == approx(expected["p"], rel=1e-3)
 
 
+def test_autocorrelations_count_steps_across_gaps_and_stay_within_a_series():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"y": drifting(random, 60_000, 0.5), "at": np.arange(60_000)})
+    frame = frame.assign(t=frame["at"] % 500, s=frame["at"] // 500).sample(45_000, random_state=0)
+    found = memory_before(serial(frame, "y ~ 1", series="s"))
+    for lag in (1, 2, 30):
+        both = frame.merge(frame.assign(t=frame.t + lag), on=["s", "t"])[["y_x", "y_y"]]
+        products = (both - frame.y.mean()).prod(axis=1)
+        assert found.pairs[lag - 1] == len(both)
+        expected = products.sum() / (len(both) + lag) / frame.y.var(ddof=0)
+        assert found.correlations[lag - 1] == approx(expected)
+
+
 @pytest.mark.parametrize("seed", range(25))
 def test_no_rho_has_a_higher_likelihood_by_brute_force(seed):
     random = np.random.default_rng(seed)
