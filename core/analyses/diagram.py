@@ -19,6 +19,7 @@ from core.study import Study
 
 MOST_PATHS = 100
 MOST_SETS = 12
+_STATES = {"mediator": "Open, causal", "collider": "Closed", "confounder": "Open, biasing"}
 _CAVEAT = (
     "These conclusions rest on the arrows drawn, and on those left out, which say that there is no "
     "direct effect. The data were not used to check them."
@@ -32,20 +33,31 @@ def status(diagram: Diagram, study: Study) -> str:
 
 
 def _whole(diagram: Diagram, study: Study) -> Iterator[Block]:
+    marked = diagram.exposure is not None and diagram.outcome is not None
+    question = Question(diagram, study.data) if marked else None
+    paths = list(islice(question.paths(), MOST_PATHS + 1)) if question else []
     if study.figures:
-        yield figure_of(diagram, study.data)
+        yield figure_of(diagram, study.data, _roles(question, paths) if question else {})
     if gone := [name for name in diagram.column_ids if name not in study.data]:
         yield Notice("gone", f"No longer in the data, and so taken as unmeasured: {quoted(gone)}.")
-    if diagram.exposure is None or diagram.outcome is None:
+    if question is None:
         wanted = (
             "Mark the exposure and the outcome, and draw an arrow from each cause to its effect."
         )
         yield Notice("unmarked", wanted, "info")
         return
-    question = Question(diagram, study.data)
     yield from _answer(question, study.data)
     yield Text(_CAVEAT, "caption")
-    yield from _paths(question)
+    yield from _paths(question, paths)
+
+
+def _roles(question: Question, paths: list[Path]) -> dict[str, str]:
+    """Nothing where some paths are not listed, on which a variable may have another role."""
+    found: dict[str, str] = {}
+    for role, ids in map(question.roles, paths if len(paths) <= MOST_PATHS else ()):
+        for name in question.named(ids):
+            found[name] = role if found.get(name, role) == role else "several roles"
+    return found
 
 
 def _answer(question: Question, data: Dataset) -> Iterator[Block]:
@@ -104,8 +116,7 @@ def _set_table(sets: list[list[str]], found: int) -> Table:
     return Table("adjustment_sets", "Minimal adjustment sets", fields, [note])
 
 
-def _paths(question: Question) -> Iterator[Table]:
-    paths = list(islice(question.paths(), MOST_PATHS + 1))
+def _paths(question: Question, paths: list[Path]) -> Iterator[Table]:
     notes = ["Adjusting for a collider, or for an effect of one, opens the path at that point."]
     if len(paths) > MOST_PATHS:
         notes.append(f"These are the {MOST_PATHS} shortest paths. The sets take account of all.")
@@ -121,16 +132,11 @@ def _paths(question: Question) -> Iterator[Table]:
 
 def _reading(question: Question, path: Path) -> tuple[str, str]:
     """The roles on a path, and whether it is open."""
-
-    def called(role: str, ids: list[int]) -> str:
-        names = ", ".join(question.names[id] for id in ids)
-        return names and f"{role}{'s' * (len(ids) > 1)}: {names}"
-
-    if question.is_causal(path):
-        return called("mediator", path[1:-1]) or "direct effect", "Open, causal"
-    if colliders := question.colliders(path):
-        return called("collider", colliders), "Closed"
-    return called("confounder", question.forks(path)) or "reverse effect", "Open, biasing"
+    role, ids = question.roles(path)
+    if not ids:
+        return ("direct effect" if role == "mediator" else "reverse effect"), _STATES[role]
+    names = ", ".join(question.names[id] for id in ids)
+    return f"{role}{'s' * (len(ids) > 1)}: {names}", _STATES[role]
 
 
 PARTS = (_whole,)

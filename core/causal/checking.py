@@ -1,6 +1,6 @@
 """Whether a model's covariates suit the diagrams that ask its question."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 
 from msgspec.structs import replace
@@ -25,21 +25,18 @@ def verdict(spec: ModelSpec, entry: Entry, data: Dataset) -> Notice:
     assert isinstance(diagram, Diagram)
     question, ids = Question(diagram, data), diagram.column_ids
 
-    def drawn(names: Iterable[str]) -> set[int]:
-        found = {ids[name] for name in names if name in ids and name in data}
-        return found - {question.exposure, question.outcome}
-
     biased = f"By {entry.name}, this is not {question.effect}"
     if not question.sets:
         message = f"No choice of covariates gives it. {question.why_no_set()}"
         return Notice("adjustment", message, title=biased)
     exposure = question.names[question.exposure]
-    covariates = (*spec.predictors, *Part(groupings=spec.main.groupings).columns)
-    for names in (covariates, *_closing_paths(spec, exposure)):
-        if not question.is_valid(held := drawn(names)):
-            faults, remedy = "\n".join(_faults(question, held)), _remedy(spec, question, held)
+    covariates = question.drawn([*spec.predictors, *_groups(spec)])
+    for held in (covariates, *map(question.drawn, _closing_paths(spec, exposure))):
+        if not question.is_valid(held):
+            faults = "\n".join(_faults(question, held, question.drawn(_groups(spec))))
+            remedy = _remedy(spec, question, covariates)
             return Notice("adjustment", faults, remedies=[remedy], title=biased)
-    if path := next(question.open_paths(drawn(_sure_to_stay(spec))), None):
+    if path := next(question.open_paths(question.drawn(_sure_to_stay(spec))), None):
         cause = "Selection can drop" if spec.selection else "The penalty shrinks"
         message = f"{cause} the covariates that close {question.written(path)}."
         label = "Keep every term" if spec.selection else "Remove the penalty"
@@ -53,7 +50,12 @@ def verdict(spec: ModelSpec, entry: Entry, data: Dataset) -> Notice:
         )
         return Notice("adjustment_unknown", message, "info")
     message = f"If the arrows of {entry.name} are right, the covariates suit {question.effect}."
+    message += " Their own coefficients need not be effects." * (len(spec.predictors) > 1)
     return Notice("adjustment_valid", message, "good")
+
+
+def _groups(spec: ModelSpec) -> tuple[str, ...]:
+    return Part(groupings=spec.main.groupings).columns
 
 
 def _closing_paths(spec: ModelSpec, exposure: str) -> Iterator[tuple[str, ...]]:
@@ -68,12 +70,14 @@ def _sure_to_stay(spec: ModelSpec) -> tuple[str, ...]:
     return (Part(spec.penalty.unpenalised) if spec.penalty else spec).predictors
 
 
-def _faults(question: Question, held: set[int]) -> Iterator[str]:
+def _faults(question: Question, held: set[int], groups: set[int]) -> Iterator[str]:
     names, written = question.names, question.written
     for path in islice(question.open_paths(held), _MOST_PATHS):
         if colliders := question.colliders(path):
             openers = {question.nearest(collider, held) for collider in colliders}
             yield f"Adjusting for {quoted(question.named(openers))} opens {written(path)}."
+        elif partly := question.named(groups.intersection(path)):
+            yield f"Random effects for {quoted(partly)} leave {written(path)} partly open."
         else:
             yield f"The path {written(path)} is left open."
     for id in sorted(held & question.forbidden)[:_MOST_PATHS]:
@@ -99,12 +103,16 @@ def _remedy(spec: ModelSpec, question: Question, held: set[int]) -> Button:
 
     nearest = sorted(question.sets, key=lambda ids: len(ids - held))[:_SETS_TRIED]
     wanted = min(map(with_harmless, nearest), key=lambda ids: len(ids ^ held))
-    added, removed = question.named(wanted - held), question.named(held - wanted)
+    exposure, lacking = question.names[question.exposure], wanted - held
+    for closing in map(question.drawn, _closing_paths(spec, exposure)):
+        if not question.is_valid(closing := closing & wanted | lacking):
+            enough = (ids for ids in nearest if ids <= wanted and question.is_valid(closing | ids))
+            lacking |= next(enough, wanted) - closing
+    added, removed = question.named(lacking), question.named(held - wanted)
     changes = {"add": added, "remove": removed}
     label = "; ".join(f"{verb} {listed(names, 3)}" for verb, names in changes.items() if names)
-    as_groups = set(added) & set(Part(groupings=spec.main.groupings).columns) - {*spec.predictors}
+    as_groups = set(added) & set(_groups(spec)) - {*spec.predictors}
     mended = editing.remove_everywhere(spec, *removed, *as_groups)
-    exposure = question.names[question.exposure]
     for _ in spec.parts:
         if exposure in mended.main.predictors:
             present = next(_closing_paths(mended, exposure))

@@ -43,6 +43,13 @@ class CausalGraph:
     def forks(self, path: Path) -> list[int]:
         return _where_arrows_meet(self.arrows.reverse(copy=False), path)
 
+    def roles(self, path: Path) -> tuple[str, list[int]]:
+        """What decides whether the path is causal, closed or biasing, and which variables do."""
+        if self.is_causal(path):
+            return "mediator", path[1:-1]
+        colliders = self.colliders(path)
+        return ("collider", colliders) if colliders else ("confounder", self.forks(path))
+
     def causal_path(self, through: int) -> Path:
         before: Path = nx.shortest_path(self.arrows, self.exposure, through)
         return [*before[:-1], *nx.shortest_path(self.arrows, through, self.outcome)]

@@ -29,6 +29,12 @@ class Question(CausalGraph):
         found = islice(self.minimal_sets(), MOST_SETS_SOUGHT)
         return sorted(found, key=lambda ids: (len(ids), sorted(ids)))
 
+    def drawn(self, columns: Iterable[str]) -> set[int]:
+        """The covariates among these that the diagram has."""
+        wanted = set(columns)
+        found = {id for id in self.measured if self.names[id] in wanted}
+        return found - {self.exposure, self.outcome}
+
     def named(self, ids: Iterable[int]) -> list[str]:
         return [self.names[id] for id in sorted(ids)]
 

@@ -12,7 +12,7 @@ from core.report.shapes import Box, Measure
 WASH = 0.14  # the opacity of a box's colour
 PADDING = 7
 ARROW_WIDTH, OUTLINE_WIDTH = 1.4, 1.2
-_WIDEST = 170
+_WIDEST = 190
 _INSET = (45, 24)  # from the edge to the middle of the outermost boxes
 _RADIUS = 7
 _CLEARANCE = 3
@@ -37,6 +37,7 @@ class Network(Figure):
 
     nodes: Mapping[int, Node] = field(default_factory=dict)
     arrows: Sequence[tuple[int, int]] = ()
+    roles: Mapping[str, str] = field(default_factory=dict)  # by text, as the captions give them
 
     @property
     def least_height(self) -> int:

@@ -1,5 +1,7 @@
 """Drawing a diagram by mouse and keyboard. It shows the document, and never waits for a report."""
 
+from collections.abc import Mapping
+
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
@@ -32,7 +34,7 @@ _NUDGE = 10
 _LEAST_DRAG = 4
 _EMPTY = "Drop variables here, or double-click them in the list"
 _HINTS = {
-    "nothing": "Drag a variable’s dot to draw an arrow · Right-click for more · Space selects",
+    "nothing": "For an arrow, point at a variable and drag its dot · Right-click for more",
     "variable": "Enter starts an arrow · E: exposure · O: outcome · Delete · Space: next",
     "arrow": "Delete removes this arrow · Space: next",
     "pulling": "Point at its effect, or choose with Space and press Enter · Esc cancels",
@@ -50,6 +52,7 @@ class DiagramCanvas(QWidget):
         self._source: int | None = None  # of the arrow that is being drawn
         self._aim: int | QPointF | None = None
         self._refusal = ""
+        self._roles: Mapping[str, str] = {}
         self._grip: tuple[int, QPointF, QPointF] | None = None  # a variable, the press, its middle
         self._moved_to: editing.Place | None = None
         self.setAccessibleName("Causal diagram")
@@ -68,6 +71,11 @@ class DiagramCanvas(QWidget):
         parts = self._parts
         self._hovered = self._hovered if self._hovered in parts else None
         self.select(self.selected if self.selected in parts else None)
+
+    def show_roles(self, roles: Mapping[str, str]) -> None:
+        """They come with the report, since finding them can take time."""
+        self._roles = roles
+        self._lay_out()
 
     def select(self, part: Part | None) -> None:
         self.selected = part
@@ -207,7 +215,7 @@ class DiagramCanvas(QWidget):
         diagram = self.editor.diagram
         if self._grip and self._moved_to:
             diagram = editing.move(diagram, self._grip[0], self._moved_to)
-        self.shown = Layout(figure_of(diagram, self.editor.state.data), self)
+        self.shown = Layout(figure_of(diagram, self.editor.state.data, self._roles), self)
         self.update()
 
     def _handle_at(self, point: QPointF) -> int | None:

@@ -35,6 +35,7 @@ class DiagramView(QWidget):
 
     def display(self, figure: Network) -> None:
         self._figure = figure
+        self.canvas.show_roles(figure.roles)
         self._fit_page()
 
     def _fit_page(self) -> None:

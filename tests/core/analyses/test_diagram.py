@@ -7,13 +7,14 @@ import pytest
 from msgspec.structs import replace
 
 from core.causal import editing
+from core.causal.matching import adjustment_notices
 from core.data.source import Source
 from core.data.steps import DeleteColumn, Rename
 from core.engine import Engine, Request
 from core.errors import UserError
 from core.export.figure import render
 from core.formula.terms import parse_formula
-from core.models.spec import ModelSpec, Penalty, Selection
+from core.models.spec import ModelSpec, Penalty, Selection, Zeros
 from core.options import Diagram, Model
 from core.project.document import Document, Recipe
 from core.project.preparing import add_step
@@ -73,6 +74,37 @@ def test_each_path_is_read():
         ("x ← a → y", "confounder: a", "Open, biasing"),
         ("x → c ← U → y", "collider: c", "Closed"),
     }
+
+
+def test_the_figure_names_the_roles():
+    (figure,) = last_report(document_of(drawn(f"{EVERYTHING} b>x b>m V>x V>y"))).find(Figure)
+    captions = {node.text: node.caption for node in figure.nodes.values()}
+    assert [captions[name] for name in "macdUV"] == [
+        *("mediator", "confounder", "collider", "", "unmeasured", "confounder, unmeasured")
+    ]
+    (figure,) = last_report(document_of(drawn("x>m m>y a>m a>y"))).find(Figure)
+    assert figure.roles == {"m": "several roles"}
+
+
+@pytest.mark.parametrize(
+    ("formula", "zeros", "fault", "remedy"),
+    [
+        ("y ~ x + (1 | a)", None, "Random effects for “a” leave x ← a → y partly open", "Add a"),
+        ("y ~ x + a + (1 | m)", None, "“m” blocks", "Remove m"),
+        ("y ~ x + m + (1 | a)", None, "“m” blocks", "Add a; remove m"),
+        ("y ~ x + a", "y ~ m", "“m” blocks", "Remove m"),
+        ("y ~ x + a + c", "y ~ x", "“c” opens", "Add a; remove c"),
+        ("y ~ a", "y ~ x", "is left open", "Add a"),
+    ],
+)
+def test_groups_and_zero_parts_are_checked_and_mended_in_one_click(formula, zeros, fault, remedy):
+    entries = document_of(drawn(EVERYTHING)).entries
+    part = zeros and Zeros(part=parse_formula(zeros, NAMES)[1])
+    spec = ModelSpec(*parse_formula(formula, NAMES), zeros=part)
+    (warning,) = adjustment_notices(spec, entries, SOURCE.data)
+    assert fault in warning.message and warning.remedies[0].label == remedy
+    (mended,) = adjustment_notices(warning.remedies[0].action, entries, SOURCE.data)
+    assert mended.severity == "good"
 
 
 def test_each_set_builds_its_model_in_the_family_of_the_outcome():
