@@ -16,6 +16,7 @@ from core.data.dataset import Dataset, Kind
 from core.export.data import parquet
 from core.export.scripts.draft import Draft, NoEquivalent
 from core.export.scripts.subject import Subject
+from core.export.scripts.variables import time_steps
 from core.formula.syntax import column_names
 from core.formula.terms import formula_text, term_name
 from core.models.fit import Fit
@@ -117,7 +118,7 @@ def _references(fit: Fit) -> Iterator[Option]:
 
 
 def _model_options(fit: Fit, model: Model, level: float, draft: Draft) -> list[Option]:
-    spec, errors = fit.asked, fit.asked.errors
+    spec, errors = model.spec, model.spec.errors
     methods: dict[str, list[Option]] = {
         "classical": [],
         **{method: [("se", method)] for method in ("HC0", "HC1", "HC2", "HC3")},
@@ -133,7 +134,7 @@ def _model_options(fit: Fit, model: Model, level: float, draft: Draft) -> list[O
         *((key, getattr(spec, key)) for key in ("event", "weights", "trials", "exposure")),
         *_references(fit),
         *methods[errors.method],
-        ("time", spec.time),
+        ("time", spec.time or (time_steps(fit).name if spec.ar1 else None)),
         ("firth", spec.firth),
         ("ml", not spec.reml),
         ("ar1", spec.ar1),

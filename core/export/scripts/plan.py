@@ -16,6 +16,8 @@ from core.models.fit import Fit
 from core.models.inference.covariance import covariance
 from core.models.inference.hypotheses import overall_test, term_tests
 from core.models.inference.limits import coefficient_limits, limits_kind
+from core.models.inference.particulars import equations
+from core.models.kinds import kind_of
 from core.options import Comparison
 
 _LINKS = ("identity", "log", "inverse", "logit", "probit", "cloglog")
@@ -31,6 +33,7 @@ class Plan:
     limits: str  # "wald" or "profile"; empty likewise
     overall: bool  # whether the model is tested as a whole
     terms: bool  # and each of its terms
+    kind: str = ""  # that of the language's module which writes it, unless it is a plain model
 
     @property
     def df(self) -> float:
@@ -47,6 +50,7 @@ class Nested:
     larger: str
     df: int
     basis: Literal["deviance", "likelihood", "wald"]
+    on_boundary: bool = False
 
 
 def plans(
@@ -64,7 +68,11 @@ def nested_pairs(subject: Subject, made: dict[str, Plan], draft: Draft) -> Itera
             continue
         small, large = made[step.smaller.name], made[step.larger.name]
         pair, robust = (small.name, large.name, step.test.df), covariance(large.fit).robust
-        if not large.errors or large.fit.spec.firth or (robust and not _adds(small.fit, large.fit)):
+        if step.by_likelihood:
+            yield Nested(*pair, "likelihood", step.on_boundary)
+        elif (
+            not large.errors or large.fit.spec.firth or (robust and not _adds(small.fit, large.fit))
+        ):
             draft.lacks(f"the test of “{small.name}” against “{large.name}”")
         elif robust:
             yield Nested(*pair, "wald")
@@ -88,17 +96,28 @@ def _plan(
     methods: Collection[str],
 ) -> Plan:
     fit, analysis = member.fit, subject.analysis
-    if fit.family.name not in families or fit.link.name not in _LINKS:
+    compared = isinstance(analysis, Comparison)
+    level = analysis.level if isinstance(analysis, Comparison) else member.model.level
+    kind = kind_of(fit.spec)
+    if not (kind or fit.family.name in families) or fit.link.name not in _LINKS:
         raise NoEquivalent(f"There is no equivalent for this {fit.family.in_words} model.")
-    if fit.separation:
+    parts = equations(fit).values()
+    if fit.separation or any(part.unbounded.any() for part in parts):
         raise NoEquivalent(
             f"Some coefficients of “{member.name}” have no finite estimate (separation), and the "
             "numbers at which another program stops would mean nothing."
         )
     if fit.asked.selection:
         draft.lacks("the search among the terms. Those that it chose are taken as given")
-    compared = isinstance(analysis, Comparison)
-    level = analysis.level if isinstance(analysis, Comparison) else member.model.level
+    if kind:
+        if not fit.no_inference and any(part.aliased.any() for part in parts):
+            raise NoEquivalent(
+                f"Some columns of “{member.name}” repeat others, and another program may drop "
+                "different ones. Take them out of the model."
+            )
+        if fit.spec.main.terms and not (compared or fit.no_inference):
+            draft.lacks("the tests of terms")
+        return Plan(member.name, fit, fit.family.name, level, "", "", False, False, kind.name)
     errors = _errors(fit, draft, methods)
     limits: str = errors and limits_kind(fit, member.model.intervals)
     if limits == "profile" and fit.spec.firth:

@@ -15,6 +15,7 @@ from core.engine import Engine, Request
 from core.errors import UserError
 from core.export.data.rows import only_rows
 from core.export.scripts.draft import Draft, NoEquivalent
+from core.export.scripts.variables import time_steps
 from core.models.design.filling import Fill, filled
 from core.models.inference.covariance import covariance
 from core.models.spec import Errors, ModelSpec, Part, Penalty, Selection, Zeros
@@ -80,8 +81,14 @@ class Subject:
         """Not for thousands of names whose order and spelling change no number."""
         if len(column.levels) <= _MOST_LISTED_NAMES or not self.members:
             return column.kind is Kind.CATEGORICAL or not isinstance(self.analysis, Description)
-        plain = (structs.replace(member.fit.asked, errors=Errors()) for member in self.members)
-        return any(column.name in spec.columns for spec in plain)
+        return any(column.name in _unrelated(member.fit.asked).columns for member in self.members)
+
+
+def _unrelated(spec: ModelSpec) -> ModelSpec:
+    """Without the columns that only say which rows belong together."""
+    groupings = tuple(structs.replace(each, by=()) for each in spec.main.groupings)
+    main = structs.replace(spec.main, groupings=groupings)
+    return structs.replace(spec, main=main, errors=Errors(), series=None)
 
 
 SIGNATURE = f"# Written by Fitbench {VERSION}.\n#"  # two lines, where Python looks for an encoding
@@ -119,7 +126,10 @@ def subject_of(engine: Engine, document: Document, entry: Entry) -> Subject:
         raise UserError("No rows are in use. Look at the filters and exclusions in Steps.")
     used = Dataset(tuple(data[name] for name in dict.fromkeys(names) if name is not None))
     failed = tuple(name for name, _ in failures)
-    return Subject(entry.name, analysis, only_rows(used, rows), tuple(members), failed)
+    used = only_rows(used, rows)
+    for fit in (member.fit for member in members if member.fit.spec.ar1):
+        used = used.with_column(time_steps(fit))
+    return Subject(entry.name, analysis, used, tuple(members), failed)
 
 
 def check_options(subject: Subject, draft: Draft) -> None:

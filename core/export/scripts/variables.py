@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from core.data.dataset import Dataset, Kind
+from core.data.dataset import Column, Dataset, Kind
 from core.formula.evaluate import evaluate
 from core.formula.syntax import Expr, Number, String, call
+from core.models.autoregressive.ordering import timeline_of
 from core.models.design.blueprint import Factor, categories
 from core.models.fit import Fit
 from core.options import Description
@@ -18,6 +19,20 @@ def event_of(fit: Fit) -> Expr:
     worded = evaluate(outcome.learnt, fit.design.data, slice(0, 1)).has_levels
     event = String(outcome.event) if worded else Number(float(outcome.event))
     return call("==", outcome.learnt, event)
+
+
+def outcome_factor(fit: Fit) -> Factor | None:
+    """An outcome with several levels, in the model's order."""
+    outcome = fit.design.outcome
+    return Factor(outcome.learnt, outcome.learnt, outcome.levels) if outcome.levels else None
+
+
+def time_steps(fit: Fit) -> Column:
+    """Each row's time in steps. It goes with the data, which lack the rows that leave gaps."""
+    timeline, steps = timeline_of(fit.design), np.empty(fit.n)
+    steps[timeline.order] = 1 + np.cumsum(timeline.steps(timeline.pace))
+    within = f" within {fit.spec.series}" if fit.spec.series else ""
+    return Column(f"steps in {fit.spec.time or 'the rows'}{within}", Kind.NUMERIC, steps)
 
 
 def levels_by_value(factor: Factor, fit: Fit) -> tuple[str, ...]:

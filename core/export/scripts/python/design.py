@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from core.data.dataset import Dataset
 from core.export.scripts.draft import Draft, NoEquivalent, enclosed, literal
 from core.export.scripts.expressions import PYTHON, Translator
-from core.export.scripts.variables import event_of, levels_by_value
+from core.export.scripts.variables import event_of, levels_by_value, outcome_factor
 from core.formula.syntax import Call, Name, written
-from core.models.design.blueprint import Factor, Variable
+from core.models.design.blueprint import Blueprint, Factor, Variable, parameters
 from core.models.fit import Fit
 
 _BS = '''
@@ -41,7 +41,7 @@ _BASES = {"bs": [_BS], "ns": [_BS, _NS], "poly": [_POLY]}
 
 
 def basis_functions(fits: list[Fit]) -> list[str]:
-    exprs = (variable.expr for fit in fits for variable in fit.design.blueprint.variables)
+    exprs = (expr for fit in fits for part in fit.spec.parts for expr in part.variables)
     used = (_BASES.get(expr.function, []) for expr in exprs if isinstance(expr, Call))
     return list(dict.fromkeys(function for functions in used for function in functions))
 
@@ -51,26 +51,42 @@ def column(name: str) -> str:
 
 
 def write_design(fit: Fit, data: Dataset, draft: Draft) -> None:
-    blueprint, spec, translate = fit.design.blueprint, fit.spec, Translator(PYTHON, data, column)
-    if derived := [v for v in blueprint.variables if not _is_plain(v, data)]:
-        values = (f"    {literal(written(v.expr))}: {_value(v, fit, translate)}," for v in derived)
-        draft.add("derived = {", *values, "}")
-    offsets = [translate(offset) for offset in blueprint.offsets]
-    offsets += [f"np.log({column(spec.exposure)})"] if spec.exposure else []
+    spec, translate = fit.spec, Translator(PYTHON, data, column)
     weights = [column(name) for name in (spec.weights, spec.trials) if name]
-    share = f" / {column(spec.trials)}" if spec.trials else ""
+    if factor := outcome_factor(fit):
+        draft.add(enclosed("levels = [", map(literal, factor.levels), "]"))
+        outcome = f"pd.Index(levels).get_indexer({_value(factor, fit, translate)})"
+    else:
+        outcome = translate(event_of(fit)) + (f" / {column(spec.trials)}" if spec.trials else "")
     draft.add(
-        f"y = np.asarray({translate(event_of(fit))}{share})",
+        f"y = np.asarray({outcome})",
         f"weights = np.asarray({' * '.join(weights)})" if weights else "weights = np.ones(len(y))",
-        f"offset = np.asarray({' + '.join(offsets)})" if offsets else "offset = np.zeros(len(y))",
-        "X = pd.DataFrame({",
-        *_design_columns(fit, data),
-        "}, index=data.index).astype(float)",
     )
+    write_predictors(fit, data, draft)
+
+
+def write_predictors(
+    fit: Fit, data: Dataset, draft: Draft, matrix: str = "X", offset: str = "offset"
+) -> None:
+    blueprint, spec, translate = fit.design.blueprint, fit.spec, Translator(PYTHON, data, column)
+    offsets = [translate(each) for each in blueprint.offsets]
+    offsets += [f"np.log({column(spec.exposure)})"] if spec.exposure else []
+    total = f"np.asarray({' + '.join(offsets)})" if offsets else "np.zeros(len(y))"
+    draft.add(f"{offset} = {total}")
+    write_matrix(matrix, blueprint, fit, data, draft)
     if fit.aliased.any():
         names = [each.name for each, lost in zip(fit.parameters, fit.aliased, strict=True) if lost]
         dropping = enclosed("X = X.drop(columns=[", map(literal, names), "])")
         draft.add("# These repeat other columns, and so have no estimate.", dropping)
+
+
+def write_matrix(name: str, blueprint: Blueprint, fit: Fit, data: Dataset, draft: Draft) -> None:
+    translate = Translator(PYTHON, data, column)
+    if derived := [v for v in blueprint.variables if not _is_plain(v, data)]:
+        values = (f"    {literal(written(v.expr))}: {_value(v, fit, translate)}," for v in derived)
+        draft.add("derived = {", *values, "}")
+    lines = _design_columns(blueprint, data)
+    draft.add(f"{name} = pd.DataFrame({{", *lines, "}, index=data.index).astype(float)")
 
 
 def _is_plain(variable: Variable, data: Dataset) -> bool:
@@ -95,7 +111,7 @@ def _value(variable: Variable, fit: Fit, translate: Translator) -> str:
     raise NoEquivalent(f"Python has no equivalent for {written(variable.expr)}.")
 
 
-def _design_columns(fit: Fit, data: Dataset) -> Iterator[str]:
+def _design_columns(blueprint: Blueprint, data: Dataset) -> Iterator[str]:
     def part(variable: Variable, label: str) -> str:
         expr = variable.expr
         plain = isinstance(expr, Name) and _is_plain(variable, data) and column(expr.name)
@@ -104,9 +120,10 @@ def _design_columns(fit: Fit, data: Dataset) -> Iterator[str]:
             return f"({source} == {literal(label)})"
         return f"{source}[:, {int(label) - 1}]" if variable.basis else source
 
-    if len({each.name for each in fit.parameters}) < len(fit.parameters):
+    own = parameters(blueprint)
+    if len({each.name for each in own}) < len(own):
         raise NoEquivalent("Two coefficients have the same name. Rename a column or a level.")
-    for parameter in fit.parameters:
-        term = () if parameter.term is None else fit.design.blueprint.terms[parameter.term]
+    for parameter in own:
+        term = () if parameter.term is None else blueprint.terms[parameter.term]
         product = " * ".join(map(part, term, parameter.labels))
         yield f"    {literal(parameter.name)}: {product or 1},"

@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Iterator
+from importlib import import_module
 
+from core.data.dataset import Dataset
 from core.explain.method import ratio_name
 from core.export.scripts.draft import Draft, NoEquivalent, comment, enclosed, literal
 from core.export.scripts.plan import Nested, Plan, nested_pairs, plans
@@ -29,8 +31,6 @@ def write_models(subject: Subject, draft: Draft) -> None:
     fits = [member.fit for member in subject.members]
     if any(fit.spec.firth for fit in fits):
         raise NoEquivalent("statsmodels does not have Firth's method. The R script does.")
-    if any(fit.shrinkage for fit in fits):
-        raise NoEquivalent("statsmodels only approximates a penalised fit. Use the R script.")
     made, compared = (
         plans(subject, draft, _FAMILIES, _METHODS),
         isinstance(subject.analysis, Comparison),
@@ -43,15 +43,11 @@ def write_models(subject: Subject, draft: Draft) -> None:
     for plan in made.values():
         if compared:
             draft.add(comment(f"---- {plan.name}"), f'print("\\n" + {literal(plan.name)})')
-        write_design(plan.fit, subject.filled, draft)
-        for paragraph in _fitting(plan):
-            draft.add(paragraph)
-        draft.add(*_covariance(plan))
-        draft.add(*_coefficients(plan), "print(coefficients.to_string())")
-        draft.add(*_summary(plan), "print(fit_summary.to_string())")
-        if plan.overall:
-            draft.add(passages.LOSS_BY_REFITTING if plan.by_refitting else passages.LOSS_BY_WALD)
-        draft.add(*_tests(plan))
+        if plan.kind:
+            writer = import_module(f"{__package__}.{plan.kind}")
+            writer.write(plan.fit, subject.filled, plan.level, draft)
+        else:
+            _write_model(plan, subject.filled, draft)
         if compared:
             kept = ["coefficients", "fit_summary", "estimate"]
             kept += ["covariance", "dispersion", "error_df"] * bool(plan.errors)
@@ -62,6 +58,18 @@ def write_models(subject: Subject, draft: Draft) -> None:
         for pair in pairs:
             draft.add(*_nested(pair))
         draft.add("nested_tests = pd.DataFrame(nested_tests).T", "print(nested_tests.to_string())")
+
+
+def _write_model(plan: Plan, data: Dataset, draft: Draft) -> None:
+    write_design(plan.fit, data, draft)
+    for paragraph in _fitting(plan):
+        draft.add(paragraph)
+    draft.add(*_covariance(plan))
+    draft.add(*_coefficients(plan), "print(coefficients.to_string())")
+    draft.add(*_summary(plan), "print(fit_summary.to_string())")
+    if plan.overall:
+        draft.add(passages.LOSS_BY_REFITTING if plan.by_refitting else passages.LOSS_BY_WALD)
+    draft.add(*_tests(plan))
 
 
 def _fitting(plan: Plan) -> Iterator[str]:
@@ -174,4 +182,6 @@ def _nested(pair: Nested) -> Iterator[str]:
     yield f"small, large = models[{literal(pair.smaller)}], models[{literal(pair.larger)}]"
     yield passages.NESTED[pair.basis]
     key = literal(f"{pair.larger} against {pair.smaller}")
-    yield f'nested_tests[{key}] = joint_test(chi_square, {pair.df}, large["error_df"])'
+    error_df = "np.inf" if pair.basis == "likelihood" else 'large["error_df"]'
+    yield f"test = nested_tests[{key}] = joint_test(chi_square, {pair.df}, {error_df})"
+    yield passages.ON_BOUNDARY * pair.on_boundary

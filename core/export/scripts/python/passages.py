@@ -127,3 +127,8 @@ NESTED = {
     "likelihood": 'gain = large["fit_summary"].log_likelihood - small["fit_summary"].log_likelihood'
     "\nchi_square = 2 * gain",
 }
+ON_BOUNDARY = """
+# The smaller model lies on the boundary of the larger.
+fewer = stats.chi2.sf(chi_square, test["df"] - 1) if test["df"] > 1 else 0
+test["p_value"] = 1 if chi_square < 1e-6 else (test["p_value"] + fewer) / 2
+"""

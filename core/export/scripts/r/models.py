@@ -2,23 +2,18 @@
 
 import math
 from collections.abc import Iterator
+from importlib import import_module
 
 from core.explain.method import ratio_name
 from core.export.scripts.draft import Draft, comment, enclosed, literal
 from core.export.scripts.plan import Nested, Plan, nested_pairs, plans
 from core.export.scripts.r.columns import Columns
-from core.export.scripts.r.formula import write_variables
-from core.export.scripts.r.penalised import write_penalised
+from core.export.scripts.r.formula import Formula
+from core.export.scripts.r.passages import FAMILIES, WALD_LIMITS, WALD_TESTS, weighting
 from core.export.scripts.subject import Subject
 from core.models.inference.covariance import covariance, lags_of
 from core.options import Comparison
 
-_FAMILIES = {
-    "gaussian": "",
-    **{name: name for name in ("binomial", "quasibinomial", "poisson", "quasipoisson")},
-    "negbin": "",
-    "gamma": "Gamma",
-}
 _METHODS = ("classical", "HC0", "HC1", "HC2", "HC3", "cluster", "hac")
 
 _JOINT_TEST = """
@@ -29,15 +24,6 @@ joint_test <- function(chi_square, df, error_df) {  # F, or chi-square if error_
 wald <- function(estimate, covariance, names) {
     sum(estimate[names] * solve(covariance[names, names], estimate[names], tol = 0))
 }
-"""
-_WALD_TESTS = """
-coefficients$statistic <- estimate / coefficients$std_error
-coefficients$p_value <- 2 * pt(-abs(coefficients$statistic), error_df)
-margin <- qt((1 + level) / 2, error_df) * coefficients$std_error
-"""
-_WALD_LIMITS = """
-coefficients$conf_low <- estimate - margin
-coefficients$conf_high <- estimate + margin
 """
 _PROFILE_LIMITS = """
 # confint() interpolates the profile, so each limit is solved for here.
@@ -65,7 +51,7 @@ coefficients[c("ratio", "ratio_low", "ratio_high")] <-
 
 def write_models(subject: Subject, columns: Columns, draft: Draft) -> None:
     made, compared = (
-        plans(subject, draft, _FAMILIES, _METHODS),
+        plans(subject, draft, FAMILIES, _METHODS),
         isinstance(subject.analysis, Comparison),
     )
     if compared or any(plan.overall for plan in made.values()):
@@ -73,11 +59,13 @@ def write_models(subject: Subject, columns: Columns, draft: Draft) -> None:
     for plan in made.values():
         if compared:
             draft.add(comment(f"{plan.name} ----"), f'cat("\\n", {literal(plan.name)}, "\\n")')
-        formula = write_variables(plan.fit, subject.filled, columns, draft)
-        if plan.fit.shrinkage:
-            write_penalised(plan.fit, formula, columns, draft)
+        formula = Formula(plan.fit, subject.filled, columns)
+        if plan.kind:
+            import_module(f"{__package__}.{plan.kind}").write(formula, plan.level, draft)
         else:
-            _write_model(plan, formula, columns, draft)
+            whole = formula.whole()
+            formula.write(draft)
+            _write_model(plan, whole, columns, draft)
         if compared:
             kept = ["coefficients", "fit_summary", "estimate"]
             kept += ["covariance", "dispersion", "error_df"] * bool(plan.errors)
@@ -99,14 +87,13 @@ def _write_model(plan: Plan, formula: str, columns: Columns, draft: Draft) -> No
 
 def _fitting(plan: Plan, formula: str, columns: Columns) -> str:
     fit, link = plan.fit, plan.fit.link.name
-    arguments = [formula, "data = d"]
-    arguments += [f"weights = {columns[fit.spec.weights]}"] if fit.spec.weights else []
+    arguments = [formula, "data = d", *weighting(fit, columns)]
     if fit.family.least_squares:
         return enclosed("model <- lm(", arguments, ")")
     if plan.family == "negbin":
         function, family = "MASS::glm.nb", f"link = {link}"
     else:
-        function, family = "glm", f'family = {_FAMILIES[plan.family]}("{link}")'
+        function, family = "glm", f'family = {FAMILIES[plan.family]}("{link}")'
     arguments.append(family)
     if link in ("identity", "inverse") and fit.spec.main.intercept:  # or it may find no valid start
         mean = float(fit.design.y.mean())
@@ -151,7 +138,7 @@ def _coefficients(plan: Plan, columns: Columns) -> Iterator[str]:
     yield "coefficients <- data.frame(estimate, std_error = sqrt(diag(covariance)))"
     if plan.limits:
         yield f"level <- {plan.level!r}"
-        yield from (_WALD_TESTS, _PROFILE_LIMITS if plan.limits == "profile" else _WALD_LIMITS)
+        yield from (WALD_TESTS, _PROFILE_LIMITS if plan.limits == "profile" else WALD_LIMITS)
         yield _RATIOS * bool(ratio_name(plan.fit))
 
 
@@ -215,5 +202,10 @@ def _nested(pair: Nested) -> Iterator[str]:
         yield f'gain <- large$fit_summary[["{key}"]] - small$fit_summary[["{key}"]]'
         yield f"chi_square <- {scaled}"
     names = f"model = {literal(pair.larger)}, against = {literal(pair.smaller)}"
-    yield f"test <- joint_test(chi_square, {pair.df}, large$error_df)"
+    error_df = "Inf" if pair.basis == "likelihood" else "large$error_df"
+    yield f"test <- joint_test(chi_square, {pair.df}, {error_df})"
+    if pair.on_boundary:
+        yield "# The smaller model lies on the boundary of the larger."
+        yield "fewer <- pchisq(chi_square, test$df - 1, lower.tail = FALSE)"
+        yield "test$p_value <- if (chi_square < 1e-6) 1 else (test$p_value + fewer) / 2"
     yield f"nested_tests <- rbind(nested_tests, cbind({names}, test))"

@@ -1,8 +1,7 @@
 """Ridge, lasso and elastic-net models in R."""
 
 from core.export.scripts.draft import Draft, NoEquivalent, enclosed
-from core.export.scripts.r.columns import Columns
-from core.models.fit import Fit
+from core.export.scripts.r.formula import Formula
 
 _FITTING = """
 # glmnet rescales the penalty factors to a mean of 1, which lambda makes up for. Given a family
@@ -18,8 +17,9 @@ fit_summary <- c(n = nrow(X), lambda = lambda)
 """
 
 
-def write_penalised(fit: Fit, formula: str, columns: Columns, draft: Draft) -> None:
+def write(formula: Formula, level: float, draft: Draft) -> None:
     """At the lambda of our fit, however that was found."""
+    fit, columns, whole = formula.fit, formula.columns, formula.whole()
     assert fit.shrinkage
     spec, penalty = fit.spec, fit.shrinkage.penalty
     if len(fit.parameters) < 3:
@@ -28,8 +28,9 @@ def write_penalised(fit: Fit, formula: str, columns: Columns, draft: Draft) -> N
         draft.lacks("the choice of lambda, since R would draw other folds. Ours is taken as given")
     free = [str(at) for at, term in enumerate(spec.main.terms, start=1) if penalty.spares(term)]
     weights = [f"d${columns[name]}" for name in (spec.weights, spec.trials) if name]
+    formula.write(draft)
     draft.add(
-        f"frame <- model.frame({formula}, d)",
+        f"frame <- model.frame({whole}, d)",
         'X <- model.matrix(attr(frame, "terms"), frame)',
         "y <- model.response(frame)",
         "y <- y[, 1] / rowSums(y)" * bool(spec.trials),

@@ -11,7 +11,7 @@ from core.data.source import Source
 from core.engine import Engine, Request
 from core.export.scripts.subject import subject_of
 from core.formula.syntax import Name, quote_name
-from core.models.spec import Errors, Folds, Penalty, Selection
+from core.models.spec import Errors, Folds, Penalty, Selection, Zeros
 from core.options import Comparison, Correlation, Description, Model
 from core.project.document import Document, Recipe
 from core.report.blocks import Table
@@ -48,6 +48,16 @@ def frame():
         kind=table.h.mask(np.arange(ROWS) % 13 == 0),
         split=np.where(table.a > 10, "above", "below"),
         note=[f"note {row % 50}" for row in range(ROWS)],
+    )
+    shifts, steps = random.normal(size=(2, 20)), random.logistic(size=ROWS)
+    table = table.assign(
+        score=table.y + (2 * shifts[0][table.site] + 2 * (table.b - 5) * shifts[1][table.site]),
+        drift=table.y + np.convolve(random.normal(size=ROWS), 3 * 0.6 ** np.arange(9), "same"),
+        turn=table.groupby("h").cumcount(),
+        when=np.cumsum(random.uniform(0.1, 3, ROWS)),
+        visits=table["count"] * (random.random(ROWS) < chance),
+        rating=np.array(["poor", "fair", "good", "top"])[np.digitize(eta + steps, [-1, 0, 1])],
+        stars=np.digitize(eta + steps, [-1, 1]) * 5,
     )
     table[ODD] = pd.Categorical.from_codes(random.integers(6, size=ROWS), LEVELS)
     table[FORMULA], table["if"], table["α"] = table.c, table.b, table.y
@@ -114,7 +124,33 @@ MODELS = {
         weights=FORMULA,
     ),
 }
+RATINGS = ("poor", "fair", "good", "top")
+
+
+def with_zeros(formula, kind, zeros, family):
+    part = spec_of(frame(), f"visits ~ {zeros}").main
+    return model(formula, family=family, zeros=Zeros(kind, part), exposure="w")
+
+
+KINDS = {
+    "mixed": model("score ~ a + h + (1 + b | site)"),
+    "crossed": model("score ~ log(c) + (1 + b || site) + (1 | h/g)", weights="w", reml=False),
+    "serial": model("drift ~ a + gaps", ar1=True),
+    "panel": model("drift ~ a + g", ar1=True, time="turn", series="h"),
+    "uneven": model("drift ~ a", ar1=True, time="when"),
+    "smooth": model("y ~ s(c) + a + h", weights="w"),
+    "smooth_by": model("count ~ h + s(a):h + b", family="negbin", exposure="w"),
+    "smooth_apart": model("cost ~ s(a, 5) * h", family="gamma"),
+    "smooth_events": model("won ~ s(a) + b", family="binomial"),
+    "inflated": with_zeros("visits ~ a + h", "inflated", "poly(b, 2)", "negbin"),
+    "hurdle": with_zeros("visits ~ a", "hurdle", "g + offset(b / 9)", "poisson"),
+    "ordinal": model("rating ~ a + h", family="ordinal", order=RATINGS),
+    "probit_steps": model("stars ~ a + b", family="ordinal", link="probit", weights="trials"),
+    "multinomial": model("rating ~ a + h", family="multinomial", order=("good",), weights="w"),
+}
 COMPARISONS = {
+    "by_ml": [model("score ~ a"), model("score ~ a + h + (1 | site)")],
+    "by_rho": [model("drift ~ a"), model("drift ~ a", ar1=True)],
     "by_f": [model("y ~ a"), model("y ~ a + gaps + g", references=(("g", "g0001"),))],
     "by_wald": [model("y ~ a + g", errors="HC3"), model("y ~ a", errors="HC3")],
     "by_theta": [model("count ~ a", family="negbin"), model("count ~ a + h", family="negbin")],
@@ -137,7 +173,7 @@ DESCRIPTIONS = {
     "every_kind": Description(("y", "gaps", "dose", "moment", "note", "kind")),
     "grouped": Description(("gaps", "day", ODD, FORMULA), "kind"),
 }
-CASES = {**MODELS, **COMPARISONS, **CORRELATIONS, **DESCRIPTIONS}
+CASES = {**MODELS, **KINDS, **COMPARISONS, **CORRELATIONS, **DESCRIPTIONS}
 _ENGINE = Engine()
 
 

@@ -14,14 +14,17 @@ import pandas as pd
 import pytest
 
 from core.cli import main
+from core.explain.reported import reported
 from core.export.scripts import save_script, script_for
 from core.export.scripts.subject import KNOWN_OPTIONS
+from core.models.inference.particulars import particulars
 from core.models.spec import ModelSpec
 from core.project.storage import save_project
 from tests.core.export.scripts.cases import (
     CASES,
     COMPARISONS,
     CORRELATIONS,
+    KINDS,
     LEVELS,
     MODELS,
     ODD,
@@ -34,21 +37,24 @@ from tests.core.export.scripts.cases import (
 pytestmark = pytest.mark.xdist_group("scripts")
 RESULTS = (
     *("coefficients", "fit_summary", "overall_test", "term_tests", "nested_tests", "models"),
-    *("correlations", "by_group", "numbers", "dates", "counts"),
+    *("correlations", "by_group", "numbers", "dates", "counts", "smooths", "thresholds"),
 )
 PENALISED = {"lasso", "ridge", "net", "rates", "folded"}
+IN_R_ALONE = {"crossed", "smooth", "smooth_by", "smooth_apart", "smooth_events"}
+APART = {"unlike", "both_filled", "by_rho"}
 REFUSED = {
-    ".py": {"firth", "firth_poisson", "separated", "partial_kendall", *PENALISED},
+    ".py": {"firth", "firth_poisson", "separated", "partial_kendall", *PENALISED, *IN_R_ALONE},
     ".R": {"separated", "partial_kendall"},
 }
 TOLD_OF_A_GAP = {
-    ".py": {"collinear", "selected"},
+    ".py": {"collinear", "selected", "by_ml", *KINDS},
     ".R": {
         *("collinear", "selected", "bootstrap", "resampled", "firth", "firth_poisson"),
         "lasso",
         "folded",
+        *KINDS,
     },
-    ".sh": {"unlike", "folded", "both_filled"},
+    ".sh": {"folded", *APART},
 }
 INFERENCE = {"std_error", "statistic", "p_value", "conf_low", "conf_high"}
 PARTLY = {
@@ -105,15 +111,39 @@ def check_model(found, ours, absent):
             agree(found["term_tests"][key], ours["terms"][key], f"term {key}")
 
 
+def check_kind(name, found, ours):
+    """Each program searches for the maximum in its own way, so fewer digits agree."""
+    member = subject(CASES[name]).members[0]
+    rows = pd.DataFrame(reported(member.fit, 0.95, "wald")).sort_values("estimate")
+    rows = rows.rename(columns={"error": "std_error", "low": "conf_low", "high": "conf_high"})
+    theirs = pd.DataFrame(found["coefficients"]).sort_values("estimate")
+    assert len(theirs) == len(rows)
+    for key in set(theirs) & {"estimate", "std_error", "conf_low", "conf_high"}:
+        assert (abs(theirs[key].values - rows[key].values) < 2e-3 * rows.std_error.values).all(), (
+            key
+        )
+    shared = set(ours["summary"]) & set(found["fit_summary"])
+    assert {"n", "aic"} <= shared
+    for key in shared:
+        agree(found["fit_summary"][key], ours["summary"][key], key, 5e-4)
+    further = [each.value for each in particulars(member.fit)]
+    if "smooths" in found:
+        agree(found["smooths"]["edf"], further, "edf", 2e-3)
+    if "thresholds" in found:
+        agree(np.ravel(list(found["thresholds"].values())), further, "thresholds", 1e-3)
+
+
 def check(name, suffix, found):
     ours = our_tables(CASES[name])
     if name in MODELS:
         check_model(found, ours, PARTLY.get(name, PARTLY.get(name + suffix)))
+    elif name in KINDS:
+        check_kind(name, found, ours)
     elif name in COMPARISONS:
         summaries = [each["fit_summary"] for each in found["models"].values()]
         for key in ("n", "aic", "bic"):
             agree([each[key][0] for each in summaries], ours["models"][key], key)
-        for key in () if name == "unlike" else ("df", "statistic", "p_value"):
+        for key in ("df", "statistic", "p_value"):
             agree(found["nested_tests"][key], ours["models"][key][1:], key)
     elif name in CORRELATIONS:
         for key in set(found["correlations"]) - {"x", "y"}:
@@ -142,6 +172,8 @@ def as_r_gives_it(key, value):
         return {
             name: {"levels": list(t.index), "all": list(t["(all)"])} for name, t in value.items()
         }
+    if key == "thresholds":
+        return dict(enumerate(value))
     if key == "by_group":
         return {name: rows.to_dict("list") for name, rows in value.groupby(level=0)}
     return (value.to_frame().T if isinstance(value, pd.Series) else value).to_dict("list")
@@ -215,7 +247,7 @@ def test_the_command_agrees(name, tmp_path, monkeypatch, capfd):
     if name == "broken":
         assert not calls and "Rename it" in script.gaps[0]
         return
-    assert len(calls) == 1 + (name in ("unlike", "both_filled"))
+    assert len(calls) == 1 + (name in APART)
     assert bool(script.gaps) == (name in TOLD_OF_A_GAP[".sh"])
     assert main([calls[-1][0], "--format=json", *calls[-1][1:]]) == 0
     assert not (tmp_path / "pwned").exists()

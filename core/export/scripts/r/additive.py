@@ -1,0 +1,27 @@
+"""An additive model in R."""
+
+from core.export.scripts.draft import Draft, enclosed
+from core.export.scripts.r.formula import Formula
+from core.export.scripts.r.passages import FAMILIES, weighting, write_results
+
+_RESULTS = """
+parametric <- seq_len(model$nsdf)
+estimate <- coef(model)[parametric]
+covariance <- vcov(model)[parametric, parametric, drop = FALSE]
+smooths <- as.data.frame(summary(model)$s.table)
+print(smooths)
+"""
+
+
+def write(formula: Formula, level: float, draft: Draft) -> None:
+    fit = formula.fit
+    family = "mgcv::nb" if fit.distribution.theta else FAMILIES[fit.family.name]
+    arguments = [formula.whole(), "data = d", *weighting(fit, formula.columns)]
+    arguments += [f'family = {family}(link = "{fit.link.name}")', 'method = "REML"']
+    arguments.append('control = list(scale.est = "pearson", newton = list(conv.tol = 1e-9))')
+    formula.write(draft)
+    draft.add("library(mgcv)", enclosed("model <- gam(", arguments, ")"), _RESULTS)
+    error_df = "df.residual(model)" if fit.family.free_dispersion else "Inf"
+    # mgcv's own AIC also charges for the choice of smoothness.
+    count = f"sum(model$edf) + {fit.family.extra_parameters}"
+    write_results(draft, level, error_df, ["deviance = deviance(model)"], count)

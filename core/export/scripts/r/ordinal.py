@@ -1,0 +1,29 @@
+"""An ordinal model in R."""
+
+from core.export.scripts.draft import Draft, NoEquivalent, enclosed
+from core.export.scripts.r.formula import Formula
+from core.export.scripts.r.passages import weighting, write_results
+
+_METHODS = {"logit": "logistic"}
+_RESULTS = """
+estimate <- coef(model)
+covariance <- vcov(model)[names(estimate), names(estimate), drop = FALSE]
+thresholds <- model$zeta
+print(thresholds)
+"""
+
+
+def write(formula: Formula, level: float, draft: Draft) -> None:
+    fit = formula.fit
+    if len(fit.design.outcome.levels) < 3 or not fit.spec.main.terms:
+        raise NoEquivalent("R’s polr needs three levels or more, and a predictor.")
+    method = f'method = "{_METHODS.get(fit.link.name, fit.link.name)}"'
+    arguments = [formula.whole(), "data = d", *weighting(fit, formula.columns), method]
+    arguments += ["Hess = TRUE", "control = list(reltol = 1e-15, maxit = 5000)"]
+    formula.write(draft)
+    draft.add(
+        "# polr's standard errors come from numerical derivatives, and are good to a few digits.",
+        enclosed("model <- MASS::polr(", arguments, ")"),
+        _RESULTS,
+    )
+    write_results(draft, level, "Inf")

@@ -1,0 +1,52 @@
+"""The passages of an R script that models of several kinds share."""
+
+from collections.abc import Iterable
+
+from core.export.scripts.draft import Draft, enclosed
+from core.export.scripts.r.columns import Columns
+from core.models.fit import Fit
+
+FAMILIES = {
+    **{name: name for name in ("gaussian", "binomial", "quasibinomial", "poisson", "quasipoisson")},
+    "negbin": "",
+    "gamma": "Gamma",
+}
+WALD_TESTS = """
+coefficients$statistic <- estimate / coefficients$std_error
+coefficients$p_value <- 2 * pt(-abs(coefficients$statistic), error_df)
+margin <- qt((1 + level) / 2, error_df) * coefficients$std_error
+"""
+WALD_LIMITS = """
+coefficients$conf_low <- estimate - margin
+coefficients$conf_high <- estimate + margin
+"""
+_CRITERIA = (
+    *("n = nrow(d)", "log_likelihood = log_likelihood", "aic = 2 * count - 2 * log_likelihood"),
+    "bic = log(nrow(d)) * count - 2 * log_likelihood",
+)
+
+
+def weighting(fit: Fit, columns: Columns) -> list[str]:
+    return [f"weights = {columns[fit.spec.weights]}"] if fit.spec.weights else []
+
+
+def write_results(
+    draft: Draft,
+    level: float,
+    error_df: str,
+    measures: Iterable[str] = (),
+    count: str = 'attr(logLik(model), "df")',
+) -> None:
+    """From the script's `model`, `estimate` and `covariance`."""
+    draft.add(
+        f"error_df <- {error_df}",
+        f"level <- {level!r}",
+        "coefficients <- data.frame(estimate, std_error = sqrt(diag(covariance)))",
+        *(WALD_TESTS, WALD_LIMITS, "print(coefficients)"),
+    )
+    draft.add(
+        "log_likelihood <- as.numeric(logLik(model))",
+        f"count <- {count}",
+        enclosed("fit_summary <- c(", [*_CRITERIA, *measures], ")"),
+        "print(data.frame(fit_summary))",
+    )
