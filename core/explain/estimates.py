@@ -7,16 +7,18 @@ import numpy as np
 
 from core.arrays import Floats
 from core.models.fit import Fit
+from core.models.predicting.parts import runs_away
 from core.models.predicting.scales import Scale
 from core.report.blocks import Field
 from core.report.formatting import number, percent
 
+NO_BOUND = "It depends on a coefficient that has no bound, because of separation."
 OUT_OF_RANGE = "The model gives a value there that the outcome cannot have."
 
 
 def why_undetermined(fit: Fit) -> str:
-    if fit.separation:
-        return "It depends on a coefficient that has no bound, because of separation."
+    if fit.separation or runs_away(fit):
+        return NO_BOUND
     if fit.solution.aliased.any():
         return "It depends on a coefficient that cannot be estimated."
     return OUT_OF_RANGE

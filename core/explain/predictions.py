@@ -6,15 +6,24 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from core.explain.estimates import OUT_OF_RANGE
+from core.explain.degenerate import degeneracies
+from core.explain.estimates import NO_BOUND, OUT_OF_RANGE
+from core.explain.separation import separation_notice
+from core.models.fit import Fit
 from core.models.inference.wald import Estimates
+from core.models.predicting.parts import runs_away
 from core.models.predicting.prediction import NOT_PREDICTED, Prediction
 from core.models.predicting.scales import Scale, response_scale, zero_scale
-from core.report.blocks import Field, Format
+from core.report.blocks import Field, Format, Notice
 from core.report.formatting import percent
 
 Limited = tuple[Field, Field, Field]
 """An estimate, and its two confidence limits."""
+
+
+def separation_notices(fit: Fit) -> list[Notice]:
+    found = degeneracies(fit) if runs_away(fit) else filter(None, [separation_notice(fit)])
+    return [notice for notice in found if notice.code == "separation"]
 
 
 def limited(
@@ -24,6 +33,8 @@ def limited(
     share, centre = percent(level), "median" if scale.median else "mean"
     middle, low, high = scale.with_limits(estimates, level)
     absent = NOT_PREDICTED if found.all_faults else OUT_OF_RANGE
+    if found.equation.runs_away and (np.isnan(middle) & found.predicted).any():
+        absent = NO_BOUND
     about = f"The {share} confidence interval: where the {centre} of all such cases lies."
     heading = "Prediction" if scale.measure == "mean" else scale.measure.capitalize()
     return (

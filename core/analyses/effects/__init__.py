@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from core.analyses.effects import controls, tables, wording
 from core.explain.effects.curves import Curve, Subject
 from core.explain.effects.figures import figures
+from core.explain.predictions import separation_notices
 from core.explain.sample import status
-from core.explain.separation import separation_notice
 from core.options import Model
 from core.report.blocks import Block, Notice, Section, Text
 from core.study import Study
@@ -18,11 +18,10 @@ _MOST_SECTIONS = 12
 
 def _pictures(model: Model, study: Study) -> Iterator[Block]:
     fit = study.fit(model.spec)
-    if notice := separation_notice(fit):
-        yield notice
+    yield from (notices := separation_notices(fit))
     subject = Subject(model, fit)
     if not subject.has_effects:
-        if not notice:
+        if not notices:
             yield Notice("no_predictors", "Add a predictor to see its effect.", "info")
         return
     yield controls.for_the_tab(subject)

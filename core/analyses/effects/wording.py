@@ -13,8 +13,8 @@ from core.explain.estimates import amounts, limits_named, varies
 from core.explain.method import errors_used
 from core.formula.evaluate import as_numbers
 from core.models.inference.delta import Derived
-from core.models.predicting.margins import averaged, repeated
-from core.models.predicting.parts import estimated
+from core.models.predicting.margins import averaged, bounded, repeated
+from core.models.predicting.parts import estimated, runs_away, separated_rows
 from core.models.predicting.prediction import offset_columns
 from core.models.predicting.predictors import Predictor, predictors
 from core.models.predicting.scales import Scale, model_scale
@@ -30,6 +30,7 @@ class _Finding(NamedTuple):
     words: str
     size: float
     clear: bool
+    partial: bool  # some levels have no estimate, and may differ most of all
 
 
 def reading(subject: Subject) -> str:
@@ -73,7 +74,10 @@ def others_held(subject: Subject, curve: Curve | None) -> str:
         on_scale = f", on the scale of {own.phrase}" if own else ""
         if subject.scale.combination:
             on_scale = ", on the scale on which the model adds up its terms"
-        notes.append(f"The other predictors are averaged over {_rows(subject, fit.n)}{on_scale}.")
+        rows = _rows(subject, fit.n)
+        if runs_away(fit) and (count := np.count_nonzero(separated_rows(fit))):
+            rows += f", less the {count:,} that separation affects"
+        notes.append(f"The other predictors are averaged over {rows}{on_scale}.")
     if fit.spec.main.groupings:
         notes.append("This is for an average group, whose random effects are zero.")
     held = [predictors(fit)[name] for name in offset_columns(fit) if name not in shown]
@@ -126,7 +130,10 @@ def _about_all(subject: Subject) -> list[str]:
             named[0] = "it" if named[0] == outcome else named[0]
         strongest = "; ".join(f"{who} {x.words}" for who, x in zip(named, read, strict=True))
         sentences.append(f"Other things equal, {lead}{strongest}.")
-    if unclear := listed(name for name, finding in findings.items() if not finding.clear):
+    doubtful = (
+        name for name, finding in findings.items() if not (finding.clear or finding.partial)
+    )
+    if unclear := listed(doubtful):
         who = "it" if clear and not subject.scale.levels else outcome
         verb = "is fitted as level" if subject.fit.no_inference else "shows no clear difference"
         sentences.append(f"On average {who} {verb} with {unclear}.")
@@ -175,7 +182,7 @@ def _stretch(curve: Curve, at: int) -> tuple[Column, list[Derived]]:
     if ends[0] == ends[1]:
         return grid, []
     held = [repeated(taken(curve.by.values, slice(at, at + 1)), _POINTS)] if curve.by else []
-    linear = averaged(subject.fit, subject.scale, grid, *held)
+    linear = bounded(subject.fit, averaged(subject.fit, subject.scale, grid, *held))
     return grid, [linear[i : i + _POINTS] for i in range(0, len(linear.values), _POINTS)]
 
 
@@ -198,7 +205,8 @@ def _finding(curve: Curve, scale: Scale, grid: Column, linear: Derived) -> _Find
     chance = 1 - (1 - least) ** (pairs * subject.scale.outputs)  # Šidák's, for having picked it
     untested = subject.fit.is_perfect or subject.fit.no_inference
     clear = varies(own) and (chance < 1 - subject.model.level or untested)
-    return _Finding(scale.phrase, words, float(np.nanmax(own) - np.nanmin(own)), bool(clear))
+    spread = float(np.nanmax(own) - np.nanmin(own))
+    return _Finding(scale.phrase, words, spread, bool(clear), bool(np.isnan(own).any()))
 
 
 def _of_levels(predictor: Predictor, texts: list[str], lowest: int, highest: int) -> str:

@@ -111,17 +111,18 @@ def _reading(forecast: Forecast, case: int) -> Iterator[Text]:
         return
     subject = "these values" if forecast.data.row_count == 1 else f"case {case + 1}"
     if new := [label for label, rows in found.new_groups.items() if rows[case]]:
-        subject += f", in a new group of {listed(new)}"
+        wholly = len(new) == len(found.new_groups)
+        subject += " in a new group" if wholly else f" with a new {listed(new)}"
     if scale.levels:
         chance = _amount(forecast, scale.only(int(found.means[:, case].argmax())), case)
         best = f"the likeliest level of {scale.subject} is {likeliest(found)[case]}"
-        yield Text(f"For {subject}, {best}, with a probability of {chance}.")
+        yield Text(f"For {subject}, {best}{f', with a probability of {chance}' * bool(chance)}.")
         return
     if not (amount := _amount(forecast, scale, case)):
         return
     text = f"For {subject}, {scale.phrase} is predicted to be {amount}"
-    if zero := zero_scale(forecast.fit):
-        text += f". The probability of a zero is {_amount(forecast, zero, case)}"
+    if (zero := zero_scale(forecast.fit)) and (chance := _amount(forecast, zero, case)):
+        text += f". The probability of a zero is {chance}"
     if found.new_row:
         values = np.array(scale.with_limits(found.new_row, level))[1:, case]
         if np.isfinite(values).all():

@@ -15,7 +15,7 @@ from core.data.reading import read_table
 from core.data.source import ImportOptions, Source
 from core.errors import UserError
 from core.explain.card import shown
-from core.models.judging.performance import log_loss
+from core.models.judging.levels import accuracy, log_loss
 from core.models.predicting.prediction import group_columns, needed_columns
 from core.models.scoring.follow_up import decisions, outcomes
 from core.models.scoring.freezing import inputs
@@ -142,8 +142,7 @@ def run_of(scores: Scores, scoring: Scoring) -> Run:
     if scores.flagged is not None:
         found["share_flagged"] = scores.flagged[scores.scored].mean()
     if (known := outcomes(scores).known) and known.levels:
-        right = known.observed[0] == known.predicted[0].argmax(axis=0)
-        found["observed"] = np.average(right, weights=known.weights)
+        found["observed"] = accuracy(known).estimate
         found["log_loss"] = log_loss(known).estimate
     elif known:
         observed, predicted = known.observed[0], known.predicted[0]

@@ -21,6 +21,7 @@ from core.explain.validation.deciding import decision_of
 from core.formula.syntax import column_names
 from core.formula.two_parts import whole_formula
 from core.models.fit import Fit
+from core.models.predicting.prediction import needed_columns
 from core.models.scoring.frozen import Card, Chapter, Fact, KeptTable
 from core.options import Model
 from core.project.outstanding import outstanding_notices
@@ -80,7 +81,9 @@ def _data(fit: Fit, study: Study) -> Iterator[Fact]:
         for position, step in enumerate(study.recipe.steps)
         if position not in study.prepared.skipped and not isinstance(step, ExcludeRows | Filter)
     ]
-    replayed = [item.step.description for item in behind(study.prepared.learnt, fit.spec.columns)]
+    # Not those behind groups and clusters, whose steps can name people.
+    read = [*needed_columns(fit), *column_names(fit.design.outcome.learnt)]
+    replayed = [item.step.description for item in behind(study.prepared.learnt, read)]
     yield Fact("Preparation", _one_by_one(steps), _one_by_one(replayed))
     if sentences := filling_sentences(fit.design):
         yield Fact("Gaps", sentences)

@@ -20,7 +20,7 @@ from core.formula.evaluate import as_numbers
 from core.formula.syntax import column_names
 from core.models.fit import Fit
 from core.models.inference.delta import Derived
-from core.models.predicting.margins import averaged, crossed
+from core.models.predicting.margins import averaged, bounded, crossed
 from core.models.predicting.parts import estimated
 from core.models.predicting.predictors import Predictor, predictors
 from core.models.predicting.scales import Scale, model_scale, natural_scale, zero_scale
@@ -77,7 +77,8 @@ class Curve:
     def linear(self) -> Derived:
         """What the scale takes: along the grid, one strand after another."""
         settings = crossed(self.grid, self.by.values) if self.by else [self.grid]
-        return averaged(self.subject.fit, self.subject.scale, *settings)
+        fit = self.subject.fit
+        return bounded(fit, averaged(fit, self.subject.scale, *settings))
 
     @cached_property
     def heights(self) -> Floats:

@@ -23,7 +23,7 @@ from core.models.predicting.margins import (
     averaged,
     crossed,
     repeated,
-    row_shares,
+    shares_without,
     terms_matrix,
     terms_with,
 )
@@ -136,7 +136,10 @@ def _between_averages(fit: Fit, scale: Scale, change: Change) -> Derived:
 def _row_by_row(fit: Fit, scale: Scale, changes: Sequence[Change], count: int) -> list[Derived]:
     if not changes:
         return []
-    parts, shares = linear_parts(fit), row_shares(fit)
+    parts, shares = (
+        linear_parts(fit),
+        shares_without(fit, fit.separation.rows if fit.separation else False),
+    )
     drawn: Rows = slice(None)
     matrices = [part.design.matrix for part in parts]
     if count < fit.n:

@@ -69,6 +69,10 @@ class Equation(Linear, frozen=True, omit_defaults=True):
         return (self, *self.further)
 
     @property
+    def runs_away(self) -> bool:
+        return bool(self.further) and any(part.separated for part in self.parts)
+
+    @property
     def family(self) -> Family:
         return FAMILIES[self.spec.family]
 
@@ -117,7 +121,7 @@ def _linear(part: Fit) -> Linear:
         Packed.of(covariance(part).root),
         Packed.of(directions),
         tuple(tolerances.tolist()),
-        part.separation is not None,
+        bool(part.separation or part.unbounded.any()),
     )
 
 

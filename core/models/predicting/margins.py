@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.arrays import Floats, Ints
+from core.arrays import Floats, Ints, Mask
 from core.cache import remembered
 from core.data.dataset import Column, Dataset
 from core.data.values import taken
@@ -18,7 +18,15 @@ from core.models.design.blueprint import Blueprint, Variable, parameters
 from core.models.design.replay import term_columns
 from core.models.fit import Fit
 from core.models.inference.delta import Derived
-from core.models.predicting.parts import linear_parts, offset, offset_terms
+from core.models.predicting.parts import (
+    WIDEST,
+    estimated,
+    linear_parts,
+    offset,
+    offset_terms,
+    runs_away,
+    separated_rows,
+)
 from core.models.predicting.prediction import offset_columns
 from core.models.predicting.predictors import predictors
 from core.models.predicting.scales import Scale
@@ -32,21 +40,35 @@ def averaged(fit: Fit, scale: Scale, *settings: Column) -> Derived:
     grid = held = Dataset(settings)
     for name in (name for name in offset_columns(fit) if name not in grid):
         held = held.with_column(repeated(predictors(fit)[name].typical, grid.row_count))
-    found = []
+    found, shares = [], row_shares(fit)
     with np.errstate(all="ignore"):
-        for place, part in enumerate(linear_parts(fit)):
-            rows, terms = _rows(part, grid), offset_terms(fit.spec, part.design.blueprint, place)
+        for place, (part, average) in enumerate(
+            zip(linear_parts(fit), _average_rows(fit), strict=True)
+        ):
+            rows, terms = (
+                _rows(part, average, grid, shares),
+                offset_terms(fit.spec, part.design.blueprint, place),
+            )
             found.append(
                 Derived(np.dot(rows, part.solution.coefficients) + offset(terms, held), rows)
             )
     return scale.combined(found)
 
 
-def _rows(part: Fit, grid: Dataset) -> Floats:
-    matrix, rows = part.design.matrix, np.tile(_average_row(part), (grid.row_count, 1))
+def bounded(fit: Fit, found: Derived) -> Derived:
+    """Without the averages that separation takes to infinity."""
+    if not runs_away(fit):
+        return found
+    return replace(
+        found, values=np.where(estimated(fit, found).errors < WIDEST, found.values, np.nan)
+    )
+
+
+def _rows(part: Fit, average: Floats, grid: Dataset, shares: Floats) -> Floats:
+    matrix, rows = part.design.matrix, np.tile(average, (grid.row_count, 1))
     for position in terms_with(part, grid.names):
         span = matrix.spans[position]
-        columns = _averaged_term(part, part.design.blueprint.terms[position], grid)
+        columns = _averaged_term(part, part.design.blueprint.terms[position], grid, shares)
         rows[:, span.start : span.stop] = columns - matrix.origin[span.start : span.stop]
     return rows
 
@@ -77,20 +99,25 @@ def terms_matrix(terms: Sequence[Term], data: Dataset, rows: Ints | range | None
 @remembered
 def row_shares(fit: Fit) -> Floats:
     """Rows that separation puts at infinity would take every average with them."""
-    weights = np.ones(fit.n) if fit.design.weights is None else fit.design.weights
-    for part in linear_parts(fit):
-        if part.separation:
-            weights = np.where(part.separation.rows, 0.0, weights)
+    return shares_without(fit, separated_rows(fit))
+
+
+def shares_without(fit: Fit, rows: Mask | bool) -> Floats:
+    weights = np.where(
+        rows, 0.0, np.ones(fit.n) if fit.design.weights is None else fit.design.weights
+    )
     shares: Floats = weights / weights.sum()
     return shares
 
 
 @remembered
-def _average_row(fit: Fit) -> Floats:
-    return fit.design.matrix.cross(row_shares(fit))
+def _average_rows(fit: Fit) -> list[Floats]:
+    matrices = [part.design.matrix for part in linear_parts(fit)]
+    found = {matrix: matrix.cross(row_shares(fit)) for matrix in dict.fromkeys(matrices)}
+    return [found[matrix] for matrix in matrices]
 
 
-def _averaged_term(fit: Fit, term: Term, grid: Dataset) -> Floats:
+def _averaged_term(fit: Fit, term: Term, grid: Dataset, shares: Floats) -> Floats:
     """The variables that are set multiply the average of the product of the others."""
     chosen = [set(column_names(variable.expr)) <= set(grid.names) for variable in term]
     result = np.ones((grid.row_count, 1))
@@ -100,14 +127,14 @@ def _averaged_term(fit: Fit, term: Term, grid: Dataset) -> Floats:
         if is_set:
             values = terms_matrix([part], grid).block(slice(0, grid.row_count)).expanded().T
         else:
-            values = _averaged_over_rows(fit, part, grid)
+            values = _averaged_over_rows(fit, part, grid, shares)
         column_of = {labels: column for column, labels in enumerate(_labels(part))}
         columns = [column_of[tuple(labels[place] for place in places)] for labels in _labels(term)]
         result = result * values[:, columns]
     return result
 
 
-def _averaged_over_rows(fit: Fit, part: Term, grid: Dataset) -> Floats:
+def _averaged_over_rows(fit: Fit, part: Term, grid: Dataset, shares: Floats) -> Floats:
     """One pass, unless a variable such as I(a/b) mixes a column that is set with others."""
     design, used = fit.design, column_names(*(variable.expr for variable in part))
     mixed = [column for column in grid.columns if column.name in used]
@@ -116,7 +143,7 @@ def _averaged_over_rows(fit: Fit, part: Term, grid: Dataset) -> Floats:
         data = design.data
         for column in mixed:
             data = data.with_column(repeated(taken(column, slice(row, row + 1)), data.row_count))
-        averages.append(terms_matrix([part], data, design.sample.rows).cross(row_shares(fit)))
+        averages.append(terms_matrix([part], data, design.sample.rows).cross(shares))
     return np.array(averages)
 
 

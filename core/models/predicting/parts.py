@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.arrays import Floats, Rows
+from core.arrays import Floats, Mask, Rows
+from core.cache import remembered
 from core.data.dataset import Dataset
 from core.formula.evaluate import as_numbers, evaluate
 from core.formula.syntax import Expr, Name, call
@@ -15,10 +16,34 @@ from core.models.inference.delta import Derived, delta
 from core.models.inference.wald import Estimates
 from core.models.joint import JointFit
 from core.models.spec import ModelSpec
+from core.stats.matrix import quadratic_form
+
+WIDEST = 50.0
+"""A logarithm or log odds with a larger standard error is on its way to infinity, if any is."""
 
 
 def linear_parts(fit: Fit) -> tuple[Fit, ...]:
     return fit.parts if isinstance(fit, JointFit) else (fit,)
+
+
+def runs_away(fit: Fit) -> bool:
+    """Whether the fit stopped with coefficients that are huge, in place of infinite."""
+    return fit.separation is None and any(part.unbounded.any() for part in linear_parts(fit))
+
+
+@remembered
+def separated_rows(fit: Fit) -> Mask:
+    """Those that separation puts at infinity in some part. A part that is so in every row is
+    just a constant there, and does not count."""
+    if not runs_away(fit):
+        return fit.separation.rows if fit.separation else np.zeros(fit.n, dtype=np.bool_)
+    rows = np.zeros(fit.n, dtype=np.bool_)
+    for part in (part for part in linear_parts(fit) if part.unbounded.any()):
+        matrix = part.design.matrix
+        variances = np.concatenate(list(matrix.sweep(quadratic_form(matrix, part.solution.root))))
+        if not (more := rows | (variances > WIDEST**2)).all():
+            rows = more
+    return rows
 
 
 def offset_terms(spec: ModelSpec, blueprint: Blueprint, place: int) -> tuple[Expr, ...]:

@@ -23,7 +23,7 @@ from core.models.inference.delta import open_directions
 from core.models.inference.wald import Estimates
 from core.models.predicting.equation import Equation, Linear, equation
 from core.models.predicting.groups import Members
-from core.models.predicting.parts import offset, offset_terms
+from core.models.predicting.parts import WIDEST, offset, offset_terms
 from core.models.predicting.scales import Scale, response_scale
 from core.report.formatting import quoted
 from core.stats.matrix import Matrix, quadratic_form
@@ -122,8 +122,10 @@ class Prediction:
             return np.array([np.einsum("rn,rn->n", errors, errors) for errors in each])
 
         found = sweep(self.data.row_count, len(roots) * roots[0].shape[1], visit)
-        values = np.where(self.predicted, scale.arguments(self.parts), np.nan)
-        return list(map(self._estimates, values, np.concatenate(list(found), axis=1)))
+        variances = np.concatenate(list(found), axis=1)
+        known = self.predicted & ~(self.equation.runs_away & (variances > WIDEST**2))
+        values = np.where(known, scale.arguments(self.parts), np.nan)
+        return list(map(self._estimates, values, variances))
 
     def _variances_with_groups(self, span: slice) -> Floats:
         shared, own = zip(*(each.errors(span, self.members) for each in self.members), strict=True)

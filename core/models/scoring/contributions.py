@@ -57,7 +57,11 @@ def main_contributions(found: Prediction, averages: Sequence[float]) -> Contribu
                 count, max(len(labels) * len(tables), len(found.matrices[0].dense_columns)), visit
             )
         )
-    terms[:, ~found.predicted], amounts[:, ~found.predicted] = -1, np.nan
+    known = found.predicted
+    if found.equation.runs_away:
+        answers = np.array([each.values for each in found.on(scale)])
+        known = np.isfinite(answers[np.atleast_2d(found.means).argmax(axis=0), np.arange(count)])
+    terms[:, ~known], amounts[:, ~known] = -1, np.nan
     return Contributions(labels, terms, amounts)
 
 

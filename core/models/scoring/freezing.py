@@ -4,13 +4,14 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from core.arrays import Mask
 from core.data.dataset import Column
 from core.data.source import DATE_ORDERS, DECIMAL_MARKS, THOUSANDS_COMMAS, Source
 from core.data.steps import Learnt, Prepared, behind
 from core.formula.syntax import column_names
 from core.models.fit import Fit
 from core.models.predicting.equation import Equation, equation
-from core.models.predicting.parts import linear_parts
+from core.models.predicting.parts import linear_parts, separated_rows
 from core.models.predicting.prediction import Prediction, group_columns, needed_columns, predict
 from core.models.predicting.scales import original_scale
 from core.models.scoring.drift import distribution
@@ -28,6 +29,7 @@ def freeze(
     steps = behind(prepared.learnt, names)
     available = np.flatnonzero(data.in_use())  # with the rows that were dropped for their gaps
     found, rows = predict(plain, fit.design.source), fit.design.sample.positions
+    finite = ~separated_rows(fit)
     score, *further = (distribution(x, rows[found.predicted[rows]]) for x in score_columns(found))
     return Frozen(
         name,
@@ -36,7 +38,7 @@ def freeze(
         plain,
         original_scale(fit) is not None,
         None if threshold is None else float(np.fmin(threshold, _NOBODY)),
-        tuple(average for part in linear_parts(fit) for average in _average_parts(part)),
+        tuple(average for part in linear_parts(fit) for average in _average_parts(part, finite)),
         tuple(distribution(data[x], available, plain.blueprint) for x in needed_columns(plain)),
         score,
         card,
@@ -76,7 +78,7 @@ def _reading(source: Source, names: Sequence[str]) -> Reading:
     return Reading(options, ways, tuple((name, source.data[name].kind) for name in names))
 
 
-def _average_parts(fit: Fit) -> tuple[float, ...]:
+def _average_parts(fit: Fit, rows: Mask) -> tuple[float, ...]:
     matrix = fit.design.matrix
-    parts = matrix.cross(np.ones(fit.n)) / fit.n * fit.solution.coefficients
+    parts = matrix.cross(rows / max(rows.sum(), 1)) * fit.solution.coefficients
     return tuple(float(parts[span.start : span.stop].sum()) for span in matrix.spans)
