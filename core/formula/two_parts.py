@@ -2,9 +2,11 @@
 
 from collections.abc import Collection
 
+from core.errors import UserError
 from core.formula.parser import tokens
 from core.formula.syntax import Expr
 from core.formula.terms import formula_text, parse_formula
+from core.models.editing import Form
 from core.models.spec import ModelSpec, Part
 
 
@@ -25,5 +27,9 @@ def parse_parts(text: str, names: Collection[str]) -> tuple[Expr | None, Part, P
         elif token.text == "|" and tilde and not depth:
             # Blanks keep the place of a mistake as it is in the whole text.
             second = text[: tilde.end].ljust(token.end) + text[token.end :]
-            return *parse_formula(text[: token.start], names), parse_formula(second, names)[1]
+            _, zero_part = parse_formula(second, names)
+            if zero_part.groupings or any(Form.of(x).shape == "s" for x in zero_part.variables):
+                message = "The zero part takes neither random effects nor smooth curves."
+                raise UserError(message, span=(token.end, len(text)))
+            return *parse_formula(text[: token.start], names), zero_part
     return *parse_formula(text, names), None

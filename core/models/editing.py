@@ -19,7 +19,6 @@ Scale = Literal["log", "sqrt"]
 Shape = Literal["center", "scale", "factor", "poly", "ns", "bs", "s"]
 
 MOST_INTERACTING = 8  # which bring 255 terms
-SMOOTH_STANDS_ALONE = "A smooth curve cannot be part of an interaction. A natural spline can."
 _CURVES = ("poly", "ns", "bs", "s")
 _MANY_COLUMNS = ("factor", *_CURVES)
 
@@ -150,8 +149,6 @@ def interact(spec: ModelSpec, *terms: Term) -> ModelSpec:
     variables = tuple(dict.fromkeys(variable for term in terms for variable in term))
     if len(variables) > MOST_INTERACTING:
         raise UserError(f"An interaction can join at most {MOST_INTERACTING} predictors.")
-    if any(Form.of(variable).shape == "s" for variable in variables):
-        raise UserError(SMOOTH_STANDS_ALONE)
     degrees = range(1, len(variables) + 1)
     return add_terms(spec, *(term for size in degrees for term in combinations(variables, size)))
 
@@ -201,6 +198,14 @@ def spline(spec: ModelSpec, variable: Expr, df: int = 3) -> ModelSpec:
 
 def smooth(spec: ModelSpec, variable: Expr) -> ModelSpec:
     return reshape(add_terms(spec, (variable,)), variable, "s")
+
+
+def smooths_as_splines(spec: ModelSpec, df: int = 4) -> ModelSpec:
+    """A spline of fixed flexibility goes with every kind of model."""
+    for variable in spec.main.variables:
+        if Form.of(variable).shape == "s":
+            spec = spline(spec, variable, df)
+    return spec
 
 
 def interacts(spec: ModelSpec, variable: Expr) -> bool:

@@ -103,6 +103,12 @@ def suited_to_outcome(model: Model, data: Dataset) -> Model:
     return set_family(replace(model, spec=spec), family.name)
 
 
+def suited_to_zeros(model: Model, data: Dataset) -> Model:
+    """Typing a zero part into a linear model of counts asks for a model of counts."""
+    wanted = family_of(model.spec).least_squares and _holds_counts(model.spec, data)
+    return set_family(model, _FOR_COUNTS.name) if wanted else model
+
+
 def suggested_family(spec: ModelSpec, data: Dataset) -> Family | None:
     """One that may suit the outcome better than least squares does."""
     if not family_of(spec).has_levels and (for_words := _for_words(spec, data)):

@@ -10,7 +10,7 @@ from core.errors import UserError
 from core.formula.syntax import Name, column_names
 from core.formula.two_parts import parse_parts
 from core.models import editing
-from core.models.family_choice import suited_to_outcome, without_untaken
+from core.models.family_choice import suited_to_outcome, suited_to_zeros, without_untaken
 from core.models.group_editing import add_groups
 from core.models.spec import ModelSpec, Zeros
 from core.models.suiting import obstacle, taken_off
@@ -75,6 +75,10 @@ class Editor(QObject):
         before, after = (x and editing.outcome_base(x) for x in (self.spec.outcome, outcome))
         if before != after:
             model = suited_to_outcome(model, self.data)
+        if zeros and not self.spec.zeros:
+            model = suited_to_zeros(
+                replace(model, spec=replace(model.spec, zeros=zeros)), self.data
+            )
         if why_not := obstacle(replace(model.spec, main=part, zeros=zeros)):
             raise UserError(why_not + _BRACKETS * (zeros is not None and not self.spec.zeros))
         self.apply("Edit the formula", model)

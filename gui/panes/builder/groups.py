@@ -56,7 +56,8 @@ class Groups(QWidget):
         for name in column_names(*grouping.by, *grouping.slopes):
             if name not in self._editor.data:
                 return Chip(_label(grouping), "not in the data", gone(name))
-        effects = ["intercept"] * grouping.intercept + list(map(spoken, grouping.slopes))
+        effects = [f"slope {spoken(slope)}" for slope in grouping.slopes] or ["intercept"]
+        effects += ["no intercept"] * (not grouping.intercept)
         effects += ["uncorrelated"] * (not grouping.correlated)
         return Chip(_label(grouping), ", ".join(effects))
 

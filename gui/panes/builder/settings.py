@@ -163,7 +163,7 @@ class _Row(QWidget):
                 case Either(), ValueButton() as field:
                     field.show_value(value, tip=tip)
                 case InOrder(), ValueButton() as field:
-                    field.show_value(" < ".join(value), tip=tip)
+                    field.show_value(" < ".join(value), tip=f"{' < '.join(value)}\n{tip}")
                 case OneColumn() as control, ColumnField() as field:
                     self._show_column(control, field, tip)
                 case Amount(), QDoubleSpinBox() as field if field.value() != value:

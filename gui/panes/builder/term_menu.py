@@ -92,9 +92,7 @@ class VariableMenu:
 
     def _add_smooth(self, menu: QMenu) -> None:
         spec, is_smooth = self._editor.spec, self._form.shape == "s"
-        why_not = obstacle(editing.smooth(spec, self._variable)) or (
-            editing.SMOOTH_STANDS_ALONE * editing.interacts(spec, self._variable)
-        )
+        why_not = obstacle(editing.smooth(spec, self._variable))
         tip = "Bends as much as the data support, and no more"
         chosen = partial(self._reshape, "s", "Smooth curve")
         add_item(menu, "Smooth curve", chosen, is_smooth, tip, "" if is_smooth else why_not)

@@ -4,7 +4,9 @@ from msgspec.structs import replace
 
 from core.analyses.diagnostics.verdicts.remedies import short, with_errors
 from core.data.dataset import Dataset
+from core.formula.syntax import Expr, Name, call
 from core.models.assumptions.dependence import Likeness, likenesses
+from core.models.editing import add_terms, smooths_as_splines
 from core.models.fit import Fit
 from core.models.group_editing import add_groups
 from core.models.spec import Errors
@@ -30,7 +32,7 @@ def independence(fit: Fit, data: Dataset) -> Notice:
         others = [likeness for likeness in alarming if likeness not in allowed]
         message = f"{_evidence(allowed[0])} The standard errors in use allow for this."
         message += "".join(f" Also: {_evidence(likeness)}" for likeness in others[:1])
-        remedies = _remedies(others[:1], fit)
+        remedies = _remedies(others[:1], fit, data)
         return Notice("independence", message, "info", remedies, "Dependence is allowed for")
     doubt = (
         f"If “{first.column}” names units that were measured repeatedly or sampled together"
@@ -42,7 +44,7 @@ def independence(fit: Fit, data: Dataset) -> Notice:
         "independence",
         f"{_evidence(first)} {doubt}, the standard errors are probably too small.{otherwise}",
         "warning",
-        _remedies(alarming[:_MOST_NAMED], fit),
+        _remedies(alarming[:_MOST_NAMED], fit, data),
         "Rows come in clusters" if first.clusters else "Neighbouring rows are alike",
     )
 
@@ -62,18 +64,33 @@ def _is_allowed_for(likeness: Likeness, fit: Fit) -> bool:
     return errors.method == "hac" and fit.spec.time == likeness.column
 
 
-def _remedies(alarming: list[Likeness], fit: Fit) -> list[Button]:
-    """A model of the first likeness, and standard errors that allow for each."""
+def _remedies(alarming: list[Likeness], fit: Fit, data: Dataset) -> list[Button]:
+    """A model of the first likeness, and standard errors that allow for each.
+
+    A kind of model that takes neither can still have the column as a predictor.
+    """
     models = (button for likeness in alarming[:1] for button in _models(likeness, fit))
-    return [*models, *(button for likeness in alarming for button in _errors(likeness, fit))]
+    errors = (button for likeness in alarming for button in _errors(likeness, fit))
+    return [*models, *errors] or [
+        Button(f"Add {short(name)}", add_terms(fit.asked, (_as_term(name, likeness, data),)))
+        for likeness in alarming
+        if (name := likeness.column) and name not in fit.spec.predictors
+    ]
+
+
+def _as_term(name: str, likeness: Likeness, data: Dataset) -> Expr:
+    numbered = likeness.clusters and not data[name].has_levels
+    return call("factor", Name(name)) if numbered else Name(name)
 
 
 def _models(likeness: Likeness, fit: Fit) -> list[Button]:
-    spec, name = fit.asked, likeness.column
+    spec, name = smooths_as_splines(fit.asked), likeness.column
     if name and likeness.clusters:
-        return offered(f"Add a random intercept: {short(name)}", spec, add_groups(spec, name))
-    label = f"Use AR(1) errors by {short(name)}" if name else "Use AR(1) errors"
-    return offered(label, spec, replace(spec, ar1=True, time=name))
+        label, model = f"Add a random intercept: {short(name)}", add_groups(spec, name)
+    else:
+        label = f"Use AR(1) errors by {short(name)}" if name else "Use AR(1) errors"
+        model = replace(spec, ar1=True, time=name)
+    return offered(label + ", with splines" * (spec != fit.asked), spec, model)
 
 
 def _errors(likeness: Likeness, fit: Fit) -> list[Button]:
