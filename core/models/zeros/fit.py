@@ -19,6 +19,7 @@ class ZeroKind:
     event: str  # what the zero part gives the odds of
     state: str  # the same, to complete "the outcome is ..."
     counted: str  # the rows that the count part is about
+    scope: str  # what its ratios are of
     more_zeros: str  # which side of 1 an odds ratio is on if it means more zeros
 
 
@@ -31,6 +32,7 @@ _KINDS = {
         "an excess zero",
         "an excess zero",
         "rows that could have a count",
+        "These rates are those of the rows that could have a count.",
         "above",
     ),
     "hurdle": ZeroKind(
@@ -41,6 +43,7 @@ _KINDS = {
         "any count",
         "above zero",
         "rows above zero",
+        "These rates are those before the zeros are cut off: the mean above zero changes by less.",
         "below",
     ),
 }

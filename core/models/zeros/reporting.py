@@ -29,12 +29,11 @@ class ReportedPart(PartFit):
 def reported_parts(fit: ZerosFit) -> tuple[ReportedPart, ReportedPart]:
     """The count's and the zeros'. They are not kept on the fit, to which they refer."""
     kind, name, design = fit.kind, fit.design.outcome_name, fit.zero_part.design
-    cut = " Ratios are those of the count before its zeros are cut off." * kind.truncated
     count = ReportedPart(
         **fields_of(fit.count_part) | {"distribution": POISSON},
         within=fit,
         fitted=fit.count_part,
-        meaning=f"{method(fit)}{cut}",
+        meaning=method(fit),
     )
     outcome = replace(design.outcome, values=chance(fit.linear[1]), event=kind.state, other="not")
     zero = ReportedPart(

@@ -1,0 +1,87 @@
+"""The Diagnostics tab of a zero-inflated or a hurdle model."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from core.analyses.diagnostics import plots
+from core.analyses.diagnostics.choosing import appearance, further_plots
+from core.analyses.diagnostics.counts import count_table
+from core.analyses.diagnostics.saving import saving_section
+from core.analyses.diagnostics.subject import Subject
+from core.analyses.diagnostics.tables import collinearity_table
+from core.analyses.diagnostics.verdicts import headline
+from core.analyses.diagnostics.verdicts.zeros import zeros_verdicts
+from core.explain.rootogram import rootogram
+from core.explain.sample import status
+from core.models.zeros.checks import zeros_by_chance
+from core.models.zeros.fit import ZerosFit, zeros_fit
+from core.models.zeros.rows import working_fits
+from core.options import Model
+from core.report.blocks import Block, Section, Text
+from core.report.figures import Axis, Band, Figure, Line, Points
+from core.study import Study
+
+__all__ = ["PARTS", "status"]
+
+_FURTHER = ("column", "order", "autocorrelation")
+_WHICH = (
+    "Dispersion is that of the counts above zero. Zeros have no test: a part is fitted to them."
+)
+
+
+def _first_screen(model: Model, study: Study) -> Iterator[Block]:
+    fit = zeros_fit(study.fit(model.spec))
+    subject, found = Subject(model, fit, study.data), zeros_verdicts(fit, study.data)
+    if study.figures:
+        yield headline(fit, found)
+        yield from rootogram(fit)
+        yield _zeros_plot(fit)
+        yield plots.residual_plot(subject)
+        yield plots.qq_plot(subject)
+        yield appearance(subject)
+    yield Text("Verdicts", "heading")
+    yield from found
+
+
+def _further(model: Model, study: Study) -> Iterator[Block]:
+    fit = zeros_fit(study.fit(model.spec))
+    if study.figures:
+        subject = Subject(model, fit, study.data)
+        yield replace(plots.cooks_plot(subject), size="full")
+        yield from further_plots(subject, _FURTHER)
+    for table in count_table(fit):
+        fields = [field for field in table.fields if field.key != "zeros_p"]
+        yield replace(table, fields=fields, notes=[_WHICH])
+    names = (("collinearity", "count"), ("zero_collinearity", "zero"))
+    if tables := [
+        replace(collinearity_table(part), name=name, title=f"Collinearity in the {title} part")
+        for part, (name, title) in zip(working_fits(fit), names, strict=True)
+        if part.spec.main.terms
+    ]:
+        yield Section("Every term's VIF", tables)
+    if study.figures:
+        yield saving_section(fit, study)
+
+
+def _zeros_plot(fit: ZerosFit) -> Figure:
+    expected, observed, errors = zeros_by_chance(fit)
+    low, high = np.clip([expected - 1.96 * errors, expected + 1.96 * errors], 0, 1)
+    ends = np.array([0.0, 1.0])
+    return Figure(
+        "zeros_expected",
+        "Zeros, observed and expected",
+        Axis("Fitted chance of a zero"),
+        Axis("Share that are zero"),
+        [
+            Band(expected, low, high, "guide"),
+            Line(ends, ends, "guide", dashed=True),
+            Points(expected, observed),
+        ],
+        help="Each point is a group of rows with a similar chance of a zero, from both parts "
+        "together. If the model is right, about 95% of them lie in the band.",
+    )
+
+
+PARTS = (_first_screen, _further)
