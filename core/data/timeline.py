@@ -60,7 +60,7 @@ class Pace(NamedTuple):
         whole = (name for name in units if _is_whole(np.array(self.size / units[name]), 0.01))
         fitting = (name for name in units if self.size >= units[name] and name != "week")
         name = next(whole, None) or next(fitting, [*units][-1])
-        count = number(steps * self.size / units[name], 3)
+        count = number(steps * self.size / units[name], 4)
         return f"1 {name}" if count == "1" else f"{count} {name}s"
 
 

@@ -15,7 +15,7 @@ from core.models.autoregressive.ordering import independent
 from core.report.blocks import Format, Notice, Text
 from core.report.controls import Button, SelectRows
 from core.report.figures import Axis, Band, Bars, Figure, Line, Mark, Rule
-from core.report.formatting import counted, fixed, number, percent, row_list
+from core.report.formatting import fixed, number, percent, row_list
 
 _HIGH_RHO = 0.85
 # Over n steps, a random walk about a trend gives n (1 - rho) below this 95% of the time.
@@ -86,9 +86,9 @@ def _spacing(fit: SerialFit) -> Iterator[Notice]:
         after = (chain.gap_of > 0) & (chain.gap_of < len(chain.gaps) - 1)
         yield Notice(
             "gaps",
-            f"Time skips before {row_list(sample.positions[after])}, by up to "
-            f"{counted(int(chain.gaps[-2]), 'step')} of {step_in_words(fit)}. This is allowed for: "
-            "across a gap, rho is raised to the power of its length.",
+            f"There is a gap in time before {row_list(sample.positions[after])}; the longest spans "
+            f"{step_in_words(fit, chain.gaps[-2])}. This is allowed for: across a gap, rho is "
+            "raised to the power of its length in steps.",
             "info",
             [Button("Show these rows", SelectRows(sample.spread(after)))],
         )

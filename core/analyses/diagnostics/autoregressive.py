@@ -22,8 +22,8 @@ from core.study import Study
 __all__ = ["PARTS", "status"]
 
 _WHICH = (
-    "Apart from the first plot, a residual here is what is new in its row: the part that does not "
-    "carry over from the row before. Leverage and Cook’s distance are those of that part."
+    "Residuals, leverage and Cook’s distance are here of what is new in each row: the part that "
+    "does not carry over from the row before."
 )
 
 

@@ -164,7 +164,10 @@ def test_bad_input_is_named(frame, options, words):
 
 def test_gaps_uneven_times_and_wandering_are_named():
     assert not notices(FRAME, "y ~ x + z")
-    assert "rows 5, 54, 122 and 201, by up to 5" in notices(FRAME, "y ~ holey")["gaps"].message
+    assert (
+        "rows 5, 54, 122 and 201; the longest spans 5"
+        in notices(FRAME, "y ~ holey")["gaps"].message
+    )
     assert "uneven_times" in notices(FRAME, "y ~ x", time="moment")
     assert notices(FRAME, "walk ~ x")["near_unit_root"].remedies
     assert "Lag or Difference" in notices(FRAME, "walk ~ x + g")["near_unit_root"].message
