@@ -43,7 +43,7 @@ def fit_model(data: Dataset, spec: ModelSpec) -> Fit:
     if min(fit.deviance, fit.whole.gram.diagonal().min(initial=1)) < 1e-150:
         refuse_tiny_values(design)
     _require_rows(design, family, fit.rank)
-    _require_possible_outcomes(fit)
+    require_possible_outcomes(fit)
     if fit.spec.main.terms and fit.rank == spec.main.intercept:
         raise UserError(
             f"{quoted(spec.main.predictors)} cannot explain anything: every row in use has the "
@@ -95,7 +95,7 @@ def _no_convergence(design: Design, family: Family) -> UserError:
     )
 
 
-def _require_possible_outcomes(fit: Fit) -> None:
+def require_possible_outcomes(fit: Fit) -> None:
     """Rows beyond the link's reach no longer pull, so the estimates would be wrong."""
     if fit.link.reach is None:
         return

@@ -10,10 +10,12 @@ from core.models.additive.curves import Curve, curves_of, roughness_of, straight
 from core.models.additive.fit import AdditiveFit
 from core.models.design.building import Design
 from core.models.families import Family
+from core.models.fitting import require_possible_outcomes
 from core.models.residuals import fitted
 from core.report.controls import Button, SelectRows
 from core.report.formatting import counted, quoted
-from core.stats.additive.fitting import NoNoise, Separated, smooth_generalised, smooth_least_squares
+from core.stats.additive.fitting import Separated, smooth_generalised, smooth_least_squares
+from core.stats.additive.smoothness import NoNoise
 from core.stats.glm.problem import Problem
 from core.stats.glm.separation import Separation, needed_terms
 from core.stats.links import Link
@@ -52,6 +54,7 @@ def estimate(design: Design, family: Family, link: Link) -> AdditiveFit:
         information=found.information,
     )
     _require_overlap(fit)
+    require_possible_outcomes(fit)
     return fit
 
 
@@ -76,7 +79,7 @@ def _separated_by_lines(
 
 def _require_overlap(fit: AdditiveFit) -> None:
     """Curves that put every row on its own side are held back by the penalty alone."""
-    if fit.design.outcome.event is None or fit.deviance > fit.n * fit.problem.mean_weight / 2:
+    if not fit.problem.at_edge.all() or fit.deviance > fit.n * fit.problem.mean_weight:
         return
     if np.all(abs(fit.design.y - fitted(fit)) < 0.5):
         bent = [curve for curve in fit.curves if not fit.is_straight(curve)] or fit.curves

@@ -17,8 +17,13 @@ from core.stats.glm.problem import NotConverged
 
 _MOST_STEPS, _MOST_HALVINGS = 200, 20
 _LONGEST_STEP = 4.0
+_LOOSEST, _FIRMEST = 30, 20  # log strengths beyond those that halve a coefficient
 _LEVEL = 1e-7  # a slope of the criterion that counts as none
 EXACT = 1e-13  # a share of the sum of squares that is lost in rounding
+
+
+class NoNoise(ArithmeticError):
+    """The outcome is reproduced exactly, so nothing tells how smooth to be."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +57,7 @@ class Trial(NamedTuple):
     root: Floats  # of the inverse of the penalised Gram matrix
     coefficients: Floats
     loss: float  # the penalty included
+    volume: float  # the log determinant of the penalised Gram matrix, less that of the penalty
     criterion: float  # minus twice the restricted log-likelihood, up to a constant
 
 
@@ -67,13 +73,34 @@ class Bends:
     dispersion: float | None  # None to choose it too
     tilt: Floats  # the slope of the log determinant in the coefficients, through the weights
 
-    def best(self, start: Floats | None = None) -> Trial:
+    @property
+    def middling(self) -> Floats:
+        """Log strengths that leave each curve about half of its freedom."""
+        return self._halving(np.median)
+
+    def best(self, start: Floats, reach: float = math.inf) -> Trial:
+        """Within `reach` of the start's log strengths.
+
+        The criterion can have several minima, and is level where a curve is straight. So without
+        a limit, other places are tried for each curve in turn.
+        """
+        firm = self._halving(np.max)
+        low, high = self._halving(np.min) - _LOOSEST, firm + _FIRMEST
+        start = np.clip(start, low, high)
+        limits = np.maximum(low, start - reach), np.minimum(high, start + reach)
+        trial = self._descended(self.at(start), *limits)
+        places = np.array([self.middling - 2, self.middling, firm, firm + 3, high])
+        for curve in range(len(start) if math.isinf(reach) else 0):
+            checkpoint()
+            own = np.arange(len(start)) == curve
+            others = map(self._tried, np.where(own, places, trial.log_strengths))
+            other = min(filter(None, others), key=lambda each: each.criterion, default=trial)
+            if other.criterion < trial.criterion - 1e-6:
+                trial = self._descended(other, *limits)
+        return trial
+
+    def _descended(self, trial: Trial, low: Floats, high: Floats) -> Trial:
         """Newton's method on the logarithms of the strengths."""
-        # Where a curve is all but straight the criterion is level, and no place to start from.
-        start = self._halving(np.median) if start is None else start
-        if (trial := self.at(np.minimum(start, self._halving(np.max) + 3))) is None:
-            raise NotConverged
-        low, high = self._halving(np.min) - 30, self._halving(np.max) + 20
         for _ in range(_MOST_STEPS):
             checkpoint()
             logs, (slope, curvature) = trial.log_strengths, self._slopes(trial)
@@ -83,13 +110,18 @@ class Bends:
             move = np.zeros(len(logs))
             move[free] = _downhill(slope[free], curvature[np.ix_(free, free)])
             moves = (move / 2**halvings for halvings in range(_MOST_HALVINGS))
-            tried = filter(None, (self.at(np.clip(logs + each, low, high)) for each in moves))
+            tried = filter(None, (self._tried(np.clip(logs + each, low, high)) for each in moves))
             if not (better := next((t for t in tried if t.criterion < trial.criterion), None)):
                 return trial  # as close as rounding allows
             trial = better
         raise NotConverged
 
-    def at(self, log_strengths: Floats) -> Trial | None:
+    def at(self, log_strengths: Floats) -> Trial:
+        if (trial := self._tried(log_strengths)) is None:
+            raise NotConverged
+        return trial
+
+    def _tried(self, log_strengths: Floats) -> Trial | None:
         penalties = self.roughness.penalties(log_strengths)
         with suppress(np.linalg.LinAlgError):
             factor = np.linalg.cholesky(self.gram + np.diag(penalties), upper=True)
@@ -100,9 +132,9 @@ class Bends:
             if self.dispersion is None:
                 loss = max(loss, EXACT * self.straight_loss)
             misfit = loss / self.dispersion if self.dispersion else self.df * math.log(loss)
-            volume = np.log(factor.diagonal() ** 2 / penalties).sum()
-            criterion = float(misfit + volume + np.dot(self.tilt, coefficients))
-            return Trial(log_strengths, penalties, root, coefficients, loss, criterion)
+            volume = float(np.log(factor.diagonal() ** 2 / penalties).sum())
+            criterion = misfit + volume + float(np.dot(self.tilt, coefficients))
+            return Trial(log_strengths, penalties, root, coefficients, loss, volume, criterion)
         return None
 
     def _halving(self, summary: Callable[[Floats], np.floating]) -> Floats:

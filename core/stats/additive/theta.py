@@ -12,14 +12,26 @@ from core.stats.least_squares import Solution
 from core.stats.matrix import Block, quadratic_form
 from core.stats.sweep import summed
 
+Counts = tuple[Floats, Floats]
+"""Those that occur, and the weight of each."""
+
+
+def best_log_likelihood(problem: Problem, counts: Counts) -> float:
+    """Of the model that fits every row, from which the deviance is measured."""
+    log_mass = problem.distribution.log_mass
+    assert log_mass is not None
+    return float(np.dot(log_mass(counts[0], counts[0]), counts[1]))
+
 
 def with_better_theta(
-    problem: Problem, solution: Solution, tilt: Floats | None, counts: tuple[Floats, Floats]
+    problem: Problem, solution: Solution, tilt: Floats | None, counts: Counts
 ) -> Problem:
     """`tilt` is the log determinant's slope in the coefficients, if that is known yet."""
     theta = problem.distribution.theta
     assert theta is not None
-    reward = 0.0 if tilt is None else -_determinant_slope(problem, solution, tilt, theta) / 2
+    slope = 0.0 if tilt is None else _determinant_slope(problem, solution, tilt, theta)
+    # With this reward, half the log determinant has its true slope and about its true shape.
+    reward = -slope / 2 * (1 / theta + 1 / float(np.average(counts[0], weights=counts[1])))
     theta = best_theta(problem, solution.coefficients, counts, theta, reward)
     return replace(problem, distribution=negative_binomial(theta))
 

@@ -65,15 +65,17 @@ def best_theta(
 ) -> float:
     """Newton's method on log theta, kept between the places where the slope has either sign.
 
-    `reward` over theta is added to the log-likelihood.
+    `reward` times log(1 + mean count / theta) is added to the log-likelihood.
     """
     parts = problem.matrix.sweep(lambda b: problem.link.mean(problem.predictor(b, coefficients)))
     mean = np.concatenate(list(parts))
-    endless = math.log(_ENDLESS * max(np.average(histogram[0], weights=histogram[1]), 1.0))
+    typical = float(np.average(histogram[0], weights=histogram[1]))
+    endless = math.log(_ENDLESS * max(typical, 1.0))
     low, high, place = -math.inf, math.inf, min(math.log(theta), endless)
     for _ in range(_MOST_TURNS):
         slope, curve = _log_theta_slopes(problem, mean, histogram, math.exp(place))
-        slope, curve = slope - reward / math.exp(place), curve + reward / math.exp(place)
+        share = typical / (typical + math.exp(place))
+        slope, curve = slope - reward * share, curve + reward * share * (1 - share)
         if slope > 0 and place >= endless:
             return math.inf
         low, high = (place, high) if slope > 0 else (low, place)
