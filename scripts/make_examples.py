@@ -197,6 +197,36 @@ def pupils(random: Generator, schools: int = 20) -> pd.DataFrame:
     )
 
 
+def satisfaction(random: Generator, rows: int = 600) -> pd.DataFrame:
+    """The odds are proportional. Age has no effect."""
+    wait = random.gamma(3, 8, rows).round().astype(int)
+    visit = pd.Series(random.choice(["Booked", "Walk-in"], rows, p=[0.65, 0.35]))
+    mood = 1.6 - 0.06 * wait - 0.7 * (visit == "Walk-in") + random.logistic(size=rows)
+    ratings = np.array(["Poor", "Fair", "Good", "Excellent"])
+    return pd.DataFrame(
+        {
+            "rating": ratings[np.digitize(mood, [-1.6, -0.2, 1.4])],
+            "wait_minutes": wait,
+            "visit": visit,
+            "age": random.integers(18, 86, rows),
+        }
+    )
+
+
+def commuting(random: Generator, rows: int = 900) -> pd.DataFrame:
+    """Each person takes whatever appeals most, which makes the multinomial model exact."""
+    distance = random.gamma(2.5, 3.2, rows).round(1)
+    parking = pd.Series(random.choice(["Free", "Paid"], rows))
+    appeal = {
+        "Bicycle": 1.8 - 0.3 * distance,
+        "Bus": -0.2 - 0.03 * distance,
+        "Car": 0.9 - 1.2 * (parking == "Paid"),
+        "Train": -2.4 + 0.18 * distance,
+    }
+    travel = (pd.DataFrame(appeal) + random.gumbel(size=(rows, len(appeal)))).idxmax(axis=1)
+    return pd.DataFrame({"travel": travel, "distance_km": distance, "parking": parking})
+
+
 SIMULATIONS = {  # by the start of the file's name, with a seed
     "Advertising": (advertising, 11),
     "Study hours": (study_hours, 12),
@@ -206,6 +236,8 @@ SIMULATIONS = {  # by the start of the file's name, with a seed
     "Equipment failures": (failures, 16),
     "Exercise": (exercise, 17),
     "Pupils": (pupils, 51),
+    "Clinic ratings": (satisfaction, 71),
+    "Commuting": (commuting, 72),
     "Water demand": (water_demand, 41),
 }
 

@@ -56,7 +56,8 @@ _HEIGHTS = [
     for scale in _SCALES
 ]
 _NUMBER = re.compile(r"(?:(?<![\w\s])-|^-)?\d+(?:,\d{3}(?!\d))*(?:\.\d+)?")
-_CODED = re.compile(r"\(?(-?\d+)\s*[-–.:=)_]\s*[^\W\d]")  # as in "1 = poor"
+# As in "1 = poor", but not "2-day".
+_CODED = re.compile(r"\(?(-?\d+)\s*[-–.:=)_]\s*(?!min|hour|day|week|month|year)[^\W\d]")
 _UNDER = re.compile(r"<|≤|\b(?:under|below|less than|up to|or less|or fewer)\b")
 _OVER = re.compile(r">|≥|\+|\b(?:over|above|more than|or more|or older)\b")
 

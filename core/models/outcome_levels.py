@@ -155,7 +155,7 @@ def _require_every_level(name: str, spec: ModelSpec, levels: tuple[str, ...]) ->
         places[f"Above “{given[-1]}”"] = len(given)
         orders = {label: (*given[:at], *left, *given[at:]) for label, at in places.items()}
     else:
-        question = "Which comes next?" if given else "Which is the lowest?"
+        question = "Which comes next?" if given else "Give the order. Which is the lowest?"
         last = {level: [x for x in left if x != level and len(left) == 2] for level in left}
         orders = {level: (*given, level, *last[level]) for level in left}
     finding = (

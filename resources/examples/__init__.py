@@ -85,4 +85,21 @@ EXAMPLES = (
         options={"ar1": True, "time": "week"},
         shelf=FURTHER,
     ),
+    Example(
+        "Clinic ratings",
+        "From poor to excellent, for ordinal regression. 600 simulated visits.",
+        FOLDER / "Clinic ratings (simulated).csv",
+        "rating ~ wait_minutes + visit + age",
+        "ordinal",
+        shelf=FURTHER,
+    ),
+    Example(
+        "Travel to work",
+        "One of four ways, for multinomial regression. 900 simulated commuters.",
+        FOLDER / "Commuting (simulated).csv",
+        "travel ~ distance_km + parking",
+        "multinomial",
+        options={"order": ["Car"]},
+        shelf=FURTHER,
+    ),
 )
