@@ -184,7 +184,7 @@ def test_equal_groups_give_the_analysis_of_variance_and_its_limits(between):
 
 
 def test_the_limits_of_a_correlation_follow_the_likelihoods_curvature():
-    fit = fit_of(grouped(11, 150), "y ~ x + (x | g)")
+    fit = fit_of(FRAME, "y ~ x + arm * room + z + (x | school)")
     (effects,) = fit.random
     back = np.linalg.inv(effects.to_zero)
 
