@@ -8,10 +8,11 @@ from core.analyses.diagnostics import levels, plots
 from core.analyses.diagnostics.choosing import appearance
 from core.analyses.diagnostics.subject import Subject
 from core.analyses.diagnostics.verdicts import headline
-from core.analyses.results.standardised import standardisers
+from core.arrays import Floats
 from core.explain.proportional import assumption_name, proportional_verdict
 from core.explain.sample import status
 from core.formula.terms import term_label, term_name
+from core.models.design.blueprint import Factor
 from core.models.inference.wald import Estimates
 from core.models.levels.proportional import Splits, overall_check, splits, term_checks
 from core.models.ordinal import OrdinalFit, ordinal_fit
@@ -64,7 +65,7 @@ def _slope_plot(fit: OrdinalFit, found: Splits, level: float) -> Figure:
     columns = range(1, len(fit.parameters))
     doubts = np.nan_to_num([found.test(range(c, c + 1)).p_value for c in columns], nan=2.0)
     shown = 1 + np.sort(np.argsort(doubts, kind="stable")[:_MOST_SLOPES])
-    units, marks = standardisers(fit)[shown], list[Mark]([Rule("x", 0.0)])
+    units, marks = _units(fit)[shown], list[Mark]([Rule("x", 0.0)])
     for place, name in enumerate(fit.splits):
         own = Estimates(
             found.slopes[place, shown] * units, found.errors[place, shown] * units, np.inf
@@ -81,6 +82,16 @@ def _slope_plot(fit: OrdinalFit, found: Splits, level: float) -> Figure:
         help=f"From a separate model at each threshold, with {percent(level)} limits. The ordinal "
         "model takes each term’s estimates to be one and the same.",
     )
+
+
+def _units(fit: OrdinalFit) -> Floats:
+    """Each column's standard deviation, or 1 where it only marks a level."""
+    moments = fit.solution.gram / fit.solution.gram[0, 0]
+    units: Floats = np.sqrt(abs(moments.diagonal() - moments[0] ** 2))
+    for term, span in zip(fit.design.blueprint.terms, fit.design.matrix.spans, strict=True):
+        if all(isinstance(variable, Factor) for variable in term):
+            units[span] = 1.0
+    return units
 
 
 def _check_table(fit: OrdinalFit, found: Splits) -> Table:

@@ -38,13 +38,16 @@ def _no_r_squared(fit: JointFit) -> float:
 
 @measures.null_deviance.register
 @remembered
-def _null_deviance(fit: JointFit) -> float:
-    return fit.deviance + _all_terms(fit)[0]
+def refitted_null_deviance(fit: JointFit) -> float:
+    matrices = enumerate(part.design.matrix for part in fit.parts)
+    held = _held(fit, {i: np.arange(each.intercept, each.width) for i, each in matrices})
+    return fit.deviance + _refitted(fit, held)[0]
 
 
 @hypotheses.overall_test.register
 def _overall_test(fit: JointFit) -> Test:
-    return as_test(fit, *_all_terms(fit))
+    df = sum(part.rank - part.design.matrix.intercept for part in fit.parts)
+    return as_test(fit, measures.null_deviance(fit) - fit.deviance, df)
 
 
 @hypotheses.term_tests.register
@@ -62,12 +65,6 @@ def part_tests(fit: JointFit, part: PartFit) -> list[Test]:
         as_test(fit, whole - rest, whole_df - rest_df)
         for (whole, whole_df), (rest, rest_df) in zip(found[::2], found[1::2], strict=True)
     ]
-
-
-@remembered
-def _all_terms(fit: JointFit) -> Loss:
-    matrices = enumerate(part.design.matrix for part in fit.parts)
-    return _refitted(fit, _held(fit, {i: np.arange(m.intercept, m.width) for i, m in matrices}))
 
 
 def joint_losses(fit: JointFit, dropped: Sequence[Dropped]) -> list[Loss]:

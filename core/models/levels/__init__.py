@@ -1,13 +1,11 @@
 """What ordinal and multinomial models share."""
 
-from core.models.inference import joint
 from core.models.levels import notices, rows, wording
 from core.models.levels.fit import LevelFit, fitted_levels, level_fit, level_totals
 
 __all__ = [
     "LevelFit",
     "fitted_levels",
-    "joint",
     "level_fit",
     "level_totals",
     "notices",

@@ -12,6 +12,8 @@ from core.arrays import Floats
 from core.errors import UserError
 from core.models.design.building import Design, refuse_tiny_values
 from core.models.fit import Fit
+from core.models.inference.joint import refitted_null_deviance
+from core.models.inference.measures import null_deviance
 from core.models.joint import JointFit, fields_of, parts_of, plain_solution
 from core.report.formatting import counted, quoted
 from core.stats.glm.problem import NotConverged
@@ -49,6 +51,15 @@ def level_fit(fit: Fit) -> LevelFit:
 
 def level_totals(design: Design) -> Floats:
     return np.bincount(design.y.astype(np.intp), design.weights).astype(np.float64)
+
+
+@null_deviance.register
+def _null_deviance(fit: LevelFit) -> float:
+    """Intercepts alone give each level its share of the rows, which needs no fitting."""
+    if fit.design.offset is not None or not fit.design.matrix.intercept:
+        return refitted_null_deviance(fit)
+    totals = level_totals(fit.design)
+    return float(-2 * np.dot(totals, np.log(totals / totals.sum())))
 
 
 def fitted_levels(
