@@ -86,7 +86,7 @@ def _particulars(members: Sequence[Member]) -> dict[str, list[Cell]]:
         for label, value, error in particulars(member.fit):
             cell: Cell = Absent(_NO_VALUE)
             if math.isfinite(value):
-                format = _format(Format.NUMBER, value, error)
+                format = _format(Format.NUMBER, value, error if error > 0 else abs(value) / 10)
                 beside = [Part(error, format, "(", ")")] if error > 0 else []
                 cell = Numeral.of(Part(value, format), *beside)
             rows.setdefault(label, [None] * len(members))[place] = cell

@@ -50,11 +50,12 @@ def _aic(member: Member) -> float:
 
 
 def _size(fit: Fit) -> int:
-    return 1 + int((fit.estimates[1:] != 0).sum()) if fit.shrinkage else _rank(fit)
-
-
-def _rank(fit: Fit) -> int:
-    return sum(part.rank for part in equations(fit).values())
+    """A smooth curve counts for its effective df."""
+    if fit.shrinkage:
+        return 1 + int((fit.estimates[1:] != 0).sum())
+    return round(
+        sum(part.rank if part.readable.all() else part.df_model for part in equations(fit).values())
+    )
 
 
 class Ranking:
@@ -135,7 +136,7 @@ class Ranking:
         ]
         note = "Each test is against the model in the row before, where one is nested in the other."
         if names:
-            note += f" They are {listed(sorted(names))} tests."
+            note += f" They are {listed(sorted(names)).replace('Likel', 'likel')} tests."
         if any(step.test and covariance(step.larger.fit).robust for step in steps):
             note += " A Wald test rests on the larger model’s standard errors."
         if any(step.on_boundary for step in steps):
@@ -171,8 +172,11 @@ def shares(members: Sequence[Member], *, r_squared_shown: bool = True) -> Iterat
         yield field if r_squared_shown else replace(field, shown=False)
     if linear:
         cells = [adjusted_r_squared(fit) if fit in linear else None for fit in fits]
-        absent = "Only a model with unrelated errors and no lasso or ridge has an adjusted R²."
-        yield Field("adj_r_squared", "Adjusted R²", cells, Format.PROPORTION, absent=absent)
+        absent = "A penalised fit, or one with related errors, has no adjusted R²."
+        shown = any(cell is not None and math.isfinite(cell) for cell in cells)
+        yield Field(
+            "adj_r_squared", "Adjusted R²", cells, Format.PROPORTION, absent=absent, shown=shown
+        )
     yield from _by_name("pseudo_r_squared", fits, others, pseudo_r_squared)
 
 

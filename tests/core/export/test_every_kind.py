@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from msgspec import structs
 
+from core.analyses.rows import row_table
 from core.data.steps.aside import PutAside
 from core.engine import Engine
 from core.export import EXPORTERS
@@ -18,7 +19,7 @@ from core.models.spec import Folds
 from core.options import Comparison, Model
 from core.options.validation import ValidationOptions
 from core.publishing.composing import Audience, compose
-from core.publishing.outline import pieces_of
+from core.publishing.outline import ROWS, pieces_of
 from core.report.blocks import Notice, Table, Text
 from core.report.figures import Figure
 from core.views import views_of
@@ -29,6 +30,7 @@ from tests.kinds import FRAME, SPECS
 from tests.validating import document_of, request_of
 
 pytestmark = pytest.mark.parametrize("kind", SPECS)
+PDF = next(exporter for exporter in EXPORTERS if exporter.name == "pdf")
 ENGINE = Engine()
 RAW = re.compile(r"\b(nan|inf|None)\b(?![. ])|\bnan\b|np\.float")
 
@@ -46,10 +48,11 @@ def document(kind):
 
 
 @cache
-def whole(kind):
+def whole(kind, figures=False):
     own = document(kind)
-    pieces = [structs.replace(x, included=x.entry != own.entries[1].id) for x in pieces_of(own)]
-    return compose(ENGINE, own, pieces, Audience())
+    wanted = [x for x in pieces_of(own) if x.entry != own.entries[1].id and x.part != ROWS]
+    pieces = [structs.replace(piece, included=True) for piece in wanted]
+    return compose(ENGINE, own, pieces, Audience.of([PDF]) if figures else Audience())
 
 
 def test_every_tab_has_something_to_say(kind):
@@ -59,15 +62,16 @@ def test_every_tab_has_something_to_say(kind):
         report = ENGINE.report(request_of(own, view.name))
         assert report.blocks, view.name
         assert not [each.message for each in report.find(Notice) if each.severity == "error"]
-    names = {re.split(r"[./ ]", table.name)[-1] for table in whole(kind).find(Table)}
+    names = {table.name.rpartition("/")[2] for table in whole(kind).find(Table)}
     assert {"coefficients", "performance", "test_performance", "subgroups", "side_by_side"} <= names
     assert any(text.style == "passage" for text in whole(kind).find(Text))
-    assert len(whole(kind).find(Figure)) > 4
+    assert len(whole(kind, figures=True).find(Figure)) > 4
+    assert row_table(ENGINE.study(request_of(own)).fit(own.entries[-1].analysis.spec)).row_count
 
 
 @pytest.mark.parametrize("exporter", EXPORTERS, ids=lambda exporter: exporter.name)
 def test_every_format_takes_the_whole_report(kind, exporter):
-    report = whole(kind)
+    report = whole(kind, figures=exporter is PDF)  # all formats draw them in the same way
     content = written(report, exporter.name)
     if exporter.name in readers.PAGED:
         tables = readers.PAGED[exporter.name](content)
