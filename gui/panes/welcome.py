@@ -34,7 +34,8 @@ class WelcomePane(QScrollArea):
         super().__init__()
         self._files = files
         self._recent = column(None)
-        self.shelves = QTabBar(expanding=False, accessibleName="Examples")
+        self.shelves = QTabBar(expanding=False)
+        self.shelves.setAccessibleName("Examples")
         examples = QStackedLayout()
         self.shelves.currentChanged.connect(examples.setCurrentIndex)
 

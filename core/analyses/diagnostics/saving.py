@@ -7,7 +7,7 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.data.steps import AddNumbers, Records, origin_of
-from core.formula.terms import formula_text
+from core.formula.two_parts import whole_formula
 from core.models import residuals
 from core.models.fit import Fit
 from core.models.predicting.prediction import predict
@@ -31,7 +31,7 @@ def saving_section(fit: Fit, study: Study) -> Section:
         def make() -> AddNumbers:
             rows, values = numbers()
             origin = origin_of(study.recipe.source.data, study.recipe.steps)
-            label = f"{title} of {formula_text(fit.spec.outcome, fit.spec.main)}"
+            label = f"{title} of {whole_formula(fit.spec)}"
             packed = values.astype("<f8").tobytes()
             return AddNumbers(
                 unused_name(name, study.data.names), Records.of(origin, rows), packed, label

@@ -23,7 +23,8 @@ class OrderPopup(QFrame):
         self.setObjectName("picker")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._moved = moved
-        self.list = QListWidget(accessibleName="Levels, lowest first")
+        self.list = QListWidget()
+        self.list.setAccessibleName("Levels, lowest first")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         self.list.addItems(levels)
@@ -40,6 +41,7 @@ class OrderPopup(QFrame):
         layout.addWidget(self.list)
         layout.addWidget(plain_label("Drag a level to its place.", "caption"))
         self.list.ensurePolished()
+        self.list.doItemsLayout()  # with the padding that the style has only now given its rows
         self.list.setFixedHeight(len(levels) * self.list.sizeHintForRow(0) + TIGHT)
         drop_down(self, anchor.mapToGlobal(anchor.rect().bottomLeft()), anchor.width())
         self.list.setFocus()
