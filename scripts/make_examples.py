@@ -227,6 +227,25 @@ def commuting(random: Generator, rows: int = 900) -> pd.DataFrame:
     return pd.DataFrame({"travel": travel, "distance_km": distance, "parking": parking})
 
 
+def bicycle_hire(random: Generator, rows: int = 700) -> pd.DataFrame:
+    """Hires peak at 22 degrees and at the rush hours. On the log scale, wind is a straight line."""
+    hour = random.integers(6, 23, rows)
+    temperature = random.uniform(0, 34, rows).round(1)
+    wind = random.gamma(4, 3.5, rows).round()
+    rain = random.random(rows) < 0.2
+    rush = 0.6 * np.exp(-(((hour - 8.5) / 2.2) ** 2)) + 0.8 * np.exp(-(((hour - 17.5) / 2.8) ** 2))
+    mean = np.exp(4 - ((temperature - 22) / 19) ** 2 + rush - 0.015 * wind - 0.5 * rain)
+    return pd.DataFrame(
+        {
+            "hires": random.poisson(mean * random.gamma(12, 1 / 12, rows)),
+            "temperature": temperature,
+            "hour": hour,
+            "wind": wind.astype(int),
+            "weather": np.where(rain, "Wet", "Dry"),
+        }
+    )
+
+
 SIMULATIONS = {  # by the start of the file's name, with a seed
     "Advertising": (advertising, 11),
     "Study hours": (study_hours, 12),
@@ -238,6 +257,7 @@ SIMULATIONS = {  # by the start of the file's name, with a seed
     "Pupils": (pupils, 51),
     "Clinic ratings": (satisfaction, 71),
     "Commuting": (commuting, 72),
+    "Bicycle hire": (bicycle_hire, 61),
     "Water demand": (water_demand, 41),
 }
 

@@ -102,4 +102,12 @@ EXAMPLES = (
         options={"order": ["Car"]},
         shelf=FURTHER,
     ),
+    Example(
+        "Bicycle hire",
+        "Neither heat nor the hour acts in a line: smooth curves. 700 simulated hours.",
+        FOLDER / "Bicycle hire (simulated).csv",
+        "hires ~ s(temperature) + s(hour) + s(wind) + weather",
+        "negbin",
+        shelf=FURTHER,
+    ),
 )
