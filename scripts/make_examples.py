@@ -246,6 +246,25 @@ def bicycle_hire(random: Generator, rows: int = 700) -> pd.DataFrame:
     )
 
 
+def fish_caught(random: Generator, rows: int = 600) -> pd.DataFrame:
+    """Some parties do not fish at all, and others fish and catch nothing."""
+    adults, children = 1 + random.binomial(3, 0.35, rows), random.binomial(3, 0.3, rows)
+    camping, live = random.random((2, rows)) < [[0.45], [0.5]]
+    hours = random.uniform(2, 10, rows).round(1)
+    fished = random.logistic(size=rows) > -1 + 0.9 * children - 1.2 * camping
+    mean = hours * np.exp(-1.4 + 0.3 * adults + 0.5 * live) * random.gamma(3, 1 / 3, rows)
+    return pd.DataFrame(
+        {
+            "fish": random.poisson(mean) * fished,
+            "adults": adults,
+            "children": children,
+            "camping": np.where(camping, "Yes", "No"),
+            "bait": np.where(live, "Live", "Artificial"),
+            "hours": hours,
+        }
+    )
+
+
 SIMULATIONS = {  # by the start of the file's name, with a seed
     "Advertising": (advertising, 11),
     "Study hours": (study_hours, 12),
@@ -259,6 +278,7 @@ SIMULATIONS = {  # by the start of the file's name, with a seed
     "Commuting": (commuting, 72),
     "Bicycle hire": (bicycle_hire, 61),
     "Water demand": (water_demand, 41),
+    "Fish caught": (fish_caught, 61),
 }
 
 if __name__ == "__main__":

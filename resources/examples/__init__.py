@@ -110,4 +110,14 @@ EXAMPLES = (
         "negbin",
         shelf=FURTHER,
     ),
+    Example(
+        "Fish caught",
+        "Many never cast a line: a zero-inflated model. 600 simulated park visits.",
+        FOLDER / "Fish caught (simulated).csv",
+        "fish ~ adults + bait",
+        "negbin",
+        options={"exposure": "hours", "zeros": {"kind": "inflated"}},
+        zero_formula="~ children + camping",
+        shelf=FURTHER,
+    ),
 )
