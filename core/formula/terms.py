@@ -122,7 +122,8 @@ class _Expansion:
     def _add_groupings(self, effects: Expr, groups: Expr) -> None:
         inner = _Expansion(self._parser, [])
         terms = inner.terms(effects)
-        if inner.offsets or inner.groupings or any(len(term) > 1 for term in terms):
+        stray = inner.offsets or inner.groupings or call(ALL_OTHERS) in walk(effects)
+        if stray or any(len(term) > 1 for term in terms):
             raise self._parser.mistake("Before | stand 1 and single predictors.", effects)
         slopes = tuple(variable for (variable,) in terms)
         if not (slopes or inner.intercept):

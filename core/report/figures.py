@@ -33,6 +33,7 @@ class Points:
     colour: Colour = "data"
     shape: Literal["dot", "stem", "cross"] = "dot"  # a stem rises from y = 0
     groups: Groups | None = None
+    units: Groups | None = None  # the rows of one share a place, and are hovered and chosen as one
     labelled: Sequence[int] = ()  # positions in x and y that show their row's number
     name: str = ""  # marks with a name are listed in the legend
     decimal_comma: bool = False

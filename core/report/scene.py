@@ -65,7 +65,7 @@ def scene_of(figure: Figure) -> Scene:
     marks = [_tidied(_straightened(mark, figure)) for mark in figure.marks]
     with styling(Style(decimal_comma=figure.x.decimal_comma)):
         legend = {key.text: key for mark in marks for key in _keys(mark)}
-    marks.sort(key=lambda mark: _DRAWING_ORDER.index(type(mark)))
+    marks.sort(key=_depth)
     x, y = (_span(figure, marks, name) for name in "xy")
     return Scene(marks, x, y, list(legend.values()))
 
@@ -85,6 +85,13 @@ def natural(value: float, axis: Axis) -> float:
 def group_colours(groups: Groups) -> list[Colour]:
     """The colour of each code in a scene's groups."""
     return [*range(len(groups.names)), "guide"]
+
+
+def _depth(mark: Mark) -> float:
+    """Units lie on their own whiskers, which would hide that they are selected."""
+    if isinstance(mark, Points) and mark.units:
+        return _DRAWING_ORDER.index(Intervals) + 0.5
+    return _DRAWING_ORDER.index(type(mark))
 
 
 def _coordinates(mark: Mark) -> dict[str, tuple[str, ...]]:
@@ -137,7 +144,8 @@ def _drawable(points: Points) -> Points:
         groups = Groups(groups.title, table[groups.codes[kept]], names)
     rows = None if points.rows is None else points.rows[kept]
     x, y = points.x[kept], points.y[kept]
-    return replace(points, x=x, y=y, rows=rows, groups=groups, labelled=labelled)
+    units = points.units and replace(points.units, codes=points.units.codes[kept])
+    return replace(points, x=x, y=y, rows=rows, groups=groups, units=units, labelled=labelled)
 
 
 def _turning_points(values: Floats) -> Ints:

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from core.analyses.diagnostics import plots, residual_plots
+from core.analyses.diagnostics import plots
 from core.analyses.diagnostics.choosing import appearance, further_plots
 from core.analyses.diagnostics.saving import saving_section
 from core.analyses.diagnostics.subject import Subject
 from core.analyses.diagnostics.tables import collinearity_table
 from core.analyses.diagnostics.verdicts import headline
 from core.analyses.diagnostics.verdicts.groups import group_verdicts
-from core.explain.mixed.caterpillar import MOST_PLOTS
+from core.explain.mixed.caterpillar import MOST_PLOTS, units_of
 from core.explain.sample import status
 from core.models.mixed.fit import MixedFit, mixed_fit
 from core.models.mixed.modes import Effect, effects_of, standardised
@@ -37,10 +37,10 @@ def _first_screen(model: Model, study: Study) -> Iterator[Block]:
         yield plots.residual_plot(subject)
         yield plots.qq_plot(subject)
         varying = [effect for effect in effects_of(fit) if effect.varies][:MOST_PLOTS]
-        yield from (_group_qq(subject, fit, each, place) for place, each in enumerate(varying))
+        yield from (_group_qq(fit, each, place) for place, each in enumerate(varying))
         yield plots.cooks_plot(subject)
         if not len(varying) % 2:
-            yield residual_plots.scale_location_plot(subject)
+            yield plots.inflation_plot(subject)
         yield Text(_WHICH, "caption")
         yield appearance(subject)
     yield Text("Verdicts", "heading")
@@ -57,14 +57,14 @@ def _further(model: Model, study: Study) -> Iterator[Block]:
         yield saving_section(fit, study)
 
 
-def _group_qq(subject: Subject, fit: MixedFit, effect: Effect, place: int) -> Figure:
+def _group_qq(fit: MixedFit, effect: Effect, place: int) -> Figure:
     """Every row is a point on its group, which links the group to its rows."""
     groups, y = effect.random.groups, standardised(fit, effect)
     count, x = int(np.count_nonzero(np.isfinite(y))), np.full(groups.count, np.nan)
     scores, envelope = plots.normal_order_statistics(max(count, 1))
     x[np.argsort(y)[:count]] = scores[:count]
     rows, ends = fit.design.sample.positions, scores[[0, -1]]
-    points = Points(x[groups.codes], y[groups.codes], rows, groups=subject.groups)
+    points = Points(x[groups.codes], y[groups.codes], rows, units=units_of(effect))
     return Figure(
         f"qq_groups{f'_{place + 1}' * bool(place)}",
         f"Q-Q of {effect.spoken} by {groups.title}",

@@ -36,16 +36,16 @@ def _answer(model: Model, study: Study) -> Iterator[Block]:
     yield from dropped_and_filled(fit.design)
     yield _summary(fit)
     yield coefficient_table(fit, model)
-    yield variances.variance_table(fit, model.level)
-    yield from variances.variance_reading(fit)
 
 
 def _meaning(model: Model, study: Study) -> Iterator[Block]:
     fit = mixed_fit(study.fit(model.spec))
+    yield from coefficient_reading(fit, model)
+    yield variances.variance_table(fit, model.level)
+    yield from variances.variance_reading(fit)
     yield from variances.correlation_table(fit, model.level)
     if study.figures:
         yield from caterpillars(fit, model.level)
-    yield from coefficient_reading(fit, model)
     if fit.spec.main.terms:
         yield term_table(fit)
         yield from terms_reading(fit, model.level)

@@ -6,7 +6,7 @@ from core.arrays import Floats, Ints
 from core.models.mixed.fit import MixedFit
 from core.models.mixed.modes import Effect, effects_of
 from core.report.blocks import Field, Format, Table
-from core.report.figures import Axis, Band, Figure, Intervals, Mark, Points, Rule
+from core.report.figures import Axis, Band, Figure, Groups, Intervals, Mark, Points, Rule
 from core.report.formatting import percent
 
 MOST_PLOTS = 6
@@ -36,12 +36,13 @@ def _caterpillar(fit: MixedFit, effect: Effect, level: float, place: int, of: in
         marks.append(Intervals(positions, found.values[order], low, high, "y" if named else "x"))
     else:
         marks.append(Band(*(_averaged(each) for each in (positions, low, high))))
-    marks.append(Points(value, rank, rows) if named else Points(rank, value, rows))
+    x, y = (value, rank) if named else (rank, value)
+    marks.append(Points(x, y, rows, units=units_of(effect)))
     limits = "whiskers are its" if groups.count <= _MOST_WHISKERS else "band is the typical"
     return Figure(
         f"caterpillar{f'_{place + 1}' * bool(place)}",
-        f"{effect.label} by {groups.title}",
-        amount if named else Axis(f"The {groups.count:,} groups, lowest first"),
+        f"{effect.spoken[0].upper()}{effect.spoken[1:]}, by {groups.title}",
+        amount if named else Axis(f"Rank among the {groups.count:,} groups"),
         Axis(categories=[groups.names[at] for at in order.tolist()]) if named else amount,
         marks,
         help=f"How far each group is from the average group; the {limits} {percent(level)} "
@@ -49,6 +50,11 @@ def _caterpillar(fit: MixedFit, effect: Effect, level: float, place: int, of: in
         "group’s rows.",
         size="full" if of == 1 else "half",
     )
+
+
+def units_of(effect: Effect) -> Groups:
+    groups = effect.random.groups
+    return Groups(groups.title, groups.codes, groups.names)
 
 
 def _averaged(values: Floats) -> Floats:

@@ -117,7 +117,7 @@ def variance_reading(fit: MixedFit) -> Iterator[Text]:
     for effects, between in zip(fit.random, found.groups, strict=True):
         by_title[effects.groups.title] = by_title.get(effects.groups.title, 0.0) + between
     parts = listed(
-        f"{fixed(between / found.unexplained, Format.PERCENT)} lies between groups of {title}"
+        f"{fixed(between / found.unexplained, Format.PERCENT)} lies between groups of “{title}”"
         for title, between in by_title.items()
     )
     left = " that the predictors leave" * bool(fit.spec.main.terms)
@@ -138,8 +138,8 @@ def _slope_sentences(fit: MixedFit, effects: RandomEffects) -> Iterator[str]:
         if spread and terms == [(slope,)] and label in labels and groups.grouping.intercept:
             mean = float(fit.estimates[labels.index(label)])
             if math.isfinite(mean):
-                low, high = (number(mean + side * 1.96 * spread) for side in (-1, 1))
+                low, high = (number(mean + side * 1.96 * spread, 3) for side in (-1, 1))
                 yield (
-                    f"In about 95% of the groups of {groups.title}, the slope of {label} lies "
+                    f"In about 95% of the groups of “{groups.title}”, the slope of {label} lies "
                     f"between {low} and {high}."
                 )

@@ -10,9 +10,9 @@ import numpy as np
 from core.arrays import Floats
 from core.stats.large_products import multiplied
 from core.stats.mixed.likelihood import Point
-from core.stats.mixed.search import curvature, directions, spectrum
+from core.stats.mixed.search import FLAT, NoResidual, curvature, directions, spectrum
 
-_FLAT = 1e-6
+_MOST_ERROR = 100.0  # in log σ²: beyond it, the search has only stopped on its way to zero
 
 
 class NotIdentified(ArithmeticError):
@@ -30,11 +30,13 @@ class Satterthwaite:
     @classmethod
     def at(cls, point: Point) -> "Satterthwaite":
         values, vectors = spectrum(curvature(point))
-        if values[0] < _FLAT:
+        if values[0] < FLAT:
             raise NotIdentified
         ways, errors = directions(point), (vectors / np.sqrt(values)).T
         pulls = [np.dot(point.pull, point.stretched(way, point.pull)) for way in ways]
         in_variance = -np.array(pulls)[:, None, None] / point.squares
+        if np.linalg.norm(np.tensordot(errors, in_variance, 1)) > _MOST_ERROR:
+            raise NoResidual
         changes = [multiplied(point.taken.T, point.stretched(way, point.taken)) for way in ways]
         shifts = []
         for level, factor in enumerate(point.factors):

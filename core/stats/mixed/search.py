@@ -18,21 +18,21 @@ from core.stats.mixed.sums import Sums
 BOUNDARY = 1e-4
 """An axis of F shorter than this, in residual SDs, counts as zero."""
 
+FLAT = 1e-6
+"""An eigenvalue of `spectrum` below this is no curvature."""
+
 _SHORTEST = 1e-10  # stands for zero, and still leaves the gradient a sign
 _MOST_STEPS, _AVERAGED_STEPS, _ROUGH_STEPS, _HALVINGS = 100, 10, 6, 25
 _TOLERANCE = 1e-10
 _LEAST_UNEXPLAINED = 1e-11
-_FLAT = 1e-6
 
 
 class NoResidual(ArithmeticError):
     """The groups account for every row, or too nearly so to tell."""
 
 
-def best_point(sums: Sums, restricted: bool, start: Sequence[Floats] | None = None) -> Point:
-    point = _at(sums, start or [np.eye(level.size) for level in sums.levels], restricted)
-    if start is None:
-        point = _roughly(point)
+def best_point(sums: Sums, restricted: bool) -> Point:
+    point = _roughly(Point(sums, [np.eye(level.size) for level in sums.levels], restricted))
     for done in range(_MOST_STEPS):
         checkpoint(1 - 0.7**done)
         if point.unexplained < _LEAST_UNEXPLAINED:
@@ -52,7 +52,7 @@ def best_point(sums: Sums, restricted: bool, start: Sequence[Floats] | None = No
             return _at(sums, point.factors, restricted, BOUNDARY)
         elif not averaged:
             break
-    raise NotConverged
+    raise NoResidual if point.unexplained < math.sqrt(_LEAST_UNEXPLAINED) else NotConverged
 
 
 def directions(point: Point) -> list[Direction]:
@@ -156,8 +156,8 @@ def _newton_step(gradient: Floats, hessian: Floats) -> tuple[Floats, Floats]:
     """Also a way off a saddle, such as a variance of zero that should not be."""
     values, vectors = spectrum(hessian)
     slopes = np.dot(gradient, vectors)
-    step = -np.dot(vectors, slopes / np.maximum(abs(values), _FLAT))
-    return step, np.dot(vectors, np.where(values < -_FLAT, np.copysign(0.3, -slopes), 0.0))
+    step = -np.dot(vectors, slopes / np.maximum(abs(values), FLAT))
+    return step, np.dot(vectors, np.where(values < -FLAT, np.copysign(0.3, -slopes), 0.0))
 
 
 def _downhill(point: Point, ways: Sequence[Direction], step: Floats, slack: float) -> Point | None:

@@ -34,6 +34,14 @@ class Hit:
     def row(self) -> int | None:
         return None if self.points.rows is None else int(self.points.rows[self.index])
 
+    @property
+    def rows(self) -> Ints:
+        """All that a click on it chooses."""
+        rows, units = self.points.rows, self.points.units
+        if rows is None:
+            return np.arange(0)
+        return rows[units.codes == units.codes[self.index]] if units else rows[[self.index]]
+
     def pixel(self, frame: Frame) -> QPointF:
         x, y = self.points.x[self.index], self.points.y[self.index]
         return QPointF(frame.across(x), frame.down(y))
@@ -77,6 +85,10 @@ def describe_point(hit: Hit, figure: Figure, state: State) -> str:
         figure.x.label or "x": value_text(figure.x, points.x[hit.index]),
         figure.y.label or "y": value_text(figure.y, points.y[hit.index]),
     }
+    if units := points.units:
+        name = f"{units.title}: {units.names[units.codes[hit.index]]}"
+        places = (f"{label}: {text}" for label, text in values.items() if label not in ("x", "y"))
+        return "\n".join([f"{_cut(name)} ({counted(len(hit.rows), 'row')})", *places])
     if row is None or row >= state.data.row_count:
         return "\n".join(f"{name}: {text}" for name, text in values.items())
     columns = _telling_columns(state)

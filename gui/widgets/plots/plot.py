@@ -251,9 +251,9 @@ class Plot(Canvas):
         if not self._in_view(point):
             return
         state, hit = self.context.state, picking.nearest(self.content, self.frame, point)
-        if hit and hit.row is not None and hit.row < len(state.selection):
+        if hit and len(rows := hit.rows) and rows.max() < len(state.selection):
             selection = np.zeros_like(state.selection) if kept is None else state.selection.copy()
-            selection[hit.row] ^= True
+            selection[rows] = not selection[rows].all()
             state.select(selection)
         elif (action := self._tile_action(point)) is not None:
             self.context.perform(f"Choose in “{self.figure.title}”", action)

@@ -261,6 +261,11 @@ def test_values_that_cannot_be_computed_with_are_refused_by_name():
         fit_of(AWKWARD, "twice ~ x + (1 | school)")
 
 
+def test_a_residual_variance_that_runs_to_zero_gives_no_numbers():
+    with pytest.raises(UserError, match="no residual variance"):
+        fit_of(FRAME.head(9), "y ~ x + (1 | school) + (1 | rater)")
+
+
 def test_no_convergence_gives_no_numbers(monkeypatch):
     monkeypatch.setattr(search, "_MOST_STEPS", 1)
     with pytest.raises(UserError, match="variances of “school” did not converge"):
@@ -281,7 +286,9 @@ def test_a_grouping_is_written_as_it_was_read(text):
     assert formula_text(*parse_formula(text, list(FRAME))) == text
 
 
-@pytest.mark.parametrize("groups", ["(0 | room)", "(s(x) | room)", "(1 | poly(x, 2))", "(1 | 1)"])
+@pytest.mark.parametrize(
+    "groups", ["(0 | room)", "(s(x) | room)", "(1 | poly(x, 2))", "(1 | 1)", "(. | room)"]
+)
 def test_a_grouping_without_a_meaning_is_refused_at_its_place(groups):
     with pytest.raises(UserError) as refusal:
         parse_formula(f"y ~ x + {groups}", list(FRAME))
