@@ -93,7 +93,8 @@ def kind_notes(found: Prediction) -> Iterator[str]:
     if any(each.by for each in plain.groups):
         yield (
             "A known group has its own predicted effects. A new one, or none, is taken as average, "
-            "and its limits are wider by how much groups differ."
+            "and its limits are wider by how much groups differ. They rest on the fewest df of "
+            "any coefficient."
         )
     elif plain.groups:
         yield (

@@ -9,6 +9,7 @@ from core.data.dataset import Column, Dataset, Kind
 from core.data.source import Source
 from core.data.steps import behind
 from core.errors import UserError
+from core.models.predicting.prediction import group_columns
 from core.models.scoring.drift import FEW_ROWS, rounded_up
 from core.models.scoring.freezing import columns_read, inputs
 from core.models.scoring.frozen import Chapter, Fact, Frozen, KeptTable, Reading
@@ -49,6 +50,12 @@ def _without_groups(frozen: Frozen) -> Frozen:
     groups = tuple(each.forgotten() for each in frozen.equation.groups)
     equation = structs.replace(frozen.equation, groups=groups)
     names = columns_read(equation)
+    steps, private = behind(frozen.steps, names), set(group_columns(frozen.equation))
+    if exposed := [name for item in steps for name in item.step.alters if name in private]:
+        raise UserError(
+            f"A step that changes “{exposed[0]}” goes into the model’s predictors, and could name "
+            "its groups. Make that change in the data file, and freeze the model again."
+        )
     references = tuple(pair for pair in equation.spec.references if pair[0] in names)
     equation = structs.replace(equation, spec=structs.replace(equation.spec, references=references))
     read, (options, decisions, columns) = (
@@ -60,9 +67,7 @@ def _without_groups(frozen: Frozen) -> Frozen:
         decisions,
         tuple(pair for pair in columns if pair[0] in read),
     )
-    return structs.replace(
-        frozen, equation=equation, steps=behind(frozen.steps, names), reading=reading
-    )
+    return structs.replace(frozen, equation=equation, steps=steps, reading=reading)
 
 
 def _refuse_identifiers(frozen: Frozen) -> None:

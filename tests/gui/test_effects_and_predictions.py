@@ -9,7 +9,8 @@ from core.options import Model
 from core.report.blocks import Notice
 from core.report.controls import NewAnalysis
 from gui.widgets.plots.plot import Plot
-from tests.gui.using import click, open_view, pick_file
+from tests.core.models.test_predicting import FOLDER, NEW, SPECS, R
+from tests.gui.using import click, open_tab, open_view, pick_file, when_a_dialog_opens
 from tests.modelling import simulated, spec_of
 
 FORMULA = "y ~ a * h + b"
@@ -29,12 +30,12 @@ def tab(window, settle, frame, tmp_path):
     settle()
     pane = window.workspace.analyses
 
-    def open_tab(title):
+    def opened(title):
         open_view(pane, title)
         settle()
         return pane
 
-    return open_tab
+    return opened
 
 
 def field(pane, kind, label):
@@ -89,3 +90,60 @@ def test_a_file_is_predicted_row_by_row(tab, settle, frame, tmp_path):
     click(pane, "Type values instead")
     settle()
     assert pane.report.table("cases").row_count == 1
+
+
+@pytest.fixture
+def of_kind(window, settle):
+    def start(name, title):
+        window.files.open(FOLDER / "predictions.csv")
+        settle()
+        window.state.perform("New model", NewAnalysis(Model(SPECS[name])))
+        settle()
+        open_tab(window, title)
+        settle()
+        return window.workspace.analyses
+
+    return start
+
+
+def choose(pane, settle, label, option):
+    box = field(pane, QComboBox, label)
+    box.showPopup()
+    box.view().setCurrentIndex(box.model().index(box.findText(option), 0))
+    QTest.keyClick(box.view(), Qt.Key.Key_Return)
+    settle()
+
+
+def test_choosing_a_known_group_gives_its_own_prediction(of_kind, settle):
+    pane = of_kind("mixed", "Predict")
+    type_in(pane, "x", "4")
+    settle()
+    choose(pane, settle, "arm", "a")
+    new = pane.report.table("cases")
+    choose(pane, settle, "school", "school03")
+    choose(pane, settle, "class", "k2")
+    known = pane.report.table("cases")
+    assert (new["group_status"][0], known["group_status"][0]) == ("New", "Known")
+    assert known["prediction"][0] == pytest.approx(R["mixed"]["predicted"][0], rel=1e-5)
+    assert new["conf_high"] - new["conf_low"] > known["conf_high"] - known["conf_low"]
+
+
+def test_one_level_can_be_shown_alone_and_a_frozen_model_scores_them_all(
+    of_kind, window, settle, tmp_path
+):
+    pane = of_kind("ordinal", "Effects")
+    choose(pane, settle, "Effect on", "g4")
+    found = pane.report.table("marginal_effects")["estimate"]
+    assert found == pytest.approx(R["ordinal"]["changes"][3::4], abs=1e-6)
+    open_tab(window, "Model card")
+    settle()
+    click(pane, "Freeze this model")
+    settle()
+    NEW.assign(grade=["g1", "g4", "g3"]).to_csv(tmp_path / "new.csv", index=False)
+    when_a_dialog_opens(lambda: pick_file(tmp_path / "new.csv"))
+    click(pane, "Score a file…")
+    settle()
+    assert list(pane.report.table("predictions")["prediction"]) == R["ordinal"]["likeliest"]
+    open_tab(window, "History")
+    settle()
+    assert pane.report.table("runs")["observed"] == pytest.approx([2 / 3])

@@ -16,11 +16,12 @@ def for_the_tab(subject: Subject) -> Controls:
     if len(subject.predictors) > 1:
         controls.extend(_which_predictors(subject))
     if len(answers := subject.answers) > 1:
-        chosen = subject.model.effects.answer
+        chosen, of_levels = subject.model.effects.answer, bool(answers[""].levels)
+        names = {key: key or "Every level" for key in answers}
         controls.append(
             Choice(
                 "Effect on",
-                {key: scale.label for key, scale in answers.items()},
+                names if of_levels else {"": "Expected count", "0": "Probability of a zero"},
                 chosen if chosen in answers else "",
                 lambda answer: subject.choosing(answer=answer),
             )

@@ -9,6 +9,7 @@ from core.arrays import Floats
 from core.data.dataset import Column
 from core.data.values import taken, value_names
 from core.explain.effects.curves import Curve, Subject
+from core.explain.effects.figures import some_levels
 from core.explain.estimates import amounts, limits_named, varies
 from core.explain.method import errors_used
 from core.formula.evaluate import as_numbers
@@ -40,7 +41,7 @@ def reading(subject: Subject) -> str:
 
 def caption(subject: Subject) -> str:
     fit, focused = subject.fit, subject.curves[0] if subject.focus else None
-    notes = [others_held(subject, focused)]
+    notes = [others_held(subject, focused), some_levels(subject).strip()]
     if subject.scale.median:
         notes.append(f"Undoing {fit.design.outcome_name} gives the median, not the mean.")
     for by in (curve.by for curve in subject.curves if curve.by):

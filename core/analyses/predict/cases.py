@@ -144,7 +144,8 @@ def _figure_of_levels(forecast: Forecast) -> Figure:
     heights = np.array([scale.with_limits(x, forecast.level) for x in forecast.found.on(scale)])
     marks = []
     for case, (middle, low, high) in enumerate(heights.T):
-        places = np.arange(scale.outputs) + 0.5 * (case - (count - 1) / 2) / count
+        places = np.arange(scale.outputs, dtype=np.float64)
+        places += 0.5 * (case - (count - 1) / 2) / count
         name = f"Case {case + 1}" * (count > 1)
         marks.append(Intervals(places, middle, low, high, "y", case, name))
     title = f"The probability of each level, with {percent(forecast.level)} limits"

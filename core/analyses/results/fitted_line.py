@@ -50,7 +50,11 @@ def fitted_line(fit: Fit, level: float) -> Iterator[Figure]:
     if levels:
         axis = Axis(column.name, levels.names)
         middle, low, high = curve.heights
-        marks.append(Intervals(np.arange(len(middle)) + 0.27, middle, low, high, colour="fit"))
+        marks.append(
+            Intervals(
+                np.arange(0.27, len(middle), dtype=np.float64), middle, low, high, colour="fit"
+            )
+        )
     else:
         axis = axis_of(curve)
         marks += banded(curve, as_numbers(curve.grid), [(curve.strands[0], "fit", "")])

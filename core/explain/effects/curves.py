@@ -27,6 +27,7 @@ from core.models.predicting.scales import Scale, model_scale, natural_scale, zer
 from core.options import Model
 
 MOST_SERIES = 6
+_MOST_DRAWN_LEVELS = 7  # as many as there are colours
 _MOST_INTERACTIONS = 6
 _MOST_PREDICTORS = 24
 
@@ -127,6 +128,14 @@ class Subject:
         options = self.model.effects
         own = model_scale(self.fit) if options.model_scale else None
         return self.fixed_scale or own or self.answers.get(options.answer, self.answers[""])
+
+    @cached_property
+    def drawn_outputs(self) -> list[int]:
+        """Of many levels of the outcome, the commonest."""
+        if self.scale.outputs <= _MOST_DRAWN_LEVELS:
+            return list(range(self.scale.outputs))
+        sizes = np.bincount(self.fit.design.y.astype(np.intp), self.fit.design.weights)
+        return sorted(np.argsort(-sizes, kind="stable")[:_MOST_DRAWN_LEVELS].tolist())
 
     @cached_property
     def focus(self) -> Predictor | None:

@@ -30,15 +30,19 @@ def figures(subject: Subject, curves: Sequence[Curve] = ()) -> Iterator[Figure]:
     shared = _shared_limits(np.concatenate(alone, axis=1)) if len(alone) > 1 else None
     for curve in curves:
         panels = list(_panels(curve))
+        limits = shared
+        if curve.by:
+            limits = _shared_limits(curve.heights) if len(panels) > 1 else None
         for title, label, drawn in panels:
             figure = Figure(
                 f"effect:{title}",
                 title,
                 axis_of(curve),
-                Axis(label, limits=None if curve.by else shared),
+                Axis(label, limits=limits),
                 [],
                 subject.fit.no_inference
-                or f"The fitted value with its {percent(subject.model.level)} confidence limits.",
+                or f"The fitted value with its {percent(subject.model.level)} confidence limits."
+                + some_levels(subject),
                 size="full" if subject.focus and len(panels) == 1 else "half",
             )
             heights = np.concatenate([curve.heights[0, strand.rows] for strand, _, _ in drawn])
@@ -50,6 +54,11 @@ def figures(subject: Subject, curves: Sequence[Curve] = ()) -> Iterator[Figure]:
                 yield replace(figure, marks=banded(curve, as_numbers(curve.grid), drawn))
 
 
+def some_levels(subject: Subject) -> str:
+    drawn, total = len(subject.drawn_outputs), subject.scale.outputs
+    return f" The {drawn} commonest of the outcome’s {total} levels are drawn." * (drawn < total)
+
+
 def axis_of(curve: Curve) -> Axis:
     dates = curve.grid.kind is Kind.DATE
     return Axis(curve.predictor.name, scale="date" if dates else "linear")
@@ -57,15 +66,16 @@ def axis_of(curve: Curve) -> Axis:
 
 def _panels(curve: Curve) -> Iterator[tuple[str, str, list[Drawn]]]:
     """Colour tells the outcome's levels apart, unless it is needed for a second predictor."""
-    scale = curve.subject.scale
+    scale, outputs = curve.subject.scale, curve.subject.drawn_outputs
     if curve.by is None:
         names = scale.levels or ("",)
         label = f"Probability of {scale.subject}" if scale.levels else scale.label
-        yield curve.title, label, [(x, x.output, names[x.output]) for x in curve.strands]
+        strands = enumerate(x for x in curve.strands if x.output in outputs)
+        yield curve.title, label, [(x, colour, names[x.output]) for colour, x in strands]
         return
     by = curve.by.predictor
     names = tuple(x if by.column.has_levels else f"{by.name} = {x}" for x in curve.by.names)
-    for output in range(scale.outputs):
+    for output in outputs:
         title = f"{curve.title}: {scale.levels[output]}" if scale.levels else curve.title
         own = (strand for strand in curve.strands if strand.output == output)
         yield title, scale.only(output).label, [(x, x.at, names[x.at]) for x in own]

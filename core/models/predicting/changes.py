@@ -36,6 +36,7 @@ from core.stats.sweep import summed, sweep
 
 _MOST_WORK = 130_000_000  # in predictions with one plain term changed: about a second
 _SPLINE_WORK = 8
+_COMBINING_WORK = 2  # times as much, for each output of several linear predictors
 _LEAST_SAMPLED_ROWS = 200_000
 _STEP = 1e-5
 _YEAR = 365.25
@@ -87,7 +88,8 @@ def average_changes(
     swept = [change for change in changes if change.values is None or not scale.straight]
     parts = linear_parts(fit)
     breadth = scale.outputs * len(parts)
-    work = sum(_work(part, change) for change in swept for part in parts) * scale.outputs or 1
+    work = sum(_work(part, change) for change in swept for part in parts) or 1
+    work *= _COMBINING_WORK * scale.outputs if scale.combination else 1
     least = max(_LEAST_SAMPLED_ROWS // breadth, _LEAST_SAMPLED_ROWS // 10)
     count = min(fit.n, max(int(share * _MOST_WORK / work), least))
     found = dict(zip(swept, _row_by_row(fit, scale, swept, count), strict=True))

@@ -115,7 +115,8 @@ def _places(groups: Groups, data: Dataset) -> Ints:
         return np.full(data.row_count, -1)
     known, given = [], []
     for learnt, names in zip(groups.by, groups.names, strict=True):
-        codes, levels = pd.Index(names).factorize()
+        levels = pd.Index(names).unique()
+        codes = levels.get_indexer(pd.Index(names))
         column = categories(learnt, data)
         known.append(codes)
         given.append(np.append(levels.get_indexer(column.levels), -1)[column.values] + 1)

@@ -66,7 +66,8 @@ class Prediction:
 
     @cached_property
     def predicted(self) -> Mask:
-        return ~np.isnan(np.atleast_2d(self.means)[0])
+        rows: Mask = ~np.isnan(np.atleast_2d(self.means)[0])
+        return rows
 
     @cached_property
     def all_faults(self) -> dict[str, Mask]:
@@ -200,7 +201,7 @@ def predict(fit: Fit | Equation, data: Dataset) -> Prediction:
         for place, (part, matrix) in enumerate(zip(fit.parts, matrices, strict=True)):
             linear[place] = matrix.times(np.array(part.coefficients))
             linear[place] += offset(offset_terms(fit.spec, part.blueprint, place), data)
-        failed = ~np.isfinite(linear).all(axis=0)
+        failed = ~np.isfinite(linear.sum(axis=0))
         for each in members:
             failed |= ~np.isfinite(each.matrix.times(np.ones(each.matrix.width)))
         faults = _faults(fit, data, matrices, failed)

@@ -78,6 +78,6 @@ def _by_term(
         for label, span in zip(own[place], matrix.spans, strict=True):
             tables[place][span, labels[label]] = part.coefficients[span.start : span.stop]
             centres[labels[label], place] = next(remaining)
-    active = np.concatenate(tables).any(axis=0)
+    active = np.count_nonzero(np.concatenate(tables), axis=0) > 0
     names = [label for label, at in labels.items() if active[at]]
     return names, [table[:, active] for table in tables], centres[active]

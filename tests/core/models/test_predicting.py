@@ -17,8 +17,9 @@ from core.analyses.predict import predictions
 from core.analyses.scoring import drift, performance, scores
 from core.analyses.scoring.subject import run_of
 from core.data.source import Source
-from core.data.steps import EditLevels
+from core.data.steps import EditLevels, Lag
 from core.engine import Engine, Request
+from core.errors import UserError
 from core.formula.terms import parse_formula
 from core.models.fitting import fit_model
 from core.models.predicting.prediction import predict
@@ -234,6 +235,13 @@ def test_a_shared_copy_knows_no_group_and_says_so(tmp_path):
     assert set(table["group_status"]) == {"New"}
     assert table["prediction"][2] == pytest.approx(R["mixed"]["predicted"][2], rel=1e-5)
     assert "holds no group’s name" in table.notes[0]
+
+
+def test_a_copy_whose_predictors_need_a_step_that_names_groups_is_refused(tmp_path):
+    steps = EditLevels("school", (("A", ("school01",)),)), Lag("x", "before", within="school")
+    spec = spec_of(FRAME.assign(before=0), "y ~ before + (1 | school)")
+    with pytest.raises(UserError, match="could name its groups"):
+        without_rows(frozen(Model(spec), tmp_path, steps))
 
 
 def test_a_groups_line_and_its_reading_stop_where_its_rows_do():
