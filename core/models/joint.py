@@ -112,9 +112,9 @@ def parts_of(
     uncentred, deviance = as_reported(problem, maximum.coefficients), -2 * maximum.log_likelihood
 
     def part(span: slice, design: Design, plain: Solution, link: Link) -> PartFit:
-        own = {"coefficients": maximum.coefficients[span], "uncentred": uncentred[span]}
-        own |= {"root": maximum.root[span], "unbounded": maximum.unbounded[span]}
-        solution = PartSolution(**fields_of(plain) | own | {"loss": deviance}, plain=plain)
+        own = replace(plain, coefficients=maximum.coefficients[span], uncentred=uncentred[span])
+        own = replace(own, root=maximum.root[span], loss=deviance)
+        solution = PartSolution(**fields_of(own), plain=plain, unbounded=maximum.unbounded[span])
         return PartFit(design, family, link, NORMAL, solution, deviance)
 
     return tuple(part(span, *own) for span, own in zip(problem.spans, each, strict=True))

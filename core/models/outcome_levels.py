@@ -16,12 +16,12 @@ from core.models.design.sample import Sample
 from core.models.outcome import MOST_LEVELS, Outcome
 from core.models.spec import ModelSpec
 from core.report.controls import Button
-from core.report.formatting import quoted
+from core.report.formatting import listed, quoted
 
 _GLANCE = 2000  # rows that are enough to tell most measurements from levels
 
-Grounds = Literal["numbers", "ranked", "names", "listed", "alphabet"]
-"""What an order rests on. "listed" is the table's own, where nothing says that it is a ranking."""
+Grounds = Literal["numbers", "ranked", "names", "coded", "none"]
+"""What an order rests on. A file's codes need not be a ranking."""
 
 
 @remembered
@@ -38,13 +38,16 @@ def has_natural_order(column: Column) -> bool:
 def order_of(column: Column, levels: tuple[str, ...]) -> tuple[tuple[str, ...], Grounds]:
     if not column.has_levels:
         return levels, "numbers"
-    alphabetical = list(levels) in (sorted(levels), sorted(levels, key=str.lower))
     evident = evident_order(levels)
-    if column.ordered and not (alphabetical and evident):
+    if column.ordered and not (evident and _is_alphabetical(levels)):
         return levels, "ranked"
     if evident:
         return evident, "names"
-    return levels, "alphabet" if alphabetical else "listed"
+    return levels, "coded" if column.coded else "none"
+
+
+def _is_alphabetical(levels: tuple[str, ...]) -> bool:
+    return list(levels) in (sorted(levels), sorted(levels, key=str.lower))
 
 
 def order_in_words(levels: tuple[str, ...]) -> str:
@@ -68,7 +71,7 @@ def _occurring(column: Column) -> tuple[str, ...]:
 def ordered_outcome(expr: Expr, spec: ModelSpec, data: Dataset, sample: Sample) -> Outcome:
     learnt, column, levels = _in_use(expr, spec, data, sample)
     order, grounds = order_of(column, levels)
-    if spec.order or grounds == "alphabet":
+    if spec.order or grounds == "none":
         _require_every_level(spoken(expr), spec, levels)
     return _coded(learnt, column, sample, spec.order or order)
 
@@ -83,7 +86,7 @@ def unordered_outcome(expr: Expr, spec: ModelSpec, data: Dataset, sample: Sample
 def _coded(learnt: Expr, column: Column, sample: Sample, order: tuple[str, ...]) -> Outcome:
     coded = as_categories(column)
     positions = np.zeros(len(coded.levels))
-    positions[coded.levels.get_indexer(list(order))] = np.arange(len(order))
+    positions[[coded.level_names.index(level) for level in order]] = np.arange(len(order))
     return Outcome(positions[coded.values[sample.index]], learnt, levels=order)
 
 
@@ -155,19 +158,19 @@ def _require_every_level(name: str, spec: ModelSpec, levels: tuple[str, ...]) ->
         places[f"Above “{given[-1]}”"] = len(given)
         orders = {label: (*given[:at], *left, *given[at:]) for label, at in places.items()}
     else:
-        question = "Which comes next?" if given else "Give the order. Which is the lowest?"
+        question = "Which comes next?" if given else "Which is the lowest?"
         last = {level: [x for x in left if x != level and len(left) == 2] for level in left}
         orders = {level: (*given, level, *last[level]) for level in left}
     finding = (
         f"The order of “{name}” ({order_in_words(given)}) does not place {quoted(left)}."
         if given
-        else f"An ordinal model needs the order of the levels of “{name}”, and the table has them "
-        f"only alphabetically: {quoted(levels)}."
+        else f"An ordinal model needs the order of the levels of “{name}”, and nothing in the "
+        f"table says what it is: {listed((f'“{level}”' for level in levels), MOST_LEVELS)}."
     )
     buttons = [Button(label, replace(spec, order=order)) for label, order in orders.items()]
     if not given:
         buttons += [
-            Button("Alphabetical order is right", replace(spec, order=levels)),
+            Button("They are in order as listed", replace(spec, order=levels)),
             Button("They have no order", _as_family(spec, "multinomial")),
         ]
     raise UserError(f"{finding} {question}", remedies=tuple(buttons), severity="info")

@@ -24,7 +24,8 @@ def working_fit(part: PartFit, linear: Floats, information: Floats, slopes: Floa
     """From each row's expected information and slope of the log-likelihood in this part."""
     design, roots = part.design, np.sqrt(information)
     step = least_squares(design.matrix, fixed_target(design.y, information), aliased=part.aliased)
-    own = fields_of(part) | {"solution": replace(step, coefficients=part.solution.coefficients)}
+    own = fields_of(part)
+    own["solution"] = replace(step, coefficients=part.solution.coefficients)
     pearson = slopes / np.where(roots > 0, roots, np.inf)
     return WorkingFit(**own, linear=linear, roots=roots, pearson=pearson)
 

@@ -24,7 +24,7 @@ from core.report.blocks import Block, Notice, Section
 from core.report.figures import Axis, Figure, Line, Mark, Points
 from core.study import Study
 
-_MOST_GROUPS, _LEAST_IN_A_GROUP = 10, 30
+_MOST_GROUPS, _LEAST_IN_A_GROUP = 10, 100
 
 
 def level_verdicts(fit: LevelFit, data: Dataset, *own: Notice | None) -> list[Notice]:
@@ -49,7 +49,7 @@ def row_and_term_plots(subject: Subject, fit: LevelFit) -> Iterator[Figure]:
 
 
 def calibration_plot(fit: LevelFit) -> Figure:
-    count = min(max(fit.n // _LEAST_IN_A_GROUP, 2), _MOST_GROUPS)
+    count = min(max(fit.n // _LEAST_IN_A_GROUP, 3), _MOST_GROUPS)
     weights, diagonal = fit.design.weights, np.array([0.0, 1.0])
     weights = np.ones(fit.n) if weights is None else weights
     marks: list[Mark] = [Line(diagonal, diagonal, "guide", dashed=True, sets_range=False)]

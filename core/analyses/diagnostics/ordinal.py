@@ -70,7 +70,9 @@ def _slope_plot(fit: OrdinalFit, found: Splits, level: float) -> Figure:
         own = Estimates(
             found.slopes[place, shown] * units, found.errors[place, shown] * units, np.inf
         )
-        at = np.arange(len(shown)) + _DODGE * ((place + 0.5) / len(fit.splits) - 0.5)
+        at = np.arange(len(shown), dtype=np.float64) + _DODGE * (
+            (place + 0.5) / len(fit.splits) - 0.5
+        )
         marks.append(Intervals(at, own.values, *own.limits(level), "y", place, name))
     worst = f" (the {_MOST_SLOPES} least alike)" * (len(shown) < len(columns))
     return Figure(

@@ -114,7 +114,10 @@ def level_column(
     if not cells.levels:
         return _in_natural_order(column)
     order = np.argsort(pd.Index(cells.levels).get_indexer(column.levels), kind="stable")
-    return replace(column.recoded(np.argsort(order), column.levels[order]), ordered=cells.ordered)
+    column = column.recoded(np.argsort(order), column.levels[order])
+    spellings = (column.levels, column.levels.str.lower())
+    coded = not any(names.is_monotonic_increasing for names in spellings)
+    return replace(column, ordered=cells.ordered, coded=coded)
 
 
 def _in_natural_order(column: Column) -> Column:

@@ -38,12 +38,13 @@ def _degeneracies(fit: LevelFit) -> Iterator[Notice]:
 def order_notice(fit: LevelFit) -> Notice:
     """Says the order that an ordinal model takes, and what that rests on."""
     column = whole_column(fit.design.outcome.learnt, fit.design.data)
-    grounds = "as chosen" if fit.spec.order else _GROUNDS.get(order_of(column, fit.levels)[1])
+    own = tuple(level for level in column.level_names if level in fit.levels)
+    grounds = "as chosen" if fit.spec.order else _GROUNDS.get(order_of(column, own)[1])
     order = f"The order of “{fit.design.outcome_name}” is {order_in_words(fit.levels)}"
     reverse = Button("Reverse it", replace(fit.asked, order=fit.levels[::-1]))
     if grounds:
         return Notice("level_order", f"{order}, {grounds}.", "info", [reverse])
-    message = f"{order}, as the table lists them. Nothing says that this is a ranking, so check it."
+    message = f"{order}, as the file codes them. Codes need not be a ranking, so check it."
     keep = Button("This order is right", replace(fit.asked, order=fit.levels))
     return Notice("level_order", message, "warning", [keep, reverse])
 
@@ -76,7 +77,7 @@ def separation_notice(fit: LevelFit) -> Notice | None:
     places = dict.fromkeys(parameter.term for parameter, _ in lost)
     terms = [fit.spec.main.terms[place] for place in places if place is not None]
     ruled_out = fit.probabilities < _RULED_OUT
-    rows = ruled_out.any(axis=0)
+    rows = np.asarray(ruled_out.any(axis=0))
     finding = listed(_empty_cells(fit, ruled_out), 3) or (
         f"some levels never occur in the {counted(int(rows.sum()), 'row')} that "
         f"{quoted(map(term_label, terms)) or 'the model'} can single out"

@@ -94,6 +94,7 @@ class Cumulative:
         slopes[:, 0] = density[:-1] - density[1:]
         gaps = np.arange(1, count)
         slopes[gaps, gaps], slopes[gaps + 1, gaps] = density[2:-1], -density[2:-1]
+        slopes *= self.means(linear)[:, None] > 0  # so far out that both of its ends are clipped
         return slopes
 
     def log_likelihoods(self, linear: Floats, y: Floats) -> Floats:

@@ -56,7 +56,9 @@ def maximise(problem: Problem, start: Floats, held: Mask | None = None) -> Maxim
                 grown = _GROWTH * _variances(problem, before.root)
                 unbounded = _variances(problem, step.root) > grown
             if slow or step.damped or unbounded.any():  # some may have got there already
-                most = _UNINFORMED * _variances(problem, unit_root(problem, ~step.root.any(axis=1)))
+                most = _UNINFORMED * _variances(
+                    problem, unit_root(problem, np.count_nonzero(step.root, axis=1) == 0)
+                )
                 unbounded |= _variances(problem, step.root) > most
             if step.damped and not unbounded.any():
                 break

@@ -5,7 +5,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
+from scipy.optimize import linprog
 
+from core.cli import main
+from core.data.steps import EditLevels
 from core.errors import UserError
 from core.models.fitting import fit_model
 from core.models.inference.hypotheses import overall_test, term_tests
@@ -16,6 +19,7 @@ from core.models.ordinal import slopes, thresholds
 from core.models.predicting.other_rows import at_rows
 from core.models.residuals import fitted, quantile_residuals
 from core.options import Model
+from core.project.stored_names import renamed
 from core.report.blocks import Absent, Notice
 from core.report.figures import Figure
 from core.stats.glm import sampling
@@ -235,12 +239,77 @@ def test_options_without_meaning_are_refused():
 
 def test_an_alphabetical_order_is_asked_about_and_never_assumed():
     data, asked = dataset_of(FRAME), refusal(FRAME, "mode ~ x")
-    assert "only alphabetically" in str(asked)
+    assert "nothing in the table says what it is" in str(asked)
     with pytest.raises(UserError, match="does not place “bike” and “bus”") as again:
         fit_model(data, remedy(asked, "car"))
     assert fit_model(data, remedy(again.value, "bike")).levels == ("car", "bike", "bus")
     missing = refusal(FRAME, "mode ~ x", order=("car", "bus"))
     assert remedy(missing, "Below “bus”").order == ("car", "bike", "bus")
+
+
+def test_a_rename_does_not_pass_the_alphabet_off_as_an_order():
+    data, step = dataset_of(FRAME), EditLevels("mode", (("walk", ("bike",)),))
+    data = data.with_column(step.apply(None, data).columns["mode"])
+    with pytest.raises(UserError, match="Which is the lowest"):
+        fit_model(data, spec_of(FRAME, "mode ~ x", family="ordinal"))
+
+
+def test_a_chosen_order_follows_renamed_and_merged_levels():
+    spec = spec_of(
+        FRAME, "grade ~ x", family="ordinal", order=("poor", "fair", "good", "excellent")
+    )
+    new = {"poor": "bad", "good": "fine", "excellent": "fine"}
+    assert renamed(spec, {}, lambda _, level: new.get(level, level)).order == (
+        "bad",
+        "fair",
+        "fine",
+    )
+
+
+def test_a_files_own_codes_give_the_order_and_ask_to_be_checked(tmp_path, capsys):
+    coded, path = pd.Categorical(FRAME["mode"], ["car", "bike", "bus"]), tmp_path / "coded.parquet"
+    FRAME.assign(mode=coded).to_parquet(path)
+    project = str(tmp_path / "coded.fitbench")
+    for command in (
+        ["fit", str(path), "mode ~ x", "--family", "ordinal", "--save", project],
+        ["report", project],
+    ):
+        assert main([*command, "--format", "json"]) == 0
+        found = {x["code"]: x for x in json.loads(capsys.readouterr().out)["notices"]}
+        assert "car < bike < bus, as the file codes" in found["level_order"]["message"]
+        assert found["level_order"]["severity"] == "warning"
+    assert main(["fit", str(FOLDER / "levels.csv"), "mode ~ x", "--family", "ordinal"]) != 0
+
+
+@pytest.mark.parametrize("link", ["probit", "cloglog"])
+def test_a_far_out_row_leaves_the_plots_of_probabilities_finite(link):
+    frame = rated(2)
+    frame.loc[0, ["x", "y"]] = 90.0, 4.0
+    lines = report(frame, "y ~ x", "ordinal", link=link).find(Figure)[0].marks[1::2]
+    assert sum(line.y for line in lines) == approx(1)
+
+
+def separable(fit):
+    """Whether a linear programme finds a direction that harms no row and helps some."""
+    x, count = fit.design.matrix.block(slice(0, fit.n)).dense.T, len(fit.levels)
+    cuts, parts, sides = np.eye(count - 1), np.eye(count)[:, 1:], []
+    for row, own in zip(x, fit.design.y.astype(int), strict=True):
+        if fit.family.ordered:
+            sides += [np.r_[-row[1:], cut] for cut in cuts[own : own + 1]]
+            sides += [np.r_[row[1:], -cut] for cut in cuts[:own][-1:]]
+        else:
+            sides += [np.kron(parts[own] - other, row) for other in parts]
+    sides = np.array(sides)
+    return linprog(-sides.sum(axis=0), -sides, np.zeros(len(sides)), bounds=(-1, 1)).fun < -1e-6
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_separation_is_found_just_where_a_linear_programme_finds_it(family):
+    frames = (rated(seed, 18 if family == "ordinal" else 40, 3) for seed in range(40))
+    fits = [fit_of(frame, "y ~ x + g", family=family) for frame in frames if frame.y.nunique() == 3]
+    expected = [separable(fit) for fit in fits]
+    assert [fit.maximum.unbounded.any() for fit in fits] == expected
+    assert any(expected) and not all(expected)
 
 
 def test_the_order_is_always_stated():
