@@ -5,7 +5,7 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.models.mixed.fit import MixedFit
 from core.models.mixed.modes import Effect, effects_of
-from core.report.blocks import Field, Format, Table
+from core.report.blocks import Cell, Field, Format, Table
 from core.report.figures import Axis, Band, Figure, Groups, Intervals, Mark, Points, Rule
 from core.report.formatting import percent
 
@@ -35,7 +35,7 @@ def _caterpillar(fit: MixedFit, effect: Effect, level: float, place: int, of: in
     if groups.count <= _MOST_WHISKERS:
         marks.append(Intervals(positions, found.values[order], low, high, "y" if named else "x"))
     else:
-        marks.append(Band(*(_averaged(each) for each in (positions, low, high))))
+        marks.append(Band(_averaged(positions), _averaged(low), _averaged(high)))
     x, y = (value, rank) if named else (rank, value)
     marks.append(Points(x, y, rows, units=units_of(effect)))
     limits = "whiskers are its" if groups.count <= _MOST_WHISKERS else "band is the typical"
@@ -64,7 +64,7 @@ def _averaged(values: Floats) -> Floats:
 
 
 def effects_table(fit: MixedFit, level: float) -> Table:
-    lines: list[tuple[str, str, str, int, float, float, float, float]] = []
+    lines: list[tuple[Cell, ...]] = []
     for effect in effects_of(fit):
         groups, found = effect.random.groups, effect.estimates
         numbers = np.array([found.values, found.errors, *found.limits(level)])

@@ -117,7 +117,7 @@ def _adjusted_r_squared(fit: MixedFit) -> float:
 
 @particulars.register
 def _particulars(fit: MixedFit) -> list[Particular]:
-    found = []
+    found: list[Particular] = []
     for effects in fit.random:
         names, title = effects.groups.effects, effects.groups.title
         pairs = zip(names, deviations(effects).tolist(), strict=True)

@@ -1,5 +1,6 @@
 """A fitted mixed model. Its solution holds the fixed effects, by generalised least squares."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -27,7 +28,7 @@ class RandomEffects:
         """Times its transpose, the covariance of one group's effects."""
         own = self.point.factors[self.level]
         kept: Floats = np.dot(self.basis, own * (lengths(own) > BOUNDARY))
-        return kept * np.sqrt(self.point.variance)
+        return kept * math.sqrt(self.point.variance)
 
     @property
     def covariance(self) -> Floats:
@@ -76,7 +77,7 @@ class RandomEffects:
     @property
     def _live(self) -> Floats:
         """The basis, with exact zeros for an effect that has no variance."""
-        found: Floats = self.basis * self.factor.any(axis=1)[:, None]
+        found: Floats = self.basis * self.factor.any(axis=1, keepdims=True)
         return found
 
     def _own(self, vectors: Floats) -> Floats:

@@ -107,4 +107,5 @@ def _renumbered(codes: Ints) -> Ints:
         return np.unique_inverse(codes).inverse_indices
     present = np.zeros(codes.max() + 1, dtype=np.bool_)
     present[codes] = True
-    return (np.cumsum(present) - 1)[codes]
+    found: Ints = (np.cumsum(present) - 1)[codes]
+    return found

@@ -45,7 +45,8 @@ def _cooks_distance(fit: MixedFit) -> Floats:
     """How far the fixed effects move without the row. That its own group's do is no concern."""
     room = 1 - residuals.leverage(fit)
     pull = residuals.standardised_residuals(fit) ** 2 * _through_coefficients(fit)
-    return pull / (np.where(room > 0, room, np.nan) * fit.rank)
+    found: Floats = pull / (np.where(room > 0, room, np.nan) * fit.rank)
+    return found
 
 
 @residuals.studentised_residuals.register

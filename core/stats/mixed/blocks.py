@@ -45,7 +45,8 @@ def inverted(blocks: Floats) -> tuple[Floats, float]:
         inverses = np.array([multiplied(root, root.T) for root in roots])
         return inverses, -2 * sum(float(np.log(root.diagonal()).sum()) for root in roots)
     if size > _SMALL:
-        return np.linalg.inv(blocks), float(np.linalg.slogdet(blocks).logabsdet.sum())
+        inverses = np.asarray(np.linalg.inv(blocks), dtype=np.float64)
+        return inverses, float(np.linalg.slogdet(blocks).logabsdet.sum())
     # LAPACK spends longer on calling for so small a block than on inverting it.
     work, total = blocks.transpose(1, 2, 0).copy(), 0.0
     for place in range(size):

@@ -103,4 +103,5 @@ class Posterior:
 
     def _places(self, level: int, groups: Ints) -> Ints:
         size = self._sums.levels[level].size
-        return self._sums.spans[level].start + groups[:, None] * size + np.arange(size)
+        found: Ints = self._sums.spans[level].start + groups[:, None] * size + np.arange(size)
+        return found

@@ -55,7 +55,10 @@ class Satterthwaite:
         with np.errstate(all="ignore"):
             units = contrasts / np.linalg.norm(contrasts, axis=1, keepdims=True)
         shifts = (np.einsum("ij,ij->i", multiplied(units, each), units) for each in self.changes)
-        return 1 / sum((shift**2 for shift in shifts), np.full(len(units), 1 / self.residual_df))
+        found: Floats = 1 / sum(
+            (shift**2 for shift in shifts), np.full(len(units), 1 / self.residual_df)
+        )
+        return found
 
     def joint_df(self, independent: Floats) -> float:
         """Those of the F distribution that has the mean of these contrasts' average t²."""

@@ -56,7 +56,7 @@ def best_point(sums: Sums, restricted: bool) -> Point:
 
 
 def directions(point: Point) -> list[Direction]:
-    found = []
+    found: list[Direction] = []
     for place, (level, factor) in enumerate(zip(point.sums.levels, point.factors, strict=True)):
         axes, units = factor / lengths(factor), np.eye(level.size)
         pairs = np.tril_indices(level.size) if level.correlated else np.diag_indices(level.size)
@@ -77,14 +77,16 @@ def curvature(point: Point) -> Floats:
     rows = []
     for way in ways:
         typical = math.sqrt(sums.levels[way.level].count / sums.rows)  # a group mean's error
-        size = share * max(np.linalg.norm(np.dot(way.change.T, point.factors[way.level])), typical)
+        length = float(np.linalg.norm(np.dot(way.change.T, point.factors[way.level])))
+        size = share * max(length, typical)
         up, down = (
             Point(sums, point.moved([way], np.array([step])), point.restricted).gradient(ways)
             for step in (size, -size)
         )
         rows.append((up - down) / (2 * size))
     found = np.array(rows)
-    return (found + found.T) / 2
+    symmetric: Floats = (found + found.T) / 2
+    return symmetric
 
 
 def spectrum(hessian: Floats) -> tuple[Floats, Floats]:

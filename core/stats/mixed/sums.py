@@ -41,9 +41,9 @@ class Level:
         sums = [[np.bincount(self.codes, z * v, self.count) for v in vectors] for z in self.values]
         return np.transpose(sums, (2, 0, 1)).reshape(self.width, -1)
 
-    def times(self, effects: Floats) -> Floats:
-        """(Zb)', from an array of (group, effect, vector)."""
-        found: Floats = np.einsum("ij,jik->kj", self.values, effects[self.codes])
+    def times(self, effects: Floats, rows: Ints) -> Floats:
+        """(Zb)' in these rows, from an array of (group, effect, vector)."""
+        found: Floats = np.einsum("ij,jik->kj", self.values[:, rows], effects[self.codes[rows]])
         return found
 
     def products(self, weights: Floats | None) -> Floats:
