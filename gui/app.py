@@ -24,11 +24,10 @@ from PySide6.QtWidgets import QApplication
 from gui import home, screen
 from gui.icons import icon
 from gui.jobs import Jobs, Lane, explained
-from gui.theme import theme
+from gui.theme import TEXT_SIZES, USUAL_TEXT_SIZE, theme
 from gui.window import Window
 
 log = logging.getLogger(__name__)
-_FONT_PIXELS = 13
 _COLLECT_EVERY_MS = 500
 
 
@@ -46,7 +45,9 @@ def start(path: Path | None) -> tuple[QApplication, Window]:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     application = _application()
     _start_log()
-    theme.install(str(home.settings().value("appearance", "system")))
+    appearance = str(home.settings().value("appearance", "system"))
+    size = home.number("text size", USUAL_TEXT_SIZE)
+    theme.install(appearance, size if size in TEXT_SIZES else USUAL_TEXT_SIZE)
     jobs = Jobs(application)
     report_exceptions(jobs)
     window = Window(jobs)
@@ -72,11 +73,11 @@ def _application() -> QApplication:
     application = QApplication(["fitbench"])
     qInstallMessageHandler(lambda _kind, _context, message: log.warning("Qt: %s", message))
     application.setApplicationName("Fitbench")
+    application.setDesktopFileName("fitbench")  # how Wayland finds the icon
     application.setWindowIcon(icon("app"))
     font = application.font()
     if sys.platform == "linux":  # elsewhere the system's own font is a good one
         font.setFamilies(["Inter", "Noto Sans", "Ubuntu", "Liberation Sans", font.family()])
-    font.setPixelSize(_FONT_PIXELS)
     application.setFont(font)
     return application
 

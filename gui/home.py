@@ -21,6 +21,12 @@ def settings() -> QSettings:
     return QSettings(str(folder() / "settings.ini"), QSettings.Format.IniFormat)
 
 
+def number(key: str, usual: int) -> int:
+    """A whole number from the settings, which anyone may have edited."""
+    text = str(settings().value(key))
+    return int(text) if text.isdecimal() and len(text) < 6 else usual
+
+
 def recent_files() -> list[Path]:
     """The latest first."""
     return [Path(line) for line in str(settings().value("recent", "")).split("\n") if line]

@@ -20,7 +20,6 @@ class NotesPane(QFrame):
         self.editor = QPlainTextEdit(tabChangesFocus=True)
         self.editor.setAccessibleName("Notes")
         self.editor.setPlaceholderText("Why this analysis, and what you make of it")
-        self.editor.setFixedHeight(84)
         self.editor.hide()
         column(self, self.fold, self.editor)
         self.editor.document().setDocumentMargin(MARGIN / 2)

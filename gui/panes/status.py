@@ -11,6 +11,7 @@ from gui.jobs import Jobs
 from gui.theme import GAP, MARGIN, WIDE
 from gui.widgets.layouts import row
 from gui.widgets.plain import ElidedLabel, link_button, plain_label
+from gui.widgets.speech import say
 
 if TYPE_CHECKING:
     from core.report.blocks import Report
@@ -36,7 +37,6 @@ class StatusPane(QFrame):
         self._message_timer.timeout.connect(self.message.clear)
         self._summary_timer = QTimer(self, singleShot=True, interval=PATIENCE_MS)
         self._summary_timer.timeout.connect(self.summary.clear)
-        self.setFixedHeight(28)
         self._about_the_data = QFrame()
         row(self._about_the_data, self.summary, self.omissions, self.selected, spacing=WIDE)
         parts = (self._about_the_data, self.message, self.progress, self.saved)
@@ -61,6 +61,7 @@ class StatusPane(QFrame):
 
     def announce(self, message: str) -> None:
         self.message.setText(message)
+        say(self, message)
         self._message_timer.start()
 
     def _show_omissions(self) -> None:
@@ -85,6 +86,7 @@ class _Progress(QFrame):
         self.label = ElidedLabel(role="muted")
         self.bar = QProgressBar(textVisible=False)
         self.bar.setFixedWidth(140)
+        self.bar.setAccessibleName("Progress")
         self.cancel = link_button("Cancel")
         self.cancel.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.cancel.clicked.connect(jobs.cancel)

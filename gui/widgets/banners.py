@@ -10,6 +10,7 @@ from gui.icons import icon
 from gui.theme import GAP, MARGIN
 from gui.widgets.layouts import column, row
 from gui.widgets.plain import plain_caption, plain_label
+from gui.widgets.speech import say
 
 Offers = Mapping[str, Callable[[], object]]
 _MOST_CHARACTERS = 1200  # beyond this a banner would crowd out the window
@@ -49,10 +50,12 @@ class Banners(QFrame):
         close = QToolButton()
         close.setIcon(icon("close", "muted"))
         close.setToolTip("Dismiss")
+        close.setAccessibleName("Dismiss")
         close.clicked.connect(lambda: self.dismiss(topic))
         line.addWidget(close)
         self._shown[topic] = (message, banner)
         self._column.addWidget(banner)
+        say(self, cut)
 
     def dismiss(self, topic: str) -> None:
         if shown := self._shown.pop(topic, None):

@@ -14,7 +14,6 @@ from gui.theme import GAP, set_role
 from gui.widgets.layouts import row
 from gui.widgets.plain import ElidedLabel, plain_tooltip, shortened
 
-_HEIGHT = 30
 _LONGEST_NAME = 30
 _NO_ROWS = "This project holds no rows of data."
 _INVITATION = "Type or paste your data. Double-click a heading to name its column."
@@ -27,7 +26,7 @@ class Bar(QFrame):
         super().__init__()
         self._sheet, self._selection = sheet, selection
         set_role(self, "bar")
-        self.setFixedHeight(_HEIGHT)
+        self.setObjectName("data_bar")
         self.summary = ElidedLabel(role="caption")
         self.remark = ElidedLabel()
         self._row = row(self, heading, self.summary, self.remark, spacing=GAP)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QFont, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QLabel, QLayout, QToolButton, QWidget
 
 from gui.icons import icon
+from gui.theme import FONT_PIXELS, scaled
 from gui.widgets.plain import plain_caption, plain_label, plain_tooltip
 
 _ICON_SIZE = QSize(16, 16)
@@ -45,23 +46,24 @@ def tool_button(name: str, tip: str, clicked: Callable[[], object]) -> QToolButt
     button.setIconSize(_ICON_SIZE)
     button.setToolTip(plain_tooltip(tip))
     button.setAccessibleName(tip)
-    button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     button.clicked.connect(lambda: clicked())
     return button
 
 
 def set_caption(button: QAbstractButton, text: str) -> None:
     """A caption can hold a column's name, and that can be a whole question of a survey."""
-    short = button.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, _WIDEST_CAPTION)
+    room = scaled(_WIDEST_CAPTION)
+    short = button.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, room)
     button.setText(plain_caption(short))
     button.setToolTip("" if short == text else plain_tooltip(text))
 
 
 def figure_font(font: QFont, step: int = 0, *, strong: bool = False) -> QFont:
-    """The font with digits of equal width, `step` pixels larger."""
+    """The font with digits of equal width, `step` pixels larger at the usual text size."""
     font = QFont(font)
     font.setFeature(QFont.Tag.fromString("tnum"), 1)
-    font.setPixelSize(max(font.pixelSize(), 12) + step)
+    font.setPixelSize(scaled(FONT_PIXELS + step))
     if strong:
         font.setWeight(QFont.Weight.DemiBold)
     return font

@@ -1,0 +1,97 @@
+"""Reads the manual's pages, and finds words in them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from gui.theme import RESOURCES
+
+FOLDER = RESOURCES.parent / "docs"  # a wheel keeps them side by side too
+# Any other page goes between these, by name.
+_FIRST = (
+    *("window", "tutorial", "opening-files", "data-grid", "preparing-data", "plots"),
+    *("correlation", "building-models", "linear-models", "generalised-models"),
+    *("reading-and-comparing", "diagnostics", "classification", "effects-and-predictions"),
+)
+_LAST = (
+    *("exporting", "figures-data-and-scripts", "command-line", "project-format"),
+    *("performance", "architecture", "development"),
+)
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
+
+
+@dataclass
+class Section:
+    page: str
+    anchor: str
+    title: str
+    text: str = ""
+
+    @property
+    def address(self) -> str:
+        return f"{self.page}#{self.anchor}"
+
+
+@dataclass(frozen=True)
+class Page:
+    name: str  # of its file
+    html: str
+    sections: list[Section]
+
+    @property
+    def title(self) -> str:
+        return self.sections[0].title
+
+
+@cache
+def pages() -> dict[str, Page]:
+    """In reading order, by the name of the file."""
+    order = (*_FIRST, None, *_LAST)
+    paths = sorted(
+        FOLDER.glob("*.md"),
+        key=lambda path: (order.index(path.stem if path.stem in order else None), path.stem),
+    )
+    return {path.name: _read(path) for path in paths}
+
+
+def search(query: str) -> list[Section]:
+    """The sections that hold every word: first by their headings, then by how often."""
+    words = query.casefold().split()
+
+    def weight(section: Section) -> tuple[int, int, int]:
+        title, text = section.title.casefold(), section.text.casefold()
+        starts = sum(len(re.findall(rf"(?<!\w){re.escape(word)}", text)) for word in words)
+        return sum(word in title for word in words), text.count(" ".join(words)), starts
+
+    found = [
+        section
+        for page in pages().values()
+        for section in page.sections
+        if all(word in f"{section.title} {section.text}".casefold() for word in words)
+    ]
+    return sorted(found, key=weight, reverse=True)
+
+
+def _read(path: Path) -> Page:
+    tokens = _MARKDOWN.parse(path.read_text("utf-8"))
+    sections: list[Section] = []
+    for before, token in pairwise(tokens):
+        text = "".join(_words(token))
+        if before.type == "heading_open":
+            anchor = re.sub(r"[^\w\- ]", "", text.lower()).replace(" ", "-")  # as GitHub does
+            sections.append(Section(path.name, anchor, text))
+            before.attrSet("id", anchor)
+        else:
+            sections[-1].text += text and f"{text} "
+    return Page(path.name, _MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}), sections)
+
+
+def _words(token: Token) -> Iterator[str]:
+    for part in token.children or [token]:
+        yield " " if part.type == "softbreak" else part.content
