@@ -55,6 +55,6 @@ def saving_section(fit: Fit, study: Study) -> Section:
 
 
 def _predictions(fit: Fit, study: Study) -> tuple[Ints, Floats]:
-    values = predict(fit, study.data).linear.values
+    values = predict(fit, study.data).means
     rows = np.flatnonzero(study.data.in_use() & np.isfinite(values))
-    return rows, fit.link.mean(values[rows])
+    return rows, values[rows]

@@ -12,6 +12,7 @@ from core.explain.after_selection import marked
 from core.explain.selection import selection_sentence
 from core.models.design.blueprint import Factor, Quantity
 from core.models.fit import Fit
+from core.models.inference.particulars import equations
 from core.models.inference.wald import coefficients
 from core.models.spec import ModelSpec
 from core.report.blocks import Block, Field, Format, Notice, Report, Table
@@ -32,7 +33,9 @@ def with_and_without(
     these = row_list(used)
     try:
         rest = fit_model(replace(data, omissions=(*kept, Omission("selected", rows))), spec)
-        blocks = _compared(whole, rest, these)
+        others = equations(rest)
+        pairs = ((name, fit) for name, fit in equations(whole).items() if name in others)
+        blocks = [x for name, fit in pairs for x in _compared(fit, others[name], these, name)]
     except UserError as error:
         raise UserError(f"Without {these} there is no fit. {error.message}") from None
     if spec.follows_selection:
@@ -46,7 +49,7 @@ def _reselected(whole: Fit, rest: Fit, these: str) -> list[Notice]:
     return [Notice("reselected", f"Without {these}, other terms win. {selection_sentence(rest)}")]
 
 
-def _compared(whole: Fit, rest: Fit, these: str) -> list[Block]:
+def _compared(whole: Fit, rest: Fit, these: str, part: str) -> list[Block]:
     before, after = coefficients(whole), coefficients(rest)
     places = {parameter.name: at for at, parameter in enumerate(rest.parameters)}
     matched = np.array([places.get(parameter.name, -1) for parameter in whole.parameters])
@@ -72,7 +75,8 @@ def _compared(whole: Fit, rest: Fit, these: str) -> list[Block]:
         Field("p_without", "p without", p_values, Format.P_VALUE, absent=gone),
     ]
     note = f"{counted(whole.n, 'row')} with, {rest.n:,} without."
-    table = Table("with_and_without", f"Coefficients with and without {these}", fields, [note])
+    title = f"{part or 'Coefficients'}{',' * bool(part)} with and without {these}"
+    table = Table("with_and_without", title, fields, [note])
     crossed = np.flatnonzero((before.p_values() - 0.05) * (p_values - 0.05) < 0)
     message, large = "These coefficients cannot be compared.", True
     if np.isfinite(shifts).any():
@@ -84,7 +88,8 @@ def _compared(whole: Fit, rest: Fit, these: str) -> list[Block]:
         )
     if len(crossed):
         message += f" The p-value crosses 0.05 for {quoted(labels[at] for at in crossed)}."
-    return [Notice("shift", message, "warning" if large else "info"), table.only(whole.readable)]
+    notice = Notice("shift", message, "warning" if large else "info", title=part)
+    return [notice, table.only(whole.readable)]
 
 
 def _redefined(whole: Fit, rest: Fit) -> Mask:
