@@ -27,7 +27,7 @@ __all__ = ["PARTS", "status"]
 
 _FURTHER = ("column", "order", "autocorrelation")
 _WHICH = (
-    "Dispersion is that of the counts above zero. Zeros have no test: a part is fitted to them."
+    "Dispersion is that of the counts above zero. What the model is fitted to match has no test."
 )
 
 
@@ -52,7 +52,8 @@ def _further(model: Model, study: Study) -> Iterator[Block]:
         yield replace(plots.cooks_plot(subject), size="full")
         yield from further_plots(subject, _FURTHER)
     for table in count_table(fit):
-        fields = [field for field in table.fields if field.key != "zeros_p"]
+        matched = ("zeros_p", *["dispersion_p"] * fit.family.extra_parameters)
+        fields = [field for field in table.fields if field.key not in matched]
         yield replace(table, fields=fields, notes=[_WHICH])
     names = (("collinearity", "count"), ("zero_collinearity", "zero"))
     if tables := [

@@ -82,9 +82,9 @@ def _overview(fit: ZerosFit) -> Text:
             f"{opening} The zero part says whether there is any count, and the count part how "
             "large it is if there is one."
         )
-    excess = float(np.average(chance(fit.linear[1]), weights=fit.design.weights))
     if inflation_vanishes(fit):
         return Text(opening)
+    excess = float(np.average(chance(fit.linear[1]), weights=fit.design.weights))
     return Text(
         f"{opening} The model takes {fixed(excess, Format.PERCENT)} of rows to be excess zeros, "
         "which could not have had a count; the other zeros arise by chance in the count part."
@@ -93,10 +93,7 @@ def _overview(fit: ZerosFit) -> Text:
 
 def _zero_table(zero: ReportedPart, model: Model) -> Table:
     kind, table = zero.within.kind, coefficient_table(zero, model)
-    fields = [
-        replace(field, heading=f"Odds ratio of {kind.event}") if field.key == "ratio" else field
-        for field in table.fields
-    ]
+    fields = table.fields
     if inflation_vanishes(zero.within):
         absent = [Absent(_NO_INFLATION)] * table.row_count
         fields = [f if f.format is Format.TEXT else replace(f, cells=absent) for f in fields]

@@ -12,7 +12,7 @@ from core.models.assumptions import counts
 from core.models.assumptions.counts import row_repeats
 from core.models.zeros.fit import ZerosFit
 from core.stats.tails import chi_square_p
-from core.stats.zeros.mixtures import Plain
+from core.stats.zeros.mixtures import Plain, truncated_poisson_shape
 
 _SURE = 1e-6  # a variance so small belongs to a row that is predicted perfectly
 _LEAST_EXPECTED = 5
@@ -35,10 +35,15 @@ def _spread(fit: ZerosFit) -> counts.Spread | None:
     rows = (fit.design.y > 0) & (variance > _SURE)
     if (df := np.count_nonzero(rows) - fit.rank) < 1:
         return None
-    squares, repeats = (fit.design.y - mean)[rows] ** 2 / variance[rows], row_repeats(fit)[rows]
-    ratio = float(np.dot(repeats, squares) / repeats.mean() / df)
-    error = float(np.linalg.norm(repeats * (squares - 1)) / repeats.sum())
-    return counts.Spread(ratio, float(scipy.special.ndtr((1 - ratio) / (error or math.inf))))
+    scores, repeats = (fit.design.y - mean)[rows] / np.sqrt(variance[rows]), row_repeats(fit)[rows]
+    ratio = float(np.dot(repeats, scores**2) / repeats.mean() / df)
+    if fit.distribution.theta is not None:  # which is fitted to match the spread
+        return counts.Spread(ratio, math.nan)
+    # As in Dean's test, each square goes without the part that follows the residual itself.
+    skewness, kurtosis = truncated_poisson_shape(plain.mean[rows])
+    excess = np.dot(repeats, scores**2 - 1 - skewness * scores) + fit.rank * repeats.mean()
+    error = math.sqrt(np.dot(repeats**2, np.maximum(kurtosis - 1 - skewness**2, _SURE)))
+    return counts.Spread(ratio, float(scipy.special.ndtr(-excess / error)))
 
 
 @counts.zeros.register

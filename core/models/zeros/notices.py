@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from msgspec import structs
 
-from core.arrays import Mask
+from core.arrays import Floats, Mask
 from core.cache import remembered
 from core.explain.counts import overdispersion
 from core.explain.degenerate import degeneracies, redundancies
@@ -17,9 +17,10 @@ from core.models.zeros.fitting import other_kind, without_zero_part
 from core.report.blocks import Notice
 from core.report.controls import Button, SelectRows
 from core.report.formatting import counted, quoted
-from core.stats.zeros.mixtures import chance
+from core.stats.matrix import quadratic_form
 
-_NOTHING = 1e-6  # a chance or a mean that a run to infinity has left this small
+_ADRIFT = 1e4  # the variance of a row's linear predictor, beyond which the data do not hold it
+_NO_EXCESS = "has no more zeros than the count part expects"
 
 
 @degeneracies.register
@@ -37,7 +38,7 @@ def _degeneracies(fit: ZerosFit) -> Iterator[Notice]:
 def inflation_vanishes(fit: ZerosFit) -> bool:
     if fit.kind.truncated or not fit.zero_part.unbounded.any():
         return False
-    return bool(chance(fit.linear[1]).max() < _NOTHING)
+    return bool(fit.linear[1].max() < 0 and _adrift(fit.zero_part).all())
 
 
 def theta_vanishes(fit: ZerosFit) -> bool:
@@ -58,8 +59,10 @@ def limit_notices(fit: ZerosFit) -> list[Notice]:
         found.append(Notice("theta_zero", message, "warning", remedies, "Theta goes to zero"))
     if fit.count_part.unbounded[theta_vanishes(fit) :].any():
         low = "is never above 1" if fit.kind.truncated else "is always 0"
-        floor = fit.linear[2] if theta_vanishes(fit) else 0.0
-        rows = fit.linear[0] - floor < np.log(_NOTHING)
+        root = fit.count_part.solution.root.copy()
+        root[0] -= fit.maximum.root[-1] * theta_vanishes(fit)  # then they sink together
+        rows = _adrift(fit.count_part, root)
+        rows &= fit.design.y <= fit.kind.truncated
         found.append(_separation(fit.count_part, "count", {low: rows}))
     if inflation_vanishes(fit):
         message = (
@@ -70,10 +73,12 @@ def limit_notices(fit: ZerosFit) -> list[Notice]:
         remedies = [without_zero_part(fit.design), other_kind(fit.design)]
         found.append(Notice("no_inflation", message, "warning", remedies, "No excess zeros"))
     elif fit.zero_part.unbounded.any():
-        never, always = (chance(side * fit.linear[1]) < _NOTHING for side in (1, -1))
-        findings = {"is always 0": always, "has no more zeros than the count part expects": never}
+        rows, zero = _adrift(fit.zero_part), fit.design.y == 0
         if fit.kind.truncated:
-            findings = {"is always 0": never, "is never 0": always}
+            findings = {"is always 0": rows & zero, "is never 0": rows & ~zero}
+        else:
+            always = rows & ((fit.linear[1] > 0) | zero[rows].all())
+            findings = {"is always 0": always, _NO_EXCESS: rows & ~always}
         found.append(_separation(fit.zero_part, "zero", findings))
     return found
 
@@ -91,6 +96,14 @@ def spread_notices(fit: ZerosFit) -> Iterator[Notice]:
     if notice := overdispersion(fit):
         remedy = Button("Use negative binomial", structs.replace(fit.asked, family="negbin"))
         yield replace(notice, message=f"Above zero, {notice.message}", remedies=[remedy])
+
+
+def _adrift(part: PartFit, root: Floats | None = None) -> Mask:
+    """The rows whose predictor runs away with the coefficients that have no estimate."""
+    matrix = part.design.matrix
+    variances = matrix.sweep(quadratic_form(matrix, part.solution.root if root is None else root))
+    unit = 1.0 if part.design.weights is None else part.design.weights.mean()
+    return np.concatenate(list(variances)) * unit > _ADRIFT
 
 
 def _separation(part: PartFit, title: str, findings: dict[str, Mask]) -> Notice:

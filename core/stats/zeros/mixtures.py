@@ -61,6 +61,21 @@ class Plain(NamedTuple):
         return mean, np.maximum(mean * (1 - mean + self.mean * (1 + 1 / self.theta)), 0)
 
 
+def truncated_poisson_shape(mean: Floats) -> tuple[Floats, Floats]:
+    """The standardised third and fourth moments of a Poisson count that is above zero."""
+    zero, positive = np.exp(-mean), -np.expm1(-mean)
+    shift = mean * zero / positive
+    second, third, fourth = (
+        (whole - zero * (-mean) ** power) / positive
+        for power, whole in ((2, mean), (3, mean), (4, mean + 3 * mean**2))
+    )
+    variance = second - shift**2
+    skewness = (third - 3 * shift * second + 2 * shift**3) / variance**1.5
+    return skewness, (
+        fourth - 4 * shift * third + 6 * shift**2 * second - 3 * shift**4
+    ) / variance**2
+
+
 class Mixture(ABC):
     @abstractmethod
     def share(self, linear: Floats) -> Floats: ...

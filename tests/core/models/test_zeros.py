@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy import optimize, special, stats
 
+from core.analyses.diagnostics.without import with_and_without
 from core.errors import UserError
 from core.formula.two_parts import parse_parts, whole_formula
 from core.models.assumptions.counts import frequencies
@@ -28,8 +29,9 @@ from core.models.residuals import (
 )
 from core.models.spec import ModelSpec, Zeros
 from core.options import Model
-from core.report.blocks import Absent, Notice, Text
+from core.report.blocks import Absent, Notice, Table, Text
 from core.stats.joint import newton
+from core.stats.zeros.mixtures import truncated_poisson_shape
 from tests.frames import dataset_of
 from tests.modelling import fit_of, report_of
 
@@ -183,13 +185,13 @@ def test_cooks_distances_and_deviance_residuals_are_near_those_of_brute_force(ki
     ("kind", "title", "direction", "sentence"),
     [
         ("inflated", "an excess zero", "above 1 means more zeros", "y is an excess zero are 2."),
-        ("hurdle", "any count", "below 1 means more zeros", "y is above zero are 0."),
+        ("hurdle", "above zero", "below 1 means more zeros", "y is above zero are 0."),
     ],
 )
 def test_the_zero_part_says_what_its_odds_are_of(kind, title, direction, sentence):
     shown = report(simulated(3000), "y ~ x | z", kind)
     table = shown.table("zero_coefficients")
-    assert f"Odds ratio of {title}" in [field.heading for field in table.fields]
+    assert table.title == f"Zero part: the odds that y is {title}"
     assert direction in table.notes[0]
     assert any(sentence in text.text for text in shown.find(Text))
 
@@ -335,3 +337,26 @@ def test_verdicts_pass_the_true_model_and_find_each_fault(kind):
     assert whole_formula(bent.remedies[0].action) == "y ~ x | ns(z, 3)"
     heaped = frame.assign(y=frame.y.replace({9: 10, 11: 10}))
     assert "10 is commoner" in warnings(heaped)[0].message
+
+
+def test_a_level_that_is_always_zero_is_named_in_both_parts():
+    frame = simulated(300).assign(y=lambda frame: frame.y * (frame.g != "c"))
+    found = [each.message for each in report(frame, "y ~ x + g | z + g").find(Notice)]
+    assert len(found) == 2 and all("is always 0 in 100 rows" in message for message in found)
+
+
+@pytest.mark.parametrize("mean", [0.01, 0.7, 4.0, 300.0])
+def test_the_shape_of_a_truncated_poisson_is_that_of_its_chances(mean):
+    counts = np.arange(1, 600)
+    chances = stats.poisson.pmf(counts, mean) / stats.poisson.sf(0, mean)
+    skewness, excess = stats.rv_discrete(values=(counts, chances)).stats(moments="sk")
+    assert_allclose(truncated_poisson_shape(np.array(mean)), [skewness, excess + 3], rtol=1e-4)
+
+
+def test_with_and_without_compares_both_parts():
+    frame, rows = simulated(), np.arange(600) < 50
+    shown = with_and_without(dataset_of(frame), spec(frame, "y ~ x | z"), rows, fit_model)
+    tables = shown.find(Table)
+    assert "excess zero" in tables[1].title
+    after = np.concatenate([table["without"] for table in tables])
+    assert_allclose(after, all_estimates(fit(frame[~rows], "y ~ x | z")))
