@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -41,6 +41,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="an event is predicted at or above this probability (default: 0.5)",
     )
     extras.add_argument("--by", metavar="COLUMN", help="cross-validate, and report each subgroup")
+    extras.add_argument(
+        "--count-models",
+        action="store_true",
+        help="Poisson, negative binomial, zero-inflated and hurdle models side by side",
+    )
     add_save_argument(parser)
     parser.add_argument("--name", help="of the model that --save freezes (default: Version 1)")
 
@@ -55,6 +60,8 @@ def run(arguments: Namespace) -> Report:
     if model.validation.wanted:
         _require_validation(engine, document, model)
     further = list(_further_blocks(arguments, engine, document, model.spec))  # before any saving
+    if arguments.count_models:
+        further += _count_models(engine, document, model)
     if arguments.save:
         document = _with_frozen(engine, document, model, arguments.name or "")
     report = analyse(arguments, document, model, engine)
@@ -88,6 +95,16 @@ def _require_validation(engine: Engine, document: Document, model: Model) -> Non
     from core.views import views_of
 
     validation_of(model.spec, engine.study(Request(document.recipe, model, views_of(model)[0])))
+
+
+def _count_models(engine: Engine, document: Document, model: Model) -> Sequence[Block]:
+    from core.engine import Request
+    from core.views import views_of
+
+    for view in views_of(model):
+        if view.name == "comparison.counts":
+            return engine.report(Request(document.recipe, model, view, figures=False)).blocks
+    raise UserError("--count-models needs a family for counts, such as --family poisson.")
 
 
 def _with_frozen(engine: Engine, document: Document, model: Model, name: str) -> Document:

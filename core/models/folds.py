@@ -57,8 +57,8 @@ def is_serial(spec: ModelSpec) -> bool:
     return spec.errors.method == "hac" or spec.ar1
 
 
-def settled(spec: ModelSpec, binary: bool) -> Folds:
-    """The folds, with what was left to the model decided."""
+def settled(spec: ModelSpec, in_classes: bool = False) -> Folds:
+    """The folds, with what was left to the model decided. `in_classes` is said of the outcome."""
     folds = spec.folds
     if folds.method == "time":
         return structs.replace(folds, column=folds.column or spec.time)
@@ -68,7 +68,7 @@ def settled(spec: ModelSpec, binary: bool) -> Folds:
         return structs.replace(folds, method="grouped", column=column)
     if is_serial(spec):
         return structs.replace(folds, method="time", column=spec.time)
-    return structs.replace(folds, method="stratified" if binary else "random")
+    return structs.replace(folds, method="stratified" if in_classes else "random")
 
 
 def divide(design: Design) -> Division:

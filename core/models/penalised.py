@@ -87,7 +87,7 @@ def selection_shares(fit: Fit, resamples: int) -> Floats:
 
 def resampled_groups(spec: ModelSpec) -> str | None:
     """Rows that the folds keep together are resampled together."""
-    folds = settled(spec, binary=False)
+    folds = settled(spec)
     return folds.column if folds.method == "grouped" else None
 
 

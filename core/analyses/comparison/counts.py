@@ -12,12 +12,13 @@ from core.analyses.comparison.validated import LOG_SCORE, folds_note, ranked, va
 from core.errors import UserError
 from core.explain.rootogram import rootogram
 from core.explain.sample import status
+from core.formula.syntax import PRECEDENCE, Call, Name, call
 from core.formula.terms import term_label
 from core.models.assumptions.counts import frequencies
 from core.models.families import FAMILIES
 from core.models.family_choice import without_untaken
 from core.models.inference.widening import parameter_count
-from core.models.spec import Errors, ModelSpec, Part, Zeros
+from core.models.spec import Errors, ModelSpec, Part, Term, Zeros
 from core.models.validation import validated
 from core.options import Model
 from core.progress import stage
@@ -42,7 +43,8 @@ def candidates(model: Model, study: Study) -> list[tuple[str, Model]]:
         asked, main=main, link=None, firth=False, penalty=None, selection=None, zeros=None
     )
     base = structs.replace(base, preselected=asked.follows_selection)
-    part = asked.zeros.part if asked.zeros else Part(main.terms)
+    terms = sorted(dict.fromkeys([*main.terms, *_sizes(base)]), key=len)
+    part = asked.zeros.part if asked.zeros else Part(tuple(terms))
 
     def with_zeros(zeros: Zeros) -> ModelSpec:
         return structs.replace(base, zeros=zeros, errors=Errors())
@@ -57,6 +59,15 @@ def candidates(model: Model, study: Study) -> list[tuple[str, Model]]:
                 with_zeros(zeros), family=family.name
             )
     return [(name, _holding(model, spec)) for name, spec in specs.items()]
+
+
+def _sizes(spec: ModelSpec) -> Iterator[Term]:
+    """The exposure and offsets as terms. Without them a hurdle could not tell short from long."""
+    exposure = [call("log", Name(spec.exposure))] if spec.exposure else []
+    return (
+        (call("I", each) if isinstance(each, Call) and each.function in PRECEDENCE else each,)
+        for each in (*spec.main.offsets, *exposure)
+    )
 
 
 def _holding(model: Model, spec: ModelSpec) -> Model:

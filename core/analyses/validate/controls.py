@@ -41,9 +41,9 @@ def wanted(model: Model) -> Model:
 def fold_controls(shown: Model, data: Dataset) -> Controls:
     model, spec = wanted(shown), shown.spec
     family = family_of(spec)
-    folds, binary = spec.folds, family.has_levels or (family.takes_event and not spec.trials)
-    usual = settled(replace(spec, folds=Folds()), binary).method
-    method = settled(spec, binary).method
+    folds, in_classes = spec.folds, family.has_levels or (family.takes_event and not spec.trials)
+    usual = settled(replace(spec, folds=Folds()), in_classes).method
+    method = settled(spec, in_classes).method
 
     def changed(**changes: Any) -> Model:
         return replace(model, spec=set_folds(spec, replace(folds, **changes)))

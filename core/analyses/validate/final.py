@@ -66,7 +66,7 @@ def final_test(model: Model, study: Study) -> Iterator[Block]:
 
 
 def _offers(model: Model, study: Study) -> Controls:
-    data, folds = study.data, settled(model.spec, binary=False)
+    data, folds = study.data, settled(model.spec)
     offers: dict[str, tuple[str, Action]] = {
         "": ("None", model),
         "random": ("20% of the rows, at random", PutAside()),
@@ -93,7 +93,7 @@ def _offers(model: Model, study: Study) -> Controls:
 
 
 def _misfit(model: Model, step: PutAside) -> Iterator[Notice]:
-    folds = settled(model.spec, binary=False)
+    folds = settled(model.spec)
     if folds.method in ("grouped", "time") and step.method == "random":
         how = f"by “{folds.column}”" if folds.column else "in time"
         yield Notice(

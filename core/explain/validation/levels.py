@@ -8,10 +8,9 @@ from core.models.judging.scored import Scored
 from core.report.blocks import Field, Format, Table
 from core.report.controls import SelectRows
 from core.report.figures import Axis, Bars, Figure, Line, Mark, Points
-from core.stats.classification.calibration import grouped_rates
-from core.stats.classification.ranking import Forecast, ranking
 
-_MOST_CURVES = 7
+_LEAST_IN_A_GROUP, _MOST_GROUPS = 100, 10
+_ENOUGH_FOR_EDGES = 50_000
 
 
 def confusion_table(scored: Scored, row_count: int) -> Table:
@@ -46,33 +45,36 @@ def confusion_table(scored: Scored, row_count: int) -> Table:
 
 
 def calibration(scored: Scored, level: int | slice = slice(None)) -> tuple[Floats, Floats]:
-    """Predicted and observed shares in about ten groups: for one level, or for all pooled."""
-    targets, chances = scored.targets[:, level], scored.predicted[:, level]
-    weights = scored.weights
-    if weights is not None:
-        weights = np.broadcast_to(weights, chances.shape).ravel()
-    rates = grouped_rates(ranking(Forecast(targets.ravel(), chances.ravel(), weights)))
-    return rates.predicted, rates.observed
+    """Predicted and observed shares in groups of like predictions: of one level, or all pooled."""
+    targets, chances = scored.targets[:, level].ravel(), scored.predicted[:, level].ravel()
+    count = min(max(len(scored) // _LEAST_IN_A_GROUP, 3), _MOST_GROUPS)
+    some = chances[:: 1 + len(chances) // _ENOUGH_FOR_EDGES]
+    groups = np.searchsorted(np.quantile(some, np.arange(1, count) / count), chances)
+    weights = np.resize(1.0 if scored.weights is None else scored.weights, len(chances))
+    sizes = np.bincount(groups, weights)
+    x, y = (np.bincount(groups, weights * each)[sizes > 0] for each in (chances, targets))
+    return x / sizes[sizes > 0], y / sizes[sizes > 0]
 
 
-def level_figures(scored: Scored) -> list[Figure]:
-    sizes = levels.confusion(scored).sum(axis=1)
+def calibration_figure(scored: Scored) -> Figure:
     ends = np.array([0.0, 1.0])
     marks: list[Mark] = [Line(ends, ends, "guide", dashed=True, sets_range=False)]
-    for colour, at in enumerate(sorted(np.argsort(-sizes)[:_MOST_CURVES].tolist())):
-        x, y = calibration(scored, at)
-        marks += [Line(x, y, colour, name=scored.levels[at]), Points(x, y, colour=colour)]
-    some = f" Only the {_MOST_CURVES} commonest levels are drawn." * (len(sizes) > _MOST_CURVES)
-    curves = Figure(
+    for place, name in enumerate(scored.levels):
+        x, y = calibration(scored, place)
+        marks += [Line(x, y, place, name=name), Points(x, y, colour=place)]
+    return Figure(
         "calibration",
-        f"Calibration ({scored.basis})",
+        f"Calibration of each level ({scored.basis})",
         Axis("Predicted probability"),
         Axis("Observed share"),
         marks,
-        "On the diagonal, a level occurs as often as predicted; above it, more often. Each dot is "
-        f"about a tenth of the cases.{some}",
+        "Each dot is a group of rows with similar predictions. On the diagonal, the level occurs "
+        "as often as predicted; above it, more often.",
     )
-    return [curves, _shares(scored, sizes)]
+
+
+def level_figures(scored: Scored) -> list[Figure]:
+    return [calibration_figure(scored), _shares(scored, levels.confusion(scored).sum(axis=1))]
 
 
 def _shares(scored: Scored, sizes: Floats) -> Figure:

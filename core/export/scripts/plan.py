@@ -67,7 +67,7 @@ def nested_pairs(subject: Subject, made: dict[str, Plan], draft: Draft) -> Itera
         if step.test is None or math.isnan(step.test.statistic):
             continue
         small, large = made[step.smaller.name], made[step.larger.name]
-        pair, robust = (small.name, large.name, step.test.df), covariance(large.fit).robust
+        pair, robust = (small.name, large.name, int(step.test.df)), covariance(large.fit).robust
         if step.by_likelihood:
             yield Nested(*pair, "likelihood", step.on_boundary)
         elif (
@@ -104,8 +104,8 @@ def _plan(
     parts = equations(fit).values()
     if fit.separation or any(part.unbounded.any() for part in parts):
         raise NoEquivalent(
-            f"Some coefficients of “{member.name}” have no finite estimate (separation), and the "
-            "numbers at which another program stops would mean nothing."
+            f"Some coefficients of “{member.name}” have no finite estimate, as under separation, "
+            "and the numbers at which another program stops would mean nothing."
         )
     if fit.asked.selection:
         draft.lacks("the search among the terms. Those that it chose are taken as given")

@@ -89,7 +89,7 @@ class Refitter:
 
     def _hidden(self, train: Mask, test: Mask) -> Mask:
         """Steps learn from rows outside the model too, but not from a tested group or time."""
-        sample, folds = self.fit.design.sample, settled(self.divider.spec, binary=False)
+        sample, folds = self.fit.design.sample, settled(self.divider.spec)
         hidden = sample.spread(~train)
         if folds.method == "random" or folds.method == "stratified":
             return hidden

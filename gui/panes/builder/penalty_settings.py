@@ -80,7 +80,7 @@ def penalty_settings(spec: ModelSpec) -> Iterator[Setting]:
 
 def fold_settings(spec: ModelSpec, *, shown: bool) -> Iterator[Setting]:
     folds, usual = spec.folds, Folds()
-    random = shown and settled(spec, binary=False).method not in ("time", "column")
+    random = shown and settled(spec).method not in ("time", "column")
 
     def changed(**fields: Any) -> ModelSpec:
         return editing.set_folds(spec, replace(folds, **fields))

@@ -1,5 +1,6 @@
 """Models of different kinds side by side, against statsmodels."""
 
+import json
 import warnings
 
 import numpy as np
@@ -8,13 +9,16 @@ import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from scipy import stats
 
+from core.cli import main
 from core.engine import Engine
+from core.models.inference.widening import likelihood_ratio
 from core.models.spec import Errors
 from core.options import Comparison, Model
 from core.report.blocks import Absent, Notice, Text
 from core.report.controls import Controls
 from core.report.figures import Figure
 from tests.kinds import FRAME, GIVEN, SPECS, spec, zeros
+from tests.modelling import fit_of
 from tests.validating import document_of, request_of
 
 ENGINE = Engine()
@@ -174,3 +178,28 @@ def test_without_zeros_the_other_count_models_stay():
     assert report.table("count_models")["model"] == ["Poisson", "Negative binomial"]
     (notice,) = report.find(Notice)
     assert "no zeros" in notice.message
+
+
+def test_an_exposure_also_predicts_the_zeros():
+    own = spec("visits ~ x + offset(week / 900)", family="poisson", folds=GIVEN)
+    taken = count_models(own).find(Controls)[0].controls[-1].action.spec
+    assert taken.zeros == zeros("x + I(week / 900)", "hurdle")
+
+
+def test_the_command_line_sets_count_models_side_by_side(tmp_path, capfd):
+    FRAME.to_csv(path := tmp_path / "visits.csv", index=False)
+    command = ["fit", str(path), "visits ~ x", "--count-models", "--format=json"]
+    assert main([*command, "--family=negbin", "--folds=2"]) == 0
+    tables = json.loads(capfd.readouterr().out)["tables"]
+    assert len(tables["count_models"]) == len(tables["cross_validated"]) == 6
+    assert main(command) == 1 and "--family poisson" in capfd.readouterr().err
+
+
+def test_a_variance_that_is_zero_is_found_no_more_often_than_the_level_says():
+    random, p_values = np.random.default_rng(1), []
+    for _ in range(120):
+        frame = FRAME[["x", "site"]].assign(y=random.normal(size=len(FRAME)))
+        pair = fit_of(frame, "y ~ x"), fit_of(frame, "y ~ x + (1 | site)", reml=False)
+        p_values.append(likelihood_ratio(*pair).test.p_value)
+    assert 0.08 < np.mean(np.less(p_values, 0.2)) < 0.28
+    assert 0.4 < np.mean(np.equal(p_values, 1)) < 0.75

@@ -32,6 +32,7 @@ from core.views import VIEWS, views_of
 from tests.core.export import readers
 from tests.core.export.samples import written
 from tests.frames import dataset_of
+from tests.kinds import SPECS
 
 X, Z = "a & b_1 %", r"\input{x}"
 LEVELS = ["=1+1", "@x", "<b>", '"q" | `t`', "two\nlines", "αβγ", "中文", "عربى"]
@@ -107,7 +108,9 @@ def assert_numbers(report, text):
 
 
 def test_the_document_has_every_view(document):
-    present = {view for entry in document.entries for view in views_of(entry.analysis)}
+    """But for those of the further kinds of model, which test_every_kind.py exports."""
+    analyses = [*(entry.analysis for entry in document.entries), *map(Model, SPECS.values())]
+    present = {view for analysis in analyses for view in views_of(analysis)}
     assert present == {view for views in VIEWS.values() for view in views}
 
 

@@ -4,6 +4,10 @@ from core.export.scripts.draft import Draft, enclosed
 from core.export.scripts.r.formula import Formula
 from core.export.scripts.r.passages import FAMILIES, weighting, write_results
 
+_AS_GLM = (
+    "1 - Gamma()$aic(  # as in glm()\n"
+    "    model$y, 1, fitted(model), model$prior.weights, deviance(model)) / 2"
+)
 _RESULTS = """
 parametric <- seq_len(model$nsdf)
 estimate <- coef(model)[parametric]
@@ -24,4 +28,5 @@ def write(formula: Formula, level: float, draft: Draft) -> None:
     error_df = "df.residual(model)" if fit.family.free_dispersion else "Inf"
     # mgcv's own AIC also charges for the choice of smoothness.
     count = f"sum(model$edf) + {fit.family.extra_parameters}"
-    write_results(draft, level, error_df, ["deviance = deviance(model)"], count)
+    own = {"likelihood": _AS_GLM} if fit.family.name == "gamma" else {}
+    write_results(fit, draft, level, error_df, ["deviance = deviance(model)"], count, **own)

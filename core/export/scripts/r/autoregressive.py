@@ -23,4 +23,4 @@ def write(formula: Formula, level: float, draft: Draft) -> None:
         "estimate <- coef(model)\ncovariance <- vcov(model)",
     )
     rho = "rho = unname(coef(model$modelStruct$corStruct, unconstrained = FALSE))"
-    write_results(draft, level, "nrow(d) - length(estimate)", [rho, "sigma = model$sigma"])
+    write_results(fit, draft, level, "nrow(d) - length(estimate)", [rho, "sigma = model$sigma"])

@@ -25,7 +25,7 @@ def write(formula: Formula, level: float, draft: Draft) -> None:
     formula.write(draft)
     draft.add(enclosed("model <- lmerTest::lmer(", arguments, ")"), _RESULTS)
     satterthwaite = 'coef(summary(model))[, "df"]  # Satterthwaite\'s'
-    write_results(draft, level, satterthwaite, ["sigma = sigma(model)"])
+    write_results(fit, draft, level, satterthwaite, ["sigma = sigma(model)"])
 
 
 def _random(formula: Formula, groups: Groups) -> str:

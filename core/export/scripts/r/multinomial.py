@@ -17,4 +17,4 @@ def write(formula: Formula, level: float, draft: Draft) -> None:
     arguments += ["Hess = TRUE", "trace = FALSE", "reltol = 1e-15", "maxit = 5000", "MaxNWts = 1e6"]
     formula.write(draft)
     draft.add(enclosed("model <- nnet::multinom(", arguments, ")"), _RESULTS)
-    write_results(draft, level, "Inf")
+    write_results(formula.fit, draft, level, "Inf")

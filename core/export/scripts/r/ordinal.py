@@ -15,8 +15,8 @@ print(thresholds)
 
 def write(formula: Formula, level: float, draft: Draft) -> None:
     fit = formula.fit
-    if len(fit.design.outcome.levels) < 3 or not fit.spec.main.terms:
-        raise NoEquivalent("R’s polr needs three levels or more, and a predictor.")
+    if not fit.spec.main.terms:
+        raise NoEquivalent("R’s polr needs a predictor.")
     method = f'method = "{_METHODS.get(fit.link.name, fit.link.name)}"'
     arguments = [formula.whole(), "data = d", *weighting(fit, formula.columns), method]
     arguments += ["Hess = TRUE", "control = list(reltol = 1e-15, maxit = 5000)"]
@@ -26,4 +26,4 @@ def write(formula: Formula, level: float, draft: Draft) -> None:
         enclosed("model <- MASS::polr(", arguments, ")"),
         _RESULTS,
     )
-    write_results(draft, level, "Inf")
+    write_results(fit, draft, level, "Inf")

@@ -1,10 +1,12 @@
 """The passages of an R script that models of several kinds share."""
 
+import math
 from collections.abc import Iterable
 
 from core.export.scripts.draft import Draft, enclosed
 from core.export.scripts.r.columns import Columns
 from core.models.fit import Fit
+from core.models.inference.measures import criteria
 
 FAMILIES = {
     **{name: name for name in ("gaussian", "binomial", "quasibinomial", "poisson", "quasipoisson")},
@@ -26,16 +28,25 @@ _CRITERIA = (
 )
 
 
+_CHECK = """
+same_maximum <- abs(log_likelihood - {value:.4f}) < {slack:.3g}  # as Fitbench found
+if (!same_maximum) warning("R stopped at another likelihood than Fitbench, so the numbers ",
+    "differ. Centring and scaling the predictors often helps its search.", call. = FALSE)
+"""
+
+
 def weighting(fit: Fit, columns: Columns) -> list[str]:
     return [f"weights = {columns[fit.spec.weights]}"] if fit.spec.weights else []
 
 
 def write_results(
+    fit: Fit,
     draft: Draft,
     level: float,
     error_df: str,
     measures: Iterable[str] = (),
     count: str = 'attr(logLik(model), "df")',
+    likelihood: str = "as.numeric(logLik(model))",
 ) -> None:
     """From the script's `model`, `estimate` and `covariance`."""
     draft.add(
@@ -45,8 +56,10 @@ def write_results(
         *(WALD_TESTS, WALD_LIMITS, "print(coefficients)"),
     )
     draft.add(
-        "log_likelihood <- as.numeric(logLik(model))",
+        f"log_likelihood <- {likelihood}",
         f"count <- {count}",
         enclosed("fit_summary <- c(", [*_CRITERIA, *measures], ")"),
         "print(data.frame(fit_summary))",
     )
+    if math.isfinite(value := criteria(fit).log_likelihood):
+        draft.add(_CHECK.format(value=value, slack=0.002 + 1e-7 * abs(value)))

@@ -23,5 +23,5 @@ def write(formula: Formula, level: float, draft: Draft) -> None:
         "estimate <- coef(model)\ncovariance <- vcov(model)",
     )
     write_results(
-        draft, level, "Inf", ["theta = unname(model$theta)"] * fit.family.extra_parameters
+        fit, draft, level, "Inf", ["theta = unname(model$theta)"] * fit.family.extra_parameters
     )

@@ -37,7 +37,16 @@ from tests.core.export.scripts.cases import (
 pytestmark = pytest.mark.xdist_group("scripts")
 RESULTS = (
     *("coefficients", "fit_summary", "overall_test", "term_tests", "nested_tests", "models"),
-    *("correlations", "by_group", "numbers", "dates", "counts", "smooths", "thresholds"),
+    *(
+        "correlations",
+        "by_group",
+        "numbers",
+        "dates",
+        "counts",
+        "smooths",
+        "same_maximum",
+        "thresholds",
+    ),
 )
 PENALISED = {"lasso", "ridge", "net", "rates", "folded"}
 IN_R_ALONE = {"crossed", "smooth", "smooth_by", "smooth_apart", "smooth_events"}
@@ -223,6 +232,7 @@ def test_r_agrees(name, from_r):
         return
     assert "error" not in found, found["error"]
     check(name, ".R", found)
+    assert name not in KINDS or np.all(found["same_maximum"])
     assert bool(script.gaps) == (name in TOLD_OF_A_GAP[".R"])
 
 
