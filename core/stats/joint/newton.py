@@ -72,11 +72,14 @@ def steps(problem: Problem, start: Floats, held: Mask | None = None) -> Iterator
     """Uphill from `start`; in many rows, from where a sample of them leads."""
     held = np.zeros(problem.width, dtype=np.bool_) if held is None else held
     step = _from_sample(problem, start, held) or step_from(problem, start, held)
+    last = np.inf
     for _ in range(_MOST_STEPS):
         if step is None:
             break
         yield step
-        step = _uphill(problem, step, held)
+        running = 0.3 * last < step.gain < 0.45 * last and step.gain > 1e-5 * problem.mean_weight
+        last, ahead = step.gain, _run_ahead(problem, step, held) if running else None
+        step = ahead or _uphill(problem, step, held)
     raise NotConverged
 
 
@@ -104,6 +107,14 @@ def as_reported(problem: Problem, centred: Floats) -> Floats:
 def _variances(problem: Problem, root: Floats) -> Floats:
     variances: Floats = (as_reported(problem, root) ** 2).sum(axis=1)
     return variances
+
+
+def _run_ahead(problem: Problem, step: Step, held: Mask) -> Step | None:
+    """On a run to infinity each move is alike, and all together add just the gain."""
+    ahead = step_from(problem, step.origin + 4 * step.move, held)
+    if ahead and 0.9 < (ahead.log_likelihood - step.log_likelihood) / step.gain < 1.1:
+        return None if ahead.damped else ahead
+    return None
 
 
 def _uphill(problem: Problem, step: Step, held: Mask) -> Step | None:
