@@ -13,7 +13,7 @@ from core.stats.sweep import sweep
 _LEAST_ROWS = 100_000
 _SAMPLE_ROWS = 24_000
 _ROWS_A_LEVEL, _ROWS_AN_OUTCOME = 400, 6_000
-_MOST_CLASSES = 256
+_ROOMY_CLASSES, _MOST_CLASSES = 3, 256  # of outcome; more than the first share their rows
 _GOLDEN = (5**0.5 - 1) / 2
 
 
@@ -51,10 +51,12 @@ def drawn(
 
     # Every seventh row tells the sizes well enough; a stratum that it misses is taken whole.
     sizes = [_MOST_CLASSES, *(cells + 1 for _, cells in factors)]
-    wanted = [_ROWS_AN_OUTCOME] + [_ROWS_A_LEVEL] * len(factors)
+    glance = strata(slice(0, count, 7))
+    crowding = max(1, np.count_nonzero(np.bincount(glance[0])) / _ROOMY_CLASSES)
+    wanted = [_ROWS_AN_OUTCOME / crowding] + [_ROWS_A_LEVEL] * len(factors)
     chances = [
         np.clip(rows / (7 * np.bincount(codes, minlength=size) + 1), _SAMPLE_ROWS / count, 1)
-        for codes, size, rows in zip(strata(slice(0, count, 7)), sizes, wanted, strict=True)
+        for codes, size, rows in zip(glance, sizes, wanted, strict=True)
     ]
 
     def draw(span: slice) -> tuple[Ints, Floats]:
