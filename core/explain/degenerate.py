@@ -42,7 +42,7 @@ def redundancies(fit: Fit) -> Iterator[Notice]:
         by_term.setdefault(fit.parameters[column].term or 0, []).append(place)
     terms = fit.spec.main.terms
     for term, places in list(by_term.items())[:_MOST_NOTICES]:
-        names = quoted(fit.parameters[aliased[place]].label for place in places)
+        names = quoted(_label(fit, aliased[place]) for place in places)
         outcome = "It has no estimate." if len(places) == 1 else "They have no estimates."
         removal = Button(f"Remove {term_label(terms[term])}", fit.design.removing(terms[term]))
         yield Notice("aliased", f"{names}: {_cause(fit, places)}. {outcome}", remedies=[removal])
@@ -50,6 +50,17 @@ def redundancies(fit: Fit) -> Iterator[Notice]:
         removal = Button("Remove them", fit.design.removing(*others))
         message = f"{quoted(map(term_label, others))} cannot be fully estimated either."
         yield Notice("aliased", message, remedies=[removal])
+
+
+def _label(fit: Fit, column: int) -> str:
+    """Of a smooth curve, only the straight line goes unpenalised and so can be redundant."""
+    parameter = fit.parameters[column]
+    if fit.readable[column] or parameter.term is None:
+        return parameter.label
+    term = zip(fit.spec.main.terms[parameter.term], parameter.labels, strict=True)
+    factors = {factor.expr for factor in fit.design.blueprint.factors}
+    level = "".join(f": {label}" for variable, label in term if variable in factors)
+    return f"The slope within {term_label(fit.spec.main.terms[parameter.term])}{level}"
 
 
 def _cause(fit: Fit, places: list[int]) -> str:

@@ -14,10 +14,9 @@ from core.formula.terms import term_label
 from core.models.additive.curves import Curve, straightened
 from core.models.additive.fit import AdditiveFit
 from core.models.additive.inference import curve_test
-from core.models.additive.shapes import heights, own_rows, places, term_heights
+from core.models.additive.shapes import heights, own_rows, partial_residuals, places
 from core.models.inference.covariance import covariance
-from core.models.residuals import residuals
-from core.report.blocks import Field, Format, Notice, Table
+from core.report.blocks import Absent, Field, Format, Notice, Table
 from core.report.controls import Button
 from core.report.figures import Axis, Band, Colour, Figure, Line, Mark, Points, Rule
 from core.report.formatting import listed, percent, quoted
@@ -39,7 +38,14 @@ def smooth_table(fit: AdditiveFit) -> Table:
     curves, tests = fit.curves, [curve_test(fit, curve) for curve in fit.curves]
     absent = "The other terms already hold all that this curve does."
     symbol = "χ²" if math.isinf(covariance(fit).df) else "F"
-    shapes = ["Straight" if fit.is_straight(curve) else "Curved" for curve in curves]
+    shapes = [
+        Absent(absent)
+        if fit.is_empty(curve)
+        else "Straight"
+        if fit.is_straight(curve)
+        else "Curved"
+        for curve in curves
+    ]
     fields = [
         *curve_fields(curves),
         Field("shape", "Shape", shapes, Format.TEXT),
@@ -137,24 +143,25 @@ def _figure(fit: AdditiveFit, title: str, curves: list[Curve], level: float) -> 
         low, high = map(shown, found.limits(level))
         bands.append(Band(grid, low, high, colour))
         lines.append(Line(grid, shown(found.values), colour, name=curve.level * (len(curves) > 1)))
-    # Other families' residuals would dwarf the curve, so their rows only mark where they lie.
-    if fit.family.least_squares:
-        y, marked = term_heights(fit, first.term) + residuals(fit), "with their residuals"
+    # Otherwise residuals would dwarf or hide the curves, so the rows only mark where they lie.
+    if fit.family.least_squares and len(curves) == 1:
+        y, marked = partial_residuals(fit, first, x), "with their residuals"
     else:
         y, marked = np.full(fit.n, min(band.low.min() for band in bands)), "along the foot"
     for series, own in enumerate(members):
         rows = fit.design.sample.positions[own]
         dots.append(Points(x[own], y[own], rows, series if len(curves) > 1 else "data"))
-    base = f"from “{first.against}”" if first.against else "from average"
-    scale = "" if fit.link is IDENTITY else f" ({fit.link.name} scale)"
-    label = f"{fit.design.outcome_name}{scale}: difference {base}"
+    base = f"the curve of “{first.against}”" if first.against else "its average"
+    label = "Difference in " + (
+        fit.design.outcome_name if fit.link is IDENTITY else f"the {fit.link.name}"
+    )
     dated = isinstance(first.inner, Name) and fit.design.data[first.inner.name].kind is Kind.DATE
     return Figure(
         f"curve_{fit.curves.index(first) + 1}",
         title,
         Axis(spoken(first.inner), scale="date" if dated else "linear"),
-        Axis(f"{ratio}, {base.replace('from', 'against')}", scale="log") if ratio else Axis(label),
+        Axis(ratio, scale="log") if ratio else Axis(label),
         [Rule("y", 1.0 if ratio else 0.0), *dots, *bands, *lines],
-        help=f"The curve with its {percent(level)} band, the other terms held fixed, and the rows "
-        f"{marked}. It shows the shape only: the Effects tab has the predicted values.",
+        help=f"The curve against {base}, with the other terms held fixed; its {percent(level)} "
+        f"band; and the rows {marked}. The Effects tab has the predicted values.",
     )

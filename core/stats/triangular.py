@@ -21,6 +21,10 @@ def inverse_root(gram: Floats, floors: Floats, split: int = 0) -> Floats:
     size, diagonal = len(gram), gram.diagonal()
     if not split and np.count_nonzero(gram) == np.count_nonzero(diagonal):
         return np.diag(np.where(diagonal > floors, diagonal, np.inf) ** -0.5)
+    if size <= _LARGEST_DIRECT and not (wanted := np.isfinite(floors)).all():
+        root, kept = np.zeros((size, size)), np.ix_(wanted, wanted)
+        root[kept] = inverse_root(gram[kept], floors[wanted])
+        return root
     if size <= _LARGEST_DIRECT:
         with suppress(np.linalg.LinAlgError):
             factor = np.linalg.cholesky(gram, upper=True)

@@ -45,7 +45,7 @@ def statsmodels(frame, family):
     return GLMGam.from_formula("y ~ x3 + x4 + g", frame, smoother=splines, **options).fit().bse
 
 
-def race(name, family):
+def race(name, family, slow_peers=True):
     frame = simulated(ROWS, family)
     with task_of(frame) as task:
 
@@ -56,16 +56,17 @@ def race(name, family):
         peers = {
             "bam, discrete": mgcv("bam", "discrete = TRUE", 3),
             "bam": mgcv("bam", 'method = "fREML"'),
-            "gam": mgcv("gam", 'method = "REML"'),
-            "statsmodels, smoothness given": peer_seconds(lambda: statsmodels(frame, family), 1),
         }
+        if slow_peers:
+            peers["gam"] = mgcv("gam", 'method = "REML"')
+            peers["statsmodels"] = peer_seconds(lambda: statsmodels(frame, family), 1)
     return Race(name, best_of(ours(frame, family)), peers, 2)
 
 
 def run():
     yield race("Additive linear model, 100k rows, 3 curves", "gaussian")
     yield race("Additive logistic model, the same", "binomial")
-    yield race("Additive Poisson model, the same", "poisson")
+    yield race("Additive Poisson model, the same", "poisson", slow_peers=False)
     work = ours(simulated(1_000_000, "binomial"), "binomial")
     yield Limit("Additive logistic model, 1M rows", best_of(work, 1), 3)
     yield Limit("Memory of that fit", peak_megabytes(work), 100, "MB")

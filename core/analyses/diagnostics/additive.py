@@ -106,6 +106,7 @@ def _curve_checks(fit: AdditiveFit) -> Table:
             worst,
             Format.PROPORTION,
             "The same share for the most reproducible shape that the curve could take.",
+            "It is flat.",
         ),
     ]
     return Table("smooth_checks", "Checks of the curves", fields)

@@ -76,6 +76,8 @@ def overlaps(fit: AdditiveFit) -> list[Overlap]:
     """A curve and the levels' differences from it overlap by design, which is not counted."""
 
     def overlap(curve: Curve) -> Overlap:
+        if fit.is_empty(curve):
+            return Overlap(np.nan, np.nan)
         kin = [each.columns for each in fit.curves if each.variable.expr == curve.variable.expr]
         others = np.delete(np.arange(len(fit.penalties)), np.concatenate(kin))
         found = concurvity(fit.information, curve.columns, others, fit.solution.coefficients)

@@ -29,13 +29,17 @@ class AdditiveFit(Fit):
         return shares
 
     def edf(self, curve: Curve) -> float:
-        return float(self.shares[curve.columns].sum())
+        return max(float(self.shares[curve.columns].sum()), 0.0)
 
     def reference_df(self, curve: Curve) -> float:
         """The trace of 2F - F², where F shrinks the unpenalised coefficients to the fitted ones."""
         root = self.solution.root * np.sqrt(self.penalties)[:, None]
         shrinking = multiplied(root[curve.columns], root[self.penalties > 0].T)
         return float(np.count_nonzero(~self.aliased[curve.columns]) - (shrinking**2).sum())
+
+    def is_empty(self, curve: Curve) -> bool:
+        """Other terms hold its line, and it has no bend."""
+        return self.is_straight(curve) and bool(self.aliased[curve.columns[0]])
 
     def is_straight(self, curve: Curve) -> bool:
         return bool(self.shares[curve.columns[1:]].sum() < _STRAIGHT)

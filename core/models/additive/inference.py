@@ -27,7 +27,7 @@ def curve_test(fit: AdditiveFit, *curves: Curve) -> Test:
     errors, versions, df = covariance(fit), np.zeros(2), 0.0
     for curve in curves:
         own, gram = curve.columns, fit.information
-        if fit.edf(curve) < 0.5:  # other terms hold its line, and it has no bend
+        if fit.is_empty(curve):
             continue
         rank = max(fit.reference_df(curve), 1.0)
         coefficients = fit.solution.coefficients[own]

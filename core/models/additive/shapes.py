@@ -6,10 +6,11 @@ from core.arrays import Floats, Ints
 from core.formula.evaluate import as_numbers, evaluate
 from core.models.additive.curves import Curve
 from core.models.additive.fit import AdditiveFit
-from core.models.assumptions.influence import terms_part
 from core.models.design.blueprint import categories
 from core.models.inference.covariance import covariance
 from core.models.inference.wald import Estimates
+from core.models.residuals import residuals
+from core.stats.sweep import sweep
 
 
 def own_rows(fit: AdditiveFit, curve: Curve) -> Ints:
@@ -32,8 +33,9 @@ def heights(fit: AdditiveFit, curve: Curve, x: Floats) -> Estimates:
     return Estimates(np.dot(basis, fit.solution.coefficients[curve.columns]), spreads, errors.df)
 
 
-def term_heights(fit: AdditiveFit, term: int) -> Floats:
-    """Of each row's own curve."""
-    columns = fit.estimated_columns(term)
-    origin = np.dot(fit.design.matrix.origin[columns], fit.solution.coefficients[columns])
-    return terms_part(fit, [term]) + float(origin)
+def partial_residuals(fit: AdditiveFit, curve: Curve, x: Floats) -> Floats:
+    """The curve's height at each row's x, plus the row's residual."""
+    basis, coefficients = curve.basis.evaluator(), fit.solution.coefficients[curve.columns]
+    parts = sweep(fit.n, 2 * len(coefficients), lambda span: np.dot(coefficients, basis(x[span])))
+    values: Floats = np.concatenate(list(parts)) + residuals(fit)
+    return values

@@ -33,7 +33,8 @@ class Smooth(Struct, frozen=True, tag="smooth"):
         """Evenly among the distinct values, or at each if there are no more than that."""
         distinct = ordered[np.append(True, ordered[1:] > ordered[:-1])]
         places = np.linspace(0, len(distinct) - 1, min(most, len(distinct)))
-        return np.interp(places, np.arange(len(distinct)), distinct)
+        knots: Floats = np.interp(places, np.arange(len(distinct)), distinct)
+        return knots
 
     @classmethod
     def learn(cls, ordered: Floats, knots: Floats) -> Smooth:

@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 
 from core.arrays import Floats, Ints, Mask
 from core.progress import checkpoint
@@ -54,11 +55,16 @@ class Trial(NamedTuple):
 
     log_strengths: Floats
     penalties: Floats
-    root: Floats  # of the inverse of the penalised Gram matrix
+    factor: Floats  # Cholesky's, of the penalised Gram matrix
     coefficients: Floats
     loss: float  # the penalty included
     volume: float  # the log determinant of the penalised Gram matrix, less that of the penalty
     criterion: float  # minus twice the restricted log-likelihood, up to a constant
+
+    @property
+    def root(self) -> Floats:
+        """Of the inverse of that matrix."""
+        return np.linalg.inv(self.factor)
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,16 +131,14 @@ class Bends:
         penalties = self.roughness.penalties(log_strengths)
         with suppress(np.linalg.LinAlgError):
             factor = np.linalg.cholesky(self.gram + np.diag(penalties), upper=True)
-            root = np.linalg.inv(factor)
-            effects = np.dot(self.score, root)
-            coefficients = np.dot(root, effects)
-            loss = self.straight_loss - float(np.dot(effects, effects))
+            coefficients = scipy.linalg.cho_solve((factor.T, True), self.score, check_finite=False)
+            loss = self.straight_loss - float(np.dot(self.score, coefficients))
             if self.dispersion is None:
                 loss = max(loss, EXACT * self.straight_loss)
             misfit = loss / self.dispersion if self.dispersion else self.df * math.log(loss)
             volume = float(np.log(factor.diagonal() ** 2 / penalties).sum())
             criterion = misfit + volume + float(np.dot(self.tilt, coefficients))
-            return Trial(log_strengths, penalties, root, coefficients, loss, volume, criterion)
+            return Trial(log_strengths, penalties, factor, coefficients, loss, volume, criterion)
         return None
 
     def _halving(self, summary: Callable[[Floats], np.floating]) -> Floats:
@@ -151,7 +155,7 @@ class Bends:
         """The criterion's gradient and Hessian, in units in which every penalty is 1."""
         members, units = self.roughness.members, np.sqrt(trial.penalties)
         root, bends = trial.root * units[:, None], trial.coefficients * units
-        inverse, tilt = np.dot(root, root.T), np.dot(root, np.dot(self.tilt, trial.root))
+        inverse, tilt = np.dot(root, root.T), np.dot(root, np.dot(self.tilt / units, root))
         dispersion = self.dispersion or trial.loss / self.df
         pull = bends / dispersion - tilt
         first = np.dot(members, pull * bends + inverse.diagonal())

@@ -54,7 +54,7 @@ class Quadratic:
         coefficients = self.origin + held.coefficients
         coefficients += np.dot(self._lift, trial.coefficients - self.origin[bent])
         root, penalties = held.root.copy(), np.zeros(len(bent))
-        unused = np.flatnonzero(~root.any(axis=0))[: len(trial.root)]
+        unused = np.flatnonzero(~root.any(axis=0))[: len(trial.factor)]
         root[:, unused] = np.dot(self._lift, trial.root)
         penalties[bent] = trial.penalties
         deviance = max(trial.loss - float(np.dot(penalties, coefficients**2)), 0.0)

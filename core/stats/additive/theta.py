@@ -38,7 +38,7 @@ def with_better_theta(
 
 def _determinant_slope(problem: Problem, solution: Solution, tilt: Floats, theta: float) -> float:
     """In 1 / theta, which moves the weights both directly and by moving the coefficients."""
-    nudge = 1e-6 * (1 / theta + 1 / problem.y.mean())
+    nudge = 1e-6 * (1 / theta + 1 / float(problem.y.mean()))
     nudged = replace(problem, distribution=negative_binomial(1 / (1 / theta + nudge)))
     variances = quadratic_form(problem.matrix, solution.root)
 

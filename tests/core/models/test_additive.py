@@ -192,6 +192,15 @@ def test_a_line_beside_its_curve_is_redundant_and_changes_nothing():
     assert formulas(notices(FRAME, "y ~ s(x) + x")["aliased"].remedies) == ["y ~ s(x)"]
 
 
+def test_a_level_of_one_row_has_no_curve_and_no_test():
+    frame = FRAME.assign(g=["alone", *FRAME.g[1:]])
+    results = report(frame, "y ~ g + s(x):g")
+    smooths = results.table("smooths")
+    at = smooths["term"].index("s(x):g[alone]")
+    assert smooths["edf"][at] == approx(0, abs=1e-6) and np.isnan(smooths["p_value"][at])
+    assert results.find(Notice)[0].message.startswith("“The slope within s(x) × g: alone”")
+
+
 def test_the_basis_survives_being_stored():
     blueprint = fit_of(FRAME, "y ~ s(x) * g").design.blueprint
     assert msgspec.json.decode(msgspec.json.encode(blueprint), type=Blueprint) == blueprint
@@ -208,6 +217,12 @@ def test_both_tabs_show_curves_and_never_their_coefficients(name):
     assert all(mark.rows is not None for mark in marks if isinstance(mark, Points))
     tables = report(FRAME, formula, "diagnostics", **options).find(Table)
     assert "smooth_checks" in [table.name for table in tables]
+
+
+def test_rows_lie_about_their_curve_by_their_residuals():
+    fit, formula = fit_of(FRAME, "y ~ s(x) + u"), "y ~ s(x) + u"
+    (points,) = (m for m in report(FRAME, formula).find(Figure)[0].marks if isinstance(m, Points))
+    assert points.y == approx(FRAME.y - fit.estimates[0] - fit.estimates[-1] * FRAME.u)
 
 
 def test_a_straight_curve_says_so_and_offers_the_line():

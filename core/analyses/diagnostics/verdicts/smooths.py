@@ -29,7 +29,9 @@ def additive_verdicts(fit: AdditiveFit, data: Dataset) -> list[Notice]:
         if term not in smooth
     )
     usual = [each for each in verdicts(fit, data) if not (apart and each.code == "collinearity")]
-    return ranked(fit, [_basis(fit), *usual, _concurvity(fit)])
+    # Too few knots would fail most other checks, but overdispersion can fail this one.
+    found = [_basis(fit), *usual, _concurvity(fit)]
+    return ranked(fit, sorted(filter(None, found), key=lambda each: each.code != "overdispersion"))
 
 
 def _basis(fit: AdditiveFit) -> Notice | None:
