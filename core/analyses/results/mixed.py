@@ -53,7 +53,6 @@ def _meaning(model: Model, study: Study) -> Iterator[Block]:
 
 def _detail(model: Model, study: Study) -> Iterator[Block]:
     fit = mixed_fit(study.fit(model.spec))
-    yield Section("Are the random effects needed?", [variances.needed_table(fit)])
     yield Section("Each group’s own effect", [effects_table(fit, model.level)])
     if fit.spec.main.terms:
         if study.figures:
@@ -67,6 +66,11 @@ def _detail(model: Model, study: Study) -> Iterator[Block]:
     yield from fill_section(fit.design)
     if fit.n < fit.design.sample.total:
         yield Section("Rows used and left out", [sample_table(fit.design.sample)])
+
+
+def _refitted(model: Model, study: Study) -> Iterator[Block]:
+    fit = mixed_fit(study.fit(model.spec))
+    yield Section("Are the random effects needed?", [variances.needed_table(fit)])
 
 
 def _summary(fit: MixedFit) -> Table:
@@ -114,4 +118,4 @@ def _summary(fit: MixedFit) -> Table:
     return Table("summary", "Model fit", fields, [note] * fit.spec.reml, record=True)
 
 
-PARTS = (_answer, _meaning, _detail)
+PARTS = (_answer, _meaning, _detail, _refitted)

@@ -1,6 +1,7 @@
 """From a design to a mixed model, or to the reason that there is none."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
@@ -10,10 +11,11 @@ from core.errors import UserError
 from core.models.design.blueprint import parameters
 from core.models.design.building import Design, refuse_tiny_values
 from core.models.families import Family
+from core.models.fit import Fit
 from core.models.linear import fit_linear
 from core.models.mixed import refusals
 from core.models.mixed.fit import MixedFit, RandomEffects
-from core.models.mixed.groups import Groups, groups_of
+from core.models.mixed.groups import Groups, groups_of, title_of
 from core.models.mixed.simpler import simpler, without_slope
 from core.progress import stage
 from core.report.formatting import quoted
@@ -30,6 +32,27 @@ from core.stats.triangular import inverse_root
 
 
 def estimate(design: Design, family: Family, link: Link) -> MixedFit:
+    plain, random = searched(design, family, link)
+    point = random[0].point
+    with _explaining(design):
+        satterthwaite = Satterthwaite.at(point)
+    return MixedFit(
+        design,
+        family,
+        link,
+        plain.distribution,
+        _solution(design.matrix, plain.solution, point),
+        point.squares,
+        known_dispersion=point.variance,
+        plain=plain,
+        point=point,
+        random=random,
+        satterthwaite=satterthwaite,
+    )
+
+
+def searched(design: Design, family: Family, link: Link) -> tuple[Fit, tuple[RandomEffects, ...]]:
+    """The fit without the groups, and their variances. That is enough for a likelihood."""
     every = [groups_of(design, grouping) for grouping in design.spec.main.groupings]
     refusals.require_estimable(design, every)
     every.sort(key=lambda groups: -groups.count * groups.matrix.width)
@@ -55,28 +78,10 @@ def estimate(design: Design, family: Family, link: Link) -> MixedFit:
     with stage(0.1, 0.2):
         sums = sums_of(levels, islands, design.matrix, y, design.weights, plain.solution)
     refusals.require_room(design, every, sums)
-    try:
-        with stage(0.2, 0.8):
-            point = best_point(sums, design.spec.reml)
-        satterthwaite = Satterthwaite.at(point)
-    except (NoResidual, NotIdentified, NotConverged) as failure:
-        raise _explained(failure, design, every) from None
-    return MixedFit(
-        design,
-        family,
-        link,
-        plain.distribution,
-        _solution(design.matrix, plain.solution, point),
-        point.squares,
-        known_dispersion=point.variance,
-        plain=plain,
-        point=point,
-        random=tuple(
-            RandomEffects(groups, point, level, basis)
-            for level, (groups, basis) in enumerate(zip(every, bases, strict=True))
-        ),
-        satterthwaite=satterthwaite,
-    )
+    with stage(0.2, 0.8), _explaining(design):
+        point = best_point(sums, design.spec.reml)
+    pairs = enumerate(zip(every, bases, strict=True))
+    return plain, tuple(RandomEffects(groups, point, at, basis) for at, (groups, basis) in pairs)
 
 
 def _basis(design: Design, groups: Groups) -> Floats:
@@ -117,8 +122,17 @@ def _solution(matrix: Matrix, plain: Solution, point: Point) -> Solution:
     )
 
 
-def _explained(failure: Exception, design: Design, every: Sequence[Groups]) -> UserError:
-    titles, outcome = quoted(dict.fromkeys(each.title for each in every)), design.outcome_name
+@contextmanager
+def _explaining(design: Design) -> Iterator[None]:
+    try:
+        yield
+    except (NoResidual, NotIdentified, NotConverged) as failure:
+        raise _explained(failure, design) from None
+
+
+def _explained(failure: Exception, design: Design) -> UserError:
+    every = design.spec.main.groupings
+    titles, outcome = quoted(dict.fromkeys(map(title_of, every))), design.outcome_name
     if isinstance(failure, NoResidual):
         message = (
             f"“{outcome}” does not vary within the groups of {titles}, beyond what the model "
@@ -135,5 +149,5 @@ def _explained(failure: Exception, design: Design, every: Sequence[Groups]) -> U
             f"The variances of {titles} did not converge, so there is no result. Simplify the "
             f"random effects, and look for extreme values of “{outcome}”."
         )
-    remedies = (button for each in every for button in simpler(design.asked, each.grouping))
+    remedies = (button for each in every for button in simpler(design.asked, each))
     return UserError(message, remedies=tuple(remedies)[:4])

@@ -12,12 +12,13 @@ from core.errors import UserError
 from core.formula.syntax import spoken
 from core.models.inference.wald import Test
 from core.models.inference.widening import boundary_p
-from core.models.mixed.estimating import estimate
+from core.models.mixed.estimating import searched
 from core.models.mixed.fit import MixedFit
 from core.models.mixed.groups import title_of
 from core.models.mixed.simpler import changed
 from core.models.spec import ModelSpec
 from core.progress import stage
+from core.stats.mixed.search import directions
 
 
 class Needed(NamedTuple):
@@ -53,9 +54,9 @@ def _against(fit: MixedFit, spec: ModelSpec) -> Test:
     deviance = rows * (1 + math.log(2 * math.pi * fit.plain.deviance / rows))
     if spec.main.groupings:
         try:
-            smaller = estimate(replace(fit.design, spec=spec), fit.family, fit.link)
+            point = searched(replace(fit.design, spec=spec), fit.family, fit.link)[1][0].point
         except UserError:
             return Test(0, math.nan, math.nan)
-        df, deviance = df - smaller.variance_count, smaller.point.deviance
+        df, deviance = df - len(directions(point)), point.deviance
     statistic = max(deviance - fit.point.deviance, 0.0)
     return Test(df, statistic, boundary_p(statistic, df))
