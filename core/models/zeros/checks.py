@@ -22,7 +22,7 @@ _MOST_GROUPS = 20
 class Misfit(NamedTuple):
     share: float  # of the rows, whose counts would have to change to give the expected frequencies
     p_value: float
-    count: float  # the one that fits worst
+    worst: float  # the count that fits least well
     excess: float  # its rows, less those expected
 
 

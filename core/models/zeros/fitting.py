@@ -80,7 +80,7 @@ def _logged(design: Design, kind: ZeroKind) -> Design:
     values = np.log(design.y + 0.5) - (0.0 if design.offset is None else design.offset)
     weights = design.weights
     if kind.truncated:
-        weights = (design.y > 0) * (1.0 if weights is None else weights)
+        weights = np.where(design.y > 0, 1.0 if weights is None else weights, 0.0)
     return replace(design, outcome=replace(design.outcome, values=values), weights=weights)
 
 

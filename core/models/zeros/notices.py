@@ -103,7 +103,8 @@ def _adrift(part: PartFit, root: Floats | None = None) -> Mask:
     matrix = part.design.matrix
     variances = matrix.sweep(quadratic_form(matrix, part.solution.root if root is None else root))
     unit = 1.0 if part.design.weights is None else part.design.weights.mean()
-    return np.concatenate(list(variances)) * unit > _ADRIFT
+    rows: Mask = np.concatenate(list(variances)) * unit > _ADRIFT
+    return rows
 
 
 def _separation(part: PartFit, title: str, findings: dict[str, Mask]) -> Notice:

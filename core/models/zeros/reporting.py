@@ -30,14 +30,14 @@ def reported_parts(fit: ZerosFit) -> tuple[ReportedPart, ReportedPart]:
     """The count's and the zeros'. They are not kept on the fit, to which they refer."""
     kind, name, design = fit.kind, fit.design.outcome_name, fit.zero_part.design
     count = ReportedPart(
-        **fields_of(fit.count_part) | {"distribution": POISSON},
+        **fields_of(replace(fit.count_part, distribution=POISSON)),
         within=fit,
         fitted=fit.count_part,
         meaning=method(fit),
     )
     outcome = replace(design.outcome, values=chance(fit.linear[1]), event=kind.state, other="not")
     zero = ReportedPart(
-        **fields_of(fit.zero_part) | {"design": replace(design, outcome=outcome)},
+        **fields_of(replace(fit.zero_part, design=replace(design, outcome=outcome))),
         within=fit,
         fitted=fit.zero_part,
         meaning=f"A logistic model of whether “{name}” is {kind.state}. An odds ratio "

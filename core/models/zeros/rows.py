@@ -5,12 +5,13 @@ import numpy as np
 from core.arrays import Floats
 from core.cache import remembered
 from core.models import residuals
-from core.models.working import WorkingFit, pooled_distance, pooled_leverage, working_fit
+from core.models.working import WorkingFit, working_fit, working_parts
 from core.models.zeros.fit import ZerosFit
 from core.stats.sweep import sweep
 from core.stats.zeros.mixtures import FARTHEST, thetas
 
 
+@working_parts.register
 @remembered
 def working_fits(fit: ZerosFit) -> list[WorkingFit]:
     """The count part's, then the zero part's."""
@@ -63,18 +64,6 @@ def _quantile(fit: ZerosFit) -> Floats:
     return residuals.from_tails(
         fit, lambda rows: fit.response.tails(linear[:, rows], y[rows], fit.distribution)
     )
-
-
-@residuals.leverage.register
-@remembered
-def _leverage(fit: ZerosFit) -> Floats:
-    return pooled_leverage(working_fits(fit))
-
-
-@residuals.cooks_distance.register
-@remembered
-def _cooks_distance(fit: ZerosFit) -> Floats:
-    return pooled_distance(working_fits(fit))
 
 
 def _root_weights(fit: ZerosFit) -> Floats | float:
