@@ -11,12 +11,13 @@ from core.cache import remembered
 from core.models import residuals
 from core.models.assumptions.probe import Probe, probe_of
 from core.models.levels.fit import LevelFit
-from core.models.working import WorkingFit, pooled_distance, pooled_leverage, working_fit
+from core.models.working import WorkingFit, working_fit, working_parts
 from core.stats.sweep import sweep
 
 _LEAST_CHANCE = 1e-300
 
 
+@working_parts.register
 @remembered
 def working_fits(fit: LevelFit) -> list[WorkingFit]:
     """One for each part that has the terms."""
@@ -79,15 +80,3 @@ def _deviance(fit: LevelFit) -> Floats:
 def _quantile(fit: LevelFit) -> Floats:
     below, above = _tails(fit)
     return residuals.from_tails(fit, lambda rows: (below[rows], above[rows]))
-
-
-@residuals.leverage.register
-@remembered
-def _leverage(fit: LevelFit) -> Floats:
-    return pooled_leverage(working_fits(fit))
-
-
-@residuals.cooks_distance.register
-@remembered
-def _cooks_distance(fit: LevelFit) -> Floats:
-    return pooled_distance(working_fits(fit))
