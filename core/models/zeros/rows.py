@@ -54,7 +54,8 @@ def _deviance(fit: ZerosFit) -> Floats:
     best = (distinct > 0) * fit.joint.likelihood(ideal, counts).log_likelihoods
     own = sweep(fit.n, 32, lambda rows: fit.joint.likelihood(fit.linear[:, rows], y[rows])[0])
     sizes = np.sqrt(2 * np.maximum(best[codes] - np.concatenate(list(own)), 0))
-    return np.copysign(sizes * _root_weights(fit), residuals.residuals(fit))
+    signed: Floats = np.copysign(sizes * _root_weights(fit), residuals.residuals(fit))
+    return signed
 
 
 @residuals.quantile_residuals.register

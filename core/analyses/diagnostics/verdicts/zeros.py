@@ -64,7 +64,7 @@ def _frequencies(fit: ZerosFit) -> Notice | None:
         message = f"No misfit is both large and clear. {evidence}"
         return Notice("frequencies", message, "good", title="How often each count occurs")
     side = "commoner" if found.excess > 0 else "rarer"
-    message = f"{evidence} Above all, {found.count:.0f} is {side} than expected: see the rootogram."
+    message = f"{evidence} Above all, {found.worst:.0f} is {side} than expected: see the rootogram."
     remedies = [other_kind(fit.design)]
     if fit.distribution.theta is None and (wide := spread(fit)) and wide.ratio > 1:
         remedies.insert(
@@ -82,7 +82,7 @@ def _of_part(part: Fit, name: str) -> Iterator[Notice]:
 
 def _as_main(zero: Fit) -> Fit:
     """Remedies edit a model's main part, so they are shown the zero part in its place."""
-    design = Design(**vars(zero.design) | {"asked": parts_swapped(zero.asked)})
+    design = replace(Design(**vars(zero.design)), asked=parts_swapped(zero.asked))
     return replace(zero, design=design)
 
 
