@@ -10,8 +10,8 @@ from core.analyses.comparison.movement import movement
 from core.analyses.comparison.ranking import Ranking
 from core.analyses.comparison.validated import cross_validated
 from core.explain.counts import overdispersion
+from core.explain.degenerate import degeneracies
 from core.explain.errors import error_notices
-from core.explain.separation import separation_notice
 from core.models.inference.widening import parameter_count
 from core.options import Comparison, Model
 from core.report.blocks import Block, Notice, Section
@@ -109,7 +109,8 @@ def _doubts(members: Sequence[Member]) -> Iterator[Notice]:
         fit = member.fit
         # A smaller model may be overdispersed only for want of the other's terms.
         spread = overdispersion(fit) if parameter_count(fit) == largest else None
-        for notice in filter(None, (separation_notice(fit), spread, *error_notices(fit))):
+        separated = (notice for notice in degeneracies(fit) if notice.code == "separation")
+        for notice in filter(None, (*separated, spread, *error_notices(fit))):
             found.setdefault(notice.message, (notice, []))[1].append(member.name)
     for notice, names in found.values():
         yield Notice(notice.code, notice.message, notice.severity, title=listed(names))

@@ -1,5 +1,6 @@
 """The cross-validated error of each model, on the same folds and rows."""
 
+import dataclasses
 import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -113,7 +114,10 @@ def ranked(scored: dict[str, Scored], level: float, notes: list[str], by: Loss) 
     with np.errstate(all="ignore"):
         totals = {name: performance.averager(x).total(by.of_rows(x)) for name, x in scored.items()}
     best = min(totals, key=lambda name: np.nan_to_num(totals[name], nan=math.inf))
-    behind = {name: _behind(each, scored[best], level, by) for name, each in scored.items()}
+    # Rows that any model takes to be related are so for all.
+    clusters = next((x.clusters for x in scored.values() if x.clusters is not None), None)
+    leader = dataclasses.replace(scored[best], clusters=clusters)
+    behind = {name: _behind(each, leader, level, by) for name, each in scored.items()}
     behind[best] = [None] * 3
     fields = [
         Field("model", "Model", list(scored), Format.TEXT),

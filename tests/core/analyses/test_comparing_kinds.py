@@ -13,13 +13,14 @@ from core.cli import main
 from core.engine import Engine
 from core.models.inference.widening import likelihood_ratio
 from core.models.spec import Errors
+from core.models.validation import validation_of
 from core.options import Comparison, Model
 from core.report.blocks import Absent, Notice, Text
 from core.report.controls import Controls
 from core.report.figures import Figure
 from tests.kinds import FRAME, GIVEN, SPECS, spec, zeros
 from tests.modelling import fit_of
-from tests.validating import document_of, request_of
+from tests.validating import document_of, request_of, study_of
 
 ENGINE = Engine()
 X = sm.add_constant(FRAME[["x"]])
@@ -203,3 +204,19 @@ def test_a_variance_that_is_zero_is_found_no_more_often_than_the_level_says():
         p_values.append(likelihood_ratio(*pair).test.p_value)
     assert 0.08 < np.mean(np.less(p_values, 0.2)) < 0.28
     assert 0.4 < np.mean(np.equal(p_values, 1)) < 0.75
+
+
+def test_limits_allow_for_groups_even_if_a_plain_model_predicts_best():
+    specs = (spec("level ~ x", folds=GIVEN), spec("level ~ 1 + (1 | site)", folds=GIVEN))
+    study = study_of(FRAME, Model(specs[0]))
+    plain, grouped = (validation_of(each, study).scored.predicted[0] for each in specs)
+    gaps = (FRAME.level - grouped) ** 2 - (FRAME.level - plain) ** 2
+    means = gaps.groupby(FRAME.site).mean()
+    table = compared(*specs, validated=True).table("cross_validated")
+    limits = (table["behind_low"][1], table["behind_high"][1])
+    assert limits == pytest.approx(stats.ttest_1samp(means, 0).confidence_interval())
+
+
+def test_separation_in_any_kind_is_noted():
+    separated = spec("rating ~ x + I(rating == 'top' & x > 1)", family="multinomial")
+    assert "separation" in codes(compared(SPECS["multinomial"], separated))
