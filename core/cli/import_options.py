@@ -30,7 +30,11 @@ def add_import_options(parser: ArgumentParser) -> None:
     )
     add("--plain-quotes", action="store_true", help="quotation marks are ordinary characters")
     add("--keep-notes", action="store_true", help="every row below the header is data")
-    add("--drop-totals", action="store_true", help="leave out rows that hold totals")
+    for flag, drop, meaning in (
+        ("--drop-totals", True, "leave out even rows that only may be totals"),
+        ("--keep-totals", False, "keep even rows that plainly are totals or averages"),
+    ):
+        add(flag, dest="drop_totals", action="store_const", const=drop, help=meaning)
 
 
 def import_options(namespace: Namespace) -> ImportOptions:

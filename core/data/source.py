@@ -39,7 +39,7 @@ class ImportOptions(Struct, frozen=True, omit_defaults=True):
     missing: tuple[str, ...] = ()
     plain_quotes: bool = False
     keep_notes: bool = False
-    drop_totals: bool = False
+    drop_totals: bool | None = None  # unset: only those that plainly are totals
     columns: tuple[ColumnOptions, ...] = ()
 
     def but(self, **changes: Any) -> ImportOptions:

@@ -24,7 +24,7 @@ def outstanding_notices(recipe: Recipe, data: Dataset) -> list[Notice]:
 def _stands(notice: Notice, source: Source, data: Dataset, columns: Mapping[str, Column]) -> bool:
     """A notice's remedy says which columns it concerns, and what it would do to them."""
     if notice.code == "totals_row":
-        from core.data.reading.advice import totals_of
+        from core.data.reading.totals import totals_of
 
         return not data.omissions or bool(data.in_use()[totals_of(source.data)].any())
     remedy = notice.remedies[0].action if notice.remedies else None

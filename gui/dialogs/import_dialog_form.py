@@ -1,6 +1,7 @@
 """The fields of the import dialog."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpinBox, QWidget
@@ -56,7 +57,7 @@ class ImportForm(QWidget):
         self.cell_range = self._text("All, or such as B4:H90")
         self.missing = self._text("Such as -99; refused")
         self.keep_notes = self._switch("Keep note rows below the header")
-        self.drop_totals = self._switch("Leave out totals rows")
+        self.drop_totals = self._choice({True: "Leave out", False: "Keep"})
         self.plain_quotes = self._switch("Quotes are plain characters")
 
         self._layout = QFormLayout(self)
@@ -72,9 +73,10 @@ class ImportForm(QWidget):
             ("Decimal mark", self.decimal),
             ("Date order", self.date_order),
             ("Missing codes", self.missing),
+            ("Totals rows", self.drop_totals),
         ):
             self._layout.addRow(label, field)
-        for switch in (self.drop_totals, self.keep_notes, self.plain_quotes):
+        for switch in (self.keep_notes, self.plain_quotes):
             self._layout.addRow(switch)
         self._layout.setRowVisible(self.sheet, False)
 
@@ -97,9 +99,9 @@ class ImportForm(QWidget):
         with QSignalBlocker(self):
             for name, choice in self._choices.items():
                 value = getattr(options, name)
-                if value and choice.findData(value) < 0:
+                if value is not None and choice.findData(value) < 0:
                     choice.addItem(value, value)
-                choice.setCurrentIndex(choice.findData(value) if value else 0)
+                choice.setCurrentIndex(0 if value is None else choice.findData(value))
             for name, switch in self._switches.items():
                 switch.setChecked(getattr(options, name))
             self.header_row.setValue(options.header_row or 0)
@@ -123,9 +125,9 @@ class ImportForm(QWidget):
 
     @property
     def _switches(self) -> dict[str, QCheckBox]:
-        return {name: getattr(self, name) for name in ("keep_notes", "drop_totals", "plain_quotes")}
+        return {name: getattr(self, name) for name in ("keep_notes", "plain_quotes")}
 
-    def _choice(self, options: Mapping[str, str]) -> QComboBox:
+    def _choice(self, options: Mapping[Any, str]) -> QComboBox:
         choice = QComboBox()
         choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         choice.addItem(_AUTOMATIC)

@@ -2,18 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import compress, islice
+from itertools import islice
 from string import digits
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.arrays import Ints
-from core.cache import remembered
-from core.data.cells import cell_texts
-from core.data.dataset import Column, Dataset, Kind
-from core.data.reading.cells import matches, texts_of
+from core.data.dataset import Column, Kind
+from core.data.reading.cells import matches
 from core.data.reading.columns import folded
 from core.data.reading.convert import doubtful_word
 from core.data.reading.dates import dates_of_numbers
@@ -23,16 +20,8 @@ from core.data.reading.survey import Survey
 from core.data.source import DATE_ORDERS, DECIMAL_MARKS, ImportOptions
 from core.report.blocks import Notice
 from core.report.controls import Button
-from core.report.formatting import listed, quoted, row_list
+from core.report.formatting import listed, quoted
 
-_TOTAL = (
-    r"(?i:(?:grand |sub-?|overall )?totals?|sum|summe|gesamt(?:summe|ergebnis)?|insgesamt"
-    r"|zwischensumme|total général|totale|totaal|totalt|suma|somme|razem|итого|合计|合計):?"
-)
-_MEAN = r"(?i:mean|average|avg\.?|mittelwert|durchschnitt|moyenne|promedio|m[eé]dia|gemiddelde):?"
-_SUMMARY = (
-    rf"{_TOTAL}|{_MEAN}|(?i:median|min|max|m..imum|count|n|s[de]m?|st(?:d|\.? ?dev|andard ).*):?"
-)
 _CODES = frozenset(
     sign * (10**digits - less) for sign in (1, -1) for digits in range(2, 10) for less in (1, 2, 3)
 ) | {-1, -9, -77, -88, -777, -888, -8888, 888, 8888, -99.9, -99.99, -999.9, 999.9, -999.99}
@@ -200,56 +189,3 @@ def _missing_codes(column: Column) -> Iterator[str]:
             gap = max(low - code, code - high)
             if gap > high - low > 0 or (code < -90 and low >= 0 and len(rest) >= 10):
                 yield f"{code:.10g}"
-
-
-@remembered
-def totals_of(data: Dataset) -> Ints:
-    """Rows that are called a total, and a last row that holds the sums of those above it."""
-    columns, found = data.columns, set[int]()
-    for column in columns[:3]:
-        if column.has_levels:
-            called = np.flatnonzero(matches(pa.array(column.levels), _TOTAL))
-            found.update(
-                np.flatnonzero(np.isin(column.values, called)).tolist() if len(called) else []
-            )
-        elif column.stray:
-            found.update(compress(column.stray, matches(texts_of(column.stray.values()), _TOTAL)))
-    found.update(_closing_summaries(columns[0]))
-    numeric = [column.values for column in columns if column.kind is Kind.NUMERIC]
-    ending = [values for values in numeric if np.isfinite(values[-1]) and values[-1]]
-    if ending and len(ending[0]) > 3:
-        unlabelled = any(column.missing()[-1] for column in columns[:1])
-        sums = sum(_ends_in_sum(values) for values in ending[:6])
-        if sums >= max(2 - unlabelled, len(ending[:6]) / 2):
-            found.add(len(ending[0]) - 1)
-    return np.array(sorted(found), dtype=np.intp)
-
-
-def _closing_summaries(labels: Column) -> Iterator[int]:
-    """Last rows called Mean, SD and so on. Elsewhere in a column these are ordinary levels."""
-    rows = np.array(range(len(labels.values))[:-9:-1], np.intp)
-    texts = texts_of(cell_texts(labels, rows))
-    count = int(np.argmin(np.append(matches(texts, _SUMMARY), False)))
-    rows = rows[:count]
-    if matches(texts[:count], f"{_MEAN}|{_TOTAL}").any() and (
-        not labels.has_levels or np.isin(labels.values, labels.values[rows]).sum() == count
-    ):
-        yield from rows.tolist()
-
-
-def _ends_in_sum(values: np.ndarray) -> bool:
-    above = values[:-1]
-    with np.errstate(all="ignore"):
-        total = above.sum(where=~np.isnan(above))
-        close = abs(total - values[-1]) <= 1e-4 * abs(values[-1])
-    return bool(close and np.count_nonzero(above) > 2)
-
-
-def totals_notice(rows: Ints, options: ImportOptions) -> Notice:
-    verb = "looks like a total" if len(rows) == 1 else "look like totals"
-    subject = f"{row_list(rows).capitalize()} {verb}"
-    return Notice(
-        "totals_row",
-        f"{subject}, which would distort every analysis.",
-        remedies=[Button("Leave out", options.but(drop_totals=True))],
-    )

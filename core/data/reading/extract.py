@@ -13,8 +13,11 @@ from array import array
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
+from xml.parsers import expat
+from zipfile import ZipFile, is_zipfile
 
 Extract = tuple[dict[str, Any], Iterable[Sequence[Any]]]
+Range = tuple[tuple[int, int], tuple[int, int]]
 
 _NOTES = re.compile(
     r"read ?me|notes?|info\w*|about|contents?|cover|meta\w*|codebook|legend|instructions"
@@ -22,20 +25,16 @@ _NOTES = re.compile(
     re.IGNORECASE,
 )
 _RUN = 2048
-_MOST_MERGED_BYTES = 10_000_000  # finding merged cells means reading the sheet twice
+_ODS_CELLS = "content.xml"
+_MERGED = re.compile(rb"mergeCell\b")
+_SPANNED = re.compile(rb"""number-rows-spanned=["'](?!1["'])""")
 
 
 def workbook(path: str, wanted: str) -> Extract:
-    from python_calamine import (
-        CalamineWorkbook,
-        MergedCellsNotSupported,
-        SheetTypeEnum,
-        SheetVisibleEnum,
-    )
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     with Path(path).open("rb") as file:  # so that the content, not the name, gives the format
         book = CalamineWorkbook.from_filelike(file)
-    merges = Path(path).stat().st_size < _MOST_MERGED_BYTES
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = [sheet.name for sheet in sheets]
     if wanted and wanted not in names:
@@ -43,23 +42,72 @@ def workbook(path: str, wanted: str) -> Extract:
     sheets.sort(
         key=lambda s: (s.visible != SheetVisibleEnum.Visible, bool(_NOTES.fullmatch(s.name)))
     )
+    parts = _parts(path)
+    is_ods = _ODS_CELLS in parts
+    sheet_parts = [part for part in parts if re.search(r"worksheets/[^/]*\.xml$", part)]
+    # Listing merged cells means parsing the sheet twice, and most workbooks have none.
+    merges = not is_ods and (not sheet_parts or _mentions(path, sheet_parts, _MERGED))
     seen = []
     for name in [wanted] if wanted else [sheet.name for sheet in sheets]:
-        try:
-            sheet = book.get_sheet_by_name(name, load_merged_cells=merges)
-        except MergedCellsNotSupported:
-            sheet, merges = book.get_sheet_by_name(name, load_merged_cells=False), False
+        sheet = book.get_sheet_by_name(name, load_merged_cells=merges)
         seen.append(sheet)
         if _holds_table(sheet.to_python(nrows=100)):
             break
     else:
         sheet = max(seen, key=lambda sheet: (sheet.width > 1, sheet.height * sheet.width))
     rows = sheet.to_python(skip_empty_area=False, empty_as_none=True)
-    for (top, column), (bottom, right) in sheet.merged_cell_ranges if merges else []:
+    ranges = sheet.merged_cell_ranges if merges else []
+    if is_ods and _mentions(path, [_ODS_CELLS], _SPANNED):
+        ranges = _ods_merges(path, sheet.name)
+    for (top, column), (bottom, right) in ranges:
         if column == right < len(rows[0] if rows else []):  # it stands for each row that it spans
             for row in rows[top + 1 : bottom + 1]:
                 row[column] = rows[top][column]
     return {"sheets": names, "sheet": sheet.name}, zip(*rows, strict=True)
+
+
+def _parts(path: str) -> list[str]:
+    if not is_zipfile(path):
+        return []
+    with ZipFile(path) as archive:
+        return archive.namelist()
+
+
+def _mentions(path: str, parts: list[str], pattern: re.Pattern[bytes]) -> bool:
+    with ZipFile(path) as archive:
+        for name in parts:
+            with archive.open(name) as part:
+                text = b""
+                while piece := part.read(1 << 18):
+                    text = text[-32:] + piece
+                    if pattern.search(text):
+                        return True
+    return False
+
+
+def _ods_merges(path: str, sheet: str) -> list[Range]:
+    """The library lists merged cells for every format but this one."""
+    ranges: list[Range] = []
+    wanted, row, next_row, column = False, 0, 0, 0
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal wanted, row, next_row, column
+        if tag == "table:table":
+            wanted, next_row = attributes.get("table:name") == sheet, 0
+        elif wanted and tag == "table:table-row":
+            row, column = next_row, 0
+            next_row += int(attributes.get("table:number-rows-repeated", 1))
+        elif wanted and tag in ("table:table-cell", "table:covered-table-cell"):
+            if (down := int(attributes.get("table:number-rows-spanned", 1))) > 1:
+                across = int(attributes.get("table:number-columns-spanned", 1))
+                ranges.append(((row, column), (row + down - 1, column + across - 1)))
+            column += int(attributes.get("table:number-columns-repeated", 1))
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = start
+    with ZipFile(path) as archive, archive.open(_ODS_CELLS) as content:
+        parser.ParseFile(content)
+    return ranges
 
 
 def _holds_table(rows: list[list[Any]]) -> bool:

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from core.data.dataset import Column, Dataset, Kind, no_such_column
-from core.data.reading import Origin, advice
+from core.data.reading import Origin, advice, totals
 from core.data.reading.cells import Cells, Grid, among, matches
 from core.data.reading.columns import (
     case_merged,
@@ -47,22 +47,26 @@ def source_of(grid: Grid, origin: Origin, options: ImportOptions) -> Source:
     layout = lay_out(grid, options)
     with stage(0.5, 1):
         typed = _typed(layout, grid, options)
-        totals = advice.totals_of(Dataset(tuple(typed.columns)))
-        if 0 < len(totals) < len(layout.rows):
-            if options.drop_totals:
-                kept = np.delete(np.arange(len(layout.rows)), totals)
+        whole = Dataset(tuple(typed.columns))
+        found = totals.totals_of(whole)
+        if 0 < len(found) < len(layout.rows):
+            drop = options.drop_totals
+            if drop or (drop is None and totals.are_plain(whole, found)):
+                said = totals.left_out_notice(layout.rows[found], options)
+                kept = np.delete(np.arange(len(layout.rows)), found)
                 body = [cells[kept] for cells in layout.columns]
                 layout = replace(layout, columns=body, rows=layout.rows[kept])
                 typed = _typed(layout, grid, options)
-                typed.decisions.append(f"{counted(len(totals), 'totals row')} left out")
+                typed.decisions.append(f"{counted(len(found), 'totals row')} left out")
+                typed.notices[:0] = [] if drop else [said]
             else:
-                typed.notices.insert(0, advice.totals_notice(totals, options))
+                typed.notices.insert(0, totals.kept_notice(found, options))
     decisions = [*grid.decisions, *_layout_decisions(layout), *typed.decisions]
     notices = [*typed.notices, *advice.layout_notices(layout, options)]
     notices += advice.second_table_notices(typed.columns, layout.rows, options)
     if grid.uncalculated:
         notices += advice.formula_notices(typed.columns)
-    notices.sort(key=lambda notice: (notice.severity == "info", "ambiguous" not in notice.code))
+    notices.sort(key=_urgency)
     data = Dataset(tuple(typed.columns))
     source = Source(
         data, "Pasted table", "", options, tuple(decisions), tuple(notices), file_rows=layout.rows
@@ -70,6 +74,14 @@ def source_of(grid: Grid, origin: Origin, options: ImportOptions) -> Source:
     if isinstance(origin, Path):
         return replace(source, name=origin.stem, path=str(origin.absolute()))
     return replace(source, pasted=origin)
+
+
+def _urgency(notice: Notice) -> tuple[bool, ...]:
+    return (
+        notice.code != "totals_left_out",
+        notice.severity == "info",
+        "ambiguous" not in notice.code,
+    )
 
 
 def _layout_decisions(layout: Layout) -> Iterator[str]:

@@ -13,6 +13,7 @@ from core.analyses.comparison.lineup import Member
 from core.analyses.correlation.pair import grouping_columns
 from core.analyses.correlation.sample import correlated
 from core.data.dataset import Dataset, Kind
+from core.data.reading.totals import totals_of
 from core.export.data import parquet
 from core.export.scripts.draft import Draft, NoEquivalent
 from core.export.scripts.subject import Subject
@@ -48,6 +49,8 @@ def write(subject: Subject, draft: Draft) -> None:
     analysis = subject.analysis
     if untidy := [name for name in subject.data.names if name != " ".join(name.split())]:
         raise NoEquivalent(f"Reading a file changes the spaces in “{untidy[0]}”. Rename it.")
+    if len(totals_of(subject.data)):
+        draft.reading_flags.append("--keep-totals")
     if isinstance(analysis, Description):
         texts = [("kind", f"{c.name}=text") for c in subject.data.columns if c.kind is Kind.TEXT]
         draft.add(_command("describe", draft, analysis.columns, [("by", analysis.by), *texts]))
@@ -83,6 +86,7 @@ def _command(
         if value is not None and value is not False
     ]
     flags += [f"--pair {shlex.join(pair)}"] if pair else []
+    flags += draft.reading_flags
     given = [draft.data_file, *words]
     if any("\0" in each for each in (*flags, *given)):
         raise NoEquivalent("A name or level holds a null character. Rename it.")

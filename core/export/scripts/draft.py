@@ -14,6 +14,7 @@ class NoEquivalent(Exception):
 class Draft:
     def __init__(self, data_file: str) -> None:
         self.data_file = data_file
+        self.reading_flags: list[str] = []  # what every command needs to read the data file
         self.gaps: list[str] = []
         self._paragraphs: list[str] = []
 

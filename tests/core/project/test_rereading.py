@@ -11,7 +11,7 @@ from core.project.outstanding import outstanding_notices
 from core.project.rereading import reread
 
 TEXT = (
-    "g,day,x\nYes,03/04/2024,1\nyes,05/06/2024,2\nTotal,,3\nyes,05/06/2024,2\n"
+    "g,day,x\nYes,03/04/2024,1\nyes,05/06/2024,2\nTotal,,8\nyes,05/06/2024,2\n"
     "None,01/02/2024,4\nYes,01/02/2024,-999\nYes,01/02/2024,5\n"
 )
 PLAIN = ImportOptions()

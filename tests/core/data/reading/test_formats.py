@@ -212,6 +212,37 @@ def test_a_cell_merged_down_stands_for_each_of_its_rows(tmp_path):
     assert shown(read(tmp_path / "merged.xlsx"))["g"] == ["a", "a", "b"]
 
 
+def test_merged_cells_are_filled_in_a_large_workbook(tmp_path):
+    frame = pd.DataFrame({"g": list("aab"), "h": list("xyx"), "v": [1, 2, 4]})
+    frame.set_index(["g", "h"]).to_excel(tmp_path / "large.xlsx", engine="xlsxwriter")
+    with zipfile.ZipFile(tmp_path / "large.xlsx", "a") as archive:
+        archive.writestr("xl/media/image1.png", bytes(11_000_000))
+    assert shown(read(tmp_path / "large.xlsx"))["g"] == ["a", "a", "b"]
+
+
+def test_merged_cells_are_filled_in_the_chosen_sheet_of_an_ods_file(tmp_path):
+    def cell(text, down=1):
+        spans = f'table:number-rows-spanned="{down}" office:value-type="string"'
+        return f"<table:table-cell {spans}><text:p>{text}</text:p></table:table-cell>"
+
+    def sheet(name, down):
+        margin, empty = '<table:table-cell table:number-columns-repeated="2"/>', "table-cell"
+        below = f"<table:{'covered-' * (down > 1)}{empty}/>"
+        rows = [cell("g") + cell("v"), cell("a", down) + cell(1), below + cell(2)]
+        body = "".join(f"<table:table-row>{margin}{row}</table:table-row>" for row in rows)
+        top = f'<table:table-row table:number-rows-repeated="3">{margin}</table:table-row>'
+        return f'<table:table table:name="{name}">{top}{body}</table:table>'
+
+    path = tmp_path / "merged.ods"
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        sheets = sheet("Plain", 1) + sheet("Merged", 2)
+        archive.writestr("content.xml", f"<office:spreadsheet>{sheets}</office:spreadsheet>")
+    assert shown(read(path, sheet="Merged"))["g"] == ["a", "a"]
+    assert shown(read(path, sheet="Plain"))["g"] == ["a", ""]
+
+
 @pytest.mark.parametrize("engine", ["xlsxwriter", "openpyxl"])
 def test_formulas_saved_without_results_are_pointed_out(tmp_path, engine):
     frame = pd.DataFrame({"x": [1, 2], "twice": ["=A2*2", "=A3*2"]})

@@ -130,11 +130,6 @@ def test_a_second_table_below_the_first_is_pointed_out():
     assert shown(remedied(source, "second_table")) == TABLE
 
 
-def test_closing_rows_of_means_are_pointed_out_but_a_rating_is_not():
-    assert shown(remedied(read(BODY + "Mean,3.5\nSD,3.1\n"), "totals_row")) == TABLE
-    assert not read("g,x\nAverage,1\nGood,2\nAverage,8\n").notices
-
-
 def test_blank_rows_right_below_the_header_are_counted_too():
     assert "2 blank rows skipped" in read("x,y\n,\n1,2\n,\n3,4\n").decisions
 

@@ -101,7 +101,7 @@ OPTIONS = st.just(ImportOptions()) | st.builds(
     date_order=st.sampled_from([None, "dmy", "ymd"]),
     missing=st.sampled_from([(), ("1", "x")]),
     plain_quotes=st.booleans(),
-    drop_totals=st.booleans(),
+    drop_totals=st.none() | st.booleans(),
     columns=st.tuples(
         st.builds(
             ColumnOptions,

@@ -136,12 +136,10 @@ def test_strays_are_missing_listed_and_kept():
     assert read_column(["2024-01-01"] * 4 + ["2024-02-30"]).data["x"].stray == {4: "2024-02-30"}
 
 
-def test_codes_case_and_totals_are_pointed_out_with_remedies():
-    source = read("g,y\nyes,1\nYes,2\nyes,3\nno,4\nno,-999\nTotal,10\n")
+def test_codes_and_case_are_pointed_out_with_remedies():
+    source = read("g,y\nyes,1\nYes,2\nyes,3\nno,4\nno,-999\n")
     assert shown(remedied(source, "missing_code"))["y"][4] == ""
     assert shown(remedied(source, "case_variants"))["g"][:3] == ["yes"] * 3
-    assert remedied(source, "totals_row").data["g"].level_names == ("no", "yes", "Yes")
-    assert remedied(read("g,x\na,1\nb,2\nc,4\n,7\n"), "totals_row").data.row_count == 3
     assert not read_column([10, 45, 70, 88, 99]).notices
 
 

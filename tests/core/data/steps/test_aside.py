@@ -89,7 +89,7 @@ def test_unrelated_data_get_a_new_set_which_is_then_followed():
 
 def test_another_reading_keeps_it_and_the_outline():
     lines = ["g,x", "a,0", "Total,0", *(f"b,{x}" for x in range(1, 50))]
-    source = read_table("\n".join(lines))
+    source = read_table("\n".join(lines), ImportOptions(drop_totals=False))
     before = Document(Recipe(source, (PutAside(),)), outline=Outline(title="Mine"))
     after = reread(source, ImportOptions(drop_totals=True)).onto(before)
     old, new = (prepare(x.recipe.source.data, x.recipe.steps).data for x in (before, after))
