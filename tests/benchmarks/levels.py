@@ -29,7 +29,7 @@ def ordered_model(task):
     from statsmodels.miscmodels.ordinal_model import OrderedModel
 
     model = OrderedModel(task.frame.y, columns(task), distr="logit")
-    return model.fit(method="lbfgs", maxiter=3, disp=0, skip_hessian=True)
+    return model.fit(method="lbfgs", maxiter=3, disp=0, skip_hessian=True, warn_convergence=False)
 
 
 def mnlogit(task):

@@ -25,10 +25,13 @@ def _answer(model: Model, study: Study) -> Iterator[Block]:
 
 
 def _thresholds(model: Model, study: Study) -> Iterator[Block]:
-    fit = ordinal_fit(study.fit(model.spec))
-    if (verdict := proportional_verdict(fit)) and verdict.severity == "warning":
+    yield _threshold_table(ordinal_fit(study.fit(model.spec)), model.level)
+
+
+def _caveat(model: Model, study: Study) -> Iterator[Block]:
+    verdict = proportional_verdict(ordinal_fit(study.fit(model.spec)))
+    if verdict and verdict.severity == "warning":
         yield verdict
-    yield _threshold_table(fit, model.level)
 
 
 def _threshold_table(fit: OrdinalFit, level: float) -> Table:
@@ -49,4 +52,4 @@ def _threshold_table(fit: OrdinalFit, level: float) -> Table:
     return Table("thresholds", "Thresholds", fields, [note])
 
 
-PARTS = (_answer, meaning, _thresholds, detail)
+PARTS = (_answer, meaning, _thresholds, _caveat, detail)
