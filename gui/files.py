@@ -25,6 +25,7 @@ from gui.dialogs.files import (
     ask_to_open,
     ask_where_to_save,
     other_readings,
+    remember_folder,
     usual_folder,
 )
 from gui.jobs import Jobs, Lane
@@ -32,6 +33,7 @@ from gui.widgets.banners import Banners
 
 if TYPE_CHECKING:
     from core.project.document import Document
+    from core.project.manifest import Showing
     from core.report.controls import SaveAs
     from gui.state import State
     from resources.examples import Example
@@ -43,6 +45,7 @@ class _Opened:
     project: Path | None = None
     only_copy: bool = False  # pasted or recovered, so that it cannot simply be opened again
     slot: Slot | None = None
+    showing: Showing | None = None
 
 
 class Files(QObject):
@@ -94,9 +97,10 @@ class Files(QObject):
         path = path.absolute()
 
         def load() -> _Opened:
-            from core.project.storage import load_project
+            from core.project.storage import open_project
 
-            return _Opened(load_project(path), path)
+            document, showing = open_project(path)
+            return _Opened(document, path, showing=showing)
 
         if path.suffix.lower() == PROJECT_SUFFIX:
             self._begin(path.name, load, recent=path)
@@ -164,7 +168,7 @@ class Files(QObject):
             offers = {"Save As…": partial(self.save_as, ended())}
             self._banners.post("error", "error", error.message, offers)
 
-        work = partial(save_project, document, path)
+        work = partial(save_project, document, path, self.state.showing)
         self._jobs.submit(
             f"save {path}",
             f"Saving {path.name}",
@@ -271,7 +275,7 @@ class Files(QObject):
             self._autosave.take_over(opened.slot)
         self.project, self.is_open = opened.project, True
         self._kept = None if opened.only_copy else opened.document
-        state.load(opened.document)
+        state.load(opened.document, opened.showing)
 
     def _leave_behind(self) -> None:
         self._jobs.drop("replace")
@@ -288,6 +292,7 @@ class Files(QObject):
 
     def _remember(self, path: Path) -> None:
         home.set_recent_files([path, *home.recent_files()])
+        remember_folder(path)
 
     def _warn_of_autosave(self, error: UserError) -> None:
         message = f"Autosave is not working, so save your work yourself. {error.message}"

@@ -20,6 +20,7 @@ from core.models.spec import ModelSpec
 from core.options import Analysis, Model
 from core.project.document import Document, Entry, Recipe
 from core.project.history import History
+from core.project.manifest import Showing
 from core.project.preparing import add_step
 from core.project.rereading import Rereading, reread
 from core.report.controls import (
@@ -56,14 +57,15 @@ class State(QObject):
         self.jobs = jobs
         self.load(document)
 
-    def load(self, document: Document) -> None:
+    def load(self, document: Document, showing: Showing | None = None) -> None:
         self.engine = Engine()
         self.history = History(document)
         self.prepared = Prepared(document.recipe.source.data, {})
         self.prepared_from = Recipe(document.recipe.source)  # lags behind the document for a moment
         self.selection: Mask = np.zeros(self.data.row_count, dtype=np.bool_)
         self._wanted_recipe = Recipe(document.recipe.source)
-        self._current_id: int | None = None
+        self._current_id = showing.entry if showing else None
+        self.view_name = showing.view if showing else ""  # of the tab in front; its pane keeps it
         for channel in ("prepare", "reread", "deferred"):
             self.jobs.drop(channel)
         self.loaded.emit()
@@ -82,6 +84,10 @@ class State(QObject):
     @property
     def current(self) -> Entry | None:
         return self.document.entry(self._current_id) or next(iter(self.document.entries), None)
+
+    @property
+    def showing(self) -> Showing:
+        return Showing(self.current.id if self.current else None, self.view_name)
 
     def show_entry(self, entry_id: int) -> None:
         self._current_id = entry_id

@@ -18,7 +18,7 @@ TIGHT, GAP, MARGIN, WIDE = 4, 8, 12, 20
 TEXT_SIZES = (85, 100, 115, 130, 150, 175, 200)  # in per cent
 USUAL_TEXT_SIZE = 100
 FONT_PIXELS = 13
-_GROWS_WITH_TEXT = re.compile(r"((?:font-size|min-height|max-height): )(\d+)px")
+_GROWS_WITH_TEXT = re.compile(r"((?:font-size|min-height|max-height|max-width): )(\d+)px")
 
 
 class Theme(QObject):

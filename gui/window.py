@@ -15,6 +15,7 @@ from gui import home
 from gui.actions import Actions
 from gui.dialogs.quitting import ask_to_quit
 from gui.files import Files
+from gui.focus import KeyboardFocus
 from gui.jobs import Jobs
 from gui.panes.status import StatusPane
 from gui.panes.welcome import WelcomePane
@@ -55,6 +56,7 @@ class Window(QMainWindow):
             if self.size() != _DESIGNED_SIZE:
                 self.setWindowState(Qt.WindowState.WindowMaximized)
 
+        KeyboardFocus(self)
         jobs.failed.connect(self._show_error)
         self.files.started.connect(self._start)
         self.files.changed.connect(self._refresh)
@@ -114,8 +116,8 @@ class Window(QMainWindow):
         self._pages.addWidget(self.workspace)
         self.workspace.ensurePolished()
         self.workspace.analyses.report_changed.connect(self._refresh)
-        self.workspace.data.fold.toggled.connect(self.commands.show_data.setChecked)
-        self.commands.show_data.toggled.connect(self.workspace.data.fold.setChecked)
+        self.workspace.data.fold.toggled.connect(self.commands.view.show_data.setChecked)
+        self.commands.view.show_data.toggled.connect(self.workspace.data.fold.setChecked)
         self.commands.data_menu.addActions(data_actions(state, self))
         self.status.follow(state)
         WindowKeys(self.commands, self.workspace, self.workspace.variables.search)

@@ -32,7 +32,7 @@ class WindowKeys(QObject):
 
     def _wanted_from(self, field: Field) -> list[QAction]:
         actions = self._actions
-        wanted = [actions.export]  # on X11 a field takes Ctrl+E for the end of the line
+        wanted = [actions.export, actions.view.palette]  # on X11 a field has Emacs's Ctrl+E and K
         text = field if isinstance(field, QLineEdit) else field.document()
         if field is self._search or not text.isUndoAvailable():
             wanted.append(actions.undo)

@@ -1,9 +1,12 @@
 """The panes around an open table, and how they share the room."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon, QShowEvent
 from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 
+from gui import home
 from gui.icons import icon
 from gui.panes.analyses import AnalysesPane
 from gui.panes.builder import BuilderPane
@@ -13,6 +16,7 @@ from gui.panes.notes import NotesPane
 from gui.panes.steps import StepsPane
 from gui.panes.variables import VariablesPane
 from gui.state import State
+from gui.theme import scaled, theme
 from gui.widgets.layouts import column
 
 _VARIABLES_WIDTH, _BUILDER_WIDTH = 240, 270
@@ -31,6 +35,7 @@ class Workspace(QSplitter):
         self.import_bar, self.data = ImportBar(state), DataPane(state)
 
         self.side = QTabWidget()
+        self.side.tabBar().setAccessibleName("Variables and steps")
         self.side.addTab(self.variables, "Variables")
         self.side.addTab(self.steps, "Steps")
         # A plain list of columns needs no builder, and leaves its width to the results.
@@ -55,15 +60,21 @@ class Workspace(QSplitter):
         state.changed.connect(self._follow_recipe)
         state.data_changed.connect(self._follow_recipe)
         state.changed.connect(self._follow_analysis)
+        for splitter in (self, self._across, self._analysis):
+            splitter.splitterMoved.connect(partial(self._remember, splitter))
+        theme.text_resized.connect(self._share_width)
         self._follow_recipe()
         self._follow_analysis()
 
+    @property
+    def panes(self) -> list[QWidget]:
+        """Those in view, in reading order."""
+        every = (self.side, self.builder.columns_page, self.analyses.entry_bar, self.builder)
+        return [pane for pane in (*every, self.analyses, self.data) if pane.isVisible()]
+
     def showEvent(self, event: QShowEvent) -> None:
         if not self._unfolded_sizes:
-            rest = self.width() - _VARIABLES_WIDTH - _BUILDER_WIDTH
-            self._across.setSizes([_VARIABLES_WIDTH, _BUILDER_WIDTH + rest])
-            self._analysis.setSizes([_BUILDER_WIDTH, rest])
-            self._give_data(_DATA_SHARE)
+            self._lay_out()
         if not event.spontaneous():  # coming back from being minimised changes nothing
             self._greet_data()
 
@@ -71,6 +82,32 @@ class Workspace(QSplitter):
         self.side.setCurrentWidget(self.variables)
         self.variables.search.setFocus()
         self.variables.search.selectAll()
+
+    def reset_layout(self) -> None:
+        home.settings().remove("layout")
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        shown = not home.number("layout/folded", 0)
+        self._share_width()
+        self.data.fold.setChecked(True)
+        self._give_data(_usual_data_share())
+        self.data.fold.setChecked(shown)
+
+    def _share_width(self) -> None:
+        """The widths are kept as they would be at the usual text size."""
+        left = min(scaled(home.number("layout/variables", _VARIABLES_WIDTH)), self.width() // 3)
+        middle = min(scaled(home.number("layout/builder", _BUILDER_WIDTH)), self.width() // 2)
+        self._across.setSizes([left, self.width() - left - 1])
+        self._analysis.setSizes([middle, self.width() - left - middle - 2])
+
+    def _remember(self, splitter: QSplitter, *_: int) -> None:
+        first, second = splitter.sizes()
+        if splitter is not self:
+            key = "layout/variables" if splitter is self._across else "layout/builder"
+            home.settings().setValue(key, round(first * 100 / scaled(100)))
+        elif self.data.fold.isChecked():
+            home.settings().setValue("layout/data", round(1000 * second / (first + second)))
 
     def _greet_data(self) -> None:
         """An empty table is there to be typed into; any other, to pick variables from."""
@@ -83,7 +120,7 @@ class Workspace(QSplitter):
         else:
             self.find_variable()
         if self._blank != was_blank and self.data.fold.isChecked():
-            self._give_data(_TYPING_SHARE if self._blank else _DATA_SHARE)
+            self._give_data(_TYPING_SHARE if self._blank else _usual_data_share())
 
     def _give_data(self, share: float) -> None:
         self._unfolded_sizes = [round(self.height() * part) for part in (1 - share, share)]
@@ -92,6 +129,7 @@ class Workspace(QSplitter):
     def _show_data(self, shown: bool) -> None:
         if not shown:
             self._unfolded_sizes = self.sizes()
+        home.settings().setValue("layout/folded", int(not shown))
         self.data.show_rows(shown)
         self.setSizes(self._unfolded_sizes if shown else [self.height(), self.data.bar.height()])
 
@@ -104,6 +142,10 @@ class Workspace(QSplitter):
         self.side.setTabText(1, f"Steps ({count})" if count else "Steps")
         troubled = self._state.prepared.problems
         self.side.setTabIcon(1, icon("warning", "warning") if troubled else QIcon())
+
+
+def _usual_data_share() -> float:
+    return min(home.number("layout/data", round(1000 * _DATA_SHARE)), 900) / 1000
 
 
 def _splitter(orientation: Qt.Orientation, *panes: QWidget) -> QSplitter:

@@ -104,7 +104,7 @@ def tutorial(tour: Tour) -> None:
 
     tour.open_example("Hospital")
     state, dates = tour.window.state, "discharge_date"
-    tour.window.commands.show_data.setChecked(False)
+    tour.window.commands.view.show_data.setChecked(False)
     assert state.current and isinstance(state.current.analysis, Model)
     model = Model(
         replace(state.current.analysis.spec, missing="median", penalty=Penalty()),

@@ -25,4 +25,5 @@ def fitbench_home(tmp_path_factory, monkeypatch):
     """The folder for settings, the log and autosaved work."""
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("FITBENCH_HOME", str(home))
+    monkeypatch.setenv("XDG_DATA_HOME", str(home / "share"))  # where a launcher would go
     return home

@@ -150,7 +150,15 @@ class Work(Struct, frozen=True):
         return Document(recipe, self.analyses, self.style, self.outline, self.record)
 
 
+class Showing(Struct, frozen=True, omit_defaults=True):
+    """What was in front when the project was saved. It is no part of the work."""
+
+    entry: int | None = None
+    view: str = ""
+
+
 class Manifest(Header, frozen=True):
     written_by: str
     source: StoredSource
     work: Work
+    showing: Showing = Showing()

@@ -11,7 +11,7 @@ from core.data.reading.limits import Unreadable
 from core.errors import UserError
 from core.files import replacing
 from core.project.document import Document
-from core.project.manifest import FORMAT, VERSION, Header, Manifest, StoredSource, Work
+from core.project.manifest import FORMAT, VERSION, Header, Manifest, Showing, StoredSource, Work
 from core.project.parquet import read_cells, write_cells
 from core.version import VERSION as PROGRAM_VERSION
 
@@ -20,10 +20,15 @@ MOST_UNPACKED_BYTES = {MANIFEST: 2**30, CELLS: 2**35}
 _DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, pa.ArrowException)
 
 
-def save_project(document: Document, path: Path) -> None:
+def save_project(document: Document, path: Path, showing: Showing | None = None) -> None:
     source = document.recipe.source
     manifest = Manifest(
-        FORMAT, VERSION, PROGRAM_VERSION, StoredSource.of(source), Work.of(document)
+        FORMAT,
+        VERSION,
+        PROGRAM_VERSION,
+        StoredSource.of(source),
+        Work.of(document),
+        showing or Showing(),
     )
     with replacing(path) as stream, ZipFile(stream, "w") as archive:
         archive.writestr(MANIFEST, msgspec.json.format(msgspec.json.encode(manifest), indent=1))
@@ -32,6 +37,10 @@ def save_project(document: Document, path: Path) -> None:
 
 
 def load_project(path: Path) -> Document:
+    return open_project(path)[0]
+
+
+def open_project(path: Path) -> tuple[Document, Showing]:
     try:
         with ZipFile(path) as archive:
             manifest = _manifest(_unpacked(archive, MANIFEST), path)
@@ -47,7 +56,7 @@ def load_project(path: Path) -> Document:
             f"“{path.name}” is damaged or is not a Fitbench project ({error}). "
             "Open an earlier copy of it, or the data file it was made from."
         ) from error
-    return manifest.work.on(manifest.source.restored(data))
+    return manifest.work.on(manifest.source.restored(data)), manifest.showing
 
 
 def _unpacked(archive: ZipFile, name: str) -> bytes:

@@ -12,7 +12,7 @@ from core.report.formatting import counted
 from gui.dialogs.saving import ask_for_path
 from gui.jobs import Lane
 from gui.state import State
-from gui.theme import GAP, WIDE
+from gui.theme import GAP, WIDE, scaled
 from gui.widgets.layouts import column
 from gui.widgets.plain import plain_label
 
@@ -53,7 +53,7 @@ class DataDialog(QDialog):
             layout.addSpacing(GAP)
             for widget in [plain_label(heading, "section"), *widgets] if heading else widgets:
                 layout.addWidget(widget)
-        self.setMinimumWidth(460)
+        self.setMinimumWidth(scaled(460))
 
     def _export(self) -> None:
         state, format = self._state, FORMATS[self.format.currentIndex()]

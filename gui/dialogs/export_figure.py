@@ -33,7 +33,7 @@ from core.report.network import Network
 from gui.dialogs.saving import ask_for_path
 from gui.jobs import Lane
 from gui.state import State
-from gui.theme import GAP, MARGIN, WIDE
+from gui.theme import GAP, MARGIN, WIDE, scaled
 from gui.widgets.layouts import column, row
 from gui.widgets.plain import plain_label
 
@@ -114,7 +114,7 @@ class FigureDialog(QDialog):
         self._rows = form = QFormLayout(panel)
         form.setContentsMargins(0, 0, 0, 0)
         form.setVerticalSpacing(GAP)
-        panel.setFixedWidth(320)
+        panel.setFixedWidth(scaled(320))
         self.whole = QCheckBox("The whole matrix", panel)
         self.whole.setChecked(bool(self._matrix))
         self.whole.toggled.connect(self._fit_size)

@@ -98,10 +98,23 @@ def other_readings(
 
 
 def usual_folder() -> Path:
-    return next((path.parent for path in home.recent_files() if path.exists()), Path.cwd())
+    """Where a file was last opened or saved."""
+    last = str(home.settings().value("folder", ""))
+    folders = [Path(last)] if last else []
+    folders += [path.parent for path in home.recent_files()]
+    return next((folder for folder in folders if folder.is_dir()), Path.cwd())
+
+
+def remember_folder(of: Path) -> None:
+    home.settings().setValue("folder", str(of.parent))
 
 
 def _ask(dialog: QFileDialog, chosen: Callable[[Path], None]) -> None:
-    dialog.accepted.connect(lambda: chosen(Path(dialog.selectedFiles()[0])))
+    def accept() -> None:
+        path = Path(dialog.selectedFiles()[0])
+        remember_folder(path)
+        chosen(path)
+
+    dialog.accepted.connect(accept)
     dialog.finished.connect(dialog.deleteLater)
     dialog.open()

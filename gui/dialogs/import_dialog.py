@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QSize, Qt
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -35,8 +35,9 @@ from gui.dialogs.import_dialog_parts import (
 )
 from gui.icons import icon
 from gui.jobs import Jobs, Lane
-from gui.theme import GAP, WIDE
+from gui.theme import GAP, WIDE, scaled
 from gui.widgets.plain import ElidedLabel
+from gui.widgets.sizing import resize_for_text
 
 if TYPE_CHECKING:
     from core.data.reading.preview import Preview
@@ -67,10 +68,10 @@ class ImportDialog(QDialog):
         self._data = Dataset(())
         name = origin.name if isinstance(origin, Path) else "Pasted table"
         self.setWindowTitle(f"Import options: {name}")
-        self.resize(1080, 620)
+        resize_for_text(self, QSize(1080, 620))
 
         self.form = ImportForm()
-        self.form.setFixedWidth(_FORM_WIDTH)
+        self.form.setFixedWidth(scaled(_FORM_WIDTH))
         self.form.edited.connect(self._refresh)
         self.summary, self.decisions = ElidedLabel(role="heading"), ElidedLabel(role="muted")
         self.table, self.cells = _table_view(), _table_view()
@@ -186,7 +187,7 @@ def _table_view() -> QTableView:
     view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
     view.setWordWrap(False)
     view.setTabKeyNavigation(False)
-    view.verticalHeader().setDefaultSectionSize(24)
+    view.verticalHeader().setDefaultSectionSize(scaled(24))
     view.horizontalHeader().setResizeContentsPrecision(10)
     view.horizontalHeader().setMaximumSectionSize(220)
     return view

@@ -1,5 +1,6 @@
 """Asking where an export is to go, without losing the data or any other file unasked."""
 
+import zlib
 from collections.abc import Callable, Collection
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from core.files import legal_name, same_file
+from gui import home
 from gui.dialogs.files import usual_folder
 from resources.examples import FOLDER as EXAMPLES_FOLDER
 
@@ -22,8 +24,7 @@ def ask_for_path(
 ) -> Path | None:
     """A name that ends in none of `suffixes` gets `suffix`. `beside` names a second file."""
     source = Path(source_path)
-    folder = source.parent if source.is_file() and source.parent != EXAMPLES_FOLDER else None
-    suggestion = (folder or usual_folder()) / (legal_name(name) + suffix)
+    suggestion = _export_folder(source) / (legal_name(name) + suffix)
     typed, _ = QFileDialog.getSaveFileName(
         parent, "Export", str(suggestion), f"{label} (*{suffix})"
     )
@@ -40,7 +41,21 @@ def ask_for_path(
             continue
         if not _replace_anyway(risk, parent):
             return None
+    home.settings().setValue(_folder_key(source), str(path.parent))
     return path
+
+
+def _export_folder(source: Path) -> Path:
+    """Where the results of data from this folder went last, and at first beside the data."""
+    if (last := home.settings().value(_folder_key(source))) and Path(str(last)).is_dir():
+        return Path(str(last))
+    return (
+        source.parent if source.is_file() and source.parent != EXAMPLES_FOLDER else usual_folder()
+    )
+
+
+def _folder_key(source: Path) -> str:
+    return f"exports/{zlib.crc32(bytes(source.parent))}"
 
 
 def _replace_anyway(risk: str, parent: QWidget) -> bool:

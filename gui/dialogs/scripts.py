@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import (
     QApplication,
@@ -22,9 +22,10 @@ from core.files import legal_name
 from gui.dialogs.saving import ask_for_path
 from gui.jobs import Lane
 from gui.state import State
-from gui.theme import GAP, MARGIN, set_role
+from gui.theme import GAP, MARGIN, scaled, set_role
 from gui.widgets.layouts import column
 from gui.widgets.plain import plain_label
+from gui.widgets.sizing import resize_for_text
 
 if TYPE_CHECKING:
     from core.export.scripts.subject import Subject
@@ -48,7 +49,7 @@ class ScriptsDialog(QDialog):
         self.text.setAccessibleName("Script")
         self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
-        font.setPixelSize(12)
+        font.setPixelSize(scaled(12))
         self.text.setFont(font)
         self.note = plain_label(wrap=True)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
@@ -61,7 +62,7 @@ class ScriptsDialog(QDialog):
         column(
             self, self.languages, self.text, self.note, buttons, spacing=GAP, margins=(MARGIN,) * 4
         )
-        self.resize(860, 560)
+        resize_for_text(self, QSize(860, 560))
         self.languages.currentChanged.connect(self._write)
         self._write()
 

@@ -1,6 +1,6 @@
 """The current model's coefficients with and without the selected rows, following the selection."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
 from core.errors import UserError
@@ -12,6 +12,7 @@ from gui.theme import GAP, MARGIN
 from gui.widgets.layouts import column, row
 from gui.widgets.plain import plain_label
 from gui.widgets.report.view import ReportView, made_ready
+from gui.widgets.sizing import resize_for_text
 
 _CHANNEL = "with and without"
 
@@ -34,7 +35,7 @@ class WithAndWithout(QDialog):
         promise = plain_label("Nothing changes unless you exclude them.", "muted")
         row(foot, promise, buttons, margins=(MARGIN, GAP, MARGIN, GAP))
         column(self, self.view, foot)
-        self.resize(680, 420)
+        resize_for_text(self, QSize(680, 420))
         for signal in (state.selection_changed, state.changed):
             signal.connect(self._compare)
         self._compare()

@@ -69,7 +69,8 @@ class Reader(QTextBrowser):
         colours = theme.colours
         self.document().setDefaultStyleSheet(
             f"h2, h3 {{ margin-top: {scaled(22)}px; }} li {{ margin-bottom: 4px; }}"
-            f"a {{ color: {colours.accent}; }} table {{ border-collapse: collapse; }}"
+            f"a {{ color: {colours.accent}; }}"
+            f"table {{ border-collapse: collapse; margin: 12px 0; }}"
             f"th, td {{ border-bottom: 1px solid {colours.border}; }}"
             f"th {{ text-align: left; background: {colours.window}; }}"
             f"code {{ font-size: {scaled(13)}px; }}"

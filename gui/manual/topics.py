@@ -3,12 +3,18 @@
 START = "window.md"
 DATA = "data-grid.md"
 STEPS = "preparing-data.md"
-BUILDER = "building-models.md"
+TUTORIAL = "tutorial.md"
 
 # By the view's name. One that is not listed takes the page of the name before its last dot.
 _PAGES = {
     "results": "reading-and-comparing.md",
     "results.autoregressive": "time-series.md",
+    "results.penalised": "penalties.md",
+    "results.mixed": "mixed-models.md",
+    "results.additive": "smooth-curves.md",
+    "results.zeros": "excess-zeros.md",
+    "results.ordinal": "ordered-outcomes.md",
+    "results.multinomial": "ordered-outcomes.md",
     "penalty": "penalties.md",
     "diagnostics": "diagnostics.md",
     "classification": "classification.md",

@@ -23,7 +23,6 @@ from gui.widgets.report.notices import SEVERITY_COLOURS
 from gui.widgets.report.parts import Glyph
 
 _MOST_REMEDIES = 2
-_LINE_HEIGHT = 25
 _LIST_WIDTH, _LIST_HEIGHT = 680, 340
 
 
@@ -132,7 +131,7 @@ class ImportBar(QFrame):
 
 def _line(left: list[QWidget], right: list[QWidget]) -> QWidget:
     line = QWidget()
-    line.setFixedHeight(_LINE_HEIGHT)
+    line.setObjectName("import-line")
     layout = row(line, spacing=TIGHT + 2, margins=(MARGIN, 0, GAP, 0))
     for widget in left:
         layout.addWidget(widget, alignment=Qt.AlignmentFlag.AlignVCenter)

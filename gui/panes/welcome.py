@@ -20,12 +20,11 @@ from PySide6.QtWidgets import (
 from gui import home
 from gui.files import Files
 from gui.icons import icon
-from gui.theme import GAP, MARGIN, WIDE, set_role
+from gui.theme import GAP, MARGIN, WIDE, scaled, set_role
 from gui.widgets.layouts import column, row
 from gui.widgets.plain import ElidedLabel, plain_label
 from resources.examples import EXAMPLES, SHELVES
 
-_WIDTH = 920
 _MOST_RECENT = 6
 
 
@@ -40,7 +39,7 @@ class WelcomePane(QScrollArea):
         self.shelves.currentChanged.connect(examples.setCurrentIndex)
 
         page = QWidget()
-        page.setMaximumWidth(_WIDTH)
+        page.setObjectName("welcome")
         grid = QGridLayout(page)
         grid.setHorizontalSpacing(WIDE)
         grid.setVerticalSpacing(GAP)
@@ -120,6 +119,7 @@ class Item(QPushButton):
         super().__init__()
         self.setObjectName("item")
         self.setAccessibleName(title)
+        self.setAccessibleDescription(detail)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.clicked.connect(lambda: act())
         mark = QLabel(pixmap=icon(picture, "accent").pixmap(20))
@@ -127,7 +127,7 @@ class Item(QPushButton):
         row(self, mark, spacing=MARGIN, margins=(GAP, GAP - 2, GAP, GAP - 2)).addLayout(words, 1)
 
     def sizeHint(self) -> QSize:
-        return QSize(0, 48)
+        return QSize(0, scaled(48))
 
 
 def _masthead() -> QHBoxLayout:

@@ -38,7 +38,7 @@ BETWEEN_CHECKS = 50
 LEFT, NO_FOCUS = Qt.MouseButton.LeftButton, Qt.FocusPolicy.NoFocus
 KEYS = (
     *("Return", "Return", "Shift+Return", "Esc", "Tab", "Up", "Down", "Left", "Right", "Del"),
-    *("Space", "F2", "Ctrl+A", "Ctrl+C", "Ctrl+V", "Ctrl+L", "Ctrl+D", "Ctrl+-", "Alt+Up"),
+    *("Space", "F2", "Ctrl+A", "Ctrl+C", "Ctrl+V", "Ctrl+L", "Ctrl+D", "Ctrl+Del", "Alt+Up"),
 )
 TEXTS = ("0", "-1", "2.5", "1e308", "a", "<b>", " + ", "`", "age", "&x", "nan0", "(")
 NOT_A_NUMBER = re.compile(r"\b(nan|NaN|inf)\b")
@@ -96,8 +96,10 @@ class User:
 
     def command(self, window):
         menus = [action.menu() for action in window.menuBar().actions()]
-        slow = window.commands.appearances.values()
-        if actions := [a for a in self.commands_of(self.chance.choice(menus)) if a not in slow]:
+        view = window.commands.view
+        spared = [*view.appearances.values(), view.larger, view.smaller]
+        spared.append(window.commands.help.launcher)  # it would change the user's own desktop
+        if actions := [a for a in self.commands_of(self.chance.choice(menus)) if a not in spared]:
             self.trigger(actions)
 
     def travel(self, window):

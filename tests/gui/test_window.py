@@ -255,12 +255,12 @@ def test_a_fault_is_shown_and_logged_and_the_window_lives(window, qtbot, monkeyp
         QTimer.singleShot(0, lambda: 1 / 0)
     qtbot.waitUntil(lambda: "ZeroDivisionError" in window.banners.message("error"))
     file.close()
-    window.commands.log.trigger()
+    window.commands.help.log.trigger()
     assert "Traceback" in dialog().findChild(QPlainTextEdit).toPlainText()
     click(dialog(), "Close")
 
 
 def test_the_chosen_appearance_is_remembered(window):
-    window.commands.appearances["dark"].trigger()
+    window.commands.view.appearances["dark"].trigger()
     assert (theme.colours, home.settings().value("appearance")) == (DARK, "dark")
-    window.commands.appearances["light"].trigger()
+    window.commands.view.appearances["light"].trigger()

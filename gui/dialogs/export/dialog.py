@@ -18,9 +18,10 @@ from gui.dialogs.export.sections import Sections
 from gui.dialogs.table_style import StyleForm
 from gui.exporting import export_report
 from gui.state import State
-from gui.theme import GAP, MARGIN
+from gui.theme import GAP, MARGIN, scaled
 from gui.widgets.layouts import column, row
 from gui.widgets.plain import plain_label
+from gui.widgets.sizing import resize_for_text
 
 _CHANNEL = "export preview"
 _SIZE = QSize(1140, 760)
@@ -54,7 +55,7 @@ class ExportDialog(QDialog):
         tabs.addTab(self.sections, "Sections")
         tabs.addTab(self.style_form, "Table style")
         tabs.setTabVisible(0, table is None)
-        tabs.setFixedWidth(330)
+        tabs.setFixedWidth(scaled(330))
         self.page = QTextEdit(readOnly=True)
         self.page.setObjectName("paper")
         self.page.setAccessibleName("Preview")
@@ -68,7 +69,7 @@ class ExportDialog(QDialog):
         layout = column(self, spacing=MARGIN, margins=(MARGIN, GAP, MARGIN, MARGIN))
         layout.addLayout(row(None, tabs, self.page, spacing=MARGIN))
         layout.addLayout(row(None, self.format, self._about, buttons, spacing=MARGIN))
-        self.resize(_SIZE.boundedTo(self.screen().availableSize() - QSize(40, 80)))
+        resize_for_text(self, _SIZE)
 
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._preview)

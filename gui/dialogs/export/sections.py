@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 from core.project.document import Piece
 from core.publishing.outline import NOTE, pieces_of, title_of
 from gui.state import State
-from gui.theme import GAP, TIGHT
+from gui.theme import GAP, TIGHT, scaled
 from gui.widgets.layouts import column, row
 from gui.widgets.report.parts import tool_button
 
@@ -51,7 +51,7 @@ class Sections(QWidget):
         self.remove = tool_button("close", "Delete this note", self._remove_note)
         self.add_note = QPushButton("Add a Note", autoDefault=False)
         self.note = QPlainTextEdit(tabChangesFocus=True, placeholderText="Your own words")
-        self.note.setFixedHeight(84)
+        self.note.setFixedHeight(scaled(84))
         self.figures, self.detail = QCheckBox("Figures"), QCheckBox("Folded detail")
 
         tools = row(None, self.up, self.down, self.remove, spacing=TIGHT)

@@ -31,7 +31,7 @@ from gui.dialogs.prepare.lag_form import LagForm
 from gui.dialogs.prepare.levels_form import LevelsForm
 from gui.jobs import Lane
 from gui.state import State
-from gui.theme import MARGIN, WIDE, set_role
+from gui.theme import MARGIN, WIDE, scaled, set_role
 from gui.widgets import layouts
 from gui.widgets.plain import plain_label
 
@@ -116,7 +116,7 @@ class StepDialog(QDialog):
         parts = (self.form, self.message, self.sample, buttons)
         layouts.column(self, *parts, spacing=MARGIN, margins=WIDE).setStretch(0, 1)
         self.sample.setVisible(self.form.previewed)
-        self.setMinimumWidth(self.form.wanted_width)
+        self.setMinimumWidth(min(scaled(self.form.wanted_width), self.screen().size().width()))
         for view in self.form.findChildren(QAbstractItemView):
             view.ensurePolished()  # its lines were measured before the dialog's style reached it
             view.doItemsLayout()

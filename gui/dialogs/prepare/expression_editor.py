@@ -20,7 +20,7 @@ from core.formula.functions import SIGNATURES
 from core.formula.parser import parse_expression
 from core.formula.syntax import Expr, quote_name
 from gui.icons import icon
-from gui.theme import GAP, theme
+from gui.theme import GAP, scaled, theme
 from gui.widgets import layouts
 from gui.widgets.plain import plain_tooltip
 
@@ -49,7 +49,7 @@ class ExpressionEditor(QWidget):
         self._names = data.names
         self.field = FormulaField(placeholderText=placeholder, tabChangesFocus=True)
         self.field.setAccessibleName("Formula")
-        self.field.setFixedHeight(58)
+        self.field.setFixedHeight(scaled(58))
         self.field.textChanged.connect(self.changed)
         self.setFocusProxy(self.field)
 

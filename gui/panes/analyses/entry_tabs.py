@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QLineEdit, QTabBar
 from core.project.document import Entry
 from gui.icons import icon
 from gui.state import State
+from gui.theme import scaled
 from gui.widgets.menus import passing_menu
 from gui.widgets.plain import plain_caption, plain_tooltip
 from gui.widgets.report.parts import tool_button
@@ -41,6 +42,7 @@ class EntryTabs(QTabBar):
         self.setMovable(True)
         self.setElideMode(Qt.TextElideMode.ElideNone)
         self.name_field = _NameField(self)
+        self.name_field.setAccessibleName("Name of the analysis")
         self.name_field.setMaxLength(_LONGEST_NAME)
         self.name_field.hide()
         self.name_field.editingFinished.connect(self._finish_renaming)
@@ -54,7 +56,8 @@ class EntryTabs(QTabBar):
         return super().minimumSizeHint().boundedTo(self.sizeHint())
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        if (index := self.tabAt(event.pos())) < 0:
+        by_key = event.reason() == QContextMenuEvent.Reason.Keyboard
+        if (index := self.currentIndex() if by_key else self.tabAt(event.pos())) < 0:
             return
         entry = self._state.document.entries[index]
         menu = passing_menu(self)
@@ -73,12 +76,27 @@ class EntryTabs(QTabBar):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_F2:
-            self._start_renaming(self.currentIndex())
+            self.rename()
         else:
             super().keyPressEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+    def rename(self) -> None:
+        self._start_renaming(self.currentIndex())
+
+    def close_current(self) -> None:
+        if entry := self._state.current:
+            self._close(entry.id)
+
+    def step(self, by: int) -> None:
+        if self.count():
+            self.setCurrentIndex((self.currentIndex() + by) % self.count())
+
+    def shift(self, by: int) -> None:
+        if 0 <= (target := self.currentIndex() + by) < self.count():
+            self.moveTab(self.currentIndex(), target)
 
     def duplicate(self) -> None:
         if not (entry := self._state.current):
@@ -101,8 +119,9 @@ class EntryTabs(QTabBar):
                     self.removeTab(0)
                 for entry in entries:
                     self._add(entry)
+            room = scaled(200)
             for index, entry in enumerate(entries):
-                name = self.fontMetrics().elidedText(entry.name, Qt.TextElideMode.ElideMiddle, 200)
+                name = self.fontMetrics().elidedText(entry.name, Qt.TextElideMode.ElideMiddle, room)
                 if self.tabText(index) != plain_caption(name):
                     self.setTabText(index, plain_caption(name))
                 tip = f"{entry.name}\nDouble-click to rename; right-click to duplicate."
@@ -115,6 +134,7 @@ class EntryTabs(QTabBar):
         close = tool_button("close", "Close this analysis", partial(self._close, entry.id))
         close.setObjectName("close")
         close.setFixedSize(23, 21)
+        close.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the Analysis menu does the same
         self.setTabButton(index, QTabBar.ButtonPosition.RightSide, close)
 
     def _show(self, index: int) -> None:

@@ -15,7 +15,7 @@ from gui.icons import icon
 from gui.panes.analyses.entry_tabs import EntryTabs
 from gui.panes.analyses.view_bar import ViewBar
 from gui.state import State
-from gui.theme import GAP, TIGHT
+from gui.theme import GAP, TIGHT, theme
 from gui.widgets.layouts import column, row
 from gui.widgets.report.message import MessageView, Offer
 from gui.widgets.report.parts import discard, tool_button
@@ -52,6 +52,7 @@ class AnalysesPane(QWidget):
 
         state.loaded.connect(self._forget)
         state.changed.connect(self._refresh)
+        theme.text_resized.connect(self._draw_afresh)
         self._refresh()
 
     @property
@@ -81,9 +82,18 @@ class AnalysesPane(QWidget):
         self._add_menu.popup(self.add_button.mapToGlobal(self.add_button.rect().bottomLeft()))
 
     def _forget(self) -> None:
-        self.view_bar.forget()
+        self.view_bar.start_with(self._state.current, self._state.view_name)
         self._wanted = None
         self._drop_pages(list(self._pages))
+
+    def _draw_afresh(self) -> None:
+        """Tables and plots measure their text once. The engine still has their reports."""
+        had_focus = self._stack.isAncestorOf(self.window().focusWidget())
+        self._wanted = None
+        self._drop_pages(list(self._pages))
+        self._refresh()
+        if had_focus and self.page:
+            self.page.page.setFocus()
 
     def _drop_pages(self, keys: list[tuple[int, View]]) -> None:
         for key in keys:
@@ -97,10 +107,12 @@ class AnalysesPane(QWidget):
             self._wanted = None
             self._state.jobs.drop(_CHANNEL)
             self.view_bar.hide()
+            self._state.view_name = ""
             self._stack.setCurrentWidget(self._empty)
             self._publish(None)
             return
         view = self.view_bar.show_views(entry)
+        self._state.view_name = view.name
         page, request = self._page_for(entry, view), Request.of(document, entry, view)
         if (page, request) != self._wanted:
             self._ask(page, request)

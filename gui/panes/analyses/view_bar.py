@@ -34,8 +34,21 @@ class ViewBar(QFrame):
         self.menu = QMenu(self)
         row(self, self.tabs, self.more, spacing=TIGHT, margins=(GAP, 0, GAP, 0)).addStretch(1)
 
-    def forget(self) -> None:
+    def start_with(self, entry: Entry | None, view_name: str) -> None:
         self._opened.clear()
+        if entry:
+            views = views_of(entry.analysis)
+            self._opened[entry.id] = [view.title for view in views if view.name == view_name]
+
+    def open(self, title: str) -> None:
+        """Brings a tab of the current entry to the front, even from under More."""
+        self._opened[self._entry_id].append(title)
+        self.chosen.emit()
+
+    def step(self, by: int) -> None:
+        """Passes through those under More too, which keys would otherwise skip."""
+        if count := self.tabs.count():
+            self._choose((self.tabs.currentIndex() + by) % count)
 
     def show_views(self, entry: Entry) -> View:
         """Returns the one that is in front."""
@@ -67,5 +80,4 @@ class ViewBar(QFrame):
         self.menu.popup(self.more.mapToGlobal(self.more.rect().bottomLeft()))
 
     def _choose(self, index: int) -> None:
-        self._opened[self._entry_id].append(self.tabs.tabText(index))
-        self.chosen.emit()
+        self.open(self.tabs.tabText(index))

@@ -29,6 +29,7 @@ class Commands(QObject):
         super().__init__(grid)
         self._state, self._grid, self._sheet, self._selection = state, grid, sheet, selection
         action = self._action
+        self._find = action("Find…", grid.find_requested.emit)
         self._copying = [
             action("Copy", self._copy, "Ctrl+C"),
             action("Copy with Names", partial(self._copy, named=True), "Ctrl+Shift+C"),
@@ -39,9 +40,9 @@ class Commands(QObject):
             action("Clear", edits.clear, "Del", "Backspace"),
         ]
         self._restore = action("Restore Original", edits.restore, "Ctrl+R")
-        self.exclude = action("Exclude Selected Rows…", self._exclude, "Ctrl+-")
+        self.exclude = action("Exclude Selected Rows…", self._exclude, "Ctrl+Del")
         self.compare = action("Compare With and Without…", self._compare, "Ctrl+D")
-        self.include = action("Include Again", edits.include, "Ctrl++", "Ctrl+=")
+        self.include = action("Include Again", edits.include, "Ctrl+Shift+Del")
         self.narrow = action("Show Only Selected Rows", self._narrow, "Ctrl+L")
         self.narrow.setCheckable(True)
         self._adding = [
@@ -104,7 +105,7 @@ class Commands(QObject):
         else:
             of_rows = [self.compare, self.exclude, self.include, self.narrow]
             groups = [[*self._copying, *self._editing, *restoring], of_rows, sorting]
-        for group in (*groups, self._adding):
+        for group in (*groups, self._adding, [self._find]):
             menu.addActions(group)
             menu.addSeparator()
         menu.popup(place)

@@ -14,7 +14,7 @@ from core.data.cells import cell_texts
 from core.data.dataset import Column, Kind
 from core.data.digits import ELLIPSIS, Digits
 from gui.panes.data.sheet import HEADING, Place, Sheet
-from gui.theme import GAP
+from gui.theme import GAP, scaled
 
 ROW_NUMBERS = -1  # the column at the left edge
 ICON = 14
@@ -27,7 +27,7 @@ _SAMPLE = 100
 
 @dataclass(frozen=True)
 class Look:
-    width: int = _USUAL
+    width: int
     digits: Digits = Digits()  # noqa: RUF009
     fraction_width: int = 0
 
@@ -71,9 +71,12 @@ class Geometry:
         """How many lines are wholly in view."""
         return max(1, (self._area.viewport().height() - self.heading_height) // self.line_height)
 
+    def measure_again(self) -> None:
+        self._looks.clear()
+
     def look(self, position: int) -> Look:
         if (column := self._sheet.column(position)) is None:
-            return Look()
+            return Look(scaled(_USUAL))
         if column not in self._looks:
             self._looks[column] = _measure(column, self.metrics)
         return self._looks[column]
@@ -146,7 +149,9 @@ def _measure(column: Column, metrics: QFontMetrics) -> Look:
     special = [*list(column.originals)[-_SAMPLE:], *list(column.stray)[:_SAMPLE]]
     spread = np.linspace(0, count - 1, min(count, _SAMPLE))
     rows = np.concatenate([np.arange(min(count, 30)), spread, special]).astype(np.intp)
-    heading = min(advance(column.name[:100]) + ICON + SORT_BUTTON + 2 * GAP, _WIDEST_FOR_NAME)
+    heading = min(
+        advance(column.name[:100]) + ICON + SORT_BUTTON + 2 * GAP, scaled(_WIDEST_FOR_NAME)
+    )
     digits, fraction = Digits(), 0
     content = advance(max(cell_texts(column, rows), key=len, default="")[:100]) + GAP
     if column.kind is Kind.NUMERIC and column.missing_count < count:
@@ -157,4 +162,6 @@ def _measure(column: Column, metrics: QFontMetrics) -> Look:
         fraction = advance(max(fractions, key=len).rstrip(ELLIPSIS) + ELLIPSIS * digits.cut)
         stray = max((column.stray.get(row, "") for row in special), key=len, default="")
         content = max(advance(max(wholes, key=len)) + fraction + 4, min(advance(stray[:30]), 120))
-    return Look(min(max(heading, content + 2 * GAP, _USUAL), _WIDEST), digits, fraction)
+    return Look(
+        min(max(heading, content + 2 * GAP, scaled(_USUAL)), scaled(_WIDEST)), digits, fraction
+    )

@@ -5,6 +5,8 @@ from PySide6.QtGui import (
     QContextMenuEvent,
     QFocusEvent,
     QHelpEvent,
+    QKeyEvent,
+    QKeySequence,
     QMouseEvent,
     QPainter,
     QPaintEvent,
@@ -19,6 +21,7 @@ from gui.panes.data.sheet import HEADING, Place, Sheet, Sorting
 from gui.theme import theme
 from gui.widgets.plain import plain_tooltip
 from gui.widgets.report.parts import figure_font
+from gui.widgets.speech import describe_current
 
 Modifier = Qt.KeyboardModifier
 _LONGEST_TOOLTIP = 1000
@@ -26,6 +29,7 @@ _LONGEST_TOOLTIP = 1000
 
 class Grid(QAbstractScrollArea):
     edit_requested = Signal(object)  # a Place
+    find_requested = Signal()
     menu_requested = Signal(QPoint, bool)  # where on the screen, and whether for whole columns
 
     def __init__(self, sheet: Sheet, selection: Selection) -> None:
@@ -39,6 +43,7 @@ class Grid(QAbstractScrollArea):
         self._sheet, self._selection = sheet, selection
         self.places = Geometry(self, sheet)
         self._hovered: int | None = None
+        self._cursor_marked = False  # even without the focus
         self._resizing: Span | None = None
         self._dragged_to: QPoint | None = None
         self._creep = QTimer(self, interval=40)  # a drag held beyond the edge keeps scrolling
@@ -49,6 +54,22 @@ class Grid(QAbstractScrollArea):
         selection.moved.connect(self._follow_cursor)
         selection.arrived.connect(self.show_selected)
         theme.changed.connect(self.viewport().update)
+        theme.text_resized.connect(self._follow_text_size)
+        selection.changed.connect(self._describe_cursor)
+        sheet.changed.connect(self._describe_cursor)
+
+    def keep_cursor_marked(self, marked: bool) -> None:
+        self._cursor_marked = marked
+        self.viewport().update()
+
+    def event(self, event: QEvent) -> bool:
+        """Here, the keys that find a variable find in the data."""
+        if isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Find):
+            if event.type() == QEvent.Type.KeyPress:
+                self.find_requested.emit()
+            event.accept()
+            return True
+        return super().event(event)
 
     def reset(self) -> None:
         self.places.dragged_widths.clear()
@@ -64,7 +85,8 @@ class Grid(QAbstractScrollArea):
         with QPainter(self.viewport()) as painter:
             painter.setFont(self.font())
             picture = Picture(painter, self._sheet, self.places, self._selection)
-            picture.paint(self.viewport().rect(), self._hovered, self.hasFocus())
+            marked = self.hasFocus() or self._cursor_marked
+            picture.paint(self.viewport().rect(), self._hovered, marked)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_scroll_bars()
@@ -160,6 +182,14 @@ class Grid(QAbstractScrollArea):
             if not self._is_selected(place):
                 self._select(place)
         self.menu_requested.emit(self.viewport().mapToGlobal(point), heading)
+
+    def _follow_text_size(self) -> None:
+        self.setFont(figure_font(self.font()))
+        self.places.measure_again()
+        self._fit_scroll_bars()
+
+    def _describe_cursor(self) -> None:
+        describe_current(self, self._sheet.spoken(self._selection.reach))
 
     def _is_selected(self, place: Place) -> bool:
         selection = self._selection

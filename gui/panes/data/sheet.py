@@ -20,6 +20,7 @@ from gui.jobs import Lane
 from gui.state import State
 
 HEADING = -1  # the line of the column names
+_LONGEST_SPOKEN = 300
 Cells = Mapping[int, Mapping[int, str]]  # by the column's position, then by row
 
 
@@ -121,6 +122,15 @@ class Sheet(QObject):
             original = column.originals[row]
             remarks.append(f"Corrected from “{original}”." if original else "Was missing.")
         return " ".join(remarks)
+
+    def spoken(self, place: Place) -> str:
+        """The cell for a screen reader: what it holds, where it is, and any remark."""
+        if place.column >= len(self.names):
+            return "New column"
+        if place.line >= self.line_count:
+            return f"New row, {self.names[place.column]}"
+        text, row = self.text(place)[:_LONGEST_SPOKEN] or "Missing", self.row(place.line) + 1
+        return f"{text}, {self.names[place.column]}, row {row:,}. {self.remark(place)}".strip()
 
     def anticipate(self, document: Document, cells: Cells) -> None:
         """Takes this document's rows and columns, and shows the cells that were entered in it."""

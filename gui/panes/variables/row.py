@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 from core.data.sketch import Sketch
 from gui.icons import icon
 from gui.panes.variables.listing import Index, Listing
-from gui.theme import GAP, TIGHT, theme
+from gui.theme import GAP, TIGHT, scaled, theme
 
 HEIGHT = 28
 _ICON = 16
@@ -35,7 +35,7 @@ class VariableRow(QStyledItemDelegate):
         self._listing = listing
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(0, HEIGHT)
+        return QSize(0, scaled(HEIGHT))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         column = self._listing.columns[index.row()]
@@ -48,7 +48,7 @@ class VariableRow(QStyledItemDelegate):
         room = option.rect.adjusted(button.width() + TIGHT + 2, 0, -GAP, 0)
         font = QFont(option.font)
         if sketch := self._listing.sketch(column):
-            font.setPixelSize(11)
+            font.setPixelSize(scaled(11))
             painter.setFont(font)
             _paint_sketch(painter, room, sketch)
             share = missing_share(sketch.missing, len(column.values))
@@ -80,7 +80,7 @@ def _paint_ground(painter: QPainter, option: QStyleOptionViewItem, used: bool) -
     painter.drawRoundedRect(ground, 5, 5)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     if used:
-        mark = QRect(option.rect.left() + 1, option.rect.top() + GAP, 2, HEIGHT - 2 * GAP)
+        mark = QRect(option.rect.left() + 1, option.rect.top() + GAP, 2, scaled(HEIGHT) - 2 * GAP)
         painter.fillRect(mark, QColor(colours.accent))
 
 

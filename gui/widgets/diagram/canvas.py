@@ -27,6 +27,7 @@ from gui.widgets.column_drag import dragged_columns
 from gui.widgets.diagram.editor import DiagramEditor
 from gui.widgets.diagram.painting import Layout, Part
 from gui.widgets.plain import plain_tooltip
+from gui.widgets.speech import describe_current
 
 Key = Qt.Key
 _NUDGES = {Key.Key_Left: (-1, 0), Key.Key_Right: (1, 0), Key.Key_Up: (0, -1), Key.Key_Down: (0, 1)}
@@ -79,7 +80,7 @@ class DiagramCanvas(QWidget):
 
     def select(self, part: Part | None) -> None:
         self.selected = part
-        self.setAccessibleDescription("" if part is None else self.editor.describe(part))
+        describe_current(self, "" if part is None else self.editor.describe(part))
         self._refuse("")
 
     def start_arrow(self, source: int) -> None:

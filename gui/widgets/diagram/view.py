@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QWidget
 
 from core.report.network import Network
@@ -22,8 +23,6 @@ class DiagramView(QWidget):
         super().__init__()
         self._context, self._figure = context, figure
         self.canvas = DiagramCanvas(context.state)
-        self.canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.canvas.customContextMenuRequested.connect(self._show_menu)
         self.canvas.said.connect(self._say)
         self.hint = paragraph()
         copy = tool_button("copy", "Copy as an image", self._copy)
@@ -52,9 +51,12 @@ class DiagramView(QWidget):
     def _export(self) -> None:
         FigureDialog(self._context.state, self._figure, [], self.window()).open()
 
-    def _show_menu(self, point: QPoint) -> None:
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         canvas, editor, menu = self.canvas, self.canvas.editor, passing_menu(self)
-        canvas.select(part := canvas.shown.part_at(QPointF(point)))
+        point = canvas.mapFrom(self, event.pos())
+        if event.reason() != QContextMenuEvent.Reason.Keyboard:
+            canvas.select(canvas.shown.part_at(QPointF(point)))
+        part = canvas.selected
         if isinstance(part, int):
             menu.addAction("Draw an Arrow from Here\tEnter", partial(canvas.start_arrow, part))
             menu.addAction("Make It the Exposure\tE", partial(editor.mark, "exposure", part))

@@ -10,7 +10,7 @@ from core.report.figures import Axis, Figure, Tiles
 from core.report.raster import Frame
 from core.report.scene import Scene, Span
 from core.report.ticks import Tick, ticks, ticks_side_by_side
-from gui.theme import GAP, TIGHT, theme
+from gui.theme import GAP, TIGHT, scaled, theme
 from gui.widgets.plots.legend import paint_keys, place_keys
 from gui.widgets.plots.style import LEFT, RIGHT, tint, write, write_turned
 from gui.widgets.report.parts import figure_font
@@ -57,7 +57,7 @@ class Axes:
         """With `steady`, the left margin never shrinks, so that it does not quiver in a pan."""
         line, advance = self._metrics.height(), self._metrics.horizontalAdvance
         x_span, y_span = self._view.viewRange()
-        top = TITLE_HEIGHT if figure.title else GAP
+        top = scaled(TITLE_HEIGHT) if figure.title else GAP
         shared = figure.size == "small" and size.height() <= LARGEST_SMALL  # the grid has a legend
         self._keys = place_keys(
             () if shared else scene.legend, self._metrics, QRectF(0, top, size.width(), 0)
@@ -68,7 +68,11 @@ class Axes:
         below += max(int(self._slanted * _SLANT_RISE) - TIGHT, 0)
         height = max(size.height() - top - below, 10)
 
-        most = height // (CATEGORY_HEIGHT - 2) if figure.y.categories else min(height // 26, 9)
+        most = (
+            height // (scaled(CATEGORY_HEIGHT) - 2)
+            if figure.y.categories
+            else min(height // scaled(26), 9)
+        )
         longest = int(0.35 * size.width()) if figure.y.categories else size.width()
         self.y_ticks = [
             (at, self._metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, longest))
@@ -95,7 +99,7 @@ class Axes:
         colours, area, line = theme.colours, self.area, self._metrics.height()
         painter.setFont(self._title_font)
         painter.setPen(QColor(colours.text))
-        write(painter, QRectF(0, 0, size.width(), TITLE_HEIGHT - 2), figure.title, LEFT)
+        write(painter, QRectF(0, 0, size.width(), scaled(TITLE_HEIGHT) - 2), figure.title, LEFT)
         painter.setFont(self.font)
         if figure.absent:
             return
@@ -127,7 +131,7 @@ class Axes:
         longest = max(map(self._metrics.horizontalAdvance, names), default=0)
         if (longest + GAP) * len(names) <= 0.7 * size.width():
             return 0
-        return min(longest + 2, _LONGEST_SLANTED, size.height() // 3)
+        return min(longest + 2, scaled(_LONGEST_SLANTED), size.height() // 3)
 
     def _level_ticks(self, span: Span, size: QSize) -> list[Tick]:
         """Without the texts that are slanted instead, or that the plot's edge would cut."""

@@ -15,7 +15,7 @@ from core.report.figures import Band, Bars, Figure, Intervals, Line, Points, Rul
 from core.report.labels import Label, place_labels
 from core.report.raster import Frame
 from core.report.scene import Scene, scene_of
-from gui.theme import MARGIN, WIDE, theme
+from gui.theme import MARGIN, WIDE, scaled, theme
 from gui.widgets.plots import marks
 from gui.widgets.plots.axes import TITLE_HEIGHT, Axes
 from gui.widgets.plots.clouds import Cloud, is_dense
@@ -72,7 +72,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         """The zoom stays while the axes mean the same, and the new data still reach into it."""
         same_axes = (figure.x, figure.y) == (self.figure.x, self.figure.y)
         self.figure, self.content = figure, scene_of(figure)
-        self.setAccessibleName(figure.title)
+        self.setAccessibleName(figure.title or f"{figure.y.label} against {figure.x.label}")
         self.setAccessibleDescription(figure.absent or figure.help)
         kept, dense = self._clouds, filter(is_dense, self.content.marks)
         self._clouds = {
@@ -199,7 +199,9 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             paint_points(painter, points, frame, faded=faded)
 
     def _paint_absence(self, painter: QPainter) -> None:
-        box = QRectF(self.rect()).adjusted(0, TITLE_HEIGHT * bool(self.figure.title), -MARGIN, -4)
+        box = QRectF(self.rect()).adjusted(
+            0, scaled(TITLE_HEIGHT) * bool(self.figure.title), -MARGIN, -4
+        )
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(theme.colours.window))
         painter.drawRoundedRect(box, 6, 6)

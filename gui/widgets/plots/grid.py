@@ -13,11 +13,11 @@ from PySide6.QtWidgets import QWidget
 from core.report.figures import Figure, Tiles
 from core.report.scene import Key, scene_of
 from gui.dialogs.export_figure import FigureDialog, copy_figure
-from gui.theme import GAP, MARGIN, TIGHT, theme
+from gui.theme import GAP, MARGIN, TIGHT, scaled, theme
 from gui.widgets.plots.axes import CATEGORY_HEIGHT, LARGEST_SMALL
 from gui.widgets.plots.legend import paint_keys, place_keys
 from gui.widgets.plots.plot import Plot
-from gui.widgets.plots.style import LEFT
+from gui.widgets.plots.style import LEFT, write
 from gui.widgets.plots.tools import PlotTools
 from gui.widgets.report.context import Context
 from gui.widgets.report.parts import discard, figure_font, numbered
@@ -80,7 +80,7 @@ class FigureGrid(QWidget):
 
     def heightForWidth(self, width: int) -> int:
         bottom = max((place.bottom() for place in self._places(width).values()), default=0)
-        return bottom + 1 + _HINT_HEIGHT * (self._has_hint + bool(self._shared_legend))
+        return bottom + 1 + scaled(_HINT_HEIGHT) * (self._has_hint + bool(self._shared_legend))
 
     def sizeHint(self) -> QSize:
         return QSize(1, self.heightForWidth(self.width()))
@@ -99,13 +99,13 @@ class FigureGrid(QWidget):
             event.ignore()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        line = QRectF(0, self.height() - _HINT_HEIGHT, self.width(), _HINT_HEIGHT)
+        line = QRectF(0, self.height() - scaled(_HINT_HEIGHT), self.width(), scaled(_HINT_HEIGHT))
         with QPainter(self) as painter:
             painter.setFont(figure_font(self.font(), -2))
             if self._has_hint:
                 painter.setPen(QColor(theme.colours.muted))
-                painter.drawText(line, LEFT, _HINT)
-                line.translate(0, TIGHT - _HINT_HEIGHT)
+                write(painter, line, _HINT, LEFT)
+                line.translate(0, TIGHT - scaled(_HINT_HEIGHT))
             keys = self._shared_legend
             paint_keys(painter, keys, place_keys(keys, painter.fontMetrics(), line, lines=1))
 
@@ -189,7 +189,7 @@ class FigureGrid(QWidget):
         def scroll() -> None:
             page, place = self._context.page, self._places(self.width()).get(key, QRect())
             top = self.mapTo(page.viewport(), place.topLeft()).y() - MARGIN
-            below = top + place.height() + MARGIN + _HINT_HEIGHT - page.viewport().height()
+            below = top + place.height() + MARGIN + scaled(_HINT_HEIGHT) - page.viewport().height()
             bar = page.verticalScrollBar()
             bar.setValue(bar.value() + min(top, max(below, 0)))
 
@@ -209,9 +209,9 @@ class FigureGrid(QWidget):
         self._follow()
 
     def _places(self, width: int) -> dict[Hashable, QRect]:
-        page = self._context.page.viewport().height() - _HINT_HEIGHT
+        page = self._context.page.viewport().height() - scaled(_HINT_HEIGHT)
         if self._enlarged:
-            return {self._enlarged: QRect(0, 0, width, max(page - 2 * MARGIN, _SHORTEST))}
+            return {self._enlarged: QRect(0, 0, width, max(page - 2 * MARGIN, scaled(_SHORTEST)))}
         places, top = {}, 0
         for size, group in groupby(self._figures, lambda key: self._figures[key].size):
             run = list(group)
@@ -238,18 +238,24 @@ def _subject(figure: Figure) -> Hashable:
 def _columns(size: str, count: int, width: int) -> int:
     if size == "small":
         return math.ceil(math.sqrt(count))
-    return 2 if size == "half" and count > 1 and width >= 2 * _NARROWEST_HALF else 1
+    return 2 if size == "half" and count > 1 and width >= 2 * scaled(_NARROWEST_HALF) else 1
 
 
 def _height(figure: Figure, width: int, page: int, stacked: bool) -> int:
     if figure.size == "small":
         return min(width, LARGEST_SMALL)
     share = (page - _HEADROOM - GAP) // 2 if stacked and figure.size == "half" else 2 * page // 3
-    usual = max(min(share, 3 * width // 4, 420), _SHORTEST)
+    usual = max(min(share, 3 * width // 4, 420), scaled(_SHORTEST))
     count = min(len(figure.y.categories), _MOST_CATEGORIES)
     if any(isinstance(mark, Tiles) for mark in figure.marks):
-        return max(min(count * 44, usual), count * CATEGORY_HEIGHT) + _AXES_HEIGHT + 30
+        return (
+            max(min(count * 44, usual), count * scaled(CATEGORY_HEIGHT)) + scaled(_AXES_HEIGHT) + 30
+        )
     if not count:
         return usual
     # A few categories need no tall plot, and many get a line each.
-    return max(min(count * 36 + _AXES_HEIGHT, usual), count * CATEGORY_HEIGHT + _AXES_HEIGHT, 130)
+    return max(
+        min(count * 36 + scaled(_AXES_HEIGHT), usual),
+        count * scaled(CATEGORY_HEIGHT) + scaled(_AXES_HEIGHT),
+        130,
+    )

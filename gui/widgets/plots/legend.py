@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from core.report.figures import Band, Bars, Intervals, Line, Points, Tiles
 from core.report.scene import Key
 from core.report.shapes import tile_colours
-from gui.theme import MARGIN, theme
+from gui.theme import MARGIN, scaled, theme
 from gui.widgets.plots.marks import band_colour
 from gui.widgets.plots.points import stamp
 from gui.widgets.plots.style import LEFT, colour_of, pen, write
@@ -25,7 +25,9 @@ def place_keys(
     boxes: list[QRectF] = []
     left, line = area.left(), 0
     for key in keys:
-        width = min(metrics.horizontalAdvance(key.text) + 2, _LONGEST) + _SWATCH * bool(key.mark)
+        width = min(metrics.horizontalAdvance(key.text) + 2, scaled(_LONGEST)) + _SWATCH * bool(
+            key.mark
+        )
         if boxes and left + width > area.right():
             left, line = area.left(), line + 1
         if line == lines:

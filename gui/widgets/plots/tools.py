@@ -10,6 +10,7 @@ from gui.widgets.layouts import row
 from gui.widgets.plain import plain_tooltip
 from gui.widgets.plots.plot import ZOOM_STEP, Plot
 from gui.widgets.report.parts import tool_button
+from gui.widgets.speech import say
 
 Command = Callable[[Plot], None]
 
@@ -42,6 +43,7 @@ class PlotTools(QFrame):
         viewing = (self.help, self.pan, self.zoom_in, self.zoom_out, self.reset)
         for button in (*viewing, self.copy, self.export, self.enlarge):
             button.setFixedSize(24, 24)
+            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the plot's menu has them all
             layout.addWidget(button)
         self.hide()
 
@@ -79,6 +81,8 @@ class PlotTools(QFrame):
         menu.addSeparator()
         menu.addAction(self.copy.icon(), "Copy as an Image\tCtrl+C", self.copy.click)
         menu.addAction(self.export.icon(), "Export Figure…", self.export.click)
+        if plot.figure.help:
+            menu.addAction(self.help.icon(), "How to Read This Plot", self._explain)
         if plot.content.linked:
             menu.addSeparator()
             menu.addAction("Select All Points\tCtrl+A", plot.select_all)
@@ -92,3 +96,4 @@ class PlotTools(QFrame):
     def _explain(self) -> None:
         corner = self.help.mapToGlobal(self.help.rect().bottomLeft())
         QToolTip.showText(corner, self.help.toolTip(), self.help)
+        say(self.plot, self.plot.figure.help)

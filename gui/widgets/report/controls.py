@@ -1,6 +1,7 @@
 """The widgets behind a report's controls. Each is kept, and so keeps focus, across reports."""
 
 from collections.abc import Callable, Hashable
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, QTimer
@@ -30,8 +31,9 @@ from core.report.controls import (
     Toggle,
 )
 from core.report.formatting import listed
+from gui.dialogs.files import remember_folder, usual_folder
 from gui.icons import icon
-from gui.theme import GAP, MARGIN, TIGHT, set_role
+from gui.theme import GAP, MARGIN, TIGHT, scaled, set_role
 from gui.widgets.flow_layout import FlowLayout
 from gui.widgets.layouts import column, row
 from gui.widgets.plain import plain_label, plain_tooltip
@@ -95,7 +97,9 @@ class FileInputView(ButtonView):
         from core.data.reading import SUFFIXES
 
         kinds = f"Data files ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
-        if path := QFileDialog.getOpenFileName(self, self.control.label, "", kinds)[0]:
+        folder = str(usual_folder())
+        if path := QFileDialog.getOpenFileName(self, self.control.label, folder, kinds)[0]:
+            remember_folder(Path(path))
             self.change(self.control.chosen, path)
 
 
@@ -119,7 +123,7 @@ class ChoiceView(_ControlView):
         super().__init__(context, self.field, label)
         self._options: list[tuple[str, str]] = []
         self.field.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.field.setMaximumWidth(_WIDEST)
+        self.field.setMaximumWidth(scaled(_WIDEST))
         self.field.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.field.installEventFilter(self)
         self.field.activated.connect(self._act)
@@ -151,6 +155,7 @@ class ChoicesView(_ControlView):
         self._options: list[tuple[str, str]] = []
         self._values: list[str] = []
         self.list = QListWidget()
+        self.list.setAccessibleName(label)
         self.list.setFrameShape(QListWidget.Shape.NoFrame)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.itemClicked.connect(self._act)
@@ -188,7 +193,7 @@ class ChoicesView(_ControlView):
 
     def _drop_down(self) -> None:
         rows = min(self.list.count(), _MOST_LISTED)
-        self.list.setFixedSize(_WIDEST, rows * self.list.sizeHintForRow(0) + TIGHT)
+        self.list.setFixedSize(scaled(_WIDEST), rows * self.list.sizeHintForRow(0) + TIGHT)
         self._menu.popup(self.field.mapToGlobal(self.field.rect().bottomLeft()))
         self.list.setFocus()
 
@@ -203,7 +208,7 @@ class TextInputView(_ControlView):
     def __init__(self, context: Context, label: str) -> None:
         self.field = QLineEdit()
         super().__init__(context, self.field, label)
-        self.field.setFixedWidth(110)
+        self.field.setFixedWidth(scaled(110))
         self.field.editingFinished.connect(self._act)
         self.problem = paragraph(role="error")
         self.problem.hide()
@@ -239,7 +244,7 @@ class TextAreaView(_ControlView):
     def __init__(self, context: Context, label: str) -> None:
         self.field = QPlainTextEdit(tabChangesFocus=True)
         self.field.setAccessibleName(label)
-        self.field.setFixedSize(320, 64)
+        self.field.setFixedSize(scaled(320), scaled(64))
         holder = QWidget()
         column(holder, plain_label(label, "muted"), self.field, spacing=TIGHT)
         super().__init__(context, holder)

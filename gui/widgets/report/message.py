@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
 
-from gui.theme import GAP, MARGIN, WIDE
+from gui.theme import GAP, MARGIN, WIDE, scaled
 from gui.widgets.layouts import column
 from gui.widgets.report.parts import Glyph, arrange, paragraph, set_caption
 
@@ -18,7 +18,7 @@ class MessageView(QWidget):
         self._glyph = Glyph("info", "muted", 32)
         self.text = paragraph()
         self.text.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.text.setMaximumWidth(460)
+        self.text.setMaximumWidth(scaled(460))
         offers = QWidget()
         self._offers = column(offers, spacing=GAP)
         line = QHBoxLayout()

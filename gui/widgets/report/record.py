@@ -25,6 +25,8 @@ class RecordBody(QWidget):
 
     def display(self, table: Table) -> None:
         self.table = table
+        entries = [entry for entry in sketch(table).fields if entry.field.cells[0] is not None]
+        self.setAccessibleDescription("; ".join(": ".join(_texts(entry)) for entry in entries))
         self.updateGeometry()
         self.update()
 

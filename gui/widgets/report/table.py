@@ -18,6 +18,7 @@ from gui.widgets.menus import offer_actions
 from gui.widgets.plain import plain_label
 from gui.widgets.report.context import Context
 from gui.widgets.report.parts import paragraph, tool_button
+from gui.widgets.report.plain_table import show_plain_table
 from gui.widgets.report.record import RecordBody
 from gui.widgets.report.table_body import MOST_ROWS_UNSCROLLED, TableBody
 from gui.widgets.report.table_layout import sketch
@@ -36,6 +37,7 @@ class TableView(QWidget):
         policy = self.copy_button.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.copy_button.setSizePolicy(policy)
+        self.copy_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the table has Ctrl+C
         self.copy_button.hide()
 
         copy = self._offer("Copy Table", self._copy)
@@ -46,6 +48,9 @@ class TableView(QWidget):
         self._offer("Copy as Markdown", lambda: self._copy("markdown"))
         self._exporting = self._offer("Export Table…", self._export)
         self._exporting.setIcon(icon("export"))
+        plain = self._offer("Read as a Plain Table", self._read)
+        plain.setShortcut("Ctrl+T")
+        plain.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
         self._offer("Table Style…", lambda: ask_for_style(context.state, self.window()))
         offer_actions(self)
 
@@ -59,7 +64,7 @@ class TableView(QWidget):
         self._count.setVisible(table.row_count > MOST_ROWS_UNSCROLLED)
         self._notes.setText("\n".join(sketch(table).notes))
         self._notes.setVisible(bool(self._notes.text()))
-        self.body.setAccessibleName(table.title)
+        self.body.setAccessibleName(table.title or "Table")
         self.body.display(table)
         self._exporting.setVisible(self._context.view is not None)
 
@@ -74,6 +79,9 @@ class TableView(QWidget):
         action.triggered.connect(lambda: act())
         self.addAction(action)
         return action
+
+    def _read(self) -> None:
+        show_plain_table(self.body.table, self.window())
 
     def _export(self) -> None:
         from gui.dialogs.export import ExportDialog

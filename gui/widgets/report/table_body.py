@@ -5,6 +5,7 @@ from __future__ import annotations
 from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
+    QFocusEvent,
     QFontMetrics,
     QFontMetricsF,
     QHelpEvent,
@@ -18,11 +19,12 @@ from PySide6.QtWidgets import QAbstractScrollArea, QToolTip
 
 from core.report.blocks import Table
 from core.report.controls import Action
-from core.report.formatting import ABSENT, why_absent
+from core.report.formatting import ABSENT, counted, why_absent
 from gui.theme import theme
 from gui.widgets.plain import plain_tooltip
 from gui.widgets.report.context import Context
 from gui.widgets.report.parts import figure_font
+from gui.widgets.report.plain_table import spoken_cell
 from gui.widgets.report.table_layout import (
     PADDING,
     ColumnPlace,
@@ -30,6 +32,7 @@ from gui.widgets.report.table_layout import (
     place_columns,
     widest,
 )
+from gui.widgets.speech import describe_current
 
 MOST_ROWS_UNSCROLLED = 40
 _SCROLLED_ROWS = 16
@@ -67,6 +70,8 @@ class TableBody(QAbstractScrollArea):
     def display(self, table: Table) -> None:
         self.table = table
         self._pointed = None
+        size = f"{counted(table.row_count, 'row')}, {counted(len(table.shown_fields), 'column')}"
+        self.setAccessibleDescription(f"Table of {size}. Arrow keys read its cells.")
         metrics = QFontMetrics(self._font), QFontMetrics(self._heading_font)
         self._measured = measure_columns(table, *metrics)
         self._lay_out()
@@ -102,6 +107,9 @@ class TableBody(QAbstractScrollArea):
         if self._measured:
             self._lay_out()
 
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._point_at(None)
+
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
             QToolTip.showText(event.globalPos(), plain_tooltip(self.tip_at(event.pos())), self)
@@ -120,7 +128,7 @@ class TableBody(QAbstractScrollArea):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())
-        if self.table.clicked and self.table.row_count and key in _STEPS:
+        if self.table.row_count and key in _STEPS:
             self._step(*_STEPS[key])
         elif self._pointed and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
             self._activate()
@@ -177,7 +185,7 @@ class TableBody(QAbstractScrollArea):
             cell = self.cell_rect(*self._pointed).adjusted(-PADDING, 0, PADDING, 0)
             line = QRect(0, cell.top(), self.ruled_width, cell.height())
             painter.fillRect(line, QColor(theme.colours.window))
-            if self._action() is not None:
+            if self._action() is not None or self.hasFocus():
                 painter.fillRect(cell, QColor(theme.colours.accent_wash))
 
     @property
@@ -234,6 +242,9 @@ class TableBody(QAbstractScrollArea):
         rows.setValue(min(max(rows.value(), row - self._shown_rows + 1), row))
         columns.setValue(self.columns[index].right + PADDING - self.viewport().width())
         self._point_at((row, index))
+        middle = self.mapTo(self._context.page.widget(), self.cell_rect(row, index).center())
+        self._context.page.ensureVisible(0, middle.y(), 0, self._row_height)
+        describe_current(self, spoken_cell(self.table, row, index))
 
     def _action(self) -> Action | None:
         if not self._pointed or self._pointed[0] == _HEADING or not self.table.clicked:

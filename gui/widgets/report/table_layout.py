@@ -11,6 +11,7 @@ from PySide6.QtGui import QFontMetrics
 from core.cache import remembered
 from core.report.blocks import Field, Format, Table
 from core.report.formatting import FieldFormat, table_notes
+from gui.theme import scaled
 
 PADDING = 8
 _SAMPLE = 150
@@ -89,8 +90,8 @@ def place_columns(measured: Sequence[ColumnPlace], room: int) -> list[ColumnPlac
     spare = room - sum(column.width + 2 * PADDING for column in columns)
     texts = sorted((column for column in columns if column.is_text), key=lambda c: c.width)
     budget = spare + sum(column.width for column in texts)
-    scrolls_anyway = budget < sum(min(column.width, _NARROWEST_TEXT) for column in texts)
-    least = max(room // 3, _NARROWEST_TEXT) if scrolls_anyway else _NARROWEST_TEXT
+    scrolls_anyway = budget < sum(min(column.width, scaled(_NARROWEST_TEXT)) for column in texts)
+    least = max(room // 3, scaled(_NARROWEST_TEXT)) if scrolls_anyway else scaled(_NARROWEST_TEXT)
     for done, column in enumerate(texts):
         column.width = min(column.width, max(budget // (len(texts) - done), least))
         budget -= column.width
@@ -111,5 +112,5 @@ def _measured(sketched: FieldSketch, body: QFontMetrics, heading: QFontMetrics) 
         ]
         whole = max((left for left, _ in parts), default=0)
         fraction = max((full - left for left, full in parts), default=0)
-    title = min(heading.horizontalAdvance(field.heading), _WIDEST_HEADING)
+    title = min(heading.horizontalAdvance(field.heading), scaled(_WIDEST_HEADING))
     return ColumnPlace(field, sketched.format, max(whole + fraction, title) + 2, fraction)

@@ -105,6 +105,7 @@ class ReportView(QStackedWidget):
         self._patience.stop()
         self.report = report
         self.context.adopt(report.title)
+        self.page.setAccessibleName(report.title)
         self.setCurrentWidget(self.page)
         self._veil.start = None
         outdated = self._blocks.display(report.blocks, complete=report.complete)

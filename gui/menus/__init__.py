@@ -1,0 +1,1 @@
+"""Parts of the menu bar, which `gui.actions` puts together."""
