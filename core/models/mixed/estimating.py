@@ -131,7 +131,7 @@ def _explaining(design: Design) -> Iterator[None]:
 
 
 def _explained(failure: Exception, design: Design) -> UserError:
-    every = design.spec.main.groupings
+    every = sorted(design.spec.main.groupings, key=lambda grouping: -len(grouping.slopes))
     titles, outcome = quoted(dict.fromkeys(map(title_of, every))), design.outcome_name
     if isinstance(failure, NoResidual):
         message = (
