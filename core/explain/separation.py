@@ -12,6 +12,7 @@ from core.models.editing import set_reference
 from core.models.families import FAMILIES
 from core.models.fit import Fit
 from core.models.inference.refits import separating_terms
+from core.models.kinds import takes
 from core.models.spec import Term
 from core.report.blocks import Notice
 from core.report.controls import Button, SelectRows
@@ -44,7 +45,8 @@ def separation_notice(fit: Fit) -> Notice | None:
         remedies.insert(0, Button(f"Remove {term_label(term)}", fit.design.removing(term)))
         remedies[:0] = _other_reference(fit, term)
     message = f"{finding}. {consequence.rstrip('.')}."
-    return Notice("separation", message, remedies=[_firth(fit), *remedies], title="Separation")
+    remedies[:0] = [_firth(fit)] * takes(fit.spec, "firth")
+    return Notice("separation", message, remedies=remedies, title="Separation")
 
 
 def _firth(fit: Fit) -> Button:

@@ -45,7 +45,8 @@ def _first_screen(model: Model, study: Study) -> Iterator[Block]:
 
 def _further(model: Model, study: Study) -> Iterator[Block]:
     fit = additive(study.fit(model.spec))
-    yield _curve_checks(fit)
+    if not fit.separation:
+        yield _curve_checks(fit)
     if study.figures:
         yield from further_plots(Subject(model, fit, study.data))
         yield from rootogram(fit)

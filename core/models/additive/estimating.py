@@ -27,13 +27,16 @@ def estimate(design: Design, family: Family, link: Link) -> AdditiveFit:
     curves, matrix = curves_of(design), design.matrix
     roughness = roughness_of(curves, matrix.width)
     problem = design.problem(link, distribution := family.distribution(design))
+    separation = None
     try:
         if family.least_squares:
             found = smooth_least_squares(problem, roughness)
         else:
             if matrix.row_count * len(matrix.dense_columns) <= _MOST_HELD_CELLS:
                 problem = replace(problem, matrix=matrix.held())
-            found, distribution = smooth_generalised(problem, roughness, family.free_dispersion)
+            found, distribution, separation = smooth_generalised(
+                problem, roughness, family.free_dispersion
+            )
     except NoNoise:
         raise UserError(
             f"The model reproduces “{design.outcome_name}” exactly, so there is no noise by which "
@@ -49,6 +52,7 @@ def estimate(design: Design, family: Family, link: Link) -> AdditiveFit:
         distribution,
         found.solution,
         found.solution.loss,
+        separation,
         curves=curves,
         penalties=found.penalties,
         information=found.information,
@@ -66,8 +70,8 @@ def _separated_by_lines(
     remedies = [Button(f"Remove {term_label(term)}", design.removing(term)) for term in terms[:2]]
     return UserError(
         f"Separation: “{design.outcome_name}” is predicted perfectly by {names} in "
-        f"{counted(int(rows.sum()), 'row')}, so some estimates are infinite and no smoothness can "
-        "be chosen. Merge rare levels, exclude those rows, or use straight lines, which allow "
+        f"{counted(int(rows.sum()), 'row')}, so a curve would be infinitely steep and has no "
+        "estimate. Merge rare levels, exclude those rows, or use straight lines, which allow "
         "Firth's method.",
         remedies=(
             *remedies,

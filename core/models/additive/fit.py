@@ -25,7 +25,7 @@ class AdditiveFit(Fit):
     def shares(self) -> Floats:
         """How much of a degree of freedom each coefficient uses."""
         root = self.solution.root
-        shares: Floats = ~self.aliased - np.vecdot(root, root) * self.penalties
+        shares: Floats = ~self.solution.aliased - np.vecdot(root, root) * self.penalties
         return shares
 
     def edf(self, curve: Curve) -> float:

@@ -17,7 +17,7 @@ from core.stats.distributions import Distribution
 from core.stats.glm.irls import first_step, maximum_likelihood
 from core.stats.glm.problem import NotConverged, Problem, step_from
 from core.stats.glm.sampling import miniature
-from core.stats.glm.separation import Separation
+from core.stats.glm.separation import Separation, separation_of
 from core.stats.glm.theta import count_histogram
 from core.stats.least_squares import fixed_target, least_squares
 
@@ -51,6 +51,21 @@ def smooth_least_squares(problem: Problem, roughness: Roughness) -> Smoothed:
 
 
 def smooth_generalised(
+    problem: Problem, roughness: Roughness, free_dispersion: bool
+) -> tuple[Smoothed, Distribution, Separation | None]:
+    """Under a separation that leaves the curves alone, this is the fit to the other rows."""
+    try:
+        return *_fitted(problem, roughness, free_dispersion), None
+    except Separated as separated:
+        rows, whole = separated.separation.rows, separated.separation.whole
+        if rows.all() or separated.separation.free[np.concatenate(roughness.curves)].any():
+            raise
+    found, distribution = _fitted(problem.without(rows), roughness, free_dispersion)
+    whole = replace(whole, aliased=whole.aliased & ~roughness.bent)
+    return found, distribution, separation_of(problem.matrix, found.solution, rows, whole)
+
+
+def _fitted(
     problem: Problem, roughness: Roughness, free_dispersion: bool
 ) -> tuple[Smoothed, Distribution]:
     """A distribution's theta, if it has one, is estimated on the way."""

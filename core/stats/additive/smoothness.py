@@ -64,7 +64,7 @@ class Trial(NamedTuple):
     @property
     def root(self) -> Floats:
         """Of the inverse of that matrix."""
-        return np.linalg.inv(self.factor)
+        return np.asarray(np.linalg.inv(self.factor), np.float64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,7 +130,8 @@ class Bends:
     def _tried(self, log_strengths: Floats) -> Trial | None:
         penalties = self.roughness.penalties(log_strengths)
         with suppress(np.linalg.LinAlgError):
-            factor = np.linalg.cholesky(self.gram + np.diag(penalties), upper=True)
+            penalised = self.gram + np.diag(penalties)
+            factor = np.asarray(np.linalg.cholesky(penalised, upper=True), np.float64)
             coefficients = scipy.linalg.cho_solve((factor.T, True), self.score, check_finite=False)
             loss = self.straight_loss - float(np.dot(self.score, coefficients))
             if self.dispersion is None:

@@ -21,7 +21,7 @@ from core.models.inference.wald import coefficients
 from core.models.predicting.prediction import predict
 from core.models.residuals import dispersion, fitted, leverage
 from core.options import Model
-from core.report.blocks import Notice, Table
+from core.report.blocks import Absent, Notice, Table
 from core.report.figures import Band, Figure, Points
 from core.stats.additive import fitting
 from core.stats.additive.basis import Smooth
@@ -280,13 +280,27 @@ def test_few_values_get_a_knot_each():
     [
         (FRAME.x > 5, "binomial", "“s(x)”"),
         (abs(FRAME.x - 5) > 2, "binomial", "“s(x)”"),
-        (FRAME.yes * (FRAME.g != "c"), "binomial", "“g”"),
-        (FRAME.wide * (FRAME.g != "c"), "negbin", "“g”"),
+        (FRAME.g == "c", "binomial", "“g”"),
     ],
 )
 def test_separation_is_refused_by_name(y, family, culprit):
     message = refusal(FRAME.assign(y=1.0 * y), "y ~ s(x) + g", family=family).message
     assert message.startswith("Separation") and culprit in message
+
+
+@pytest.mark.parametrize("name", ["logistic", "negbin"])
+def test_a_level_without_events_has_no_estimate_and_the_rest_is_the_fit_without_it(name):
+    frame = pd.concat([FRAME, FRAME.head(20).assign(g="d", yes=0, wide=0)], ignore_index=True)
+    (formula, options), case = MODELS[name], STORED["cases"][name]
+    results = report(frame, formula, **options)
+    *estimates, lost = results.table("coefficients")["estimate"]
+    assert estimates[1:] == approx(case["estimate"][1:], abs=1e-5)
+    assert isinstance(lost, Absent)
+    assert results.table("smooths")["edf"] == approx(case["edf"], abs=5e-4)
+    for view in ("results", "diagnostics"):
+        notice = notices(frame, formula, view, **options)["separation"]
+        assert "where “g” is “d”" in notice.message
+        assert not any("Firth" in remedy.label for remedy in notice.remedies)
 
 
 def test_a_fit_that_does_not_converge_gives_no_numbers(monkeypatch):

@@ -22,6 +22,8 @@ _MOST_REMEDIES = 3
 
 def additive_verdicts(fit: AdditiveFit, data: Dataset) -> list[Notice]:
     """Concurvity speaks for collinearity, unless terms that are no curves overlap."""
+    if fit.separation:
+        return verdicts(fit, data)
     smooth = {curve.term for curve in fit.curves}
     apart = all(
         each.per_column < HIGH_INFLATION
@@ -30,8 +32,8 @@ def additive_verdicts(fit: AdditiveFit, data: Dataset) -> list[Notice]:
     )
     usual = [each for each in verdicts(fit, data) if not (apart and each.code == "collinearity")]
     # Too few knots would fail most other checks, but overdispersion can fail this one.
-    found = [_basis(fit), *usual, _concurvity(fit)]
-    return ranked(fit, sorted(filter(None, found), key=lambda each: each.code != "overdispersion"))
+    found = [each for each in (_basis(fit), *usual, _concurvity(fit)) if each]
+    return ranked(fit, sorted(found, key=lambda each: each.code != "overdispersion"))
 
 
 def _basis(fit: AdditiveFit) -> Notice | None:
