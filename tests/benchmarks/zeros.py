@@ -11,7 +11,7 @@ from core.models.inference.hypotheses import term_tests
 from core.models.spec import Zeros
 from core.models.zeros.reporting import reported_parts
 from tests.benchmarks.fitting import correlated, task_of
-from tests.benchmarks.harness import Limit, Race, best_of, peer_seconds
+from tests.benchmarks.harness import Limit, Race, best_of
 from tests.modelling import spec_of
 
 ROWS = 100_000
@@ -21,7 +21,7 @@ TITLES = {"inflated": "Zero-inflated", "hurdle": "Hurdle"}
 
 def counts(rows, family):
     """The predictors are standardised, without which the peers often fail to converge."""
-    frame, eta, random = correlated(rows, 5, 4)
+    frame, eta, random = correlated(rows, 3, 3)
     numbers = frame.columns.drop("g")
     frame[numbers] = (frame[numbers] - frame[numbers].mean()) / frame[numbers].std()
     mean = np.exp(eta + 1) * (random.gamma(2, 1 / 2, rows) if family == "negbin" else 1)
@@ -63,7 +63,7 @@ def run():
                 formula = f"{task.formula} | {' + '.join(ZERO_TERMS)}"
                 peers = {
                     "pscl": task.r(f'{function}({formula}, d, dist = "{family}")', "pscl"),
-                    "statsmodels": peer_seconds(partial(statsmodels, task, kind, family), 1),
+                    "statsmodels": best_of(partial(statsmodels, task, kind, family), 1),
                 }
                 seconds = best_of(ours(task, kind, family))
                 yield Race(f"{TITLES[kind]} {name}, 100k rows", seconds, peers, 2)
