@@ -14,6 +14,7 @@ from core.stats.mixed.sums import Sums
 from core.stats.triangular import inverse_root
 
 _ROUNDING = 1e-15
+_NARROW = 64
 
 
 class Direction(NamedTuple):
@@ -112,6 +113,9 @@ class Point:
 
 
 def _scatter(by_group: Floats) -> Floats:
-    flat = by_group.transpose(1, 0, 2).reshape(by_group.shape[1], -1)
-    found: Floats = np.dot(flat, flat.T)
+    count, size, depth = by_group.shape
+    if size * depth > _NARROW:
+        return np.tensordot(by_group, by_group, ((0, 2), (0, 2)))
+    flat = by_group.reshape(count, -1)  # which spares a copy
+    found: Floats = np.dot(flat.T, flat).reshape(size, depth, size, depth).trace(axis1=1, axis2=3)
     return found

@@ -22,17 +22,18 @@ class Posterior:
     def __init__(self, sums: Sums, factors: Sequence[Floats]) -> None:
         self._sums = sums
         first = factors[0]
-        scaled = sums.first @ first
-        inverse, self.log_determinant = inverted(np.eye(len(first)) + first.T @ scaled)
-        half = first @ inverse
-        self._alone = half @ first.T  # H of the first level, were the others known
-        self.slopes = [(scaled @ inverse).sum(axis=0)]
+        scaled = np.tensordot(sums.first, first, 1)  # one product, where @ takes one for each group
+        inner = np.tensordot(scaled.mT, first, 1)
+        inverse, self.log_determinant = inverted(np.eye(len(first)) + inner)
+        half = np.tensordot(inverse, first.T, 1).mT
+        self._alone = np.tensordot(half, first.T, 1)  # H of the first level, were the others known
+        self.slopes = [np.tensordot(scaled, inverse, ((0, 2), (0, 1)))]
         """Half the derivative of the log-determinant by each F."""
         if len(factors) > 1:
             self._eliminate_others(factors[1:])
             self._passed = self._passed_to_first()
             shielded = self._passed - sums.first @ self._alone @ self._passed
-            self.slopes[0] -= (shielded @ half).sum(axis=0)
+            self.slopes[0] -= np.tensordot(shielded, half, ((0, 2), (0, 1)))
 
     def _eliminate_others(self, factors: Sequence[Floats]) -> None:
         sums, levels = self._sums, self._sums.levels[1:]

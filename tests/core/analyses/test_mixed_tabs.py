@@ -3,13 +3,16 @@
 import numpy as np
 import pandas as pd
 import pytest
+from statsmodels.formula.api import mixedlm
 
 from core.formula.terms import formula_text
+from core.models.inference.wald import coefficients
+from core.models.mixed.slopes import missed_slopes
 from core.options import Model
 from core.report.blocks import Notice
 from core.report.figures import Figure, Points
 from tests.core.models.test_mixed import FRAME
-from tests.modelling import report_of, spec_of
+from tests.modelling import fit_of, report_of, spec_of
 
 FORMULA = "y ~ x + size + (1 | g)"
 
@@ -41,6 +44,21 @@ def test_a_slope_that_differs_is_found_and_its_remedy_mends_it():
     (remedy,) = formulas(warnings_of(frame)["slopes"])
     assert remedy == "y ~ x + size + (1 + x | g)"
     assert "slopes" not in warnings_of(frame, remedy)
+    before, after = fit_of(frame, FORMULA), fit_of(frame, remedy)
+    rise = coefficients(after).errors[1] / coefficients(before).errors[1]
+    assert missed_slopes(before)[0].inflation == pytest.approx(rise, rel=0.2)
+
+
+def test_the_shares_of_variance_average_a_slope_over_the_rows():
+    frame = sound().eval("y = y + 0.6 * u * x").eval("x = x + 2")
+    theirs = mixedlm("y ~ x + size", frame, groups="g", re_formula="x").fit()
+    z = np.column_stack([np.ones(len(frame)), frame.x])
+    fixed, between = theirs.predict(frame).var(), np.trace(theirs.cov_re @ (z.T @ z)) / len(z)
+    whole = fixed + between + theirs.scale
+    summary = report_of(frame, "y ~ x + size + (x | g)", "results.mixed").table("summary")
+    found = [summary[key][0] for key in ("icc", "marginal_r_squared", "conditional_r_squared")]
+    expected = [between / (whole - fixed), fixed / whole, (fixed + between) / whole]
+    assert found == pytest.approx(expected, rel=2e-3)
 
 
 @pytest.mark.parametrize("name", ["x", "size"])

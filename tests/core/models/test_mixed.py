@@ -278,6 +278,8 @@ def test_too_many_crossed_groups_are_refused_and_as_many_nested_are_not():
     frame = pd.DataFrame({"y": random.normal(size=40_000), "a": a, "b": b, "outer": a // 2})
     with pytest.raises(UserError, match=r"“b”, which are crossed with “a”.*limit is 4,000"):
         fit_of(frame, "y ~ (1 | a) + (1 | b)")
+    with pytest.raises(UserError, match="their product may be at most 30,000,000"):
+        fit_of(frame, "y ~ factor(b) + (1 | a)")
     assert fit_of(frame, "y ~ (1 | a) + (1 | outer)").random[1].groups.count > 4_000
 
 
