@@ -26,12 +26,12 @@ def block_diagonal(blocks: Floats) -> Table:
 
 def diagonal_blocks(left: Table, right: Table, size: int) -> Floats:
     """Those of left @ right.T, without the rest of it."""
-    if scipy.sparse.issparse(left) and not scipy.sparse.issparse(right):
+    if isinstance(right, np.ndarray) and not isinstance(left, np.ndarray):
         few, height = left.tocoo(), left.shape[0]
         starts = few.row - few.row % size
         products = (few.data * right[starts + column, few.col] for column in range(size))
         sums = [np.bincount(few.row, each, height) for each in products]
-        return np.transpose(sums).reshape(-1, size, size)
+        return np.array(sums, dtype=np.float64).T.reshape(-1, size, size)
     found = np.empty((left.shape[0] // size, size, size))
     for row, column in np.ndindex(size, size):
         found[:, row, column] = _row_sums(left[row::size], right[column::size])
