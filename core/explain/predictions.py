@@ -38,7 +38,13 @@ def limited(
     about = f"The {share} confidence interval: where the {centre} of all such cases lies."
     heading = "Prediction" if scale.measure == "mean" else scale.measure.capitalize()
     return (
-        Field(key.format("prediction"), heading, middle, absent=absent),
+        Field(
+            key.format("prediction"),
+            heading,
+            middle,
+            absent=absent,
+            help="What the model expects for such a case.",
+        ),
         Field(key.format("conf_low"), f"{lead}{share} low", low, help=about, absent=absent),
         Field(key.format("conf_high"), f"{lead}{share} high", high, help=about, absent=absent),
     )

@@ -10,7 +10,7 @@ from core.report.blocks import Notice
 from core.report.controls import NewAnalysis
 from gui.widgets.plots.plot import Plot
 from tests.core.models.test_predicting import FOLDER, NEW, SPECS, R
-from tests.gui.using import click, open_tab, open_view, pick_file, when_a_dialog_opens
+from tests.gui.using import click, open_view, pick_file, when_a_dialog_opens
 from tests.modelling import simulated, spec_of
 
 FORMULA = "y ~ a * h + b"
@@ -99,7 +99,7 @@ def of_kind(window, settle):
         settle()
         window.state.perform("New model", NewAnalysis(Model(SPECS[name])))
         settle()
-        open_tab(window, title)
+        open_view(window.workspace.analyses, title)
         settle()
         return window.workspace.analyses
 
@@ -135,7 +135,7 @@ def test_one_level_can_be_shown_alone_and_a_frozen_model_scores_them_all(
     choose(pane, settle, "Effect on", "g4")
     found = pane.report.table("marginal_effects")["estimate"]
     assert found == pytest.approx(R["ordinal"]["changes"][3::4], abs=1e-6)
-    open_tab(window, "Model card")
+    open_view(window.workspace.analyses, "Model card")
     settle()
     click(pane, "Freeze this model")
     settle()
@@ -144,6 +144,6 @@ def test_one_level_can_be_shown_alone_and_a_frozen_model_scores_them_all(
     click(pane, "Score a file…")
     settle()
     assert list(pane.report.table("predictions")["prediction"]) == R["ordinal"]["likeliest"]
-    open_tab(window, "History")
+    open_view(window.workspace.analyses, "History")
     settle()
     assert pane.report.table("runs")["observed"] == pytest.approx([2 / 3])

@@ -6,7 +6,7 @@ from core.analyses.effects.tables import comparisons, ways_to_compare
 from core.data.values import typed_texts
 from core.errors import UserError
 from core.explain.effects.curves import MOST_SERIES, Curve, Series, Subject
-from core.models.predicting.scales import model_scale, natural_scale
+from core.models.predicting.transformed import model_scale, natural_scale
 from core.options import Model
 from core.report.controls import Choice, Choices, Control, Controls, TextInput, Toggle
 
@@ -24,6 +24,7 @@ def for_the_tab(subject: Subject) -> Controls:
                 names if of_levels else {"": "Expected count", "0": "Probability of a zero"},
                 chosen if chosen in answers else "",
                 lambda answer: subject.choosing(answer=answer),
+                help="Which of the model’s predictions to follow.",
             )
         )
     if own := model_scale(fit):
@@ -48,6 +49,7 @@ def for_contrasts(curve: Curve) -> Controls:
                 ways_to_compare(curve),
                 comparisons(curve),
                 lambda pairs: subject.choosing(pairs=pairs),
+                help="Which levels are set against each other.",
             ),
             Toggle(
                 "Adjust for the number of comparisons",
@@ -69,7 +71,13 @@ def _which_predictors(subject: Subject) -> Iterator[Control]:
         return subject.choosing(predictor=name or None, by=by, at=())
 
     options = {"": "All predictors", **{name: name for name in names}}
-    yield Choice("Show", options, focus.name if focus else "", focusing)
+    yield Choice(
+        "Show",
+        options,
+        focus.name if focus else "",
+        focusing,
+        help="Choose one predictor to see it in detail.",
+    )
     if focus:
         series = subject.curves[0].by
         yield Choice(
@@ -103,4 +111,4 @@ def _which_values(subject: Subject, series: Series) -> Iterator[Control]:
         )
     elif len(by.levels.names) > 2:
         options = dict(zip(typed_texts(by.levels.values), by.levels.names, strict=True))
-        yield Choices("At", options, shown, at)
+        yield Choices("At", options, shown, at, help="The levels that get a line each.")

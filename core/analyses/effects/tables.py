@@ -180,4 +180,5 @@ def _estimate_fields(subject: Subject, heading: str, *columns: Floats) -> list[F
     keys = ("estimate", "std_error", "conf_low", "conf_high")
     headings = (heading, "Std. error", f"{level} low", f"{level} high")
     fields = [Field(*field, absent=absent) for field in zip(keys, headings, columns, strict=True)]
-    return [fields[0], *with_inference(subject.fit, *fields[1:])]
+    estimate = replace(fields[0], help="As the model predicts it, allowing for its other terms.")
+    return [estimate, *with_inference(subject.fit, *fields[1:])]

@@ -18,7 +18,8 @@ from core.models.predicting.margins import averaged, bounded, repeated
 from core.models.predicting.parts import estimated, runs_away, separated_rows
 from core.models.predicting.prediction import offset_columns
 from core.models.predicting.predictors import Predictor, predictors
-from core.models.predicting.scales import Scale, model_scale
+from core.models.predicting.scales import Scale
+from core.models.predicting.transformed import model_scale
 from core.report.formatting import counted, listed
 
 _MOST_READ = 2

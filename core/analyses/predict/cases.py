@@ -17,7 +17,8 @@ from core.explain.predictions import likeliest
 from core.formula.syntax import Call, Name, String, call
 from core.models.predicting.prediction import group_columns, helpful_columns
 from core.models.predicting.predictors import Predictor, predictors
-from core.models.predicting.scales import Scale, natural_scale, zero_scale
+from core.models.predicting.scales import Scale, zero_scale
+from core.models.predicting.transformed import natural_scale
 from core.options import Model
 from core.options.predict import Case
 from core.report.blocks import Block, Text
@@ -73,7 +74,13 @@ def _value(predictor: Predictor | GroupInput, case: Case) -> Column:
 def _case_controls(model: Model, cases: tuple[Case, ...], editing: int) -> Iterator[Control]:
     if len(cases) > 1:
         options = {str(place): f"Case {place + 1}" for place in range(len(cases))}
-        yield Choice("Edit", options, str(editing), lambda at: choosing(model, editing=int(at)))
+        yield Choice(
+            "Edit",
+            options,
+            str(editing),
+            lambda at: choosing(model, editing=int(at)),
+            help="The case whose values are shown here.",
+        )
     if len(cases) < _MOST_CASES:
         more = choosing(model, cases=(*cases, cases[editing]), editing=len(cases))
         yield Button("Add a case", more)
@@ -100,7 +107,7 @@ def _field(
     value = typed_texts(_value(predictor, case))[0]
     if (levels := predictor.levels) and levels.closed:
         options = dict(zip(typed_texts(levels.values), levels.names, strict=True))
-        return Choice(name, options, value, entered)
+        return Choice(name, options, value, entered, help="Its value in the case to predict.")
     low, high = value_names(predictor.at(predictor.range))
     return TextInput(name, value, entered, f"The model was fitted from {low} to {high}.")
 

@@ -48,4 +48,10 @@ class GroupInput:
         if len(names) > _MOST_LISTED_GROUPS:
             about = f"A group such as {names[0]}, or nothing for a new one."
             return TextInput(self.name, text, entered, about)
-        return Choice(self.name, {"": "A new one", **{x: x for x in names}}, text, entered)
+        return Choice(
+            self.name,
+            {"": "A new one", **{x: x for x in names}},
+            text,
+            entered,
+            help="A known group gets its own effect, and a new one the average.",
+        )

@@ -30,13 +30,8 @@ from core.models.predicting.prediction import (
     retyped,
 )
 from core.models.predicting.predictors import predictors
-from core.models.predicting.scales import (
-    Scale,
-    natural_scale,
-    original_scale,
-    response_scale,
-    smearing_factor,
-)
+from core.models.predicting.scales import Scale, response_scale
+from core.models.predicting.transformed import natural_scale, original_scale, smearing_factor
 from core.models.predicting.unusual import unusual_combinations
 from core.report.blocks import Block, Field, Format, Notice, Table
 from core.report.formatting import number, percent, row_list
@@ -98,7 +93,13 @@ class Forecast:
         fit, data, scale = self.fit, self.data, natural_scale(self.fit)
         transformed = original_scale(fit) is not None
         fields = [
-            Field("row", self.noun.capitalize(), np.arange(1, data.row_count + 1), Format.COUNT),
+            Field(
+                "row",
+                self.noun.capitalize(),
+                np.arange(1, data.row_count + 1),
+                Format.COUNT,
+                help="Its place in the list.",
+            ),
             *(column_field(data[name]) for name in leading),
         ]
         if scale.levels:

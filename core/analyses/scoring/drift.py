@@ -92,9 +92,28 @@ def _table(scores: Scores, others: list[Shift]) -> Table:
     fields = [
         Field("column", "Column", [shift.name for shift in shifts], Format.TEXT),
         Field("verdict", "Verdict", list(map(_verdict, shifts)), Format.TEXT),
-        Field("psi", "PSI", [shift.index for shift in shifts], Format.PROPORTION, absent=empty),
-        Field("missing_before", "Missing in training", [*blank, *before], Format.PERCENT),
-        Field("missing", "Missing now", [*blank, *after], Format.PERCENT),
+        Field(
+            "psi",
+            "PSI",
+            [shift.index for shift in shifts],
+            Format.PROPORTION,
+            absent=empty,
+            help="Population stability index: 0 if the values are spread as in training.",
+        ),
+        Field(
+            "missing_before",
+            "Missing in training",
+            [*blank, *before],
+            Format.PERCENT,
+            help="The share of training rows without a value.",
+        ),
+        Field(
+            "missing",
+            "Missing now",
+            [*blank, *after],
+            Format.PERCENT,
+            help="The share of this file’s rows without a value.",
+        ),
     ]
     new = [listed(shift.new_levels, 3) for shift in shifts]
     fields.append(Field("new_levels", "New levels", new, Format.TEXT, shown=any(new)))

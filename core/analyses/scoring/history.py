@@ -68,9 +68,21 @@ def _table(name: str, runs: Sequence[Run], measures: Measures) -> Table:
         Field("file", "File", [run.file for run in runs], Format.TEXT),
         Field("when", "Scored on", [spoken_time(run.when) for run in runs], Format.TEXT),
         Field("rows", "Rows", [run.rows for run in runs], Format.COUNT),
-        Field("scored", "Scored", [run.scored for run in runs], Format.COUNT),
+        Field(
+            "scored",
+            "Scored",
+            [run.scored for run in runs],
+            Format.COUNT,
+            help="How many rows got a prediction.",
+        ),
         Field("shifted", "Shifted", [listed(run.shifted, 3) for run in runs], Format.TEXT),
-        Field("outcomes", "Outcomes", [run.outcomes for run in runs], Format.COUNT),
+        Field(
+            "outcomes",
+            "Outcomes",
+            [run.outcomes for run in runs],
+            Format.COUNT,
+            help="How many rows had a known outcome.",
+        ),
     ]
     for key, (heading, format) in measures.items():
         if values := _known(runs, key):

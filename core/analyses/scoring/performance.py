@@ -116,7 +116,19 @@ def _beside_validation(table: Table, scores: Scores) -> Table:
     promised = dict(zip(cells["measure"], cells["estimate"], strict=True))
     earlier: list[Cell] = [promised.get(str(measure)) for measure in table["measure"]]
     first, *rest = table.fields
-    return replace(table, fields=[first, Field("validated", "When validated", earlier), *rest])
+    return replace(
+        table,
+        fields=[
+            first,
+            Field(
+                "validated",
+                "When validated",
+                earlier,
+                help="The same measure when the model was frozen.",
+            ),
+            *rest,
+        ],
+    )
 
 
 def override_blocks(scores: Scores, taken: Decisions) -> Iterator[Block]:
@@ -144,7 +156,13 @@ def override_blocks(scores: Scores, taken: Decisions) -> Iterator[Block]:
             return float(np.average(own.observed[0], weights=own.weights))
 
         fields.append(
-            Field("event_rate", known.events[0], list(map(rate, members)), Format.PERCENT)
+            Field(
+                "event_rate",
+                known.events[0],
+                list(map(rate, members)),
+                Format.PERCENT,
+                help="The share of these rows that had the event.",
+            )
         )
         notes.append("Acting may itself change the outcome, so the rates do not say who was right.")
     share = fixed(taken.share_overridden, Format.PERCENT)
@@ -164,7 +182,13 @@ def _controls(scoring: Scoring, scores: Scores, study: Study, acted: str) -> Ite
     )
     if scoring.decisions in names:
         values = {value: value for value in decision_values(scores.given[scoring.decisions])}
-        yield Choice("Acted on", values, acted, lambda value: change(acted=value))
+        yield Choice(
+            "Acted on",
+            values,
+            acted,
+            lambda value: change(acted=value),
+            help="The value that means that action was taken.",
+        )
 
 
 PARTS = (partial(tab, _contents),)

@@ -123,7 +123,13 @@ def _answers(scores: Scores, scale: Scale) -> tuple[list[Field], list[Field]]:
     if found.new_row and np.isfinite(found.new_row.errors).any():
         _, low, high = scale.with_limits(found.new_row, LEVEL)
         limits += [
-            Field(f"pred_{end}", f"One case {end}", cells, absent=NOT_PREDICTED)
+            Field(
+                f"pred_{end}",
+                f"One case {end}",
+                cells,
+                absent=NOT_PREDICTED,
+                help="A limit for a single new case, wider than that for the mean.",
+            )
             for end, cells in (("low", low), ("high", high))
         ]
     return [middle], limits
@@ -140,7 +146,13 @@ def _contributions(scores: Scores) -> Iterator[Field]:
             named[present] = " not missing".join(name.rsplit(" missing", 1))
         yield Field(f"term_{place + 1}", headings[place], named, Format.TEXT)
         key, heading = f"contribution_{place + 1}", f"Contribution {place + 1}"
-        yield Field(key, heading, amounts, absent=NOT_PREDICTED)
+        yield Field(
+            key,
+            heading,
+            amounts,
+            absent=NOT_PREDICTED,
+            help="How far that term moves this row’s score.",
+        )
 
 
 def _remarks(scores: Scores) -> Iterator[Field]:

@@ -97,7 +97,13 @@ def controls(scoring: Scoring, study: Study) -> Iterator[Control]:
     frozen = study.record.version(scoring.version)
     if len(study.record.frozen) > 1:
         names = {name: name for name in study.record.names}
-        yield Choice("Model", names, frozen.name, lambda x: changing(scoring, study, version=x))
+        yield Choice(
+            "Model",
+            names,
+            frozen.name,
+            lambda x: changing(scoring, study, version=x),
+            help="The frozen model that scores the file.",
+        )
     yield FileInput(
         "Score another file…" if scoring.file else "Score a file…",
         lambda path: opening(scoring, frozen, Path(path)),

@@ -23,7 +23,8 @@ from core.models.inference.delta import Derived
 from core.models.predicting.margins import averaged, bounded, crossed
 from core.models.predicting.parts import estimated
 from core.models.predicting.predictors import Predictor, predictors
-from core.models.predicting.scales import Scale, model_scale, natural_scale, zero_scale
+from core.models.predicting.scales import Scale, zero_scale
+from core.models.predicting.transformed import model_scale, natural_scale
 from core.options import Model
 
 MOST_SERIES = 6

@@ -13,7 +13,7 @@ from core.models.fit import Fit
 from core.models.predicting.equation import Equation, equation
 from core.models.predicting.parts import linear_parts, separated_rows
 from core.models.predicting.prediction import Prediction, group_columns, needed_columns, predict
-from core.models.predicting.scales import original_scale
+from core.models.predicting.transformed import original_scale
 from core.models.scoring.drift import distribution
 from core.models.scoring.frozen import Card, Frozen, Reading
 

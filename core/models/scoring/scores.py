@@ -21,7 +21,8 @@ from core.models.predicting.prediction import (
     predict,
     retyped,
 )
-from core.models.predicting.scales import Scale, response_scale, undoing
+from core.models.predicting.scales import Scale, response_scale
+from core.models.predicting.transformed import undoing
 from core.models.scoring.contributions import Contributions, main_contributions
 from core.models.scoring.drift import Shift, shifts
 from core.models.scoring.freezing import inputs, score_columns
