@@ -6,6 +6,7 @@ from datetime import datetime
 import numpy as np
 
 from core.analyses.scoring.subject import controls, status
+from core.explain.validation.measures import AUC, LOG_LOSS, RMSE
 from core.models.scoring.drift import NOTABLE_INDEX
 from core.options import Scoring
 from core.project.record import Run, spoken_time
@@ -34,6 +35,15 @@ _MEASURES = {
 _OF_LEVELS = _MEASURES | {
     "mean_score": ("Expected right", Format.PROPORTION),
     "observed": ("Right", Format.PROPORTION),
+}
+_HELP = {
+    "mean_score": "What the model expected, on average over the file.",
+    "observed": "What happened, on average over the rows with a known outcome.",
+    **{m.key: m.help for m in (AUC, RMSE, LOG_LOSS)},
+    "score_psi": "How far the scores have shifted from those in training. 0 is not at all.",
+    "highest_psi": "The largest such shift among the predictors.",
+    "share_flagged": "The share of rows that reached the threshold.",
+    "share_overridden": "The share of rows in which the decision went against the model.",
 }
 _PLOTS = {
     "drift": ("Drift", "PSI", ("score_psi", "highest_psi")),
@@ -86,7 +96,7 @@ def _table(name: str, runs: Sequence[Run], measures: Measures) -> Table:
     ]
     for key, (heading, format) in measures.items():
         if values := _known(runs, key):
-            fields.append(Field(key, heading, values, format))
+            fields.append(Field(key, heading, values, format, _HELP[key]))
     note = "The log holds no rows, and undo leaves it alone. The same file is listed once."
     note += " Right is the share of rows that had their likeliest level." * (measures is _OF_LEVELS)
     return Table("runs", f"Files scored by “{name}”", fields, [note])

@@ -103,9 +103,10 @@ def row_shares(fit: Fit) -> Floats:
 
 
 def shares_without(fit: Fit, rows: Mask | bool) -> Floats:
-    weights = np.where(
-        rows, 0.0, np.ones(fit.n) if fit.design.weights is None else fit.design.weights
-    )
+    """If that would leave no row, all stay: nothing is determined then, whatever the shares."""
+    weights = np.ones(fit.n) if fit.design.weights is None else fit.design.weights
+    if not np.all(rows):
+        weights = np.where(rows, 0.0, weights)
     shares: Floats = weights / weights.sum()
     return shares
 

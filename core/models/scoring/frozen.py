@@ -40,6 +40,7 @@ class KeptField(Struct, frozen=True):
     format: Format
     cells: tuple[float | str | None, ...]
     absent: str  # why None stands among numbers
+    help: str = ""
 
 
 class KeptTable(Struct, frozen=True, tag="table"):
