@@ -106,7 +106,13 @@ def _model(question: Question, covariates: list[str], data: Dataset) -> NewAnaly
 
 def _set_table(sets: list[list[str]], found: int) -> Table:
     fields = [
-        Field("set", "Set", list(range(1, len(sets) + 1)), Format.COUNT),
+        Field(
+            "set",
+            "Set",
+            list(range(1, len(sets) + 1)),
+            Format.COUNT,
+            help="Any one of these sets is enough.",
+        ),
         Field("variables", "Adjust for", [", ".join(names) for names in sets], Format.TEXT),
     ]
     note = "Each set is enough, and none has a variable to spare."

@@ -26,5 +26,9 @@ def row_table(fit: Fit) -> Table:
         reason = PERFECT_FIT if fit.is_perfect else fit.no_inference or absent
         fields.append(Field(key, heading, values(fit), absent=reason, shown=not redundant))
     for key, (words, values) in own_columns(fit).items():
-        fields.append(Field(key, words[0].upper() + words[1:], values(fit)))
+        fields.append(
+            Field(
+                key, words[0].upper() + words[1:], values(fit), help=f"For each row, the {words}."
+            )
+        )
     return Table("rows", "Rows", fields)

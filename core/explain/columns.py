@@ -12,7 +12,7 @@ def column_field(column: Column) -> Field:
     if column.kind is Kind.NUMERIC:
         whole = not (column.values > np.floor(column.values)).any()
         style, reason = Format.COUNT if whole else Format.NUMBER, "The cell holds no number."
-        return Field(key, column.name, column.values, style, absent=reason)
+        return Field(key, column.name, column.values, style, absent=reason, help="As in the data.")
     coded = as_categories(column)
     texts = np.array([*coded.level_names, ""], dtype=object)
     return Field(key, column.name, texts[coded.values], Format.TEXT)

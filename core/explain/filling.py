@@ -60,7 +60,13 @@ def fill_section(design: Design) -> Iterator[Block]:
         Field("rule", "Filled with", [_rule(f, data).capitalize() for f in fills], Format.TEXT),
         Field("text", "Value", [_value(fill, data) for fill in fills], Format.TEXT),
         Field("value", "Value", [fill.value for fill in fills], shown=False),
-        Field("count", "Rows filled", [fill.count for fill in fills], Format.COUNT),
+        Field(
+            "count",
+            "Rows filled",
+            [fill.count for fill in fills],
+            Format.COUNT,
+            help="How many missing values were filled in.",
+        ),
     ]
     if indicator_names(fills):
         fields.append(Field("indicator", "Indicator", [f.indicator for f in fills], Format.TEXT))

@@ -77,7 +77,7 @@ def _path(fit: Fit, search: Search, name: str) -> Table:
     values = [model.criterion for model in search.models]
     changes = [after - before for before, after in pairwise(values)]
     fields = [
-        Field("step", "Step", range(len(values)), Format.COUNT),
+        Field("step", "Step", range(len(values)), Format.COUNT, help="The order of the moves."),
         Field("move", "Move", ["Start", *(move for move, _ in moves)], Format.TEXT),
         Field("term", "Term", [None, *(term_name(t) for _, t in moves)], Format.TEXT, shown=False),
         Field(
@@ -90,7 +90,13 @@ def _path(fit: Fit, search: Search, name: str) -> Table:
             Format.TEXT,
         ),
         *_measures(fit, search, name),
-        Field("change", "Change", [None, *_cells(fit, changes)], Format.STATISTIC),
+        Field(
+            "change",
+            "Change",
+            [None, *_cells(fit, changes)],
+            Format.STATISTIC,
+            help="In the criterion, since the step before.",
+        ),
     ]
     return Table("selection", "The steps of the search", fields, [" ".join(_notes(fit, search))])
 

@@ -114,8 +114,13 @@ def heights_table(fit: AdditiveFit, level: float) -> Table:
     low, high = np.concatenate([each.limits(level) for each in found], axis=1)
     fields = [
         *curve_fields([curve for curve in curves for _ in range(_LISTED_POINTS)]),
-        Field("x", "At", np.concatenate(grids)),
-        Field("estimate", "Height", np.concatenate([each.values for each in found])),
+        Field("x", "At", np.concatenate(grids), help="The predictor’s value."),
+        Field(
+            "estimate",
+            "Height",
+            np.concatenate([each.values for each in found]),
+            help="What the curve adds to the fit there.",
+        ),
         Field("std_error", "Std. error", np.concatenate([each.errors for each in found])),
         Field("conf_low", f"{percent(level)} low", low),
         Field("conf_high", f"{percent(level)} high", high),

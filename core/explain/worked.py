@@ -162,7 +162,12 @@ def _by_row(
     gap: list[Cell] = ["…"] if n > _ROWS_SHOWN else []
     labels = [*(f"{position + 1}" for position in positions), *gap, "Sum, Σ"]
     fields = [
-        Field(key, heading, [*values[:_ROWS_SHOWN].tolist(), *[None] * len(gap), total])
+        Field(
+            key,
+            heading,
+            [*values[:_ROWS_SHOWN].tolist(), *[None] * len(gap), total],
+            help="Worked out for each row, and added up in the last line.",
+        )
         for key, heading, values, total in columns
     ]
     return Table(name, title, [Field("row", "Row", labels, Format.TEXT), *fields])

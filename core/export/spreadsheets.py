@@ -37,8 +37,8 @@ def display_code(style: FieldFormat, value: float) -> str:
     after = f'"{stars}"' if stars else ""
     if decimals is None:
         return f"0.00E+00{after}"
-    plain = f"{'#' if style.drops_zero else '#,##0'}.{'0' * decimals}".rstrip(".") + after
+    plain = f"{'#' if style.drops_zero(value) else '#,##0'}.{'0' * decimals}".rstrip(".") + after
     if style.format is Format.P_VALUE:
-        largest = f'[>={LARGEST_P}]"{style.digits(1.0)}";' if style.drops_zero else ""
+        largest = f'[>={LARGEST_P}]"{style.digits(1.0)}";' if style.drops_zero(value) else ""
         return f'[<{style.least_p:G}]"{style.digits(0.0)}{stars}";{largest}{plain}'
     return f"{plain}%" if style.format is Format.PERCENT else plain

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from core.report.controls import Action, Button, Controls
 from core.report.figures import Figure
+from core.report.glossary import meaning
 from core.report.style import STANDARD, Style
 
 if TYPE_CHECKING:
@@ -21,6 +22,10 @@ class Absent:
     """Stands where a number does not exist."""
 
     reason: str
+
+
+class Share(float):
+    """A number that cannot exceed 1, in a column where others can."""
 
 
 Cell = float | int | str | Absent | None
@@ -50,6 +55,10 @@ class Field:
     absent: str = ""  # why a NaN or infinite cell has no value
     shown: bool = True  # False keeps it for programs (JSON) and out of what people read
     style: Style | None = None  # by default the one in force when it is written out
+
+    @property
+    def explanation(self) -> str:
+        return self.help or ("" if self.format is Format.TEXT else meaning(self.heading))
 
 
 @dataclass(frozen=True, eq=False)

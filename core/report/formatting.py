@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 
 import numpy as np
 
-from core.report.blocks import Absent, Cell, Field, Format, Table
+from core.report.blocks import Absent, Cell, Field, Format, Share, Table
 from core.report.stars import stars
 from core.report.style import Style, current_style
 
@@ -71,9 +71,9 @@ class FieldFormat:
     def least_p(self) -> float:
         return SMALLEST_P if self.style.p_values == "threshold" else _SMALLEST_EXACT_P
 
-    @property
-    def drops_zero(self) -> bool:
-        return not self.style.leading_zero and self.format in (Format.P_VALUE, Format.PROPORTION)
+    def drops_zero(self, value: float) -> bool:
+        bounded = self.format in (Format.P_VALUE, Format.PROPORTION) or isinstance(value, Share)
+        return bounded and not self.style.leading_zero
 
     def stars(self, value: float) -> str:
         return stars(value) if self.format is Format.P_VALUE and self.style.stars == "all" else ""
@@ -87,7 +87,7 @@ class FieldFormat:
 
     def digits(self, value: float) -> str:
         text = self._with_point(value)
-        if self.drops_zero:
+        if self.drops_zero(value):
             text = re.sub(r"(?<![\d,])0\.", ".", text)
         return with_decimal_comma(text) if self.style.decimal_comma else text
 
@@ -98,7 +98,7 @@ class FieldFormat:
     def _with_point(self, value: float) -> str:
         if self.format is Format.P_VALUE and value < self.least_p:
             return f"< {SMALLEST_P}" if self.least_p == SMALLEST_P else "< 10⁻³⁰⁰"
-        if self.format is Format.P_VALUE and value >= LARGEST_P and self.drops_zero:
+        if self.format is Format.P_VALUE and value >= LARGEST_P and self.drops_zero(value):
             return "> 0.999"  # as APA has it
         if self.format is Format.PERCENT:
             return _plain(100 * value, self.decimals) + "%"

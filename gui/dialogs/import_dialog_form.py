@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpi
 
 from core.data.source import DATE_ORDERS, SEPARATORS, ImportOptions
 from gui.theme import GAP
+from gui.widgets.plain import plain_tooltip
 
 _ENCODINGS = {
     "utf-8": "Unicode (UTF-8)",
@@ -32,6 +33,20 @@ _ENCODINGS = {
 }
 _AUTOMATIC = "Automatic"
 _DATE_EXAMPLES = {"dmy": "31/12/24", "mdy": "12/31/24", "ymd": "24/12/31"}
+_HELP = {
+    "sheet": "By default, the first that holds a table.",
+    "separator": "The character that stands between the cells of a line.",
+    "encoding": "Change this if accented or non-Latin letters look wrong.",
+    "header_row": "The row of the file that holds the columns’ names.",
+    "no_header": "The first row is data, and the columns are numbered.",
+    "cell_range": "Reads only these cells, as a spreadsheet names them.",
+    "decimal": "Settles whether 1,234 is about one or about a thousand.",
+    "date_order": "Settles whether 03/04 is in March or April.",
+    "missing": "Entries that mean “no value”, with semicolons between them.",
+    "drop_totals": "Rows such as Total or Average. By default, those that plainly are go.",
+    "keep_notes": "Takes every row below the names for data, footnotes included.",
+    "plain_quotes": "For a file in which a quotation mark does not enclose a cell.",
+}
 
 
 class ImportForm(QWidget):
@@ -79,6 +94,8 @@ class ImportForm(QWidget):
         for switch in (self.keep_notes, self.plain_quotes):
             self._layout.addRow(switch)
         self._layout.setRowVisible(self.sheet, False)
+        for name, help in _HELP.items():
+            getattr(self, name).setToolTip(plain_tooltip(help))
 
     def offer(self, offered: tuple[str, list[str]]) -> None:
         """Shows the fields that apply to this format."""

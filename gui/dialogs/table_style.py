@@ -11,7 +11,7 @@ from core.report.style import FEWEST_DIGITS, MOST_DIGITS, PRESETS
 from gui.state import State
 from gui.theme import GAP, MARGIN
 from gui.widgets.layouts import column
-from gui.widgets.plain import plain_label
+from gui.widgets.plain import plain_label, plain_tooltip
 
 Change = dict[str, object]
 
@@ -45,6 +45,16 @@ _SWITCHES = {
     "labels": "Variable labels in place of names",
     "decimal_comma": "Decimal comma",
 }
+_HELP = {
+    "Preset": "Sets all of the choices below at once.",
+    "Numbers": "How far numbers are rounded for reading. They are computed in full.",
+    "Small p-values": "How a p below 0.001 is written.",
+    "Stars": "One, two or three for a p below 0.05, 0.01 or 0.001.",
+    "Uncertainty": "Which columns stand beside an estimate.",
+    "leading_zero": "APA style leaves it off numbers that cannot exceed 1.",
+    "labels": "Uses the longer description of a column, where it has one.",
+    "decimal_comma": "Writes 1,5 for one and a half.",
+}
 
 
 class StyleForm(QWidget):
@@ -63,6 +73,8 @@ class StyleForm(QWidget):
         for name, switch in self.switches.items():
             switch.toggled.connect(lambda on, name=name: self._change({name: on}))
             form.addRow(switch)
+        for name, field in {**self.choices, **self.switches}.items():
+            field.setToolTip(plain_tooltip(_HELP[name]))
         promise = "Holds on screen and in every export, and is saved with the project."
         form.addRow(plain_label(promise, "caption", wrap=True))
         state.changed.connect(self._show)

@@ -42,6 +42,7 @@ def _controls(description: Description, study: Study) -> Iterator[Block]:
         {"": "No groups", **groups},
         description.by or "",
         lambda name: structs.replace(description, by=name or None),
+        help="Describes each level of this column apart.",
     )
     yield Controls([by], "description")
     if causes := [omission.cause for omission in data.omissions if omission.rows.any()]:

@@ -68,7 +68,13 @@ def _patterns_table(columns: Sequence[Column], patterns: Ints, total: int) -> Ta
         notes.append(f"{counted(kinds - len(common), 'rarer pattern')}: {counted(rest, 'row')}.")
     fields = [
         Field("missing_in", "Missing in", names, Format.TEXT, "Click a line to select its rows"),
-        Field("columns", "Columns", gaps.sum(axis=1).tolist(), Format.COUNT),
+        Field(
+            "columns",
+            "Columns",
+            gaps.sum(axis=1).tolist(),
+            Format.COUNT,
+            help="How many columns are missing in such a row.",
+        ),
         Field("count", "Rows", sizes[common].tolist(), Format.COUNT),
         Field("share", "Share", (sizes[common] / total).tolist(), Format.PERCENT),
     ]

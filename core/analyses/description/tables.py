@@ -20,8 +20,10 @@ Line = tuple[str, str, Spread]  # a column, a group, and its numbers
 
 def size_table(rows: int, columns: int) -> Table:
     fields = [
-        Field("n", "Rows in use", [rows], Format.COUNT),
-        Field("columns", "Columns", [columns], Format.COUNT),
+        Field("n", "Rows in use", [rows], Format.COUNT, help="After any filters and exclusions."),
+        Field(
+            "columns", "Columns", [columns], Format.COUNT, help="How many columns are described."
+        ),
     ]
     return Table("summary", "Size", fields, record=True)
 
@@ -50,7 +52,13 @@ def columns_table(summaries: Sequence[Summary]) -> Table:
         Field("label", "Label", labels, Format.TEXT, shown=any(labels)),
         Field("kind", "Kind", [column.kind.value for column in columns], Format.TEXT),
         *_count_fields(spreads),
-        Field("distinct", "Distinct", [spread.distinct for spread in spreads], Format.COUNT),
+        Field(
+            "distinct",
+            "Distinct",
+            [spread.distinct for spread in spreads],
+            Format.COUNT,
+            help="How many different values occur.",
+        ),
         *numbers,
         hidden_dates("earliest", 0),
         hidden_dates("latest", 4),
@@ -104,7 +112,16 @@ def levels_table(summaries: Sequence[Summary], grouping: Grouping) -> Table | No
             for count, share in zip(counts, shares, strict=True)
         ]
         brief = len(grouping.names) > _MOST_GROUP_FIELDS
-        fields.append(Field(f"count[{group}]", group, counts, Format.COUNT, shown=brief))
+        fields.append(
+            Field(
+                f"count[{group}]",
+                group,
+                counts,
+                Format.COUNT,
+                shown=brief,
+                help="The number of rows in this group.",
+            )
+        )
         if not brief:
             fields.append(Field(f"text[{group}]", group, both, Format.TEXT))
     within = ", within each group" if grouping.by else ""
@@ -147,7 +164,13 @@ def _leading_fields(lines: Sequence[Line], grouping: Grouping) -> list[Field]:
 def _count_fields(spreads: Sequence[Spread]) -> list[Field]:
     return [
         Field("n", "n", [s.count for s in spreads], Format.COUNT, "Rows that have a value"),
-        Field("missing", "Missing", [s.missing for s in spreads], Format.COUNT),
+        Field(
+            "missing",
+            "Missing",
+            [s.missing for s in spreads],
+            Format.COUNT,
+            help="How many rows have no value.",
+        ),
     ]
 
 

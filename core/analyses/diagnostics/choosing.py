@@ -71,6 +71,7 @@ def further_plots(subject: Subject, names: Iterable[str] = tuple(FURTHER_PLOTS))
             {name: offer.title for name, offer in offers.items()},
             chosen,
             lambda names: subject.choosing(plots=names),
+            help="Further checks, each with a note on what to look for.",
         )
     ]
     if "column" in chosen:
@@ -80,6 +81,7 @@ def further_plots(subject: Subject, names: Iterable[str] = tuple(FURTHER_PLOTS))
                 {name: name for name in subject.data.names},
                 residual_plots.against(subject).name,
                 lambda name: subject.choosing(against=name),
+                help="A pattern along this column is something that the model misses.",
             )
         )
     if any(offers[name].applies is _has_coefficient for name in chosen):
@@ -96,4 +98,10 @@ def _coefficient_choice(subject: Subject) -> Choice:
         return subject.choosing(term=fit.spec.main.terms[term], coefficient=place)
 
     labels = {str(column): fit.parameters[column].label for column in columns}
-    return Choice("Coefficient", labels, str(term_plots.chosen_column(subject)), choose)
+    return Choice(
+        "Coefficient",
+        labels,
+        str(term_plots.chosen_column(subject)),
+        choose,
+        help="The one that the plots below are about.",
+    )

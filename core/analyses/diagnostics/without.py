@@ -60,8 +60,16 @@ def _compared(whole: Fit, rest: Fit, these: str, part: str) -> list[Block]:
     gone = "Cannot be estimated from these rows."
     fields = [
         Field("label", "Term", labels, Format.TEXT),
-        Field("with", "With", before.values, absent=gone),
-        Field("without", "Without", values, absent=gone),
+        Field(
+            "with", "With", before.values, absent=gone, help="The estimate with the selected rows."
+        ),
+        Field(
+            "without",
+            "Without",
+            values,
+            absent=gone,
+            help="The estimate without the selected rows.",
+        ),
         Field(
             "shift",
             "Change in SEs",
@@ -71,8 +79,22 @@ def _compared(whole: Fit, rest: Fit, these: str, part: str) -> list[Block]:
             "No like-for-like change: an estimate is absent, or a reference level or a curve's "
             "basis differs between the fits.",
         ),
-        Field("p_with", "p with", before.p_values(), Format.P_VALUE, absent=gone),
-        Field("p_without", "p without", p_values, Format.P_VALUE, absent=gone),
+        Field(
+            "p_with",
+            "p with",
+            before.p_values(),
+            Format.P_VALUE,
+            absent=gone,
+            help="Its p-value with the selected rows.",
+        ),
+        Field(
+            "p_without",
+            "p without",
+            p_values,
+            Format.P_VALUE,
+            absent=gone,
+            help="Its p-value without the selected rows.",
+        ),
     ]
     note = f"{counted(whole.n, 'row')} with, {rest.n:,} without."
     title = f"{part or 'Coefficients'}{',' * bool(part)} with and without {these}"

@@ -84,7 +84,12 @@ def curve_table(fit: Fit, tuning: Tuning) -> Table:
 def _fields(fit: Fit, tuning: Tuning, places: Ints) -> list[Field]:
     counts = np.count_nonzero(tuning.standardised[places, 1:], axis=1)
     return [
-        Field("lambda", "Lambda", tuning.strengths[places]),
+        Field(
+            "lambda",
+            "Lambda",
+            tuning.strengths[places],
+            help="The penalty’s strength. A larger one shrinks the coefficients more.",
+        ),
         Field("nonzero", "Not zero", counts, Format.COUNT, "Coefficients besides the intercept."),
         Field("error", error_name(fit), tuning.errors[places], help="In the held-out rows."),
         Field("std_error", "Std. error", tuning.standard_errors[places], help="Across the folds."),

@@ -52,7 +52,13 @@ def blocks(model: Model, fit: Fit, figures: bool) -> Iterator[Block]:
     fields = [
         Field("term", "Term", [term_name(terms[i]) for i in order], Format.TEXT, shown=False),
         Field("label", "Term", labels, Format.TEXT),
-        Field("share", "Selected", shares, Format.PERCENT),
+        Field(
+            "share",
+            "Selected",
+            shares,
+            Format.PERCENT,
+            help="How often the term was kept when the rows were resampled.",
+        ),
         Field("kept", "In this fit", now, Format.TEXT),
     ]
     groups = resampled_groups(fit.spec)

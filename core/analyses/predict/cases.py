@@ -156,9 +156,9 @@ def _figure_of_levels(forecast: Forecast) -> Figure:
         name = f"Case {case + 1}" * (count > 1)
         marks.append(Intervals(places, middle, low, high, "y", case, name))
     title = f"The probability of each level, with {percent(forecast.level)} limits"
-    return Figure(
-        "cases", title, Axis("Probability", limits=(0, 1)), Axis(categories=scale.levels), marks
-    )
+    help = "A case’s probabilities add up to 1. A longer line means a less certain one."
+    x, y = Axis("Probability", limits=(0, 1)), Axis(categories=scale.levels)
+    return Figure("cases", title, x, y, marks, help)
 
 
 def _figure(forecast: Forecast) -> Figure:

@@ -80,7 +80,14 @@ def _summary(fit: SerialFit, level: float) -> Table:
     new = sigma(fit) * math.sqrt(1 - fit.rho**2)
     fields = [
         Field("n", "Rows", [fit.n], Format.COUNT, "The number of rows in use."),
-        Field("series", "Series", [series], Format.COUNT, shown=fit.spec.series is not None),
+        Field(
+            "series",
+            "Series",
+            [series],
+            Format.COUNT,
+            shown=fit.spec.series is not None,
+            help="How many separate time series there are.",
+        ),
         Field("rho", "Rho", [fit.rho], Format.PROPORTION, about),
         *limits,
         Field("sigma", "Residual SD", [sigma(fit)], help="Of the errors, by maximum likelihood."),
@@ -98,10 +105,34 @@ def _changes(fit: SerialFit) -> Table:
     fields = [
         Field("term", "Term", [p.name for p in fit.parameters], Format.TEXT, shown=False),
         Field("label", "Term", [p.label for p in fit.parameters], Format.TEXT),
-        Field("plain_estimate", "Estimate before", before.values, absent=absent),
-        Field("estimate", "Estimate after", after.values, absent=absent),
-        Field("plain_std_error", "Std. error before", before.errors, absent=absent),
-        Field("std_error", "Std. error after", after.errors, absent=absent),
+        Field(
+            "plain_estimate",
+            "Estimate before",
+            before.values,
+            absent=absent,
+            help="With errors taken to be independent.",
+        ),
+        Field(
+            "estimate",
+            "Estimate after",
+            after.values,
+            absent=absent,
+            help="Allowing for errors that carry over in time.",
+        ),
+        Field(
+            "plain_std_error",
+            "Std. error before",
+            before.errors,
+            absent=absent,
+            help="With errors taken to be independent.",
+        ),
+        Field(
+            "std_error",
+            "Std. error after",
+            after.errors,
+            absent=absent,
+            help="Allowing for errors that carry over in time.",
+        ),
     ]
     note = "Before is ordinary least squares, which takes the errors to be independent."
     return Table("without_ar1", "Before and after AR(1) errors", fields, [note])

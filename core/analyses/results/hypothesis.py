@@ -39,11 +39,13 @@ def hypothesis_test(fit: Fit, model: Model) -> Iterator[Block]:
                 {f"{place}": parameter.label for place, parameter in enumerate(parameters)},
                 f"{offered}",
                 lambda place: asking(int(place), null),
+                help="The one to test.",
             ),
             TextInput(
                 f"{ratio or 'Value'} to test against",
                 "" if column is None else f"{_shown(null, ratio):.12g}",
                 lambda text: asking(offered, _entered(text, ratio)),
+                help="Tests whether the true value differs from this one.",
             ),
         ],
         "hypothesis",
@@ -59,8 +61,20 @@ def _result(fit: Fit, column: int, null: float, level: float) -> Iterator[Block]
     fields = [
         Field("term", "Term", [parameter.name], Format.TEXT, shown=False),
         Field("label", "Term", [parameter.label], Format.TEXT),
-        Field("estimate", ratio or "Estimate", [estimate], absent=none),
-        Field("against", "Against", [_shown(null, ratio)], absent="Too large to show."),
+        Field(
+            "estimate",
+            ratio or "Estimate",
+            [estimate],
+            absent=none,
+            help="The value that the data suggest.",
+        ),
+        Field(
+            "against",
+            "Against",
+            [_shown(null, ratio)],
+            absent="Too large to show.",
+            help="The value that is put to the test.",
+        ),
         Field("statistic", one.symbol, one.statistics(null), Format.STATISTIC, absent=none),
         Field("p_value", "p", [p], Format.P_VALUE, absent=none),
     ]

@@ -79,6 +79,12 @@ def _level_table(fit: LevelFit) -> Table:
     fields = [
         Field("level", "Level", fit.levels, Format.TEXT),
         Field("count", "Rows", np.bincount(fit.design.y.astype(np.intp)), Format.COUNT),
-        Field("share", share, totals / totals.sum(), Format.PERCENT),
+        Field(
+            "share",
+            share,
+            totals / totals.sum(),
+            Format.PERCENT,
+            help="The level’s part of the whole.",
+        ),
     ]
     return Table("outcome_levels", f"Levels of {fit.design.outcome_name}", fields)

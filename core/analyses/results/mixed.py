@@ -78,7 +78,14 @@ def _summary(fit: MixedFit) -> Table:
     counts = {each.groups.title: each.groups.count for each in fit.random}
     fields = [
         Field("n", "Rows", [fit.n], Format.COUNT, "The number of rows in use."),
-        Field("groups", "Groups", [max(counts.values())], Format.COUNT, shown=len(counts) == 1),
+        Field(
+            "groups",
+            "Groups",
+            [max(counts.values())],
+            Format.COUNT,
+            shown=len(counts) == 1,
+            help="How many groups the rows fall into.",
+        ),
         Field(
             "icc",
             "ICC",

@@ -69,9 +69,21 @@ def term_shares(fit: Fit) -> Iterator[Table]:
             losses,
             absent=none,
         ),
-        Field("partial_r_squared", "Partial R²", partial, Format.PROPORTION, absent=none),
         Field(
-            "semipartial_r_squared", "Semipartial R²", semipartial, Format.PROPORTION, absent=none
+            "partial_r_squared",
+            "Partial R²",
+            partial,
+            Format.PROPORTION,
+            absent=none,
+            help="The term’s share of the variation that the other terms leave.",
+        ),
+        Field(
+            "semipartial_r_squared",
+            "Semipartial R²",
+            semipartial,
+            Format.PROPORTION,
+            absent=none,
+            help="How far R² would fall without the term.",
         ),
     ]
     note = (

@@ -157,7 +157,13 @@ def _summary(fit: ZerosFit) -> Table:
         )
         fields += [
             Field("theta", "Theta", [theta.value], help=about, absent=absent),
-            Field("theta_std_error", "Its std. error", [theta.error], absent=absent),
+            Field(
+                "theta_std_error",
+                "Its std. error",
+                [theta.error],
+                absent=absent,
+                help="How much theta would typically vary from sample to sample.",
+            ),
         ]
     fields += [
         *criteria_fields(fit),

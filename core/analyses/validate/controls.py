@@ -72,6 +72,7 @@ def fold_controls(shown: Model, data: Dataset) -> Controls:
                 {"": nothing, **{name: name for name in names}},
                 folds.column or "",
                 lambda name: changed(column=name or None),
+                help="The column that decides which rows are held out together.",
             )
         )
     if method != "column":
@@ -102,7 +103,15 @@ def subgroup_controls(model: Model, data: Dataset, measures: Sequence[Measure]) 
     if options.by is not None:
         titles = {measure.key: measure.title for measure in measures}
         plotted = plotted_measure(measures, options.measure).key
-        controls.append(Choice("Plot", titles, plotted, lambda key: _choosing(model, measure=key)))
+        controls.append(
+            Choice(
+                "Plot",
+                titles,
+                plotted,
+                lambda key: _choosing(model, measure=key),
+                help="The measure that the figure shows for each subgroup.",
+            )
+        )
     return Controls(controls, "subgroups")
 
 

@@ -47,10 +47,11 @@ def _kept_field(field: Field) -> KeptField:
         return number if math.isfinite(number) else None
 
     reason = next(filter(None, (why_absent(field, cell) for cell in field.cells)), "")
-    return KeptField(field.key, field.heading, field.format, tuple(map(plain, field.cells)), reason)
+    cells = tuple(map(plain, field.cells))
+    return KeptField(field.key, field.heading, field.format, cells, reason, field.help)
 
 
 def _restored_field(field: KeptField) -> Field:
     gap = Absent(field.absent) if field.absent and field.format is not Format.TEXT else None
     cells = [gap if cell is None else cell for cell in field.cells]
-    return Field(field.key, field.heading, cells, field.format)
+    return Field(field.key, field.heading, cells, field.format, field.help)

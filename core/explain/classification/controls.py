@@ -56,7 +56,13 @@ def _period(model: Model, data: Dataset) -> Iterator[Choice]:
     yield Choice("Per", periods, options.period or "", choose, help)
     if options.period and len(names) > 1:
         offered = {name: name for name in names}
-        yield Choice("Dates", offered, options.dates or "", lambda name: _with(model, dates=name))
+        yield Choice(
+            "Dates",
+            offered,
+            options.dates or "",
+            lambda name: _with(model, dates=name),
+            help="The column that says when each case arrived.",
+        )
 
 
 def _inputs(model: Model, decision: Decision) -> list[TextInput]:

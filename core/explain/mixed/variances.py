@@ -84,7 +84,14 @@ def correlation_table(fit: MixedFit, level: float) -> Iterator[Table]:
         Field("groups", "Between", titles, Format.TEXT),
         Field("x", "Effect", firsts, Format.TEXT),
         Field("y", "With", seconds, Format.TEXT),
-        Field("estimate", "Correlation", values, Format.PROPORTION, absent=none),
+        Field(
+            "estimate",
+            "Correlation",
+            values,
+            Format.PROPORTION,
+            absent=none,
+            help="How closely the two effects go together across groups, from −1 to 1.",
+        ),
         Field("conf_low", f"{percent(level)} low", lows, Format.PROPORTION, limits, _NO_LIMITS),
         Field("conf_high", f"{percent(level)} high", highs, Format.PROPORTION, limits, _NO_LIMITS),
     ]

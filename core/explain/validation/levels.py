@@ -37,7 +37,12 @@ def confusion_table(scored: Scored, row_count: int) -> Table:
         ),
         Field("total", "Total", counts.sum(axis=1), format),
         Field(
-            "sensitivity", "Sensitivity", found, Format.PERCENT, absent="No case has this level."
+            "sensitivity",
+            "Sensitivity",
+            found,
+            Format.PERCENT,
+            absent="No case has this level.",
+            help="The share of cases with this level that were predicted to have it.",
         ),
     ]
     note = "Columns give the level that the model finds likeliest, which a rare level seldom is."

@@ -22,6 +22,7 @@ class Reading:
     estimate: Cell
     low: Cell
     high: Cell
+    is_share: bool = False
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,10 @@ class Measure:
     shown_as: Callable[[float], float] = float
     without_predictors: float | None = None  # where that is so by definition
 
+    @property
+    def is_share(self) -> bool:
+        return self.format is Format.PROPORTION
+
     def read(self, scored: Scored, level: float) -> Reading:
         if self is not MEAN_OUTCOME and len(performance.wild_rows(scored)):
             return Reading(*[Absent(_TOO_LARGE)] * 3)
@@ -42,9 +47,10 @@ class Measure:
         if not math.isfinite(found.estimate):
             return Reading(*[Absent(self.absent)] * 3)
         low, high = sorted(map(self.shown_as, found.limits(level)))
+        estimate = self.shown_as(found.estimate)
         if math.isnan(low):
-            return Reading(self.shown_as(found.estimate), Absent(NO_LIMITS), Absent(NO_LIMITS))
-        return Reading(self.shown_as(found.estimate), low, high)
+            return Reading(estimate, Absent(NO_LIMITS), Absent(NO_LIMITS), self.is_share)
+        return Reading(estimate, low, high, self.is_share)
 
 
 def _within_unit(value: float) -> float:

@@ -13,7 +13,7 @@ from core.models.judging import levels
 from core.models.judging.performance import wild_rows
 from core.models.judging.scored import Scored
 from core.models.validation.held_out import Gaps, gaps_in_words
-from core.report.blocks import Cell, Field, Format, Notice, Table
+from core.report.blocks import Cell, Field, Format, Notice, Share, Table
 from core.report.controls import Button, SelectRows
 from core.report.formatting import fixed, number, percent, row_list
 
@@ -31,13 +31,13 @@ def performance_table(
     shown = overall_measures(scored)
     readings = [measure.read(scored, level) for measure in shown]
     fields = [Field("measure", "Measure", [measure.title for measure in shown], Format.TEXT)]
+    help = " ".join(f"{measure.title}: {measure.help}" for measure in shown)
     for other in others:
         theirs = [measure.read(other, level) for measure in shown]
-        fields += limit_fields(theirs, other.basis.capitalize(), level, key=_key(other))
-    help = " ".join(f"{measure.title}: {measure.help}" for measure in shown)
+        fields += limit_fields(theirs, other.basis.capitalize(), level, help, _key(other))
     fields += limit_fields(readings, scored.basis.capitalize(), level, help)
     if usual := without_predictors(scored):
-        cells = [_baseline(measure, usual, level) for measure in shown]
+        cells = [_marked(_baseline(m, usual, level), m.is_share) for m in shown]
         help = "Always predicting the mean of the training rows, allowing for any offset."
         if scored.levels:
             help = "Always predicting the shares that the levels have in the training rows."
@@ -49,16 +49,31 @@ def limit_fields(
     readings: Sequence[Reading], heading: str, level: float, help: str = "", key: str = ""
 ) -> list[Field]:
     lead = key and f"{key}_"
+
+    def cells(part: str) -> list[Cell]:
+        return [_marked(getattr(reading, part), reading.is_share) for reading in readings]
+
     return [
-        Field(key or "estimate", heading, [reading.estimate for reading in readings], help=help),
-        Field(f"{lead}low", f"{percent(level)} low", [reading.low for reading in readings]),
-        Field(f"{lead}high", f"{percent(level)} high", [reading.high for reading in readings]),
+        Field(key or "estimate", heading, cells("estimate"), help=help),
+        Field(f"{lead}low", f"{percent(level)} low", cells("low")),
+        Field(f"{lead}high", f"{percent(level)} high", cells("high")),
     ]
+
+
+def _marked(cell: Cell, is_share: bool) -> Cell:
+    return Share(cell) if is_share and isinstance(cell, float) else cell
 
 
 def record_table(scored: Scored, level: float, decision: Decision | None, name: str) -> Table:
     """One row. People see what the table of performance does not say, and programs see it all."""
-    count = Field("n", "Rows tested", [len(scored)], Format.COUNT, shown=decision is None)
+    count = Field(
+        "n",
+        "Rows tested",
+        [len(scored)],
+        Format.COUNT,
+        shown=decision is None,
+        help="How many rows the measures rest on.",
+    )
     shown = [measures.ACCURACY] if scored.levels else [measures.MEAN_OUTCOME, measures.MEAN_ERROR]
     if decision:
         table = measures_table(decision, level)

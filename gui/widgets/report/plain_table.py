@@ -59,7 +59,7 @@ class _Cells(QAbstractTableModel):
         field = self._fields[section].field
         texts: dict[int, str] = {
             Role.DisplayRole: field.heading,
-            Role.AccessibleDescriptionRole: field.help,
+            Role.AccessibleDescriptionRole: field.explanation,
         }
         return texts.get(role)
 

@@ -33,7 +33,7 @@ class RecordBody(QWidget):
     def tip_at(self, point: QPoint) -> str:
         if not (entry := self._entry_at(point)):
             return ""
-        return why_absent(entry.field, entry.field.cells[0]) or entry.field.help
+        return why_absent(entry.field, entry.field.cells[0]) or entry.field.explanation
 
     def hasHeightForWidth(self) -> bool:
         return True

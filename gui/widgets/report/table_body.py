@@ -98,7 +98,7 @@ class TableBody(QAbstractScrollArea):
         text = self._text(row, column)
         cut = text if QFontMetrics(font).horizontalAdvance(text) > column.width else ""
         if row == _HEADING:
-            return "\n".join(filter(None, [cut, column.field.help]))
+            return "\n".join(filter(None, [cut, column.field.explanation]))
         cell = column.field.cells[row]
         exact = f"{cell:.12g}" if isinstance(cell, float) and text != ABSENT else ""
         return why_absent(column.field, cell) or exact or cut
