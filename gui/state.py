@@ -29,6 +29,7 @@ from core.report.controls import (
     Deferred,
     NewAnalysis,
     Recorded,
+    Revised,
     SaveAs,
     SelectRows,
     WithSteps,
@@ -121,10 +122,12 @@ class State(QObject):
                 prepared = reduce(add_step, action.steps, document)
                 model = structs.replace(entry.analysis, spec=action.spec)
                 self.edit(label, prepared.with_analysis(entry, model))
+        elif isinstance(action, Revised):
+            self.edit(label, document.with_analyses(action.analyses))
         elif isinstance(action, ImportOptions):
             self._reread(label, action)
         elif isinstance(action, NewAnalysis):
-            added = document.adding(action.analysis)
+            added = document.without_blank_for(action.analysis).adding(action.analysis)
             self._current_id = added.entries[-1].id
             self.edit(label, added)
         elif not isinstance(action, Analysis):

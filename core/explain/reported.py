@@ -7,6 +7,7 @@ from msgspec import structs
 
 from core.explain.method import ratio_name
 from core.explain.sample import reference_levels
+from core.models.design.building import Design
 from core.models.fit import Fit
 from core.models.inference.limits import coefficient_limits, coefficient_p_values
 from core.models.inference.particulars import equations
@@ -31,11 +32,15 @@ class Reported(NamedTuple):
 
 
 def references_of(fit: Fit) -> str:
-    """The reference levels of all its linear predictors together."""
+    return reference_levels(joined_design(fit))
+
+
+def joined_design(fit: Fit) -> Design:
+    """With the terms of all its linear predictors together."""
     blueprints = [part.design.blueprint for part in equations(fit).values()]
     terms = tuple(term for blueprint in blueprints for term in blueprint.terms)
     joined = structs.replace(fit.design.blueprint, terms=terms)
-    return reference_levels(replace(fit.design, blueprint=joined))
+    return replace(fit.design, blueprint=joined)
 
 
 def reported(fit: Fit, level: float, intervals: Literal["wald", "profile"]) -> list[Reported]:

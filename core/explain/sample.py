@@ -70,19 +70,24 @@ def sample_table(sample: Sample) -> Table:
     counts["In the table"] = sample.total
     fields = [
         Field("cause", "Rows", list(counts), Format.TEXT),
-        Field("count", "Number", list(counts.values()), Format.COUNT),
+        Field("count", "Number", list(counts.values()), Format.COUNT, help="How many rows."),
     ]
     return Table("sample", "Rows used and left out", fields)
 
 
-def reference_levels(design: Design) -> str:
-    contrasted = {
+def contrasted(design: Design) -> dict[str, str]:
+    """Each factor that has a reference level, with that level."""
+    return {
         spoken(factor.expr): factor.levels[0]
         for factor in design.blueprint.factors
         if len(factor.labels) < len(factor.levels)
     }
-    levels = listed((f"{name} = {level}" for name, level in contrasted.items()), most=50)
-    return levels and f"Reference level{'s' * (len(contrasted) > 1)}: {levels}."
+
+
+def reference_levels(design: Design) -> str:
+    references = contrasted(design)
+    levels = listed((f"{name} = {level}" for name, level in references.items()), most=50)
+    return levels and f"Reference level{'s' * (len(references) > 1)}: {levels}."
 
 
 def replaced_references(design: Design) -> Iterator[Notice]:

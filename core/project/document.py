@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import count
 
@@ -9,7 +10,7 @@ from msgspec import Struct, structs
 
 from core.data.source import Source
 from core.data.steps import Step
-from core.options import Analysis
+from core.options import Analysis, Model
 from core.project.record import Event, Record
 from core.report.style import STANDARD, Style
 
@@ -73,6 +74,21 @@ class Document:
 
     def with_analysis(self, entry: Entry, analysis: Analysis) -> Document:
         return self.with_entry(structs.replace(entry, analysis=analysis))
+
+    def with_analyses(self, analyses: Mapping[int, Analysis]) -> Document:
+        entries = (
+            structs.replace(entry, analysis=analyses.get(entry.id, entry.analysis))
+            for entry in self.entries
+        )
+        return replace(self, entries=tuple(entries))
+
+    def without_blank_for(self, analysis: Analysis) -> Document:
+        """The empty model that new data starts with gives way to the first that is ready-made."""
+        first = self.entries[0] if self.entries else None
+        ready = isinstance(analysis, Model) and analysis.spec.outcome is not None
+        if ready and first and first == Entry(first.id, "Model 1", Model()):
+            return self.without(first.id)
+        return self
 
     def adding(self, analysis: Analysis) -> Document:
         """The new entry comes last, named after its kind: "Model 2"."""

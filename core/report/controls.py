@@ -26,6 +26,13 @@ class NewAnalysis:
 
 
 @dataclass(frozen=True)
+class Revised:
+    """Replaces other analyses than the one that is shown, by their entries' ids."""
+
+    analyses: Mapping[int, Analysis]
+
+
+@dataclass(frozen=True)
 class WithSteps:
     """Adds the steps, and puts in a model that uses their columns."""
 
@@ -72,7 +79,7 @@ class SaveAs:
 
 Action: TypeAlias = (
     "Analysis | ModelSpec | NewAnalysis | Step | ImportOptions | SelectRows | Deferred"
-    " | Afresh | Recorded | SaveAs | WithSteps"
+    " | Afresh | Recorded | SaveAs | WithSteps | Revised"
 )
 """An analysis or a spec replaces the one that is shown; a step is added; import options reread."""
 

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLabel, QLineEdit
+from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit
 from statsmodels.formula.api import ols
 
 from core.options import Comparison
@@ -44,6 +44,25 @@ def test_ice_cream_collapses_when_temperature_comes_in(window, pane, settle):
     shrinkage = 1 - abs(after / before)
     assert shrinkage > 0.9
     assert f"shrinks by {shrinkage:.0%} and no longer has a clear direction" in on_screen(pane)
+
+
+def test_robust_errors_are_chosen_for_all_models_at_once(window, pane, settle):
+    state = window.state
+    state.perform("Copy", NewAnalysis(state.current.analysis))
+    state.predictors_requested.emit(["temperature"])
+    state.perform("New comparison", NewAnalysis(Comparison()))
+    settle()
+    (box,) = (b for b in pane.findChildren(QComboBox) if b.accessibleName() == "Std. errors")
+    QTest.keyClick(box, Qt.Key.Key_Down)
+    settle()
+    expected = [
+        error
+        for more in ("", " + temperature")
+        for error in ols(ICE_CREAM.formula + more, FRAME).fit(cov_type="HC3").bse
+    ]
+    assert pane.report.table("coefficients")["std_error"] == pytest.approx(expected)
+    state.undo()
+    assert {e.analysis.spec.errors.method for e in state.document.entries[:2]} == {"classical"}
 
 
 def test_a_slope_is_tested_against_a_typed_value(pane, settle):

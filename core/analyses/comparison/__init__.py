@@ -8,6 +8,7 @@ from core.analyses.comparison.journal import in_full, shared_ratio, side_by_side
 from core.analyses.comparison.lineup import MOST_MODELS, Member, chosen_entries, lineup
 from core.analyses.comparison.movement import movement
 from core.analyses.comparison.ranking import Ranking
+from core.analyses.comparison.shared_errors import SharedErrors
 from core.analyses.comparison.validated import cross_validated
 from core.explain.counts import overdispersion
 from core.explain.degenerate import degeneracies
@@ -41,13 +42,15 @@ def _answer(analysis: Comparison, study: Study) -> Iterator[Block]:
     yield from _likelihoods(members)
     yield from ranking.notices()
     yield from _doubts(members)
+    yield from SharedErrors(chosen_entries(analysis, study)).notices()
+    yield from ranking.answer()
     yield side_by_side(members, analysis, ranking)
     yield from movement(members)
 
 
 def _tests(analysis: Comparison, study: Study) -> Iterator[Block]:
     if len(members := lineup(analysis, study).members) > 1:
-        yield from Ranking(members).blocks()
+        yield Ranking(members).table()
 
 
 def _validated(analysis: Comparison, study: Study) -> Iterator[Block]:
@@ -60,7 +63,8 @@ def status(analysis: Comparison, study: Study) -> str:
     if len(members := lineup(analysis, study).members) < 2:
         return ""
     rows = counted(study.data.row_count, "row")
-    return f"{len(members)} models on the same {members[0].fit.n:,} of {rows}"
+    used = f"{members[0].fit.n:,} of " * (members[0].fit.n < study.data.row_count)
+    return f"{len(members)} models on the same {used}{rows}"
 
 
 def _controls(analysis: Comparison, study: Study, members: Sequence[Member]) -> Controls:
@@ -74,10 +78,19 @@ def _controls(analysis: Comparison, study: Study, members: Sequence[Member]) -> 
             {f"{entry.id}": entry.name for entry in study.related},
             [f"{entry.id}" for entry in chosen_entries(analysis, study)],
             choosing,
+            help="Which models stand side by side.",
         )
     ]
     if len(members) > 1:
-        controls.append(Toggle("Stars", analysis.stars, lambda on: replace(analysis, stars=on)))
+        controls.extend(SharedErrors(chosen_entries(analysis, study)).choice())
+        controls.append(
+            Toggle(
+                "Stars",
+                analysis.stars,
+                lambda on: replace(analysis, stars=on),
+                help="Marks each estimate whose p is below 0.05, 0.01 or 0.001.",
+            )
+        )
     if len(members) > 1 and not shared_ratio(members):
         label = f"{percent(analysis.level)} limits"
         help = "In place of the standard errors."

@@ -9,7 +9,9 @@ from core.explain.after_selection import CAVEAT
 from core.explain.filling import filling_sentences
 from core.explain.method import method, ratio_name
 from core.explain.reading.outcome import plural
-from core.explain.reported import Reported, references_of, reported
+from core.explain.reported import Reported, joined_design, references_of, reported
+from core.explain.sample import contrasted
+from core.formula.two_parts import whole_formula
 from core.models.inference.particulars import particulars
 from core.options import Comparison
 from core.report.blocks import Absent, Cell, Field, Format, Table
@@ -40,7 +42,7 @@ def side_by_side(members: Sequence[Member], analysis: Comparison, ranking: Ranki
     rows.sort(key=lambda row: (parts.index(row.equation), row.is_intercept))
     labels = {row.name: row.whole_label for row in rows}
     footer = [
-        Field("n", "Rows", [member.fit.n for member in members], Format.COUNT),
+        Field("n", "N", [member.fit.n for member in members], Format.COUNT),
         *(field for field in shares(members) if field.shown),
     ]
     if ranking.ranked:
@@ -53,7 +55,9 @@ def side_by_side(members: Sequence[Member], analysis: Comparison, ranking: Ranki
         own = {row.name: _cells(row, analysis, ratio) for row in each[place]}
         cells = [cell for name in labels for cell in own.get(name, (None, None))]
         cells += [texts[place] for texts in last.values()]
-        fields.append(Field(f"model_{place + 1}", member.name, cells))
+        fields.append(
+            Field(f"model_{place + 1}", member.name, cells, help=whole_formula(member.fit.spec))
+        )
     outcomes = listed(dict.fromkeys(member.fit.design.outcome_name for member in members))
     title = f"{plural(ratio) if ratio else 'Coefficients'} for {outcomes}"
     notes = _notes(members, analysis, ratio)
@@ -138,11 +142,20 @@ def _format(kind: Format, estimate: float, error: float) -> FieldFormat:
     return FieldFormat(kind, min(max(1 - math.floor(math.log10(size)), 0), 6))
 
 
+def _references(members: Sequence[Member]) -> dict[Member, str]:
+    """Said once for all, where one model's reference levels include those of every other."""
+    own = {m: contrasted(joined_design(m.fit)).items() for m in members}
+    fullest = max(members, key=lambda member: len(own[member]))
+    agreed = all(levels <= own[fullest] for levels in own.values())
+    return {member: references_of((fullest if agreed else member).fit) for member in members}
+
+
 def _notes(members: Sequence[Member], analysis: Comparison, ratio: str | None) -> list[str]:
     limits = ratio or _with_limits(analysis)
     under = f"{percent(analysis.level)} limits" if limits else "Standard errors"
     notes = [f"{under} are in brackets. {STAR_LEGEND + '.' if analysis.stars else ''}".strip()]
     several = len({(m.fit.design.outcome_name, m.fit.design.outcome.event) for m in members}) > 1
+    references = _references(members)
     users: dict[str, list[str]] = {}
     for member in members:
         design = member.fit.design
@@ -152,7 +165,7 @@ def _notes(members: Sequence[Member], analysis: Comparison, ratio: str | None) -
             f"{outcome} {method(member.fit)}".strip(),
             CAVEAT * design.asked.follows_selection,
         )
-        for text in (how, references_of(member.fit), filling_sentences(design), caveat):
+        for text in (how, references[member], filling_sentences(design), caveat):
             users.setdefault(text, []).append(member.name)
     for text, names in users.items():
         if text:

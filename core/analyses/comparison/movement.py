@@ -44,8 +44,10 @@ class Move(NamedTuple):
 
 
 def movement(members: Sequence[Member]) -> Iterator[Block]:
-    pairs = (sorted(pair, key=lambda m: m.fit.rank) for pair in pairwise(members))
+    pairs = [sorted(pair, key=lambda m: m.fit.rank) for pair in pairwise(members)]
     moves = [move for smaller, larger in pairs for move in _moves(smaller, larger)]
+    redefined = [text for smaller, larger in pairs for text in _redefined(smaller, larger)]
+    yield from map(Text, redefined[-_MOST_TOLD:])
     if not moves:
         return
     notable = [move for move in moves if move.notable]
@@ -54,8 +56,21 @@ def movement(members: Sequence[Member]) -> Iterator[Block]:
     if notable:
         yield Text(_caution(notable), "caption")
     elif any(move.clear_before for move in moves):
-        yield Text("No coefficient that stood clear of zero moved by 10% as other terms came in.")
+        apart_from = "Apart from that, no" if redefined else "No"
+        yield Text(f"{apart_from} clear association moved by 10% as other terms came in.")
     yield Section("How far each coefficient moved", [_table(moves)])
+
+
+def _redefined(smaller: Member, larger: Member) -> Iterator[str]:
+    """A coefficient that gains an interaction seems to move, but answers another question."""
+    kept = set(map(frozenset, smaller.fit.spec.main.terms))
+    added = [term for term in larger.fit.spec.main.terms if frozenset(term) not in kept]
+    within = (term for term in smaller.fit.spec.main.terms if any({*term} < {*x} for x in added))
+    if names := listed(map(term_label, within)):
+        yield (
+            f"With an interaction in {larger.name}, a coefficient of {names} holds only where its "
+            f"partner is 0 or at the reference level. Do not compare it with {smaller.name}’s."
+        )
 
 
 def _moves(smaller: Member, larger: Member) -> Iterator[Move]:
@@ -158,10 +173,16 @@ def _table(moves: Sequence[Move]) -> Table:
         Field("label", "Term", [m.parameter.label for m in moves], Format.TEXT),
         Field("model", "Model", [m.larger.name for m in moves], Format.TEXT, shown=False),
         Field("added", "What came in", [m.added for m in moves], Format.TEXT),
-        Field("before", "Before", [m.before for m in moves]),
-        Field("after", "After", [m.after for m in moves]),
-        Field("change", "Change", [m.after - m.before for m in moves]),
-        Field("relative_change", "Relative change", shares, Format.PERCENT),
+        Field("before", "Before", [m.before for m in moves], help="In the smaller model."),
+        Field("after", "After", [m.after for m in moves], help="In the larger model."),
+        Field("change", "Change", [m.after - m.before for m in moves], help="After less before."),
+        Field(
+            "relative_change",
+            "Relative change",
+            shares,
+            Format.PERCENT,
+            help="The change, as a percentage of the coefficient before.",
+        ),
     ]
     note = (
         "Coefficients, on the scale of the link. One whose variable gained an interaction or a "

@@ -10,6 +10,7 @@ from core.formula.syntax import column_names
 from core.models.design.building import Design
 from core.models.fit import Fit
 from core.models.inference.hypotheses import test_name
+from core.models.inference.measures import r_squared
 from core.models.inference.nesting import nested_test
 from core.models.inference.wald import Test
 from core.models.inference.widening import NOT_NESTED, NoTest, likelihood_ratio, parameter_count
@@ -72,14 +73,21 @@ class Step:
             return Absent(PERFECT_FIT if perfect else f"The data allow no test of {self._names}.")
         return value
 
+    @property
+    def gain(self) -> float | None:
+        """In R², between nested linear models that measure it from the same baseline."""
+        small, large = self.smaller.fit, self.larger.fit
+        plain = large.family.least_squares and not self.by_likelihood
+        if self.test and plain and small.spec.main.intercept == large.spec.main.intercept:
+            return r_squared(large) - r_squared(small)
+        return None
+
     def sentence(self) -> str:
         if self.test is None or math.isnan(p := self.test.p_value):
             return ""
         larger, smaller = self.larger.name, self.smaller.name
         if p < 1 - self._level:
-            return (
-                f"{larger} fits better than {smaller} beyond what chance explains ({p_value(p)})."
-            )
+            return f"{larger} fits better than {smaller} ({p_value(p)})."
         return f"The data do not show that {larger} fits better than {smaller} ({p_value(p)})."
 
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import pairwise
 
 from core.analyses.comparison.lineup import Member, is_restricted
@@ -14,10 +15,11 @@ from core.models.fit import Fit
 from core.models.inference.covariance import covariance
 from core.models.inference.measures import adjusted_r_squared, criteria, pseudo_r_squared, r_squared
 from core.models.inference.particulars import equations
-from core.report.blocks import Absent, Block, Cell, Field, Format, Notice, Table, Text
+from core.report.blocks import Absent, Cell, Field, Format, Notice, Table, Text
 from core.report.formatting import fixed, listed
 
 _CLEAR_LEAD = 2  # in AIC
+_GAIN = "The further share of the variance that the larger of the two models accounts for."
 
 
 def _different_likelihoods(first: Fit, second: Fit) -> str:
@@ -89,10 +91,12 @@ class Ranking:
             )
             yield Notice("not_comparable", message, "info")
 
-    def blocks(self) -> Iterator[Block]:
-        steps = [Step(*pair) for pair in pairwise(self._members)]
-        yield self._table(steps)
-        sentences = [*self.verdict(), *filter(None, (step.sentence() for step in steps[-3:]))]
+    @cached_property
+    def _steps(self) -> list[Step]:
+        return [Step(*pair) for pair in pairwise(self._members)]
+
+    def answer(self) -> Iterator[Text]:
+        sentences = [*filter(None, (step.sentence() for step in self._steps[-3:])), *self.verdict()]
         if sentences:
             yield Text(" ".join(sentences))
 
@@ -114,9 +118,10 @@ class Ranking:
             Field("bic", "BIC", bic, Format.STATISTIC, charge),
         ]
 
-    def _table(self, steps: Sequence[Step]) -> Table:
-        members = self._members
+    def table(self) -> Table:
+        members, steps = self._members, self._steps
         formulas = [whole_formula(member.fit.spec) for member in members]
+        gains = [step.gain for step in steps]
         names = {step.test_name for step in steps if step.test}
         fields = [
             Field("model", "Model", [member.name for member in members], Format.TEXT),
@@ -124,6 +129,9 @@ class Ranking:
             Field("n", "Rows", [member.fit.n for member in members], Format.COUNT, shown=False),
             Field("parameters", "Coefficients", [_size(m.fit) for m in members], Format.COUNT),
             *shares(members, r_squared_shown=False),
+            Field(
+                "delta_r_squared", "ΔR²", [None, *gains], Format.PROPORTION, _GAIN, shown=any(gains)
+            ),
             *self.criteria_fields(),
             Field("df", "df", [None, *(step.cell("df") for step in steps)], Format.COUNT),
             Field(
@@ -187,7 +195,14 @@ def _by_name(
 
     def field(key: str, heading: str, own: list[Fit]) -> Field:
         cells = [measure(fit) if fit in own else None for fit in fits]
-        return Field(key, heading, cells, Format.PROPORTION, absent=f"This model has no {heading}.")
+        return Field(
+            key,
+            heading,
+            cells,
+            Format.PROPORTION,
+            absent=f"This model has no {heading}.",
+            help="How much of the outcome the model accounts for, from 0 to 1.",
+        )
 
     names = list(dict.fromkeys(map(share_name, having)))
     if names:
