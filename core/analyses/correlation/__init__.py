@@ -17,6 +17,8 @@ def answer(analysis: Correlation, study: Study) -> Iterator[Block]:
     pair = Pair.chosen(analysis, study.data)
     several = len(pair.sample.columns) > 2
     yield settings.for_all_pairs(pair, study.data)
+    if pair.exists:
+        yield Text(wording.reading(pair))
     if several and study.figures:
         yield plots.heat_map(pair)
     found = list(notices.about(pair))
@@ -24,8 +26,6 @@ def answer(analysis: Correlation, study: Study) -> Iterator[Block]:
         yield plots.scatter(pair, warned=any(notice.severity == "warning" for notice in found))
     yield settings.for_the_pair(pair, study.data)
     yield from found
-    if pair.exists:
-        yield Text(wording.reading(pair))
     yield from notices.about_all_pairs(pair)
     yield tables.journal(pair) if several else tables.every_pair(pair)
     if pair.groups:

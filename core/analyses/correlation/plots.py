@@ -55,6 +55,10 @@ class Scale:
         return self.exact(values) + jitter
 
 
+_HISTOGRAM = "How many rows fall in each range of this column."
+_PANEL = "One point for each row. Look for curves, clusters and points that stand apart."
+
+
 def heat_map(pair: Pair) -> Figure:
     names, values = pair.sample.names, pair.matrix.estimate.copy()
     np.fill_diagonal(values, np.nan)
@@ -157,12 +161,12 @@ def _panels(pair: Pair) -> Iterator[Figure]:
         x_axis, y_axis = (replace(s.axis, label="") for s in (across[j], up[i]))
         if i == j:
             bars = _histogram(values[i], len(sample.levels[i]))
-            yield Figure(name, sample.names[i], x_axis, Axis(), bars, size="small")
+            yield Figure(name, sample.names[i], x_axis, Axis(), bars, _HISTOGRAM, size="small")
             continue
         r = wording.r_text(float(pair.matrix.estimate[i, j]))
         points = Points(xs[j], ys[i], sample.rows, groups=groups)
         title = "" if pair.controlled else f"{symbol} = {r}"
-        yield Figure(name, title, x_axis, y_axis, [points], size="small")
+        yield Figure(name, title, x_axis, y_axis, [points], _PANEL, size="small")
 
 
 def _size(pair: Pair) -> Literal["half", "full"]:

@@ -54,19 +54,21 @@ def for_all_pairs(pair: Pair, data: Dataset) -> Controls:
             "Gives partial correlations: what remains once these columns are allowed for.",
         ),
         Choice(
-            "Limits",
+            "Confidence",
             {f"{level}": percent(level) for level in sorted({*_LEVELS, analysis.level})},
             f"{analysis.level}",
             lambda level: replace(analysis, level=float(level)),
+            "How often limits that are found in this way enclose the true correlation.",
         ),
     ]
     if several or analysis.holm:
         controls.append(
             Toggle(
-                "Holm’s p",
+                "Adjust p for many pairs",
                 analysis.holm,
                 lambda holm: replace(analysis, holm=holm),
-                "Among many pairs, some reach p < 0.05 by chance. This adjusts p for their number.",
+                "Among many pairs, some reach p < 0.05 by chance. Holm’s method raises each p to "
+                "allow for their number.",
             )
         )
     if several and any(column.missing_count for column in pair.sample.columns):

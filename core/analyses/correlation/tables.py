@@ -13,6 +13,11 @@ from core.report.numerals import Numeral, Part
 from core.report.stars import STAR_LEGEND, stars
 
 _FIGURE_SPACE = "\N{FIGURE SPACE}"
+_R = "From −1 (one falls as the other rises) through 0 (no such trend) to 1 (they rise together)."
+_SQUARE = "The share of the variance of one, or of its ranks, that the other accounts for."
+_COVARIANCE = "The correlation times both standard deviations, so it depends on the units."
+_HOLM = "p, raised by Holm’s method to allow for the number of pairs that were tested."
+_LARGE = "It is too large."
 
 
 def journal(pair: Pair) -> Table:
@@ -44,7 +49,9 @@ def journal(pair: Pair) -> Table:
     for column, name in enumerate(names[:-1]):
         cells = [cell(row, column) for row in range(len(names))]
         fields.append(Field(f"{column + 1}", f"{column + 1}", cells, Format.TEXT, help=name))
-    key = STAR_LEGEND + (", after Holm’s adjustment." if pair.analysis.holm else ".")
+    key = STAR_LEGEND + (
+        ", adjusted for the number of pairs (Holm)." if pair.analysis.holm else "."
+    )
     notes = [f"n = {wording.row_counts(matrix)}. {key if pair.tested else ''}".strip()]
     notes += wording.coding_notes(pair)
     return Table("correlation_matrix", wording.title(pair), fields, notes, clicked=clicked)
@@ -70,30 +77,32 @@ def every_pair(pair: Pair) -> Table:
         Field("x", "Column", [names[i] for i, _ in pairs], Format.TEXT),
         Field("y", "With", [names[j] for _, j in pairs], Format.TEXT),
         Field("n", "n", matrix.n[upper].tolist(), Format.COUNT),
-        Field("estimate", symbol, cells(matrix.estimate), Format.PROPORTION),
+        Field("estimate", symbol, cells(matrix.estimate), Format.PROPORTION, _R),
         *_limits(pair, cells(found.low), cells(found.high)),
         Field("statistic", statistic, cells(found.statistic), Format.STATISTIC, absent=no_test),
         Field("p_value", "p", cells(found.p_value), Format.P_VALUE, absent=no_test),
     ]
     if analysis.holm:
-        fields.append(
-            Field("p_holm", "Holm’s p", cells(found.p_holm), Format.P_VALUE, absent=no_test)
-        )
+        adjusted = cells(found.p_holm)
+        fields.append(Field("p_holm", "Adjusted p", adjusted, Format.P_VALUE, _HOLM, no_test))
     if analysis.method != "kendall":
         squares = cells(matrix.estimate**2)
-        fields.append(Field("r_squared", f"{symbol}²", squares, Format.PROPORTION))
+        fields.append(Field("r_squared", f"{symbol}²", squares, Format.PROPORTION, _SQUARE))
         fields.append(Field("df", "df", cells(degrees), Format.COUNT, shown=pair.controlled))
     if analysis.method == "pearson":
         covariances = [
             cell if sample.is_quantity(i) and sample.is_quantity(j) else None
             for cell, (i, j) in zip(cells(matrix.covariance), pairs, strict=True)
         ]
-        fields.append(Field("covariance", "Covariance", covariances, absent="It is too large."))
+        fields.append(
+            Field("covariance", "Covariance", covariances, help=_COVARIANCE, absent=_LARGE)
+        )
+    notes = [wording.method_note(pair)] * pair.tested + [f"Adjusted p is {_HOLM}"] * analysis.holm
     return Table(
         "correlations",
         wording.title(pair),
         fields,
-        [wording.method_note(pair)] * pair.tested + wording.coding_notes(pair),
+        notes + wording.coding_notes(pair),
         clicked=(lambda row, _: pair.showing(*pairs[row])) if len(pairs) > 1 else None,
     )
 
@@ -109,7 +118,7 @@ def by_group(pair: Pair, groups: Groups) -> Table:
     fields = [
         Field("group", groups.title, list(present), Format.TEXT),
         Field("n", "n", [one.n for one in found], Format.COUNT),
-        Field("estimate", symbol, cells("r"), Format.PROPORTION),
+        Field("estimate", symbol, cells("r"), Format.PROPORTION, _R),
         *_limits(pair, cells("low"), cells("high")),
         Field("p_value", "p", cells("p_value"), Format.P_VALUE, absent=wording.NO_TEST),
     ]
@@ -122,6 +131,6 @@ def _limits(pair: Pair, low: list[Cell], high: list[Cell]) -> list[Field]:
     reason = "There are no limits with so few rows, or for a perfect correlation."
     absent = reason if pair.tested else wording.NO_TEST
     return [
-        Field("conf_low", f"Lower {level}", low, Format.PROPORTION, absent=absent),
-        Field("conf_high", f"Upper {level}", high, Format.PROPORTION, absent=absent),
+        Field("conf_low", f"{level} low", low, Format.PROPORTION, absent=absent),
+        Field("conf_high", f"{level} high", high, Format.PROPORTION, absent=absent),
     ]

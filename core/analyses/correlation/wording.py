@@ -58,7 +58,7 @@ def reading(pair: Pair) -> str:
     if not np.isnan(low):
         facts.append(f"{percent(analysis.level)} limits {r_text(low)} to {r_text(high)}")
     if not np.isnan(p):
-        facts.append(p_value(p) + " after Holm’s adjustment" * analysis.holm)
+        facts.append("adjusted " * analysis.holm + p_value(p))
     facts.append(f"n = {pair.matrix.n[pair.at]:,}")
     evidence = f"({', '.join(facts)})"
     if not pair.tested:
@@ -78,7 +78,7 @@ def reading(pair: Pair) -> str:
         if (adjusted := pair.inference.p_holm[pair.at]) >= 1 - analysis.level:
             sentence += (
                 f" Among {len(pair.matrix.pairs):,} pairs, though, one like this could well turn "
-                f"up by chance (Holm’s {p_value(adjusted)})."
+                f"up by chance (adjusted for their number, {p_value(adjusted)})."
             )
         sentence += " This is an association, and does not show that either causes the other."
     if pair.controlled:
@@ -142,7 +142,7 @@ def rows_left_out(pair: Pair, data: Dataset) -> str:
             sentences.append(f"{counted(count, 'row')} {omission.cause}.")
         gone |= omission.rows
     gaps = [
-        f"{column.name} ({count:,})"
+        f"{count:,} in {column.name}"
         for column in (*pair.sample.columns, *pair.sample.controls)
         if column.missing_count and (count := int(np.count_nonzero(column.missing() & ~gone)))
     ]
@@ -152,7 +152,7 @@ def rows_left_out(pair: Pair, data: Dataset) -> str:
         )
         if pair.analysis.complete_rows:
             used = "All pairs use the rows that have every value"
-        sentences.append(f"Values are missing in {listed(gaps)}. {used}.")
+        sentences.append(f"Missing values: {listed(gaps)}. {used}.")
         sentences.append("Results can be biased if the other rows differ from those.")
     return " ".join(sentences)
 

@@ -1,6 +1,7 @@
 """The Results tab of a model: the answer first, and detail folded below it."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from core.analyses.results.coefficient_plot import coefficient_plot, plot_controls
 from core.analyses.results.coefficients import coefficient_table
@@ -35,6 +36,12 @@ def _fit_comes_first(fit: Fit) -> bool:
     return fit.family.least_squares and len(fit.parameters) <= _QUICK_TO_SUMMARISE
 
 
+def _is_simple(fit: Fit) -> bool:
+    """One slope and an intercept, so that one sentence is the answer."""
+    main = fit.spec.main
+    return fit.family.least_squares and main.intercept and len(fit.parameters) == fit.rank == 2
+
+
 def _fit(fit: Fit, model: Model) -> Iterator[Block]:
     yield summary_table(fit)
     yield from fit_reading(fit, model.level)
@@ -49,6 +56,8 @@ def _answer(model: Model, study: Study) -> Iterator[Block]:
     yield from dropped_and_filled(fit.design)
     if len(fit.parameters) <= _SHORT_EQUATION:
         yield equation(fit)
+    if _is_simple(fit):
+        yield from islice(coefficient_reading(fit, model), 1)
     if _fit_comes_first(fit):
         yield from _fit(fit, model)
     yield coefficient_table(fit, model)
@@ -63,7 +72,7 @@ def _meaning(model: Model, study: Study) -> Iterator[Block]:
         if binary:
             yield calibration_plot(fit, model.level)
         yield from plot_controls(fit, model)
-    yield from coefficient_reading(fit, model)
+    yield from islice(coefficient_reading(fit, model), _is_simple(fit), None)
 
 
 def _whole(model: Model, study: Study) -> Iterator[Block]:
@@ -74,11 +83,22 @@ def _whole(model: Model, study: Study) -> Iterator[Block]:
         yield from _fit(fit, model)
 
 
+def _term_tests(fit: Fit, model: Model) -> Iterator[Block]:
+    """Folded where they only repeat the tests of the coefficients."""
+    terms, table = fit.spec.main.terms, term_table(fit)
+    single = all(df == 1 for df in table["df"]) and all(len(term) == 1 for term in terms)
+    if single and fit.family.least_squares:
+        yield from terms_reading(fit, model.level)
+        yield Section(table.title, [table])
+    else:
+        yield table
+        yield from terms_reading(fit, model.level)
+
+
 def _detail(model: Model, study: Study) -> Iterator[Block]:
     fit = study.fit(model.spec)
     if fit.spec.main.terms:
-        yield term_table(fit)
-        yield from terms_reading(fit, model.level)
+        yield from _term_tests(fit, model)
         if study.figures and not fit.link.gives_ratios:
             plot = coefficient_plot(fit, model)
             yield Section("Coefficient plot", [plot, *plot_controls(fit, model)])

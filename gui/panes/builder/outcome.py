@@ -118,14 +118,14 @@ class Outcome(QWidget):
         for exponent, (title, tip) in _POWERS.items():
             chosen = partial(self._transform, exponent)
             add_item(menu, title, chosen, named.get(outcome) == exponent, tip)
-        tip = "Any power λ. Diagnostics suggests one when it would help."
-        add_item(menu, "Box-Cox power…", self._ask_for_power, outcome not in named, tip)
+        tip = "Any power of the outcome. Diagnostics suggests one when it would help."
+        add_item(menu, "Another power (Box-Cox)…", self._ask_for_power, outcome not in named, tip)
         open_below(menu, self.transform_button)
 
     def _ask_for_power(self) -> None:
         dialog = QInputDialog(self)
         dialog.setWindowTitle("Box-Cox power")
-        dialog.setLabelText("Raise the outcome to the power λ (0 is the log):")
+        dialog.setLabelText("Power of the outcome (0.5: square root, 0: log, −1: reciprocal)")
         dialog.setDoubleRange(-_MOST_POWER, _MOST_POWER)
         dialog.setDoubleStep(0.25)
         dialog.setDoubleValue(0.5)

@@ -80,6 +80,8 @@ class ModelPage(QWidget):
 
     def __init__(self, editor: Editor) -> None:
         super().__init__()
+        self._editor = editor
+        self._variables: object = None
         self.outcome = Outcome(editor)
         self.predictors = Predictors(editor)
         self.zero_part = ZeroPredictors(editor)
@@ -118,6 +120,10 @@ class ModelPage(QWidget):
         say(self.narrowing, "")
         for section in (*self._sections, self.formula):
             section.refresh()
+        spec = self._editor.spec
+        if (spec.outcome, spec.main.terms) != self._variables:  # Options may have hidden them
+            self._variables = (spec.outcome, spec.main.terms)
+            self.scroller.verticalScrollBar().setValue(0)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.formula.field.limit_lines(max(2, self.height() // _HEIGHT_PER_FORMULA_LINE))

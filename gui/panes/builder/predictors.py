@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QShortcut
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from core.errors import UserError
 from core.formula.syntax import Call, Expr, column_names, spoken
@@ -19,6 +19,7 @@ from gui.panes.builder.drops import ColumnDrop
 from gui.panes.builder.editor import Editor, ZeroEditor
 from gui.panes.builder.fields import (
     add_item,
+    add_submenu,
     gone,
     heading,
     link,
@@ -127,7 +128,18 @@ class Predictors(QWidget):
         terms = self._terms([0, 1] if self.chips.count() == 2 else self.chips.selected_rows())
         if len(terms) < 2:
             say(self.message, "Click two or more predictors to select them, then Interaction.")
-            return
+        else:
+            self._multiply(*terms)
+
+    def _offer_partners(self, menu: QMenu, term: Term) -> None:
+        own = set(column_names(*term))
+        others = [x for x in self._editor.spec.main.terms if own.isdisjoint(column_names(*x))]
+        if others:
+            partners = add_submenu(menu, "Interact with", "Lets its effect depend on another term")
+            for other in others:
+                add_item(partners, term_label(other), partial(self._multiply, term, other))
+
+    def _multiply(self, *terms: Term) -> None:
         try:
             spec = editing.interact(self._editor.spec, *terms)
         except UserError as error:
@@ -153,6 +165,8 @@ class Predictors(QWidget):
                 VariableMenu(self._editor, self, variable, corner).fill(submenu)
                 submenu.setEnabled(not submenu.isEmpty())
         menu.addSeparator()
+        if len(rows) == 1:
+            self._offer_partners(menu, self._terms(rows)[0])
         if penalty := self._editor.spec.penalty:
             spared = all(map(penalty.spares, self._terms(rows)))
             tip = "Keeps it in the model at its full size, whatever lambda is"

@@ -82,4 +82,4 @@ def test_a_totals_row_that_is_excluded_is_no_longer_pointed_out():
 
 def settled_by(document):
     left = outstanding_notices(document.recipe, run(document).data)
-    return {notice.code for notice in document.recipe.source.notices if notice not in left}
+    return {notice.code for notice in document.recipe.source.notices} - {n.code for n in left}

@@ -14,7 +14,14 @@ from core.report.controls import Button
 from core.report.formatting import number
 
 _LONGEST_NAME = 14  # keeps a button beside its one-line headline
-_POWERS = {0.0: "Log the outcome", 0.5: "Take its square root", 1.0: "Untransform the outcome"}
+_POWERS = {
+    -1.0: "Use 1 / outcome",
+    -0.5: "Use 1 / √outcome",
+    0.0: "Log the outcome",
+    0.5: "Use the outcome’s square root",
+    1.0: "Use the outcome as it is",
+    2.0: "Square the outcome",
+}
 
 
 def with_errors(fit: Fit, label: str, errors: Errors, **changes: Any) -> list[Button]:
@@ -34,8 +41,8 @@ def transformation(fit: Fit) -> tuple[str, list[Button]]:
         return "", []
     spec = editing.transform_outcome(fit.asked, power)
     assert spec.outcome is not None
-    label = _POWERS.get(power, f"Raise the outcome to {number(power)}")
+    label = _POWERS[power]
     best = number(round(profile.best, 2))
-    advice = f" Box-Cox finds a best power of {best}, which suggests {spoken(spec.outcome)}."
+    advice = f" The model would fit {spoken(spec.outcome)} better (best Box-Cox power: {best})."
     advice += " A negative power reverses the direction of every coefficient." * (power < 0)
     return advice, [Button(label, spec)]

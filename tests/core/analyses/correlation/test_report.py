@@ -46,7 +46,7 @@ def test_pairs_use_their_own_rows_unless_asked_for_complete_ones(frame):
         assert report.table("correlation_matrix")["sd"] == pytest.approx(rows.std().tolist())
     assert pairwise.status == "71 to 75 of 80 rows used"
     assert complete.status == "71 of 80 rows used"
-    assert "a (6) and b (5)" in notices(pairwise)["rows_dropped"].message
+    assert "6 in a and 5 in b" in notices(pairwise)["rows_dropped"].message
 
 
 def test_filtered_rows_take_no_part_and_points_keep_their_rows(frame):

@@ -26,7 +26,7 @@ def test_a_transformed_outcome(builder, item, outcome):
 def test_a_box_cox_power(builder):
     user = builder("log(cost) ~ age")
     user.click(user.page.outcome.transform_button)
-    user.choose("Box-Cox power…")
+    user.choose("Another power (Box-Cox)…")
     user.type(user.pane.findChild(QInputDialog).findChild(QDoubleSpinBox), "0.3")
     assert user.formula == "I(cost^0.3) ~ age"
 

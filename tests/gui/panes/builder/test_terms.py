@@ -80,6 +80,12 @@ def test_the_only_two_terms_interact_without_being_selected(builder):
     assert user.state.history.undo_label == "Add age × ward"
 
 
+def test_an_interaction_is_chosen_from_a_term_s_menu(builder):
+    user = builder("cost ~ age + stay + ward")
+    user.change_term("age", "Interact with", "ward")
+    assert user.formula == "cost ~ age + stay + ward + age:ward"
+
+
 def test_two_clicked_terms_make_an_interaction_that_follows_its_variables(builder):
     user = builder("cost ~ age + stay + ward")
     user.click_chip("age")
