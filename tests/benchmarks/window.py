@@ -33,17 +33,21 @@ def run():
 
 def in_a_window(module):
     """What the module notes when it is run as a program."""
+    return [Limit(*line, "ms") for line in lines_from_a_window(module)]
+
+
+def lines_from_a_window(module, *arguments):
     headless = sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ)
     screen = ["xvfb-run", "-a", "-s", "-screen 0 1440x900x24"] if headless else []
     with tempfile.TemporaryDirectory() as home:
         done = subprocess.run(
-            [*screen, sys.executable, "-m", module],
+            [*screen, sys.executable, "-m", module, *arguments],
             cwd=ROOT,
             env={**os.environ, "FITBENCH_HOME": home, "PYQTGRAPH_QT_LIB": "PySide6"},
             stdout=subprocess.PIPE,
             check=True,
         )
-    return [Limit(*json.loads(line), "ms") for line in done.stdout.splitlines()]
+    return [json.loads(line) for line in done.stdout.splitlines()]
 
 
 def note(work, seconds, bound):
