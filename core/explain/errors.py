@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from core.formula.syntax import column_names
 from core.models.fit import Fit
+from core.models.inference.blind_spots import blind_root
 from core.models.inference.covariance import covariance
 from core.models.residuals import leverage
 from core.report.blocks import Notice
@@ -16,26 +16,29 @@ def error_notices(fit: Fit) -> Iterator[Notice]:
     errors = fit.spec.errors
     if errors.method == "classical" or fit.no_inference or fit.is_perfect:
         return
-    if errors.method in ("HC0", "HC1") and (alone := leverage(fit) == 1).any():
-        rows = row_list(fit.design.sample.positions[alone])
-        yield Notice(
-            "errors_too_small",
-            f"The model must pass exactly through {rows}, as for a level with a single row. A "
-            f"coefficient that rests on such a row gets an {errors.method} error that is far too "
-            "small: disregard its test, or merge the level with another.",
-        )
-    if errors.method != "cluster":
-        return
-    if (count := covariance(fit).clusters) and count < _ENOUGH_CLUSTERS:
+    count = covariance(fit).clusters
+    if count and count < _ENOUGH_CLUSTERS:
         yield Notice(
             "few_clusters",
             f"“{errors.cluster}” has only {counted(count, 'cluster')} in the rows in use. With "
             f"fewer than {_ENOUGH_CLUSTERS}, clustered errors and p-values tend to be too small.",
             title="Few clusters",
         )
-    if any(column_names(f.expr) == (errors.cluster,) for f in fit.design.blueprint.factors):
-        yield Notice(
-            "errors_too_small",
-            f"“{errors.cluster}” is both a predictor and the clusters. Each of its coefficients "
-            "rests on a single cluster, so disregard their errors and tests.",
+    if not blind_root(fit).size:
+        return
+    if count:
+        cause = (
+            f"Some coefficients belong to a single cluster of “{errors.cluster}”, as when it is "
+            "also a predictor, or only one cluster is treated. Clustered"
         )
+    else:
+        rows = row_list(fit.design.sample.positions[leverage(fit) == 1])
+        cause = (
+            f"The model must pass exactly through {rows}, as for a level with a single row. "
+            f"{errors.method}"
+        )
+    yield Notice(
+        "errors_too_small",
+        f"{cause} errors would be far too small for whatever rests on that, so its tests and "
+        "limits are left out.",
+    )

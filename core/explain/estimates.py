@@ -7,6 +7,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.models.fit import Fit
+from core.models.inference.blind_spots import UNSEEN, blind_root
 from core.models.predicting.parts import runs_away
 from core.models.predicting.scales import Scale
 from core.report.blocks import Field
@@ -26,6 +27,8 @@ def why_undetermined(fit: Fit) -> str:
 
 def with_inference(fit: Fit, *fields: Field) -> list[Field]:
     """Errors, limits and p-values, which go out of sight where the fit has none at all."""
+    if blind_root(fit).size:
+        return [replace(field, absent=UNSEEN) for field in fields]
     if not fit.no_inference:
         return list(fields)
     return [replace(field, absent=fit.no_inference, shown=False) for field in fields]

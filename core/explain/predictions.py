@@ -10,6 +10,7 @@ from core.explain.degenerate import degeneracies
 from core.explain.estimates import NO_BOUND, OUT_OF_RANGE
 from core.explain.separation import separation_notice
 from core.models.fit import Fit
+from core.models.inference.blind_spots import UNSEEN
 from core.models.inference.wald import Estimates
 from core.models.predicting.parts import runs_away
 from core.models.predicting.prediction import NOT_PREDICTED, Prediction
@@ -35,6 +36,7 @@ def limited(
     absent = NOT_PREDICTED if found.all_faults else OUT_OF_RANGE
     if found.equation.runs_away and (np.isnan(middle) & found.predicted).any():
         absent = NO_BOUND
+    no_limit = UNSEEN if found.unseen.any() else absent
     about = f"The {share} confidence interval: where the {centre} of all such cases lies."
     heading = "Prediction" if scale.measure == "mean" else scale.measure.capitalize()
     return (
@@ -45,8 +47,8 @@ def limited(
             absent=absent,
             help="What the model expects for such a case.",
         ),
-        Field(key.format("conf_low"), f"{lead}{share} low", low, help=about, absent=absent),
-        Field(key.format("conf_high"), f"{lead}{share} high", high, help=about, absent=absent),
+        Field(key.format("conf_low"), f"{lead}{share} low", low, help=about, absent=no_limit),
+        Field(key.format("conf_high"), f"{lead}{share} high", high, help=about, absent=no_limit),
     )
 
 

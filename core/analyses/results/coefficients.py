@@ -10,6 +10,7 @@ from core.explain.method import method, ratio_name
 from core.explain.sample import reference_levels, rows_used
 from core.explain.separation import UNBOUNDED
 from core.models.fit import Fit
+from core.models.inference.blind_spots import UNSEEN, blind_root
 from core.models.inference.covariance import covariance
 from core.models.inference.limits import (
     MOST_PROFILED,
@@ -102,6 +103,7 @@ def coefficient_table(fit: Fit, model: Model) -> Table:
 
 
 def _cells(fit: Fit, values: Floats, otherwise: str) -> list[Cell]:
+    otherwise = UNSEEN if blind_root(fit).size else otherwise
     return [
         Absent(NOT_ESTIMABLE if aliased else UNBOUNDED if unbounded else otherwise)
         if math.isnan(value)

@@ -60,7 +60,7 @@ def overall_fields(fit: Fit, key: str) -> list[Field]:
         absent = (
             UNBOUNDED
             if fit.separation
-            else "There are too few clusters to test all terms together."
+            else "There are too few clusters or rows to test all terms together."
         )
     name = test_name(fit)
     about = f"{name}: tests all the terms together against a model with none."

@@ -13,6 +13,7 @@ from core.analyses.comparison.nested import Step
 from core.export.scripts.draft import Draft, NoEquivalent
 from core.export.scripts.subject import Subject
 from core.models.fit import Fit
+from core.models.inference.blind_spots import blind_root
 from core.models.inference.covariance import covariance
 from core.models.inference.hypotheses import overall_test, term_tests
 from core.models.inference.limits import coefficient_limits, limits_kind
@@ -153,5 +154,10 @@ def _errors(fit: Fit, draft: Draft, methods: Collection[str]) -> str:
     elif method == "bootstrap" and "usable of" in covariance(fit).description:
         draft.lacks("bootstrap errors, tests and limits, since some resamples could not be fitted")
     else:
+        if blind_root(fit).size:
+            draft.lacks(
+                "the absence of errors that rest on a single row or cluster. The script prints "
+                "numbers there, which are far too small"
+            )
         return method
     return ""

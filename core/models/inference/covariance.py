@@ -13,6 +13,7 @@ from core.arrays import Floats
 from core.cache import remembered
 from core.errors import UserError
 from core.models.fit import Fit
+from core.models.inference.blind_spots import cluster_codes
 from core.models.residuals import dispersion, leverage, score_factors
 from core.models.spec import Errors
 from core.progress import stage
@@ -71,7 +72,8 @@ def _heteroscedastic(fit: Fit) -> Covariance:
         fit.design.sample.refuse(
             leverage(fit) == 1,
             f"{method} errors do not exist for this model, which must pass exactly through "
-            "<rows> (leverage 1), as for a level with a single row. HC1 errors do.",
+            "<rows> (leverage 1), as for a level with a single row. HC1 errors do, for the "
+            "coefficients that rest on other rows.",
             Button("Use HC1 errors", structs.replace(fit.asked, errors=Errors("HC1"))),
         )
         scores /= (1 - leverage(fit)) ** (1.0 if method == "HC3" else 0.5)
@@ -82,8 +84,7 @@ def _heteroscedastic(fit: Fit) -> Covariance:
 def _clustered(fit: Fit) -> Covariance:
     if (name := fit.spec.errors.cluster) is None:
         raise UserError("Choose the column that names each row's cluster.", severity="info")
-    values = fit.design.in_rows(name)
-    codes = values if fit.design.data[name].has_levels else np.unique_inverse(values)[1]
+    codes = cluster_codes(fit)
     if (count := int(np.count_nonzero(np.bincount(codes)))) < 2:
         raise UserError(f"“{name}” has a single cluster in the rows in use. Choose another column.")
     _require_spare_rows(fit)

@@ -11,6 +11,7 @@ import numpy as np
 from core.arrays import Floats, Ints, Mask
 from core.cache import remembered
 from core.models.fit import Fit
+from core.models.inference.blind_spots import blind_root, too_small
 from core.models.inference.covariance import covariance
 from core.models.inference.wald import Estimates
 
@@ -47,8 +48,9 @@ def delta(fit: Fit, derived: Derived) -> Estimates:
         spreads = np.linalg.norm(np.dot(derived.gradients, errors.root), axis=1)
         known = np.isfinite(derived.values + (0 if fit.no_inference else spreads))
         known &= ~_undetermined(fit, derived.gradients)
-    values = np.where(known, derived.values, np.nan)
-    return Estimates(values, np.where(known, spreads, np.nan), errors.df)
+        unseen = np.square(np.dot(derived.gradients, blind_root(fit))).sum(axis=1)
+        spreads[~known | too_small(spreads**2, unseen)] = np.nan
+    return Estimates(np.where(known, derived.values, np.nan), spreads, errors.df)
 
 
 @remembered

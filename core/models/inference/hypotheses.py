@@ -9,6 +9,7 @@ import numpy as np
 from core.arrays import Ints
 from core.cache import remembered
 from core.models.fit import Fit
+from core.models.inference.blind_spots import blind_root
 from core.models.inference.covariance import covariance
 from core.models.inference.measures import total_variation
 from core.models.inference.refits import Loss, deviance_losses
@@ -37,7 +38,7 @@ def test_name(fit: Fit) -> str:
 def losses(fit: Fit, dropped: Sequence[Ints]) -> list[Loss]:
     """Chi-square and df for the model's loss of each of these sets of columns."""
     if not by_likelihood(fit):
-        return [wald(fit, covariance(fit).root, columns) for columns in dropped]
+        return [wald(fit, covariance(fit).root, columns, blind_root(fit)) for columns in dropped]
     return [(rise / dispersion(fit), df) for rise, df in deviance_losses(fit, dropped)]
 
 

@@ -7,10 +7,11 @@ import numpy as np
 from core.arrays import Floats
 from core.cache import remembered
 from core.models.fit import Fit
+from core.models.inference.blind_spots import blind_root
 from core.models.inference.covariance import covariance
 from core.models.inference.hypotheses import as_test, losses
 from core.models.inference.measures import criteria
-from core.models.inference.wald import Test
+from core.models.inference.wald import Test, sees_too_little
 from core.models.kinds import kind_of
 from core.models.residuals import dispersion
 from core.stats.least_squares import fixed_target, least_squares
@@ -109,5 +110,7 @@ def _wald(fit: Fit, within: Floats) -> float:
     if abs(across[fit.unsettled[kept]]).max(initial=0) > 1e-8:
         return math.nan
     white = whitener(np.dot(contrasts, covariance(fit).root[kept]))
+    if sees_too_little(np.dot(contrasts, blind_root(fit)[kept]), white):
+        return math.nan
     distance = np.dot(np.dot(contrasts, fit.solution.coefficients[kept]), white)
     return float(np.dot(distance, distance)) if white.diagonal().all() else math.nan

@@ -10,6 +10,7 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.cache import remembered
 from core.models.fit import Fit
+from core.models.inference.blind_spots import blind_root, too_small
 from core.models.inference.covariance import covariance
 from core.stats.large_products import multiplied
 from core.stats.tails import critical_values, two_sided_p
@@ -53,13 +54,23 @@ class Test(NamedTuple):
 @singledispatch
 @remembered
 def coefficients(fit: Fit) -> Estimates:
-    root, matrix = covariance(fit).root, fit.design.matrix
-    variances = np.einsum("ij,ij->i", root, root)
-    if matrix.intercept:
-        at_zero = root[0] - np.dot(matrix.origin, root)
-        variances[0] = np.dot(at_zero, at_zero)
-    errors = np.where(np.isnan(fit.estimates), np.nan, np.sqrt(variances))
+    variances = _variances(fit, covariance(fit).root)
+    absent = np.isnan(fit.estimates) | too_small(variances, _variances(fit, blind_root(fit)))
+    errors = np.where(absent, np.nan, np.sqrt(variances))
     return Estimates(fit.estimates, errors, covariance(fit).df)
+
+
+def _variances(fit: Fit, root: Floats) -> Floats:
+    variances: Floats = np.einsum("ij,ij->i", root, root)
+    if fit.design.matrix.intercept:
+        at_zero = root[0] - np.dot(fit.design.matrix.origin, root)
+        variances[0] = np.dot(at_zero, at_zero)
+    return variances
+
+
+def sees_too_little(blind: Floats, whitening: Floats) -> bool:
+    """For a joint test, given its contrasts times the blind root, and their whitener."""
+    return bool(too_small(np.ones(1), np.square(multiplied(whitening.T, blind)).sum())[0])
 
 
 def lost_directions(fit: Fit, root: Floats, columns: Ints) -> tuple[Ints, Floats, int]:
@@ -84,10 +95,12 @@ def lost_directions(fit: Fit, root: Floats, columns: Ints) -> tuple[Ints, Floats
     return tested, lost, df
 
 
-def wald(fit: Fit, root: Floats, columns: Ints) -> tuple[float, int]:
-    """Chi-square and df for the model's loss of these columns."""
+def wald(fit: Fit, root: Floats, columns: Ints, blind: Floats | None = None) -> tuple[float, int]:
+    """Chi-square and df for the model's loss of these columns. `blind` is what `root` misses."""
     if fit.unsettled[columns].any():
         return math.nan, int(np.count_nonzero(~fit.aliased[columns]))
     tested, lost, df = lost_directions(fit, root, columns)
+    if blind is not None and sees_too_little(blind[tested], lost):
+        return math.nan, df
     distance = np.dot(fit.solution.coefficients[tested], lost)
     return float(np.dot(distance, distance)), df

@@ -13,6 +13,7 @@ from core.formula.syntax import Expr, column_names
 from core.models.design.blueprint import Blueprint, Quantity
 from core.models.families import FAMILIES, Family
 from core.models.fit import Fit
+from core.models.inference.blind_spots import blind_root
 from core.models.inference.covariance import covariance
 from core.models.inference.delta import open_directions
 from core.models.predicting.groups import Groups
@@ -54,11 +55,14 @@ class Equation(Linear, frozen=True, omit_defaults=True):
     further: tuple[Linear, ...] = ()
     outcomes: tuple[str, ...] = ()  # the outcome's levels, where each has its own probability
     groups: tuple[Groups, ...] = ()
+    blind: Packed | None = None  # a root of the covariance that robust errors miss
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.further and len({part.root.shape[1] for part in self.parts}) > 1:
             raise ValueError("a model's parts do not share one covariance")
+        if self.blind and self.blind.shape[0] != len(self.coefficients):
+            raise ValueError("a model's coefficients are not as many as its columns")
         if any(not 0 <= tie.outer < len(self.groups) for x in self.groups for tie in x.ties):
             raise ValueError("a model's groups lie within groups that it does not have")
         if self.spec.family not in FAMILIES or self.spec.link not in (None, *self.family.links):
@@ -97,6 +101,7 @@ def equation(fit: Fit) -> Equation:
         variance=float(variance) if math.isfinite(variance) else None,
         further=tuple(further),
         outcomes=outcome.levels,
+        blind=Packed.of(blind_root(fit)) if blind_root(fit).size else None,
     )
     return completed(fit, plain)
 

@@ -19,6 +19,7 @@ from core.models.design.blueprint import Factor, categories
 from core.models.design.filling import filled, indicator_names
 from core.models.design.replay import term_columns
 from core.models.fit import Fit
+from core.models.inference.blind_spots import too_small
 from core.models.inference.delta import open_directions
 from core.models.inference.wald import Estimates
 from core.models.predicting.equation import Equation, Linear, equation
@@ -93,20 +94,33 @@ class Prediction:
     @cached_property
     def linear(self) -> Estimates:
         """The first linear predictor."""
+        variances = np.where(self.unseen, np.nan, self._variances)
+        return self._estimates(self.parts[0], variances)
+
+    @cached_property
+    def unseen(self) -> Mask:
+        """The rows for which robust errors would be too small."""
+        if (blind := self.equation.blind) is None:
+            return np.zeros(self.data.row_count, dtype=np.bool_)
+        missed = self.matrices[0].sweep(quadratic_form(self.matrices[0], blind.matrix))
+        return too_small(self._variances, np.concatenate(list(missed)))
+
+    @cached_property
+    def _variances(self) -> Floats:
         matrix, root = self.matrices[0], self.equation.root.matrix
         if self.members:
             width = root.shape[1] * max(each.matrix.width for each in self.members)
             variances = sweep(matrix.row_count, width, self._variances_with_groups)
         else:
             variances = matrix.sweep(quadratic_form(matrix, root))
-        return self._estimates(self.parts[0], np.concatenate(list(variances)))
+        return np.concatenate(list(variances))
 
     @cached_property
     def new_row(self) -> Estimates | None:
         """For one more observation, where the family has such limits."""
         if (variance := self.equation.variance) is None:
             return None
-        total = self.linear.errors**2 + variance / _new_weights(self.equation, self.data)
+        total = self._variances + variance / _new_weights(self.equation, self.data)
         return self._estimates(self.parts[0], total)
 
     def on(self, scale: Scale) -> list[Estimates]:

@@ -1,15 +1,25 @@
 """Robust errors: that their limits cover the truth, and the notices where they cannot."""
 
+import msgspec
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.formula.api as smf
 from scipy.signal import lfilter
 
+from core.engine import Engine
+from core.formula.terms import term_name
+from core.models.inference.blind_spots import UNSEEN
+from core.models.inference.hypotheses import term_tests
 from core.models.inference.wald import coefficients
+from core.models.predicting.equation import Equation, equation
+from core.models.predicting.prediction import predict
 from core.models.spec import Errors
-from core.options import Model
-from core.report.blocks import Notice
+from core.options import Comparison, Model
+from core.report.blocks import Absent, Notice, Table
+from tests.frames import dataset_of
 from tests.modelling import fit_of, report_of, simulated, spec_of
+from tests.validating import document_of, request_of
 
 ROWS = 600
 CLUSTERED = Errors("cluster", cluster="g")
@@ -27,12 +37,67 @@ def test_under_30_clusters_give_a_result_with_a_notice(levels, few):
     assert all(f"“g” has only {levels} clusters" in message for message in found.values())
 
 
-def test_errors_that_rest_on_one_cluster_or_one_row_are_disowned():
-    frame = simulated(levels=30)
-    assert "“g” is both" in notices(frame, "y ~ a + g", CLUSTERED)["errors_too_small"]
-    assert not notices(frame, "y ~ a + h", Errors("HC1"))
+def lone(frame, formula, errors, **options):
+    """The coefficients and the terms that have no test."""
+    fit = fit_of(frame, formula, errors=errors, **options)
+    found = zip(fit.parameters, coefficients(fit).errors, strict=True)
+    tests = zip(fit.spec.main.terms, term_tests(fit), strict=True)
+    return (
+        {each.name for each, error in found if np.isnan(error)},
+        {term_name(term) for term, test in tests if np.isnan(test.p_value)},
+    )
+
+
+@pytest.mark.parametrize("method", ["HC0", "HC1"])
+@pytest.mark.parametrize("weights", [None, "w"])
+def test_a_level_of_one_row_has_no_robust_error_and_the_others_keep_theirs(method, weights):
+    frame, errors = simulated(), Errors(method)
+    assert not notices(frame, "y ~ a + h", errors)
     frame.loc[6, "h"] = "lone"
-    assert "row 7" in notices(frame, "y ~ a + h", Errors("HC1"))["errors_too_small"]
+    assert "row 7" in notices(frame, "y ~ a + h", errors)["errors_too_small"]
+    assert lone(frame, "y ~ a + h", errors, weights=weights) == ({"h[lone]"}, {"h"})
+    theirs = smf.wls("y ~ a + h", frame, weights=frame.w if weights else 1).fit(cov_type=method)
+    ours = coefficients(fit_of(frame, "y ~ a + h", errors=errors, weights=weights))
+    assert ours.errors[1] == pytest.approx(theirs.bse["a"])
+
+
+@pytest.mark.parametrize("levels", [30, 50])
+def test_clusters_that_are_also_predictors_leave_only_the_slopes_an_error(levels):
+    frame = simulated(levels=levels)
+    absent, terms = lone(frame, "y ~ a + g", CLUSTERED)
+    assert "a" not in absent and len(absent) >= levels - 1 and terms == {"g"}
+    assert "single cluster of “g”" in notices(frame, "y ~ a + g", CLUSTERED)["errors_too_small"]
+
+
+@pytest.mark.parametrize("family", ["gaussian", "poisson"])
+@pytest.mark.parametrize("marks", [(1.0, 0.0), (0.0, 1.0), ("yes", "no"), ("a", "b")])
+def test_a_single_treated_cluster_has_no_test_however_it_is_coded(marks, family):
+    frame = simulated(levels=30)
+    frame = frame.assign(y=frame.c.round(), t=np.where(frame.g == "g0007", *marks))
+    assert lone(frame, "y ~ a + t", CLUSTERED, family=family)[1] == {"t"}
+    frame["t"] = np.where(frame.g < "g0002", *marks)
+    assert lone(frame, "y ~ a + t", CLUSTERED, family=family) == (set(), set())
+
+
+def test_effects_comparisons_and_stored_predictions_leave_the_same_limits_out():
+    frame = simulated(levels=30)
+    frame["t"] = np.where(frame.g == "g0007", "yes", "no")
+    small, large = (Model(spec_of(frame, x, errors=CLUSTERED)) for x in ("y ~ a", "y ~ a + t"))
+    tables = {table.name: table for table in report_of(frame, large, "effects").find(Table)}
+    effects = {field.key: field for field in tables["marginal_effects"].fields}
+    assert np.isnan(effects["std_error"].cells).tolist() == [False, True]
+    assert np.isfinite(effects["estimate"].cells).all() and effects["p_value"].absent == UNSEEN
+
+    document = document_of(frame, small, large, Comparison())
+    tables = Engine().report(request_of(document, "comparison")).find(Table)
+    models = next(table for table in tables if table.name == "models")
+    p_value = next(field for field in models.fields if field.key == "p_value").cells[1]
+    assert isinstance(p_value, Absent) or np.isnan(p_value)
+
+    stored = msgspec.json.encode(equation(fit_of(frame, "y ~ a + t", errors=CLUSTERED)))
+    found = predict(msgspec.json.decode(stored, type=Equation), dataset_of(frame))
+    assert (np.isnan(found.linear.errors) == (frame.t == "yes")).all()
+    assert np.isfinite(found.means + found.new_row.errors).all()
 
 
 def funnel(random):
