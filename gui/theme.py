@@ -44,6 +44,7 @@ class Theme(QObject):
         dark = appearance == "dark" or (appearance == "system" and system_is_dark)
         self.appearance = appearance
         self.colours = DARK if dark else LIGHT
+        application.setStyleSheet("")  # replacing a sheet outright takes four times as long
         font = application.font()
         font.setPixelSize(scaled(FONT_PIXELS))
         application.setFont(font)

@@ -95,9 +95,15 @@ class Workspace(QSplitter):
         self.data.fold.setChecked(shown)
 
     def _share_width(self) -> None:
-        """The widths are kept as they would be at the usual text size."""
-        left = min(scaled(home.number("layout/variables", _VARIABLES_WIDTH)), self.width() // 3)
-        middle = min(scaled(home.number("layout/builder", _BUILDER_WIDTH)), self.width() // 2)
+        """Larger text widens the side panes, but only so far: the results need room too."""
+        width = self.width()
+        left, middle = (
+            min(home.number(key, max(usual, min(scaled(usual), width // part))), width // 2)
+            for key, usual, part in (
+                ("layout/variables", _VARIABLES_WIDTH, 5),
+                ("layout/builder", _BUILDER_WIDTH, 4),
+            )
+        )
         self._across.setSizes([left, self.width() - left - 1])
         self._analysis.setSizes([middle, self.width() - left - middle - 2])
 
@@ -105,7 +111,7 @@ class Workspace(QSplitter):
         first, second = splitter.sizes()
         if splitter is not self:
             key = "layout/variables" if splitter is self._across else "layout/builder"
-            home.settings().setValue(key, round(first * 100 / scaled(100)))
+            home.settings().setValue(key, first)
         elif self.data.fold.isChecked():
             home.settings().setValue("layout/data", round(1000 * second / (first + second)))
 

@@ -75,11 +75,14 @@ class ImportDialog(QDialog):
         self.form.edited.connect(self._refresh)
         self.summary, self.decisions = ElidedLabel(role="heading"), ElidedLabel(role="muted")
         self.table, self.cells = _table_view(), _table_view()
+        self.table.setAccessibleName("The table as it will be read")
+        self.cells.setAccessibleName("The cells as they are in the file")
         self.table.clicked.connect(self._offer_kinds)
         self.table.activated.connect(self._offer_kinds)
         self.cells.verticalHeader().sectionClicked.connect(self._use_as_header)
         self.cells.verticalHeader().setToolTip("Click a row's number to make it the header")
         self.tabs = QTabWidget(documentMode=True)
+        self.tabs.tabBar().setAccessibleName("Previews")
         self.tabs.addTab(self.table, "As it will be read")
         self.tabs.addTab(self.cells, "As it is in the file")
         self.notices = NoticeList(self._perform)
@@ -182,6 +185,7 @@ def _preview(origin: Origin, options: ImportOptions) -> Preview:
 
 def _table_view() -> QTableView:
     view = QTableView()
+    view.setTabKeyNavigation(False)
     view.setObjectName("import-preview")
     view.setSelectionMode(QTableView.SelectionMode.NoSelection)
     view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)

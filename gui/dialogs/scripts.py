@@ -43,6 +43,7 @@ class ScriptsDialog(QDialog):
         self.setWindowTitle(f"Reproduce “{entry.name}”")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.languages = QTabBar(expanding=False, drawBase=False)
+        self.languages.setAccessibleName("Language")
         for language in LANGUAGES:
             self.languages.addTab(language.label)
         self.text = QPlainTextEdit(readOnly=True)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import pairwise
 from pathlib import Path
 
@@ -38,15 +38,24 @@ class Section:
         return f"{self.page}#{self.anchor}"
 
 
-@dataclass(frozen=True)
 class Page:
-    name: str  # of its file
-    html: str
-    sections: list[Section]
+    """Parsed when it is first read or searched: the palette needs only the titles."""
+
+    def __init__(self, path: Path) -> None:
+        self.name, self._text = path.name, path.read_text("utf-8")
+        self.title = self._text.partition("\n")[0].removeprefix("# ")
 
     @property
-    def title(self) -> str:
-        return self.sections[0].title
+    def html(self) -> str:
+        return self._parsed[0]
+
+    @property
+    def sections(self) -> list[Section]:
+        return self._parsed[1]
+
+    @cached_property
+    def _parsed(self) -> tuple[str, list[Section]]:
+        return _parse(self.name, self._text)
 
 
 @cache
@@ -57,7 +66,7 @@ def pages() -> dict[str, Page]:
         FOLDER.glob("*.md"),
         key=lambda path: (order.index(path.stem if path.stem in order else None), path.stem),
     )
-    return {path.name: _read(path) for path in paths}
+    return {path.name: Page(path) for path in paths}
 
 
 def search(query: str) -> list[Section]:
@@ -67,7 +76,7 @@ def search(query: str) -> list[Section]:
     def weight(section: Section) -> tuple[int, int, int]:
         title, text = section.title.casefold(), section.text.casefold()
         starts = sum(len(re.findall(rf"(?<!\w){re.escape(word)}", text)) for word in words)
-        return sum(word in title for word in words), text.count(" ".join(words)), starts
+        return all(word in title for word in words), text.count(" ".join(words)), starts
 
     found = [
         section
@@ -78,18 +87,18 @@ def search(query: str) -> list[Section]:
     return sorted(found, key=weight, reverse=True)
 
 
-def _read(path: Path) -> Page:
-    tokens = _MARKDOWN.parse(path.read_text("utf-8"))
+def _parse(name: str, markdown: str) -> tuple[str, list[Section]]:
+    tokens = _MARKDOWN.parse(markdown)
     sections: list[Section] = []
     for before, token in pairwise(tokens):
         text = "".join(_words(token))
         if before.type == "heading_open":
             anchor = re.sub(r"[^\w\- ]", "", text.lower()).replace(" ", "-")  # as GitHub does
-            sections.append(Section(path.name, anchor, text))
+            sections.append(Section(name, anchor, text))
             before.attrSet("id", anchor)
         else:
             sections[-1].text += text and f"{text} "
-    return Page(path.name, _MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}), sections)
+    return _MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}), sections
 
 
 def _words(token: Token) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """One page of the manual, in the window's colours and text size."""
 
-from PySide6.QtCore import QRegularExpression, Qt, QUrl
-from PySide6.QtGui import QColor, QDesktopServices, QImage, QResizeEvent, QTextDocument
+from PySide6.QtCore import QRegularExpression, QUrl
+from PySide6.QtGui import QColor, QDesktopServices, QImage, QTextDocument
 from PySide6.QtWidgets import QTextBrowser, QTextEdit
 
 from gui.manual.pages import FOLDER, pages
@@ -43,27 +43,13 @@ class Reader(QTextBrowser):
         name = QUrl(url).path().lstrip("/")
         if name in pages():
             return pages()[name].html.replace("<table>", '<table cellspacing="0" cellpadding="6">')
-        return self._picture(name)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        page = pages().get(self.source().fileName())
-        if page and "<img" in page.html and event.size().width() != event.oldSize().width():
-            self._reload()
-
-    def _picture(self, name: str) -> QImage:
-        """Qt neither fits a picture to the page, nor shrinks one smoothly."""
-        picture, ratio = QImage(FOLDER / name), self.devicePixelRatioF()
-        width = round(min(picture.width(), self.width() - 4 * WIDE) * ratio)
-        picture = picture.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
-        picture.setDevicePixelRatio(ratio)
-        return picture
+        return QImage(FOLDER / name)
 
     def _follow(self, link: QUrl) -> None:
-        if link.isRelative():
-            self.setSource(self.source().resolved(link), _HTML)
+        if (target := self.source().resolved(link)).scheme() == "manual":
+            self.setSource(target, _HTML)
         else:
-            QDesktopServices.openUrl(link)
+            QDesktopServices.openUrl(target)
 
     def _restyle(self) -> None:
         colours = theme.colours
@@ -73,14 +59,9 @@ class Reader(QTextBrowser):
             f"table {{ border-collapse: collapse; margin: 12px 0; }}"
             f"th, td {{ border-bottom: 1px solid {colours.border}; }}"
             f"th {{ text-align: left; background: {colours.window}; }}"
+            "img { max-width: 100%; }"
             f"code {{ font-size: {scaled(13)}px; }}"
             f"pre {{ background: {colours.window}; white-space: pre-wrap; }}"
         )
-        self._reload()
-
-    def _reload(self) -> None:
-        bar = self.verticalScrollBar()
-        share = bar.value() / max(bar.maximum(), 1)
-        self.document().clear()  # forgets the pictures
-        self.reload()
-        bar.setValue(round(share * bar.maximum()))
+        if not self.source().isEmpty():
+            self.reload()

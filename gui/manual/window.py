@@ -1,6 +1,6 @@
 """The manual's own window: contents or search results, beside the page."""
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, QUrl
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QSplitter, QTreeWidgetItem, QWidget
 
@@ -81,14 +81,14 @@ class Manual(QDialog):
                 for section in page.sections[1:]:
                     _add(chapter, section.title, section.address)
         self.nothing.setVisible(not tree.topLevelItemCount())
-        self._follow_page()
+        self._follow_page(self.reader.source())
 
     def _open(self, item: QTreeWidgetItem | None) -> None:
         if item:
             self.reader.go_to(item.data(0, _ADDRESS))
 
-    def _follow_page(self) -> None:
-        words, source = self.search.text().split(), self.reader.source()
+    def _follow_page(self, source: QUrl) -> None:
+        words = self.search.text().split()
         self.reader.mark(words)
         if words or source.fileName() not in pages():
             return

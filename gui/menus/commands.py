@@ -27,7 +27,8 @@ def add_command(
     if picture:
         action.setIcon(icon(picture))
     if keys:
-        action.setShortcuts(list(map(QKeySequence, keys if isinstance(keys, tuple) else [keys])))
+        several: tuple[str | Key, ...] = keys if isinstance(keys, tuple) else (keys,)
+        action.setShortcuts([QKeySequence(each) for each in several])
         action.setToolTip(f"{action.iconText()} ({keys_of(action)})")
     return action
 

@@ -11,7 +11,9 @@ _STEERING = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageD
 
 def plain_tree(name: str, columns: int = 1) -> QTreeWidget:
     """The first column takes the room that the others leave."""
-    tree = QTreeWidget(columnCount=columns, headerHidden=True, rootIsDecorated=False)
+    tree = QTreeWidget(columnCount=columns)
+    tree.setHeaderHidden(True)
+    tree.setRootIsDecorated(False)
     tree.setProperty("role", "listing")
     tree.setAccessibleName(name)
     tree.header().setStretchLastSection(False)

@@ -51,6 +51,7 @@ class ExportDialog(QDialog):
         self.format.setCurrentIndex(max(0, self.format.findData(home.settings().value("export"))))
         self.sections, self.style_form = Sections(state), StyleForm(state)
         tabs = QTabWidget(documentMode=True)
+        tabs.tabBar().setAccessibleName("Settings")
         tabs.tabBar().setDrawBase(False)
         tabs.addTab(self.sections, "Sections")
         tabs.addTab(self.style_form, "Table style")

@@ -53,6 +53,13 @@ class ConditionLine(QWidget):
         self.remove = QToolButton()
         self.remove.setIcon(icon("close", "muted"))
         self.remove.setToolTip("Remove this condition")
+        for part, name in (
+            (self.column, "Column"),
+            (self.test, "Test"),
+            (self.value, "Value"),
+            (self.remove, self.remove.toolTip()),
+        ):
+            part.setAccessibleName(name)
         line = layouts.row(self, spacing=GAP)
         for field in (self.column, self.test, self.value, self.levels):
             field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -129,6 +136,7 @@ class ConditionsEditor(QWidget):
         self.lines: list[ConditionLine] = []
         self.joiner = choice({"&": "all of these hold", "|": "any of these holds"}, "&")
         self.joiner.setMinimumContentsLength(15)
+        self.joiner.setAccessibleName("Keep the rows where")
         self.joiner.currentIndexChanged.connect(self.changed)
         self.more = QPushButton(icon("plus", "accent"), "Add a condition", autoDefault=False)
         self.more.setProperty("role", "link")
@@ -142,6 +150,7 @@ class ConditionsEditor(QWidget):
         self._column.addStretch()
         scroll = QScrollArea(widgetResizable=True)
         scroll.setWidget(sheet)
+        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         layout = layouts.column(self, spacing=GAP)
         layout.addLayout(top)
         layout.addWidget(scroll)

@@ -102,7 +102,7 @@ class StepDialog(QDialog):
         self.sample.setAccessibleName("Preview")
         self.sample.setHeaderLabels(["Preview"])
         self.sample.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
-        self.sample.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.sample.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.sample.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.sample.setFixedHeight(150)
         self.sample.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QTextCharFormat, QTextCursor
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QShortcut, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import (
     QGridLayout,
     QLineEdit,
@@ -78,6 +80,9 @@ class ExpressionEditor(QWidget):
         self.search = QLineEdit(
             placeholderText="Find a column or a function", clearButtonEnabled=True
         )
+        self.search.setAccessibleName(self.search.placeholderText())
+        self.columns.setAccessibleName("Columns")
+        self.functions.setAccessibleName("Functions")
         self.search.textChanged.connect(self._narrow)
 
         grid = QGridLayout(self)
@@ -91,9 +96,12 @@ class ExpressionEditor(QWidget):
             palette.setFixedHeight(140)
             palette.setIconSize(QSize(16, 16))
             palette.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-            palette.setSelectionMode(QListWidget.SelectionMode.NoSelection)
-            palette.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            palette.itemClicked.connect(lambda item: self._put(item.data(_VALUE)))
+            palette.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            for key in ("Return", "Enter", "Space"):
+                shortcut = QShortcut(QKeySequence(key), palette)
+                shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
+                shortcut.activated.connect(partial(self._take, palette))
+            palette.itemClicked.connect(lambda _, palette=palette: self._take(palette))
             grid.addWidget(palette, 3, place)
             grid.setColumnStretch(place, 1 + place)
 
@@ -124,6 +132,10 @@ class ExpressionEditor(QWidget):
         selection = QTextEdit.ExtraSelection()
         selection.cursor, selection.format = cursor, style
         return self.field.setExtraSelections([selection])
+
+    def _take(self, palette: QListWidget) -> None:
+        if (item := palette.currentItem()) and not item.isHidden():
+            self._put(item.data(_VALUE))
 
     def _put(self, text: str) -> None:
         """A function goes around what is selected, and else waits for what is clicked next."""

@@ -60,6 +60,7 @@ class FilterForm(ExpressionForm):
         self.conditions = ConditionsEditor(self.data)
         self.editor = ExpressionEditor(self.data, 'For example: age >= 18 & region != "North"')
         self.tabs = QTabWidget()
+        self.tabs.tabBar().setAccessibleName("Way of writing the filter")
         self.tabs.addTab(_padded(self.conditions), "Conditions")
         self.tabs.addTab(_padded(self.editor), "Formula")
         self.rows.addRow(self.tabs)

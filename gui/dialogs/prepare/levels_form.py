@@ -44,6 +44,7 @@ class LevelsForm(Form):
         self.levels = QTreeWidget()
         self.levels.setRootIsDecorated(False)
         self.levels.setUniformRowHeights(True)
+        self.levels.setAccessibleName("Levels")
         self.levels.setHeaderLabels(["Level", "Rows", "New name"])
         self.levels.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.levels.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)

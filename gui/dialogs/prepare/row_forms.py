@@ -68,6 +68,7 @@ class CorrectionsForm(Form):
     def build(self, step: CorrectCells) -> None:
         self._start = step
         self.cells = QTreeWidget()
+        self.cells.setAccessibleName("Corrections")
         self.cells.setRootIsDecorated(False)
         self.cells.setUniformRowHeights(True)
         self.cells.setHeaderLabels(["Row when entered", "Column", "Entry"])

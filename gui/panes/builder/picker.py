@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QListView, QWidget
 
 from core.data.dataset import Column
 from gui.icons import icon
-from gui.theme import TIGHT
+from gui.theme import TIGHT, scaled
 from gui.widgets import layouts
 from gui.widgets.plain import plain_label
 
@@ -23,7 +23,7 @@ def column_icons(columns: Iterable[Column]) -> dict[str, QIcon | None]:
 
 
 def drop_down(popup: QWidget, corner: QPoint, width: int) -> None:
-    popup.resize(max(width, _WIDTH), popup.sizeHint().height())
+    popup.resize(max(width, scaled(_WIDTH)), popup.sizeHint().height())
     screen = popup.screen().availableGeometry()
     left = min(corner.x(), screen.right() - popup.width())
     popup.move(left, min(corner.y(), screen.bottom() - popup.height()))
@@ -71,6 +71,7 @@ class Picker(QFrame):
         self.search.setAccessibleName("Search")
         self.search.textChanged.connect(self._filter)
         self.list = QListView()
+        self.list.setAccessibleName("Choices")
         self.list.setModel(self._matches)
         self.list.setUniformItemSizes(True)
         self.list.setIconSize(QSize(16, 16))

@@ -25,6 +25,7 @@ class Glyph(QWidget):
 
     def display(self, name: str, colour: str) -> None:
         self._icon = icon(name, colour)
+        self.setAccessibleName(name.capitalize())
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:

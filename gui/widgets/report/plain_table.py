@@ -67,7 +67,8 @@ class _Cells(QAbstractTableModel):
 def show_plain_table(table: Table, parent: QWidget) -> None:
     dialog = QDialog(parent)
     dialog.setWindowTitle(table.title or "Table")
-    view = QTableView(tabKeyNavigation=False, cornerButtonEnabled=False)
+    view = QTableView(cornerButtonEnabled=False)
+    view.setTabKeyNavigation(False)
     view.setObjectName("plain-table")
     view.setAccessibleName(dialog.windowTitle())
     view.setModel(cells := _Cells(table, view))
