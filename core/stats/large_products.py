@@ -22,7 +22,9 @@ def multiplied(left: Floats, right: Floats) -> Floats:
         if len(inner := np.flatnonzero(band.any(axis=0))):
             outer = filled[inner].any(axis=0)
             span = slice(outer.argmax(), len(outer) - outer[::-1].argmax())
-            result[start : start + _BAND, span] = np.dot(band[:, inner], right[inner, span])
+            run = slice(inner[0], inner[-1] + 1)
+            used = run if run.stop - run.start < 2 * len(inner) else inner  # a slice copies nothing
+            np.matmul(band[:, used], right[used, span], out=result[start : start + _BAND, span])
 
     list(in_parallel(fill, range(0, len(left), _BAND)))
     return result

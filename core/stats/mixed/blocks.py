@@ -24,6 +24,20 @@ def block_diagonal(blocks: Floats) -> Table:
     return scipy.sparse.csr_array((blocks.ravel(), columns.ravel(), starts), (count * size,) * 2)
 
 
+def rescaled(scales: Table, table: Table) -> Table:
+    """scales @ table. Intercepts alone have diagonal scales, which spare a dense table a copy."""
+    if isinstance(table, np.ndarray) and scales.nnz == len(table):
+        return scales.diagonal()[:, None] * table
+    return scales @ table
+
+
+def by_rows(symmetric: Table) -> Table:
+    """A sparse table's product with one that is stored by columns would copy it each time."""
+    return (
+        symmetric.T if isinstance(symmetric, np.ndarray) and np.isfortran(symmetric) else symmetric
+    )
+
+
 def diagonal_blocks(left: Table, right: Table, size: int) -> Floats:
     """Those of left @ right.T, without the rest of it."""
     if isinstance(right, np.ndarray) and not isinstance(left, np.ndarray):

@@ -12,8 +12,16 @@ import scipy
 
 from core.arrays import Floats, Ints
 from core.progress import checkpoint
-from core.stats.mixed.blocks import block_diagonal, diagonal_blocks, entries, inverted
+from core.stats.mixed.blocks import (
+    block_diagonal,
+    by_rows,
+    diagonal_blocks,
+    entries,
+    inverted,
+    rescaled,
+)
 from core.stats.mixed.sums import Sums
+from core.stats.sweep import in_parallel
 
 _BAND_CELLS = 2**19
 
@@ -45,10 +53,11 @@ class Posterior:
             for level, factor in zip(levels, factors, strict=True)
         ]
         scales = scipy.sparse.block_diag(each, format="csr") if each[1:] else each[0]
-        inverse, part = sums.islands.inverse_beyond_identity(scales.T @ (scales.T @ left).T)
+        scaled = rescaled(scales.T, rescaled(scales.T, left).T)
+        inverse, part = sums.islands.inverse_beyond_identity(scaled)
         self.log_determinant += part
-        half = (scales @ inverse).T
-        self._others = scales @ half
+        half = rescaled(scales, inverse).T
+        self._others = by_rows(rescaled(scales, half))
         start = 0
         for level in levels:
             span = slice(start, start := start + level.width)
@@ -65,8 +74,12 @@ class Posterior:
 
     def _passed_to_first(self) -> Floats:
         """The diagonal blocks of B H B', where B is the first level's Z'Z against the others."""
-        bands, size = (self._sums.between[band] for band in self._bands()), len(self._alone[0])
-        return np.concatenate([diagonal_blocks(x, x @ self._others, size) for x in bands])
+
+        def visit(band: slice) -> Floats:
+            rows = self._sums.between[band]
+            return diagonal_blocks(rows, rows @ self._others, len(self._alone[0]))
+
+        return np.concatenate(list(in_parallel(visit, list(self._bands()))))
 
     def times(self, vectors: Floats) -> Floats:
         sums = self._sums
