@@ -11,6 +11,7 @@ from core.data.dataset import Dataset, Kind, Omission
 from core.errors import UserError
 from core.formula.syntax import column_names
 from core.models.design.building import Design
+from core.models.design.cases import table_lines
 from core.models.spec import Folds, ModelSpec
 from core.report.controls import Button
 from core.report.formatting import counted
@@ -78,7 +79,11 @@ def divide(design: Design) -> Division:
         raise UserError(
             f"Cross-validation takes 2 to {MOST_FOLDS} folds, and 1 to {MOST_REPEATS} repeats."
         )
-    units = _units(design, folds)
+    left_open = design.spec.folds.method == "automatic" and folds.method == "stratified"
+    if left_open and (units := table_lines(design)) is not None and units.max():
+        folds = structs.replace(folds, method="grouped", column=None)
+    else:
+        units = _units(design, folds)
     divided = {"column": _as_given, "time": _in_time}.get(folds.method, _at_random)
     division = divided(design, folds, units)
     _require_events(design, division)
@@ -112,9 +117,11 @@ def _is_nested(design: Design) -> bool:
 
 
 def _fold_count(design: Design, folds: Folds, units: Ints, noun: str, spare: int = 0) -> int:
-    """Within an outer fold there are fewer units than the user counted, and so fewer folds."""
+    """There are fewer where the user never counted the units: within an outer fold, or where the
+    groups are the model's own."""
     found = int(units.max()) + 1
-    if (most := found - spare) >= folds.count or (most >= 2 and _is_nested(design)):
+    uncounted = _is_nested(design) or (noun == "group" and design.spec.folds.method == "automatic")
+    if (most := found - spare) >= folds.count or (most >= 2 and uncounted):
         return min(most, folds.count)
     fewer = structs.replace(design.asked, folds=structs.replace(design.spec.folds, count=most))
     owner = "The model" if noun == "row" else f"“{folds.column}”"
@@ -159,7 +166,12 @@ def _at_random(design: Design, folds: Folds, units: Ints) -> Division:
     balanced: Floats | Ints | None = None
     how = " at random"
     if folds.method == "grouped":
-        balanced, how = np.bincount(units), f", grouped by “{folds.column}”"
+        by = (
+            f"“{folds.column}”"
+            if folds.column
+            else "the predictors’ values, as the rows are counts"
+        )
+        balanced, how = np.bincount(units), f", grouped by {by}"
     elif folds.method == "stratified":
         balanced, how = design.y, f", stratified by “{design.outcome_name}”"
     random, size = np.random.default_rng(folds.seed), int(units.max()) + 1

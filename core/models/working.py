@@ -1,15 +1,13 @@
 """One part of a joint model with the others held still, as weighted least squares."""
 
 from dataclasses import dataclass, replace
-from functools import singledispatch
 
 import numpy as np
 
 from core.arrays import Floats
-from core.cache import remembered
 from core.models import residuals
 from core.models.fit import Fit
-from core.models.joint import JointFit, PartFit, fields_of
+from core.models.joint import PartFit, fields_of
 from core.stats.least_squares import fixed_target, least_squares
 
 
@@ -30,30 +28,6 @@ def working_fit(part: PartFit, linear: Floats, information: Floats, slopes: Floa
     own["solution"] = replace(step, coefficients=part.solution.coefficients)
     pearson = slopes / np.where(roots > 0, roots, np.inf)
     return WorkingFit(**own, linear=linear, roots=roots, pearson=pearson)
-
-
-@singledispatch
-def working_parts(fit: JointFit) -> list[WorkingFit]:
-    """One for each part that has terms. Each kind of model knows its own expected information."""
-    raise NotImplementedError
-
-
-@residuals.leverage.register
-@remembered
-def _leverage(fit: JointFit) -> Floats:
-    """In the part where it is highest."""
-    highest: Floats = np.max([residuals.leverage(part) for part in working_parts(fit)], axis=0)
-    return highest
-
-
-@residuals.cooks_distance.register
-@remembered
-def _cooks_distance(fit: JointFit) -> Floats:
-    """Over the coefficients of all the parts."""
-    parts = working_parts(fit)
-    distances = [residuals.cooks_distance(part) for part in parts]
-    pooled: Floats = np.average(distances, axis=0, weights=[part.rank for part in parts])
-    return pooled
 
 
 residuals.linear_predictor.register(WorkingFit, lambda fit: fit.linear)

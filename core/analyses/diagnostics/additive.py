@@ -5,12 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from core.analyses.diagnostics import plots
-from core.analyses.diagnostics.choosing import appearance, further_plots
+from core.analyses.diagnostics import layout, plots
+from core.analyses.diagnostics.choosing import further_plots
 from core.analyses.diagnostics.counts import count_table
-from core.analyses.diagnostics.saving import saving_section
 from core.analyses.diagnostics.subject import Subject
-from core.analyses.diagnostics.verdicts import headline
 from core.analyses.diagnostics.verdicts.smooths import HIGH_CONCURVITY, additive_verdicts
 from core.explain.rootogram import rootogram
 from core.explain.sample import status
@@ -18,7 +16,7 @@ from core.explain.smooths import curve_fields
 from core.models.additive.checking import overlaps, rooms
 from core.models.additive.fit import AdditiveFit, additive
 from core.options import Model
-from core.report.blocks import Block, Field, Format, Table, Text
+from core.report.blocks import Block, Field, Format, Table
 from core.report.figures import Axis, Bars, Colour, Figure, Mark, Rule
 from core.report.formatting import fixed
 from core.study import Study
@@ -29,18 +27,9 @@ _MOST_BARS = 12
 _CONCURVITY = "The share of the fitted curve that the other terms could reproduce."
 
 
-def _first_screen(model: Model, study: Study) -> Iterator[Block]:
-    fit = additive(study.fit(model.spec))
-    subject, found = Subject(model, fit, study.data), additive_verdicts(fit, study.data)
-    if study.figures:
-        yield headline(fit, found)
-        yield from (
-            plot(subject) for plot in (plots.residual_plot, plots.qq_plot, plots.cooks_plot)
-        )
-        yield _concurvity_plot(fit)
-        yield appearance(subject)
-    yield Text("Verdicts", "heading")
-    yield from found
+def _first_plots(subject: Subject) -> Iterator[Block]:
+    yield from (plot(subject) for plot in (plots.residual_plot, plots.qq_plot, plots.cooks_plot))
+    yield _concurvity_plot(additive(subject.fit))
 
 
 def _further(model: Model, study: Study) -> Iterator[Block]:
@@ -48,11 +37,9 @@ def _further(model: Model, study: Study) -> Iterator[Block]:
     if not fit.separation:
         yield _curve_checks(fit)
     if study.figures:
-        yield from further_plots(Subject(model, fit, study.data))
+        yield from further_plots(Subject.of(model, study))
         yield from rootogram(fit)
     yield from count_table(fit)
-    if study.figures:
-        yield saving_section(fit, study)
 
 
 def _concurvity_plot(fit: AdditiveFit) -> Figure:
@@ -113,4 +100,8 @@ def _curve_checks(fit: AdditiveFit) -> Table:
     return Table("smooth_checks", "Checks of the curves", fields)
 
 
-PARTS = (_first_screen, _further)
+PARTS = (
+    layout.first_screen(lambda fit, data: additive_verdicts(additive(fit), data), _first_plots),
+    _further,
+    layout.saving,
+)

@@ -4,19 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from core.analyses.diagnostics import plots, residual_plots
-from core.analyses.diagnostics.choosing import appearance
-from core.analyses.diagnostics.saving import saving_section
+from core.analyses.diagnostics import layout, plots, residual_plots
 from core.analyses.diagnostics.subject import Subject
-from core.analyses.diagnostics.tables import collinearity_table
-from core.analyses.diagnostics.verdicts import headline
 from core.analyses.diagnostics.verdicts.serial import serial_verdicts
 from core.explain.sample import status
 from core.explain.serial import before_and_after
-from core.models.autoregressive.fitting import SerialFit, serial_fit
+from core.models.autoregressive.fitting import serial_fit
 from core.models.autoregressive.memory import memory_after, memory_before
 from core.options import Model
-from core.report.blocks import Block, Field, Format, Section, Table, Text
+from core.report.blocks import Block, Field, Format, Table, Text
 from core.study import Study
 
 __all__ = ["PARTS", "status"]
@@ -27,34 +23,15 @@ _WHICH = (
 )
 
 
-def _first_screen(model: Model, study: Study) -> Iterator[Block]:
+def _first_plots(subject: Subject) -> Iterator[Block]:
+    yield from before_and_after(serial_fit(subject.fit))
+    for plot in (plots.residual_plot, residual_plots.order_plot, plots.qq_plot, plots.cooks_plot):
+        yield plot(subject)
+    yield Text(_WHICH, "caption")
+
+
+def _checks(model: Model, study: Study) -> Iterator[Block]:
     fit = serial_fit(study.fit(model.spec))
-    subject, found = Subject(model, fit, study.data), serial_verdicts(fit, study.data)
-    if study.figures:
-        yield headline(fit, found)
-        yield from before_and_after(fit)
-        yield plots.residual_plot(subject)
-        yield residual_plots.order_plot(subject)
-        yield Text(_WHICH, "caption")
-        yield appearance(subject)
-    yield Text("Verdicts", "heading")
-    yield from found
-
-
-def _further(model: Model, study: Study) -> Iterator[Block]:
-    fit = serial_fit(study.fit(model.spec))
-    subject = Subject(model, fit, study.data)
-    if study.figures:
-        yield plots.qq_plot(subject)
-        yield plots.cooks_plot(subject)
-    yield _checks(fit)
-    if fit.spec.main.terms:
-        yield Section("Every term's VIF", [collinearity_table(fit)])
-    if study.figures:
-        yield saving_section(fit, study)
-
-
-def _checks(fit: SerialFit) -> Table:
     before, after = memory_before(fit).ljung_box(0), memory_after(fit).ljung_box(1)
     statistics, df, p_values = np.transpose([before, after])
     labels = ["Ljung-Box, before AR(1) errors", "Ljung-Box, after"]
@@ -66,7 +43,14 @@ def _checks(fit: SerialFit) -> Table:
         Field("p_value", "p", p_values, Format.P_VALUE, absent="The series are too short."),
     ]
     note = "A small p suggests that some bar of that plot is more than chance."
-    return Table("checks", "Tests of autocorrelation", fields, [note])
+    yield Table("checks", "Tests of autocorrelation", fields, [note])
 
 
-PARTS = (_first_screen, _further)
+PARTS = (
+    layout.first_screen(lambda fit, data: serial_verdicts(serial_fit(fit), data), _first_plots),
+    layout.more_plots(
+        "scale_location", "leverage", "column", "added_variable", "partial", "dfbetas"
+    ),
+    _checks,
+    *layout.CLOSING,
+)

@@ -4,21 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from core.analyses.diagnostics import plots
-from core.analyses.diagnostics.choosing import appearance, further_plots
-from core.analyses.diagnostics.saving import saving_section
+from core.analyses.diagnostics import layout, plots
 from core.analyses.diagnostics.subject import Subject
-from core.analyses.diagnostics.tables import collinearity_table
-from core.analyses.diagnostics.verdicts import headline
 from core.analyses.diagnostics.verdicts.groups import group_verdicts
 from core.explain.mixed.caterpillar import MOST_PLOTS, units_of
 from core.explain.sample import status
 from core.models.mixed.fit import MixedFit, mixed_fit
 from core.models.mixed.modes import Effect, effects_of, standardised
-from core.options import Model
-from core.report.blocks import Block, Section, Text
+from core.report.blocks import Block, Text
 from core.report.figures import Axis, Figure, Line, Points
-from core.study import Study
 
 __all__ = ["PARTS", "status"]
 
@@ -26,35 +20,18 @@ _WHICH = (
     "A fitted value includes the effects of the row’s own groups, and a residual is what those "
     "leave. With few rows in a group, residuals that rise gently with the fit are expected."
 )
-_ROW_PLOTS = ("scale_location", "column", "order")
 
 
-def _first_screen(model: Model, study: Study) -> Iterator[Block]:
-    fit = mixed_fit(study.fit(model.spec))
-    subject, found = Subject(model, fit, study.data), group_verdicts(fit, study.data)
-    if study.figures:
-        yield headline(fit, found)
-        yield plots.residual_plot(subject)
-        yield plots.qq_plot(subject)
-        varying = [effect for effect in effects_of(fit) if effect.varies][:MOST_PLOTS]
-        yield from (_group_qq(fit, each, place) for place, each in enumerate(varying))
-        yield plots.cooks_plot(subject)
-        if not len(varying) % 2:
-            yield plots.inflation_plot(subject)
-        yield Text(_WHICH, "caption")
-        yield appearance(subject)
-    yield Text("Verdicts", "heading")
-    yield from found
-
-
-def _further(model: Model, study: Study) -> Iterator[Block]:
-    fit = study.fit(model.spec)
-    if study.figures:
-        yield from further_plots(Subject(model, fit, study.data), _ROW_PLOTS)
-    if fit.spec.main.terms:
-        yield Section("Every term's VIF", [collinearity_table(fit)])
-    if study.figures:
-        yield saving_section(fit, study)
+def _first_plots(subject: Subject) -> Iterator[Block]:
+    fit = mixed_fit(subject.fit)
+    yield plots.residual_plot(subject)
+    yield plots.qq_plot(subject)
+    varying = [effect for effect in effects_of(fit) if effect.varies][:MOST_PLOTS]
+    yield from (_group_qq(fit, each, place) for place, each in enumerate(varying))
+    yield plots.cooks_plot(subject)
+    if not len(varying) % 2:
+        yield layout.overlap_plot(subject)
+    yield Text(_WHICH, "caption")
 
 
 def _group_qq(fit: MixedFit, effect: Effect, place: int) -> Figure:
@@ -77,4 +54,8 @@ def _group_qq(fit: MixedFit, effect: Effect, place: int) -> Figure:
     )
 
 
-PARTS = (_first_screen, _further)
+PARTS = (
+    layout.first_screen(lambda fit, data: group_verdicts(mixed_fit(fit), data), _first_plots),
+    layout.more_plots("scale_location", "column", "order", "partial", "dfbetas"),
+    *layout.CLOSING,
+)

@@ -4,23 +4,22 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from core.analyses.diagnostics import levels, plots
-from core.analyses.diagnostics.choosing import appearance
+from core.analyses.diagnostics import layout, levels, plots
 from core.analyses.diagnostics.subject import Subject
-from core.analyses.diagnostics.verdicts import headline
 from core.arrays import Floats
+from core.data.dataset import Dataset
 from core.explain.proportional import assumption_name, proportional_verdict
 from core.explain.sample import status
 from core.formula.terms import term_label, term_name
 from core.models.design.blueprint import Factor
+from core.models.fit import Fit
 from core.models.inference.wald import Estimates
 from core.models.levels.proportional import Splits, overall_check, splits, term_checks
 from core.models.ordinal import OrdinalFit, ordinal_fit
 from core.options import Model
-from core.report.blocks import Block, Field, Format, Table, Text
-from core.report.figures import Axis, Figure, Intervals, Line, Mark, Rule
+from core.report.blocks import Block, Field, Format, Notice, Table
+from core.report.figures import Axis, Figure, Intervals, Mark, Rule
 from core.report.formatting import percent
-from core.stats.smoother import smooth
 from core.study import Study
 
 __all__ = ["PARTS", "status"]
@@ -29,33 +28,31 @@ _MOST_SLOPES = 6
 _DODGE = 0.6
 
 
-def _first_screen(model: Model, study: Study) -> Iterator[Block]:
-    fit = ordinal_fit(study.fit(model.spec))
-    subject = Subject(model, fit, study.data)
-    found = levels.level_verdicts(fit, study.data, proportional_verdict(fit))
-    if study.figures:
-        yield headline(fit, found)
-        if separate := splits(fit):
-            yield _slope_plot(fit, separate, model.level)
-        yield _residual_plot(subject, fit)
-        yield levels.calibration_plot(fit)
-        yield plots.qq_plot(subject)
-        yield from levels.row_and_term_plots(subject, fit)
-        yield appearance(subject)
-    yield Text("Verdicts", "heading")
-    yield from found
-    if separate := splits(fit):
+def _verdicts(fit: Fit, data: Dataset) -> list[Notice]:
+    return levels.level_verdicts(fit, data, proportional_verdict(ordinal_fit(fit)))
+
+
+def _first_plots(subject: Subject) -> Iterator[Block]:
+    if separate := splits(fit := ordinal_fit(subject.fit)):
+        yield _slope_plot(fit, separate, subject.model.level)
+    yield from levels.first_plots(subject, _residual_plot, plots.qq_plot)
+
+
+def _checks(model: Model, study: Study) -> Iterator[Block]:
+    if separate := splits(fit := ordinal_fit(study.fit(model.spec))):
         yield _check_table(fit, separate)
 
 
-def _residual_plot(subject: Subject, fit: OrdinalFit) -> Figure:
-    x, y = fit.linear[0] - fit.solution.uncentred[0], subject.kind.values(fit)
+def _residual_plot(subject: Subject) -> Figure:
+    def place(fit: Fit) -> tuple[Floats, Floats]:
+        return ordinal_fit(fit).linear[0] - fit.solution.uncentred[0], subject.kind.values(fit)
+
     return Figure(
         "residuals_fitted",
         "Residuals against fitted",
         Axis("Sum of the terms"),
         Axis(subject.kind.title),
-        [Rule("y", 0.0), subject.points(x, y), Line(*smooth(x, y))],
+        [Rule("y", 0.0), *subject.scatter(place)],
         help="Quantile residuals form an even band around zero if the model is right. A curve "
         "means a missed bend, or the wrong link.",
     )
@@ -115,4 +112,4 @@ def _check_table(fit: OrdinalFit, found: Splits) -> Table:
     return Table("proportional_odds", f"{assumption_name(fit)}: Brant's test", fields, [note])
 
 
-PARTS = (_first_screen, levels.inflation_section)
+PARTS = (layout.first_screen(_verdicts, _first_plots), levels.more_plots, _checks, *levels.CLOSING)

@@ -1,6 +1,6 @@
 """Buttons that add a model's numbers to the table, each beside its own record."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 import numpy as np
@@ -26,7 +26,11 @@ _OF_ROWS_IN_USE: dict[str, tuple[str, Callable[[Fit], Floats]]] = {
 }
 
 
-def saving_section(fit: Fit, study: Study) -> Section:
+def saving_section(
+    fit: Fit, study: Study, names: Iterable[str] = tuple(_OF_ROWS_IN_USE)
+) -> Section:
+    """`names` are the usual numbers that hold for the kind of model. Its own follow."""
+
     def button(name: str, title: str, numbers: Callable[[], tuple[Ints, Floats]]) -> Button:
         def make() -> AddNumbers:
             rows, values = numbers()
@@ -42,15 +46,14 @@ def saving_section(fit: Fit, study: Study) -> Section:
     def in_use(values: Callable[[Fit], Floats]) -> tuple[Ints, Floats]:
         return fit.design.sample.positions, values(fit)
 
-    buttons = [
-        button(name, title, partial(in_use, values))
-        for name, (title, values) in (_OF_ROWS_IN_USE | own_columns(fit)).items()
-    ]
-    buttons.insert(1, button("predicted", "predictions", partial(_predictions, fit, study)))
-    words = (
-        "Each button adds a column, which keeps its numbers if the model changes. Predictions are "
-        "the fitted values, and also fill the rows that lack only the outcome."
-    )
+    offered = {name: _OF_ROWS_IN_USE[name] for name in names} | own_columns(fit)
+    buttons = [button(name, title, partial(in_use, x)) for name, (title, x) in offered.items()]
+    words = "Each button adds a column, which keeps its numbers if the model changes."
+    if "fitted" in offered:
+        buttons.insert(1, button("predicted", "predictions", partial(_predictions, fit, study)))
+        words += (
+            " Predictions are the fitted values, and also fill rows that lack only the outcome."
+        )
     return Section("Add to the data", [Text(words, "caption"), Controls(buttons, "saving")])
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from msgspec.structs import replace
@@ -20,6 +20,7 @@ from core.options.diagnostics import DiagnosticOptions
 from core.report.figures import Groups, Line, Mark, Points
 from core.stats.matrix import quadratic_form
 from core.stats.smoother import extremes, smooth
+from core.study import Study
 
 LABELLED = 3
 NO_RESIDUALS = "A perfect fit leaves no residuals."
@@ -36,6 +37,10 @@ class Subject:
     model: Model
     fit: Fit
     data: Dataset  # the whole table
+
+    @classmethod
+    def of(cls, model: Model, study: Study) -> Self:
+        return cls(model, study.fit(model.spec), study.data)
 
     @property
     def options(self) -> DiagnosticOptions:
@@ -61,6 +66,8 @@ class Subject:
             ResidualKind("deviance", "Deviance residual", residuals.deviance_residuals),
             ResidualKind("pearson", "Pearson residual", residuals.pearson_residuals),
         ]
+        if self.fit.family.has_levels and not self.fit.family.ordered:
+            del kinds[1:]  # without an order, they have no sign
         return {kind.name: kind for kind in kinds[not has_quantile_residuals(self.fit) :]}
 
     @property
@@ -112,8 +119,11 @@ class Subject:
         marks: list[Mark] = [self.points(x, y)]
         if smoothed:
             marks.append(Line(*smooth(x, y)))
-        if not self.absent and (excluded := at_excluded_rows(self.fit)):
-            rows = excluded.design.sample.positions
-            with np.errstate(all="ignore"):
-                marks.append(Points(*place(excluded), rows, "alert", "cross", name="Excluded"))
-        return marks
+        return [*marks, *self.crosses(place)]
+
+    def crosses(self, place: Callable[[Fit], tuple[Floats, Floats]]) -> list[Mark]:
+        if self.absent or not (excluded := at_excluded_rows(self.fit)):
+            return []
+        rows = excluded.design.sample.positions
+        with np.errstate(all="ignore"):
+            return [Points(*place(excluded), rows, "alert", "cross", name="Excluded")]

@@ -5,13 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.analyses.diagnostics import plots
-from core.analyses.diagnostics.choosing import appearance, further_plots
+from core.analyses.diagnostics import layout, plots
+from core.analyses.diagnostics.choosing import further_plots
 from core.analyses.diagnostics.counts import count_table
-from core.analyses.diagnostics.saving import saving_section
 from core.analyses.diagnostics.subject import Subject
 from core.analyses.diagnostics.tables import collinearity_table
-from core.analyses.diagnostics.verdicts import headline
 from core.analyses.diagnostics.verdicts.zeros import zeros_verdicts
 from core.explain.rootogram import rootogram
 from core.explain.sample import status
@@ -19,7 +17,7 @@ from core.models.zeros.checks import zeros_by_chance
 from core.models.zeros.fit import ZerosFit, zeros_fit
 from core.models.zeros.rows import working_fits
 from core.options import Model
-from core.report.blocks import Block, Section, Text
+from core.report.blocks import Block, Section
 from core.report.figures import Axis, Band, Figure, Line, Points
 from core.study import Study
 
@@ -31,24 +29,17 @@ _WHICH = (
 )
 
 
-def _first_screen(model: Model, study: Study) -> Iterator[Block]:
-    fit = zeros_fit(study.fit(model.spec))
-    subject, found = Subject(model, fit, study.data), zeros_verdicts(fit, study.data)
-    if study.figures:
-        yield headline(fit, found)
-        yield from rootogram(fit)
-        yield _zeros_plot(fit)
-        yield plots.residual_plot(subject)
-        yield plots.qq_plot(subject)
-        yield appearance(subject)
-    yield Text("Verdicts", "heading")
-    yield from found
+def _first_plots(subject: Subject) -> Iterator[Block]:
+    yield from rootogram(subject.fit)
+    yield _zeros_plot(zeros_fit(subject.fit))
+    yield plots.residual_plot(subject)
+    yield plots.qq_plot(subject)
 
 
 def _further(model: Model, study: Study) -> Iterator[Block]:
     fit = zeros_fit(study.fit(model.spec))
     if study.figures:
-        subject = Subject(model, fit, study.data)
+        subject = Subject.of(model, study)
         yield replace(plots.cooks_plot(subject), size="full")
         yield from further_plots(subject, _FURTHER)
     for table in count_table(fit):
@@ -61,9 +52,7 @@ def _further(model: Model, study: Study) -> Iterator[Block]:
         for part, (name, title) in zip(working_fits(fit), names, strict=True)
         if part.spec.main.terms
     ]:
-        yield Section("Every term's VIF", tables)
-    if study.figures:
-        yield saving_section(fit, study)
+        yield Section(layout.OVERLAP, tables)
 
 
 def _zeros_plot(fit: ZerosFit) -> Figure:
@@ -85,4 +74,8 @@ def _zeros_plot(fit: ZerosFit) -> Figure:
     )
 
 
-PARTS = (_first_screen, _further)
+PARTS = (
+    layout.first_screen(lambda fit, data: zeros_verdicts(zeros_fit(fit), data), _first_plots),
+    _further,
+    layout.saving,
+)

@@ -1,5 +1,7 @@
 """What each row contributes to one coefficient or one term."""
 
+from functools import singledispatch
+
 import numpy as np
 
 from core.arrays import Floats
@@ -7,6 +9,7 @@ from core.models import residuals
 from core.models.fit import Fit
 
 
+@singledispatch
 def unique_part(fit: Fit, column: int) -> Floats:
     """A column of the design less what the others explain of it, weighted like the residuals."""
     root = fit.solution.root
@@ -37,6 +40,7 @@ def terms_part(fit: Fit, terms: list[int]) -> Floats:
     return fit.design.matrix.times(coefficients)
 
 
+@singledispatch
 def working_residuals(fit: Fit) -> Floats:
     """On the scale of the linear predictor, where a separated row has none."""
     roots = residuals.root_working_weights(fit)

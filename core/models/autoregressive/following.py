@@ -7,6 +7,7 @@ from core.arrays import Floats
 from core.cache import remembered
 from core.explain.method import errors_used, method
 from core.models import residuals
+from core.models.assumptions import influence
 from core.models.autoregressive.fitting import SerialFit
 from core.models.inference.covariance import Covariance, covariance, model_covariance
 from core.models.inference.measures import Criteria, adjusted_r_squared, criteria, r_squared
@@ -66,9 +67,22 @@ def _no_r_squared(fit: SerialFit) -> float:
 @residuals.deviance_residuals.register
 @remembered
 def _new_part(fit: SerialFit) -> Floats:
+    left = residuals.residuals(fit)
+    return fit.best.whitening.of(left) if _has_own_rows(fit) else left
+
+
+def _has_own_rows(fit: SerialFit) -> bool:
     """Rows that the fit has not seen follow none, and so carry nothing over."""
-    own = fit.design.sample is fit.ordinary.design.sample
-    return fit.best.whitening.of(residuals.residuals(fit)) if own else residuals.residuals(fit)
+    return fit.design.sample is fit.ordinary.design.sample
+
+
+@influence.unique_part.register
+def _unique_part(fit: SerialFit, column: int) -> Floats:
+    plain = fit.whitened if _has_own_rows(fit) else replace(fit.whitened, design=fit.design)
+    return influence.unique_part(plain, column)
+
+
+influence.working_residuals.register(SerialFit, residuals.residuals)
 
 
 @residuals.leverage.register

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -11,9 +12,10 @@ import numpy as np
 from core.arrays import Floats
 from core.errors import UserError
 from core.models.design.building import Design, refuse_tiny_values
+from core.models.design.cases import counts_cases
 from core.models.fit import Fit
 from core.models.inference.joint import refitted_null_deviance
-from core.models.inference.measures import null_deviance
+from core.models.inference.measures import Criteria, criteria, null_deviance
 from core.models.joint import JointFit, fields_of, parts_of, plain_solution
 from core.report.formatting import counted, quoted
 from core.stats.glm.problem import NotConverged
@@ -51,6 +53,14 @@ def level_fit(fit: Fit) -> LevelFit:
 
 def level_totals(design: Design) -> Floats:
     return np.bincount(design.y.astype(np.intp), design.weights).astype(np.float64)
+
+
+@criteria.register
+def _criteria(fit: LevelFit) -> Criteria:
+    """BIC counts the cases that weights stand for, so a table of counts has that of its cases."""
+    value, count = fit.maximum.log_likelihood, fit.parameter_count
+    cases = level_totals(fit.design).sum() if counts_cases(fit.design) else fit.n
+    return Criteria(value, 2 * (count - value), count * math.log(cases) - 2 * value)
 
 
 @null_deviance.register

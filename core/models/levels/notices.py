@@ -39,14 +39,10 @@ def order_notice(fit: LevelFit) -> Notice:
     """Says the order that an ordinal model takes, and what that rests on."""
     column = whole_column(fit.design.outcome.learnt, fit.design.data)
     own = tuple(level for level in column.level_names if level in fit.levels)
-    grounds = "as chosen" if fit.spec.order else _GROUNDS.get(order_of(column, own)[1])
+    grounds = "as chosen" if fit.spec.order else _GROUNDS[order_of(column, own)[1]]
     order = f"The order of “{fit.design.outcome_name}” is {order_in_words(fit.levels)}"
     reverse = Button("Reverse it", replace(fit.asked, order=fit.levels[::-1]))
-    if grounds:
-        return Notice("level_order", f"{order}, {grounds}.", "info", [reverse])
-    message = f"{order}, as the file codes them. Codes need not be a ranking, so check it."
-    keep = Button("This order is right", replace(fit.asked, order=fit.levels))
-    return Notice("level_order", message, "warning", [keep, reverse])
+    return Notice("level_order", f"{order}, {grounds}.", "info", [reverse])
 
 
 def level_notices(fit: LevelFit) -> Iterator[Notice]:

@@ -4,20 +4,26 @@ A row's fitted value is the probability of its own level. Where the levels have 
 residual is positive if the row is higher than the model expects.
 """
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 from core.arrays import Floats
 from core.cache import remembered
 from core.models import residuals
 from core.models.assumptions.probe import Probe, probe_of
+from core.models.design.cases import counts_cases
+from core.models.fit import Fit
 from core.models.levels.fit import LevelFit
-from core.models.working import WorkingFit, working_fit, working_parts
+from core.models.row_columns import own_columns
+from core.models.working import WorkingFit, working_fit
+from core.stats.joint.influence import Influence, influence
 from core.stats.sweep import sweep
 
 _LEAST_CHANCE = 1e-300
 
 
-@working_parts.register
 @remembered
 def working_fits(fit: LevelFit) -> list[WorkingFit]:
     """One for each part that has the terms."""
@@ -80,3 +86,30 @@ def _deviance(fit: LevelFit) -> Floats:
 def _quantile(fit: LevelFit) -> Floats:
     below, above = _tails(fit)
     return residuals.from_tails(fit, lambda rows: (below[rows], above[rows]))
+
+
+@remembered
+def _influence(fit: LevelFit) -> Influence:
+    return influence(fit.joint, fit.maximum, one_case=counts_cases(fit.design))
+
+
+@residuals.leverage.register
+def _leverage(fit: LevelFit) -> Floats:
+    return _influence(fit).leverage
+
+
+@residuals.cooks_distance.register
+def _cooks_distance(fit: LevelFit) -> Floats:
+    return _influence(fit).shift / fit.parameter_count
+
+
+@own_columns.register
+def _chances(fit: LevelFit) -> dict[str, tuple[str, Callable[[Fit], Floats]]]:
+    def of_level(place: int, _: Fit) -> Floats:
+        chances: Floats = fit.probabilities[place]
+        return chances
+
+    return {
+        f"probability_{level}".replace(" ", "_"): (f"probability of {level}", partial(of_level, at))
+        for at, level in enumerate(fit.levels)
+    }

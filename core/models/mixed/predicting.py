@@ -1,15 +1,19 @@
 """What a mixed model's equation keeps of its groups."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from msgspec import structs
 
-from core.arrays import Floats
+from core.arrays import Floats, Ints
+from core.models.fit import Fit
 from core.models.mixed.fit import MixedFit, RandomEffects
 from core.models.predicting.equation import Equation, completed
 from core.models.predicting.groups import Groups, Tie
+from core.models.predicting.other_rows import at_rows, seen_from
 from core.models.predicting.packed import Packed
+from core.models.predicting.prediction import predict
 
 
 @completed.register
@@ -30,6 +34,15 @@ def _completed(fit: MixedFit, plain: Equation) -> Equation:
         for each in fit.random
     )
     return structs.replace(plain, groups=groups)
+
+
+@seen_from.register
+def _seen_from(fit: MixedFit, rows: Ints) -> Fit:
+    """A plain fit, in which the effects of each row's groups are an offset."""
+    design, found = at_rows(fit, rows).design, predict(fit, fit.design.data)
+    effects = (found.parts - found.population)[0, rows]
+    offset = effects if design.offset is None else effects + design.offset
+    return replace(fit.plain, design=replace(design, offset=offset), solution=fit.solution)
 
 
 def _ties(fit: MixedFit, inner: RandomEffects) -> Iterator[Tie]:

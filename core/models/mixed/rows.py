@@ -12,6 +12,7 @@ import numpy as np
 from core.arrays import Floats
 from core.cache import remembered
 from core.models import residuals
+from core.models.assumptions.influence import unique_part
 from core.models.design.blueprint import parameters
 from core.models.fit import Fit
 from core.models.mixed.fit import MixedFit, RandomEffects
@@ -22,11 +23,7 @@ from core.stats.matrix import Block
 @residuals.fitted.register
 @remembered
 def _fitted(fit: MixedFit) -> Floats:
-    parts = (
-        np.einsum("ij,ji->j", each.groups.values, each.modes[each.groups.codes])
-        for each in fit.random
-    )
-    return sum(parts, residuals.linear_predictor(fit))
+    return sum((_in_rows(each, each.modes) for each in fit.random), residuals.linear_predictor(fit))
 
 
 @residuals.leverage.register
@@ -56,6 +53,20 @@ def _studentised_residuals(fit: MixedFit) -> Floats:
     with np.errstate(all="ignore"):
         found: Floats = inner * np.sqrt((df - 1) / (df - inner**2))
     return np.where(np.isfinite(found), found, np.nan)
+
+
+@unique_part.register
+def _unique_part(fit: MixedFit, column: int) -> Floats:
+    """Less what the row's groups take up, too."""
+    weights = np.dot(fit.solution.root, fit.solution.root[column])
+    weights /= weights[column]
+    taken = (_in_rows(each, np.dot(each.leaning, weights)) for each in fit.random)
+    return sum(taken, fit.design.matrix.times(weights)) * residuals.root_working_weights(fit)
+
+
+def _in_rows(random: RandomEffects, effects: Floats) -> Floats:
+    found: Floats = np.einsum("ij,ji->j", random.groups.values, effects[random.groups.codes])
+    return found
 
 
 @own_columns.register

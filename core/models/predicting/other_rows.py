@@ -1,6 +1,7 @@
 """Rows that were excluded or held out, as seen from the fit that was made without them."""
 
 from dataclasses import replace
+from functools import singledispatch
 
 import numpy as np
 
@@ -23,9 +24,7 @@ def at_excluded_rows(fit: Fit) -> Fit | None:
     It serves for fitted values and residuals, and for nothing that sums over rows.
     """
     data = fit.design.data
-    if fit.separation or type(fit) is not Fit:  # other kinds keep more of their rows than a design
-        return None
-    if not any(omission.by_hand for omission in data.omissions):
+    if fit.separation or not any(omission.by_hand for omission in data.omissions):
         return None
     wanted = ~data.in_use()
     for omission in data.omissions:
@@ -36,7 +35,10 @@ def at_excluded_rows(fit: Fit) -> Fit | None:
     if not len(rows := np.flatnonzero(wanted)):
         return None
     with np.errstate(all="ignore"):
-        trial = at_rows(fit, rows)
+        rows = rows[np.isfinite(at_rows(fit, rows).design.y)]
+        if not len(rows):
+            return None
+        trial = seen_from(fit, rows)
         design = trial.design
         usable = np.isfinite(fit.distribution.unit_deviance(design.y, fitted(trial)))
         usable &= ~inestimable(fit, design.matrix)
@@ -44,7 +46,13 @@ def at_excluded_rows(fit: Fit) -> Fit | None:
         usable &= design.weights > 0
     if not usable.any():
         return None
-    return replace(at_rows(fit, rows[usable]), known_dispersion=dispersion(fit))
+    return replace(seen_from(fit, rows[usable]), known_dispersion=dispersion(fit))
+
+
+@singledispatch
+def seen_from(fit: Fit, rows: Ints) -> Fit:
+    """Gives the fitted values and residuals of other rows."""
+    return at_rows(fit, rows)
 
 
 def at_rows(fit: Fit, rows: Ints) -> Fit:

@@ -5,13 +5,12 @@ import numpy as np
 from core.arrays import Floats
 from core.cache import remembered
 from core.models import residuals
-from core.models.working import WorkingFit, working_fit, working_parts
+from core.models.working import WorkingFit, working_fit
 from core.models.zeros.fit import ZerosFit
 from core.stats.sweep import sweep
 from core.stats.zeros.mixtures import FARTHEST, thetas
 
 
-@working_parts.register
 @remembered
 def working_fits(fit: ZerosFit) -> list[WorkingFit]:
     """The count part's, then the zero part's."""
@@ -25,6 +24,24 @@ def working_fits(fit: ZerosFit) -> list[WorkingFit]:
 
     weights, slopes = np.concatenate(list(sweep(fit.n, 32, visit)), axis=-1)
     return list(map(working_fit, fit.parts, fit.linear, weights, slopes))
+
+
+@residuals.leverage.register
+@remembered
+def _leverage(fit: ZerosFit) -> Floats:
+    """In the part where it is highest."""
+    highest: Floats = np.max([residuals.leverage(part) for part in working_fits(fit)], axis=0)
+    return highest
+
+
+@residuals.cooks_distance.register
+@remembered
+def _cooks_distance(fit: ZerosFit) -> Floats:
+    """Over the coefficients of both parts."""
+    parts = working_fits(fit)
+    distances = [residuals.cooks_distance(part) for part in parts]
+    pooled: Floats = np.average(distances, axis=0, weights=[part.rank for part in parts])
+    return pooled
 
 
 @residuals.fitted.register

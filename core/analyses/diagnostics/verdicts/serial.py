@@ -34,7 +34,7 @@ def _memory_left(fit: SerialFit) -> Notice:
         return Notice("independence", message, "info", title="Autocorrelation is not checked")
     worst = int(np.nanargmax(abs(memory.scores)))
     size = float(memory.correlations[worst])
-    apart = step_in_words(fit, worst + 1) if fit.serial.chain.even else f"{worst + 1} rows"
+    apart = step_in_words(fit, worst + 1) if fit.serial.chain.even else f"{worst + 1} places"
     evidence = (
         f"The clearest correlation left is {fixed(size, Format.STATISTIC)}, between rows {apart} "
         f"apart (Ljung-Box {p_value(p)})."
