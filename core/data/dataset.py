@@ -43,7 +43,6 @@ class Column:
     ordered: bool = False
     stray: Mapping[int, str] = field(default_factory=dict)  # missing cells that held other text
     originals: Mapping[int, str] = field(default_factory=dict)  # what corrected cells once held
-    coded: bool = False  # the file set the order of the levels, and not by the alphabet
 
     @classmethod
     def of_numbers(cls, name: str, values: ArrayLike) -> Column:

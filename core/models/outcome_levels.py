@@ -20,8 +20,8 @@ from core.report.formatting import listed, quoted
 
 _GLANCE = 2000  # rows that are enough to tell most measurements from levels
 
-Grounds = Literal["numbers", "ranked", "names", "coded", "none"]
-"""What an order rests on. A file's codes need not be a ranking."""
+Grounds = Literal["numbers", "ranked", "names", "none"]
+"""What an order rests on. A file's codes are no grounds: they need not be a ranking."""
 
 
 @remembered
@@ -43,7 +43,7 @@ def order_of(column: Column, levels: tuple[str, ...]) -> tuple[tuple[str, ...], 
         return levels, "ranked"
     if evident:
         return evident, "names"
-    return levels, "coded" if column.coded else "none"
+    return levels, "none"
 
 
 def _is_alphabetical(levels: tuple[str, ...]) -> bool:

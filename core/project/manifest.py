@@ -35,7 +35,6 @@ class StoredColumn(Struct, frozen=True, omit_defaults=True):
     ordered: bool = False
     stray: dict[int, str] = {}
     originals: dict[int, str] = {}
-    coded: bool = False
 
     @classmethod
     def of(cls, column: Column) -> StoredColumn:
@@ -47,7 +46,6 @@ class StoredColumn(Struct, frozen=True, omit_defaults=True):
             column.ordered,
             {int(row): text for row, text in column.stray.items()},
             {int(row): text for row, text in column.originals.items()},
-            column.coded,
         )
 
 

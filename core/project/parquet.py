@@ -51,7 +51,7 @@ def read_cells(content: bytes, described: Sequence[StoredColumn]) -> Dataset:
         if any(not 0 <= row < len(cells) for row in (*stored.stray, *stored.originals)):
             raise ValueError(f"it has a note on a cell of “{stored.name}” that does not exist")
         column = replace(_column(stored, cells), label=stored.label, ordered=stored.ordered)
-        column = replace(column, stray=stored.stray, originals=stored.originals, coded=stored.coded)
+        column = replace(column, stray=stored.stray, originals=stored.originals)
         columns.append(column)
     return Dataset(tuple(columns))
 

@@ -115,9 +115,7 @@ def level_column(
         return _in_natural_order(column)
     order = np.argsort(pd.Index(cells.levels).get_indexer(column.levels), kind="stable")
     column = column.recoded(np.argsort(order), column.levels[order])
-    spellings = (column.levels, column.levels.str.lower())
-    coded = not any(names.is_monotonic_increasing for names in spellings)
-    return replace(column, ordered=cells.ordered, coded=coded)
+    return replace(column, ordered=cells.ordered)
 
 
 def _in_natural_order(column: Column) -> Column:

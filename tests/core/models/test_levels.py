@@ -266,19 +266,15 @@ def test_a_chosen_order_follows_renamed_and_merged_levels():
     )
 
 
-def test_a_files_own_codes_give_the_order_and_ask_to_be_checked(tmp_path, capsys):
+def test_a_files_own_codes_are_offered_as_the_order_and_never_assumed(tmp_path, capsys):
     coded, path = pd.Categorical(FRAME["mode"], ["car", "bike", "bus"]), tmp_path / "coded.parquet"
     FRAME.assign(mode=coded).to_parquet(path)
-    project = str(tmp_path / "coded.fitbench")
-    for command in (
-        ["fit", str(path), "mode ~ x", "--family", "ordinal", "--save", project],
-        ["report", project],
-    ):
-        assert main([*command, "--format", "json"]) == 0
-        found = {x["code"]: x for x in json.loads(capsys.readouterr().out)["notices"]}
-        assert "car < bike < bus, as the file codes" in found["level_order"]["message"]
-        assert found["level_order"]["severity"] == "warning"
-    assert main(["fit", str(FOLDER / "levels.csv"), "mode ~ x", "--family", "ordinal"]) != 0
+    assert main(["fit", str(path), "mode ~ x", "--family", "ordinal"]) == 1
+    assert "“car”, “bike” and “bus”" in capsys.readouterr().err
+    with pytest.raises(UserError) as asked:
+        fit_of(FRAME.assign(mode=coded), "mode ~ x", family="ordinal")
+    answers = {button.label: button.action for button in asked.value.remedies}
+    assert answers["They are in order as listed"].order == ("car", "bike", "bus")
 
 
 @pytest.mark.parametrize("link", ["probit", "cloglog"])
