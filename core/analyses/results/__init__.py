@@ -3,22 +3,18 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from core.analyses.results import framing
 from core.analyses.results.coefficient_plot import coefficient_plot, plot_controls
 from core.analyses.results.coefficients import coefficient_table
 from core.analyses.results.equation import equation
 from core.analyses.results.fitted_line import fitted_line, worked_line
-from core.analyses.results.hypothesis import hypothesis_test
-from core.analyses.results.standardised import standardised_table
 from core.analyses.results.summary import summary_table
 from core.analyses.results.terms import term_table
 from core.analyses.results.variation import anova_table, term_shares, variation_title
-from core.causal.matching import adjustment_notices
 from core.explain.calibration import calibration_plot
-from core.explain.degenerate import degeneracies
-from core.explain.filling import fill_section
 from core.explain.reading import coefficient_reading
 from core.explain.reading.overall import fit_reading, terms_reading
-from core.explain.sample import dropped_and_filled, replaced_references, sample_table, status
+from core.explain.sample import status
 from core.explain.selection import chosen_terms, search_section
 from core.models.fit import Fit
 from core.options import Model
@@ -50,10 +46,7 @@ def _fit(fit: Fit, model: Model) -> Iterator[Block]:
 def _answer(model: Model, study: Study) -> Iterator[Block]:
     fit = study.fit(model.spec)
     yield from chosen_terms(fit)
-    yield from degeneracies(fit)
-    yield from adjustment_notices(model.spec, study.related, study.data)
-    yield from replaced_references(fit.design)
-    yield from dropped_and_filled(fit.design)
+    yield from framing.notices(model, study)
     if len(fit.parameters) <= _SHORT_EQUATION:
         yield equation(fit)
     if _is_simple(fit):
@@ -99,20 +92,13 @@ def _detail(model: Model, study: Study) -> Iterator[Block]:
     fit = study.fit(model.spec)
     if fit.spec.main.terms:
         yield from _term_tests(fit, model)
-        if study.figures and not fit.link.gives_ratios:
-            plot = coefficient_plot(fit, model)
-            yield Section("Coefficient plot", [plot, *plot_controls(fit, model)])
-        yield Section("Standardised coefficients", [standardised_table(fit, model)])
         title = f"{variation_title(fit)}, and each term’s share"
         yield Section(title, [anova_table(fit), *term_shares(fit)])
-    if study.figures or model.results.hypothesis:
-        yield Section("Test a coefficient against a value", list(hypothesis_test(fit, model)))
+    yield from framing.coefficient_sections(model, study)
     if len(fit.parameters) > _SHORT_EQUATION:
         yield Section("The equation", [equation(fit)])
     yield from worked_line(fit)
-    yield from fill_section(fit.design)
-    if fit.n < fit.design.sample.total:
-        yield Section("Rows used and left out", [sample_table(fit.design.sample)])
+    yield from framing.row_sections(fit)
 
 
 PARTS = (_answer, _meaning, _whole, _detail)

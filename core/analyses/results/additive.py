@@ -3,18 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from core.analyses.results import framing
 from core.analyses.results.coefficient_plot import coefficient_plot
 from core.analyses.results.coefficients import coefficient_table
 from core.analyses.results.fitted_line import fitted_line
 from core.analyses.results.summary import summary_table
 from core.analyses.results.terms import term_table
-from core.causal.matching import adjustment_notices
 from core.explain.calibration import calibration_plot
-from core.explain.degenerate import degeneracies
-from core.explain.filling import fill_section
 from core.explain.reading import coefficient_reading
 from core.explain.reading.overall import fit_reading, terms_reading
-from core.explain.sample import dropped_and_filled, replaced_references, sample_table, status
+from core.explain.sample import status
 from core.explain.smooths import curve_figures, heights_table, smooth_table, straight_notices
 from core.models.additive.fit import AdditiveFit, additive
 from core.options import Model
@@ -32,11 +30,8 @@ _TESTS = (
 
 def _answer(model: Model, study: Study) -> Iterator[Block]:
     fit = additive(study.fit(model.spec))
-    yield from degeneracies(fit)
     yield from straight_notices(fit)
-    yield from adjustment_notices(model.spec, study.related, study.data)
-    yield from replaced_references(fit.design)
-    yield from dropped_and_filled(fit.design)
+    yield from framing.notices(model, study)
     yield _summary(fit)
     yield from fit_reading(fit, model.level)
     if study.figures:
@@ -55,9 +50,7 @@ def _detail(model: Model, study: Study) -> Iterator[Block]:
         yield Section("Coefficient plot", [coefficient_plot(fit, model)])
     if study.figures and fit.design.outcome.event is not None:
         yield Section("Calibration", [calibration_plot(fit, model.level)])
-    yield from fill_section(fit.design)
-    if fit.n < fit.design.sample.total:
-        yield Section("Rows used and left out", [sample_table(fit.design.sample)])
+    yield from framing.row_sections(fit)
 
 
 def _summary(fit: AdditiveFit) -> Table:

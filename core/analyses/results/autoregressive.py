@@ -3,20 +3,15 @@
 import math
 from collections.abc import Iterator
 
-from core.analyses.results.coefficient_plot import coefficient_plot, plot_controls
+from core.analyses.results import framing
 from core.analyses.results.coefficients import coefficient_table
 from core.analyses.results.equation import equation
 from core.analyses.results.fitted_line import fitted_line
-from core.analyses.results.hypothesis import hypothesis_test
-from core.analyses.results.standardised import standardised_table
 from core.analyses.results.summary import criteria_fields, overall_fields
 from core.analyses.results.terms import term_table
-from core.causal.matching import adjustment_notices
-from core.explain.degenerate import degeneracies
-from core.explain.filling import fill_section
 from core.explain.reading import coefficient_reading
 from core.explain.reading.overall import terms_reading
-from core.explain.sample import dropped_and_filled, replaced_references, sample_table, status
+from core.explain.sample import status
 from core.explain.serial import before_and_after, rho_reading, serial_notices
 from core.models.autoregressive.fitting import SerialFit, serial_fit
 from core.models.autoregressive.following import rho_limits, sigma, step_in_words
@@ -31,11 +26,8 @@ __all__ = ["PARTS", "status"]
 
 def _answer(model: Model, study: Study) -> Iterator[Block]:
     fit = serial_fit(study.fit(model.spec))
-    yield from degeneracies(fit)
     yield from serial_notices(fit, study.data)
-    yield from adjustment_notices(model.spec, study.related, study.data)
-    yield from replaced_references(fit.design)
-    yield from dropped_and_filled(fit.design)
+    yield from framing.notices(model, study)
     yield _summary(fit, model.level)
     yield rho_reading(fit, model.level)
     yield coefficient_table(fit, model)
@@ -50,17 +42,10 @@ def _detail(model: Model, study: Study) -> Iterator[Block]:
     if fit.spec.main.terms:
         yield term_table(fit)
         yield from terms_reading(fit, model.level)
-        if study.figures:
-            plot = coefficient_plot(fit, model)
-            yield Section("Coefficient plot", [plot, *plot_controls(fit, model)])
-        yield Section("Standardised coefficients", [standardised_table(fit, model)])
     yield Section("What AR(1) errors changed", [_changes(fit)])
-    if study.figures or model.results.hypothesis:
-        yield Section("Test a coefficient against a value", list(hypothesis_test(fit, model)))
+    yield from framing.coefficient_sections(model, study)
     yield Section("The equation", [equation(fit)])
-    yield from fill_section(fit.design)
-    if fit.n < fit.design.sample.total:
-        yield Section("Rows used and left out", [sample_table(fit.design.sample)])
+    yield from framing.row_sections(fit)
 
 
 def _summary(fit: SerialFit, level: float) -> Table:

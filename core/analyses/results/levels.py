@@ -6,23 +6,18 @@ from dataclasses import replace
 import numpy as np
 from msgspec import structs
 
+from core.analyses.results import framing
 from core.analyses.results.coefficients import coefficient_table
 from core.analyses.results.summary import summary_table
 from core.analyses.results.terms import term_table
-from core.causal.matching import adjustment_notices
-from core.explain.degenerate import degeneracies
 from core.explain.effects.curves import Subject
 from core.explain.effects.figures import figures
-from core.explain.filling import fill_section
 from core.explain.method import method
 from core.explain.reading.levels import level_reading
 from core.explain.reading.overall import fit_reading, terms_reading
 from core.explain.sample import (
-    dropped_and_filled,
     reference_levels,
-    replaced_references,
     rows_used,
-    sample_table,
 )
 from core.models.fit import Fit
 from core.models.levels import LevelFit, level_fit, level_totals
@@ -31,13 +26,6 @@ from core.report.blocks import Block, Field, Format, Section, Table, Text
 from core.study import Study
 
 _MOST_PLOTS = 4
-
-
-def notices(fit: LevelFit, model: Model, study: Study) -> Iterator[Block]:
-    yield from degeneracies(fit)
-    yield from adjustment_notices(model.spec, study.related, study.data)
-    yield from replaced_references(fit.design)
-    yield from dropped_and_filled(fit.design)
 
 
 def equation_table(fit: LevelFit, equation: Fit, model: Model) -> Table:
@@ -68,9 +56,7 @@ def detail(model: Model, study: Study) -> Iterator[Block]:
         yield term_table(fit)
         yield from terms_reading(fit, model.level)
     yield Section("The outcome’s levels", [_level_table(fit)])
-    yield from fill_section(fit.design)
-    if fit.n < fit.design.sample.total:
-        yield Section("Rows used and left out", [sample_table(fit.design.sample)])
+    yield from framing.row_sections(fit)
 
 
 def _level_table(fit: LevelFit) -> Table:

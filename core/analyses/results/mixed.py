@@ -3,21 +3,16 @@
 import math
 from collections.abc import Iterator
 
-from core.analyses.results.coefficient_plot import coefficient_plot, plot_controls
+from core.analyses.results import framing
 from core.analyses.results.coefficients import coefficient_table
 from core.analyses.results.equation import equation
-from core.analyses.results.hypothesis import hypothesis_test
-from core.analyses.results.standardised import standardised_table
 from core.analyses.results.summary import criteria_fields
 from core.analyses.results.terms import term_table
-from core.causal.matching import adjustment_notices
-from core.explain.degenerate import degeneracies
-from core.explain.filling import fill_section
 from core.explain.mixed import variances
 from core.explain.mixed.caterpillar import caterpillars, effects_table
 from core.explain.reading import coefficient_reading
 from core.explain.reading.overall import terms_reading
-from core.explain.sample import dropped_and_filled, replaced_references, sample_table, status
+from core.explain.sample import status
 from core.models.inference.hypotheses import overall_test
 from core.models.mixed.components import shares
 from core.models.mixed.fit import MixedFit, mixed_fit
@@ -30,10 +25,7 @@ __all__ = ["PARTS", "status"]
 
 def _answer(model: Model, study: Study) -> Iterator[Block]:
     fit = mixed_fit(study.fit(model.spec))
-    yield from degeneracies(fit)
-    yield from adjustment_notices(model.spec, study.related, study.data)
-    yield from replaced_references(fit.design)
-    yield from dropped_and_filled(fit.design)
+    yield from framing.notices(model, study)
     yield _summary(fit)
     yield coefficient_table(fit, model)
 
@@ -54,18 +46,10 @@ def _meaning(model: Model, study: Study) -> Iterator[Block]:
 def _detail(model: Model, study: Study) -> Iterator[Block]:
     fit = mixed_fit(study.fit(model.spec))
     yield Section("Each group’s own effect", [effects_table(fit, model.level)])
-    if fit.spec.main.terms:
-        if study.figures:
-            plot = coefficient_plot(fit, model)
-            yield Section("Coefficient plot", [plot, *plot_controls(fit, model)])
-        yield Section("Standardised coefficients", [standardised_table(fit, model)])
-    if study.figures or model.results.hypothesis:
-        yield Section("Test a coefficient against a value", list(hypothesis_test(fit, model)))
+    yield from framing.coefficient_sections(model, study)
     average = Text("This is for an average group. Each group adds its own effects.", "caption")
     yield Section("The equation", [equation(fit), average])
-    yield from fill_section(fit.design)
-    if fit.n < fit.design.sample.total:
-        yield Section("Rows used and left out", [sample_table(fit.design.sample)])
+    yield from framing.row_sections(fit)
 
 
 def _refitted(model: Model, study: Study) -> Iterator[Block]:

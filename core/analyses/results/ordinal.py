@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from core.analyses.results.levels import detail, equation_table, meaning, notices
+from core.analyses.results import framing
+from core.analyses.results.levels import detail, equation_table, meaning
 from core.explain.proportional import proportional_verdict
 from core.explain.sample import status
 from core.explain.separation import UNBOUNDED
@@ -19,7 +20,7 @@ __all__ = ["PARTS", "status"]
 def _answer(model: Model, study: Study) -> Iterator[Block]:
     fit = ordinal_fit(study.fit(model.spec))
     yield order_notice(fit)
-    yield from notices(fit, model, study)
+    yield from framing.notices(model, study)
     if fit.spec.main.terms:
         yield equation_table(fit, slopes(fit), model)
 

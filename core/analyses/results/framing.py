@@ -1,0 +1,40 @@
+"""The notices that open the Results tab, and the folded sections that end it, for any model."""
+
+from collections.abc import Iterator
+
+from core.analyses.results.coefficient_plot import coefficient_plot, plot_controls
+from core.analyses.results.hypothesis import hypothesis_test
+from core.analyses.results.standardised import standardised_table
+from core.causal.matching import adjustment_notices
+from core.explain.degenerate import degeneracies
+from core.explain.filling import fill_section
+from core.explain.sample import dropped_and_filled, replaced_references, sample_table
+from core.models.fit import Fit
+from core.options import Model
+from core.report.blocks import Block, Section
+from core.study import Study
+
+
+def notices(model: Model, study: Study) -> Iterator[Block]:
+    fit = study.fit(model.spec)
+    yield from degeneracies(fit)
+    yield from adjustment_notices(model.spec, study.related, study.data)
+    yield from replaced_references(fit.design)
+    yield from dropped_and_filled(fit.design)
+
+
+def coefficient_sections(model: Model, study: Study) -> Iterator[Block]:
+    fit = study.fit(model.spec)
+    if fit.spec.main.terms:
+        if study.figures and not fit.link.gives_ratios:  # ratios are plotted with the answer
+            plot = coefficient_plot(fit, model)
+            yield Section("Coefficient plot", [plot, *plot_controls(fit, model)])
+        yield Section("Standardised coefficients", [standardised_table(fit, model)])
+    if study.figures or model.results.hypothesis:
+        yield Section("Test a coefficient against a value", list(hypothesis_test(fit, model)))
+
+
+def row_sections(fit: Fit) -> Iterator[Block]:
+    yield from fill_section(fit.design)
+    if fit.n < fit.design.sample.total:
+        yield Section("Rows used and left out", [sample_table(fit.design.sample)])
