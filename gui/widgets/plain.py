@@ -43,8 +43,10 @@ def shortened(text: str, most: int = 60) -> str:
 class ElidedLabel(QLabel):
     """One line of plain text that gives way when room is short, and is whole in its tooltip."""
 
-    def __init__(self, text: str = "", role: str = "") -> None:
+    def __init__(self, text: str = "", role: str = "", *, is_name: bool = False) -> None:
+        """A name loses its middle, as long ones often differ only at the end."""
         super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self._cut = Qt.TextElideMode.ElideMiddle if is_name else Qt.TextElideMode.ElideRight
         self.setProperty("role", role)
         self.setText(text)
 
@@ -57,8 +59,6 @@ class ElidedLabel(QLabel):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         room = self.contentsRect()
-        text = self.fontMetrics().elidedText(
-            self.text(), Qt.TextElideMode.ElideRight, room.width() + 1
-        )
+        text = self.fontMetrics().elidedText(self.text(), self._cut, room.width() + 1)
         with QPainter(self) as painter:
             painter.drawText(room, self.alignment(), text)

@@ -10,7 +10,7 @@ from core.report.blocks import Notice
 from core.report.controls import NewAnalysis
 from gui.widgets.plots.plot import Plot
 from tests.core.models.test_predicting import FOLDER, NEW, SPECS, R
-from tests.gui.using import click, open_view, pick_file, when_a_dialog_opens
+from tests.gui.using import click, open_view, pick_file
 from tests.modelling import simulated, spec_of
 
 FORMULA = "y ~ a * h + b"
@@ -140,8 +140,8 @@ def test_one_level_can_be_shown_alone_and_a_frozen_model_scores_them_all(
     click(pane, "Freeze this model")
     settle()
     NEW.assign(grade=["g1", "g4", "g3"]).to_csv(tmp_path / "new.csv", index=False)
-    when_a_dialog_opens(lambda: pick_file(tmp_path / "new.csv"))
     click(pane, "Score a file…")
+    pick_file(tmp_path / "new.csv")
     settle()
     assert list(pane.report.table("predictions")["prediction"]) == R["ordinal"]["likeliest"]
     open_view(window.workspace.analyses, "History")

@@ -15,7 +15,7 @@ from core.report.figures import Figure
 from resources.examples import LATER_PATIENTS
 from tests.gui.panes.builder.conftest import User
 from tests.gui.test_penalty import HOSPITAL, open_tab
-from tests.gui.using import click, pick_file, press, when_a_dialog_opens
+from tests.gui.using import click, pick_file, press
 
 SPRING, AUTUMN = LATER_PATIENTS
 PREDICTORS = ["age", "prior_admissions", "medications", "length_of_stay", "diagnosis"]
@@ -69,10 +69,6 @@ class Analyst:
         if path:
             pick_file(path)
         self.settle()
-
-    def score(self, label, path):
-        when_a_dialog_opens(lambda: pick_file(path))
-        self.click(label)
 
 
 def peer(training, strength):
@@ -143,7 +139,7 @@ def test_a_hospital_predicts_readmission_and_watches_its_model(
     analyst.click("Export as a project without rows…", tmp_path / "shared")
 
     analyst.tab("Scores")
-    analyst.score("Score a file…", SPRING)
+    analyst.click("Score a file…", SPRING)
     scores = analyst.pane.report.table("predictions")
     np.testing.assert_allclose(scores["prediction"], risk(spring), atol=1e-4)
     assert "drift" not in analyst.notices
@@ -154,7 +150,7 @@ def test_a_hospital_predicts_readmission_and_watches_its_model(
 
     analyst.tab("Performance")
     analyst.choose("Decisions taken", "called")
-    analyst.score("Score another file…", AUTUMN)
+    analyst.click("Score another file…", AUTUMN)
     overridden = (risk(autumn) >= threshold) != (autumn.called == "Yes")
     assert f"{overridden.sum()} of 300 decisions" in analyst.words
     analyst.tab("Drift")
@@ -178,7 +174,7 @@ def test_a_hospital_predicts_readmission_and_watches_its_model(
     settle()
     assert window.state.data.row_count == 0
     assert "“prior_admissions”" in analyst.words
-    analyst.score("Score a file…", AUTUMN)
+    analyst.click("Score a file…", AUTUMN)
     shared = analyst.pane.report.table("predictions")["prediction"]
     np.testing.assert_allclose(shared, risk(autumn), atol=1e-4)
 
@@ -189,7 +185,7 @@ def test_mistakes_lose_nothing_and_the_record_outlives_a_crash(analyst, window, 
     analyst.tab("Model card")
     analyst.click("Freeze this model")
     pd.read_csv(SPRING).drop(columns="age").to_csv(tmp_path / "short.csv", index=False)
-    analyst.score("Score a file…", tmp_path / "short.csv")
+    analyst.click("Score a file…", tmp_path / "short.csv")
     assert "no column “age”" in errors.pop()
     assert not window.state.document.record.runs
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QPointF, QRect, QRectF, QSize
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 
 from core.report.figures import Axis, Figure, Tiles
@@ -11,6 +11,7 @@ from core.report.raster import Frame
 from core.report.scene import Scene, Span
 from core.report.ticks import Tick, ticks, ticks_side_by_side
 from gui.theme import GAP, TIGHT, scaled, theme
+from gui.widgets.eliding import told_apart
 from gui.widgets.plots.legend import paint_keys, place_keys
 from gui.widgets.plots.style import LEFT, RIGHT, tint, write, write_turned
 from gui.widgets.report.parts import figure_font
@@ -74,10 +75,9 @@ class Axes:
             else min(height // scaled(26), 9)
         )
         longest = int(0.35 * size.width()) if figure.y.categories else size.width()
-        self.y_ticks = [
-            (at, self._metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, longest))
-            for at, text in ticks(figure.y, y_span[0], y_span[1], most)
-        ]
+        whole = ticks(figure.y, y_span[0], y_span[1], most)
+        short = told_apart((text for _, text in whole), self._metrics, longest)
+        self.y_ticks = [(at, short[text]) for at, text in whole]
         least = 18 if figure.size == "small" else 26
         left = max([least, *(advance(text) for _, text in self.y_ticks)]) + GAP
         left += (line + TIGHT) * bool(figure.y.label)

@@ -4,11 +4,10 @@ from collections.abc import Callable, Hashable
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QSize, Qt, QTimer
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
-    QFileDialog,
     QLineEdit,
     QListWidget,
     QListWidgetItem,
@@ -31,16 +30,17 @@ from core.report.controls import (
     Toggle,
 )
 from core.report.formatting import listed
-from gui.dialogs.files import remember_folder, usual_folder
+from gui.dialogs.files import ask_to_open
 from gui.icons import icon
 from gui.theme import GAP, MARGIN, TIGHT, scaled, set_role
+from gui.widgets.eliding import ElidedComboBox
 from gui.widgets.flow_layout import FlowLayout
 from gui.widgets.layouts import column, row
-from gui.widgets.plain import plain_label, plain_tooltip
+from gui.widgets.plain import ElidedLabel, plain_label, plain_tooltip
 from gui.widgets.report.context import Context
 from gui.widgets.report.parts import arrange, numbered, paragraph, set_caption
 
-_WIDEST = 240
+_WIDEST, _WIDEST_LABEL = 240, 300
 _MOST_LISTED = 12
 _TYPING_PAUSE_MS = 500
 
@@ -52,14 +52,20 @@ class _ControlView(QWidget):
         super().__init__()
         self.context = context
         self.control: Any = None
+        self._caption: ElidedLabel | None = None
         layout = row(self, field, spacing=TIGHT + 2)
         if label:
-            layout.insertWidget(0, plain_label(label, "muted"))
+            caption = ElidedLabel(label, "muted", is_name=True)
+            caption.setMaximumWidth(scaled(_WIDEST_LABEL))
+            layout.insertWidget(0, caption)
+            self._caption = caption
             field.setAccessibleName(label)
 
     def display(self, control: Any) -> None:
         self.control = control
         self.setToolTip(plain_tooltip(getattr(control, "help", "")))
+        if (caption := self._caption) and caption.sizeHint().width() <= caption.maximumWidth():
+            caption.setToolTip("")  # it is whole, so the help shows there too
         self.refresh()
 
     def refresh(self) -> None:
@@ -92,15 +98,14 @@ class ButtonView(_ControlView):
 class FileInputView(ButtonView):
     def refresh(self) -> None:
         self.field.setIcon(icon("open"))
+        self.field.setIconSize(QSize(24, 16))  # the spare width parts icon from caption
 
     def _act(self) -> None:
-        from core.data.reading import SUFFIXES
+        title = self.control.label.removesuffix("…")
+        ask_to_open(self, title, self._open, projects=False)
 
-        kinds = f"Data files ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
-        folder = str(usual_folder())
-        if path := QFileDialog.getOpenFileName(self, self.control.label, folder, kinds)[0]:
-            remember_folder(Path(path))
-            self.change(self.control.chosen, path)
+    def _open(self, path: Path) -> None:
+        self.change(self.control.chosen, str(path))
 
 
 class ToggleView(_ControlView):
@@ -119,7 +124,7 @@ class ToggleView(_ControlView):
 
 class ChoiceView(_ControlView):
     def __init__(self, context: Context, label: str) -> None:
-        self.field = QComboBox()
+        self.field = ElidedComboBox()
         super().__init__(context, self.field, label)
         self._options: list[tuple[str, str]] = []
         self.field.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)

@@ -81,6 +81,9 @@ def numbered(kinds: Iterable[object]) -> list[Hashable]:
 
 
 def discard(widget: QWidget) -> None:
+    focused, parent = widget.window().focusWidget(), widget.parentWidget()
+    if focused and parent and widget.isAncestorOf(focused):
+        parent.setFocus()  # Qt would pass it to some other control, and scroll the page to that
     widget.hide()
     widget.setParent(None)
     widget.deleteLater()

@@ -1,7 +1,17 @@
 """A table of one row, painted as headings over their values."""
 
+from itertools import accumulate
+
 from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetrics,
+    QHelpEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+)
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from core.report.blocks import Table
@@ -12,7 +22,8 @@ from gui.widgets.report.context import Context
 from gui.widgets.report.parts import figure_font
 from gui.widgets.report.table_layout import PADDING, FieldSketch, sketch
 
-_SPACING = 26
+_SPACING, _LEAST_SPACING = 26, 14
+_MARGIN = PADDING + 4
 
 
 class RecordBody(QWidget):
@@ -20,12 +31,13 @@ class RecordBody(QWidget):
         super().__init__()
         self._context = context
         self.table = table
-        self._fonts = figure_font(self.font(), -1), figure_font(self.font(), 2)
+        self._entries: list[FieldSketch] = []
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def display(self, table: Table) -> None:
         self.table = table
         entries = [entry for entry in sketch(table).fields if entry.field.cells[0] is not None]
+        self._entries = entries
         self.setAccessibleDescription("; ".join(": ".join(_texts(entry)) for entry in entries))
         self.updateGeometry()
         self.update()
@@ -58,10 +70,10 @@ class RecordBody(QWidget):
                 self._context.choose_cell(self.table, action)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours = theme.colours
+        colours, fonts = theme.colours, self._fonts(self.width())
         styles = [
-            (self._fonts[0], colours.muted, Qt.AlignmentFlag.AlignTop),
-            (self._fonts[1], colours.text, Qt.AlignmentFlag.AlignBottom),
+            (fonts[0], colours.muted, Qt.AlignmentFlag.AlignTop),
+            (fonts[1], colours.text, Qt.AlignmentFlag.AlignBottom),
         ]
         with QPainter(self) as painter:
             painter.setPen(Qt.PenStyle.NoPen)
@@ -81,21 +93,43 @@ class RecordBody(QWidget):
         places = self._places(self.width())
         return next((entry for entry, place in places if place.contains(point)), None)
 
+    def _fonts(self, width: int) -> tuple[QFont, QFont]:
+        """For headings and values. The values are smaller if that keeps them on one line."""
+        large, small = ((figure_font(self.font(), -1), figure_font(self.font(), x)) for x in (2, 0))
+        fits = [_fits(self._widths(fonts), width - 2 * _MARGIN) for fonts in (large, small)]
+        return small if fits == [False, True] else large
+
+    def _widths(self, fonts: tuple[QFont, QFont]) -> list[int]:
+        above, below = (QFontMetrics(font).horizontalAdvance for font in fonts)
+        texts = map(_texts, self._entries)
+        return [max(above(heading), below(value)) + 2 for heading, value in texts]
+
     def _places(self, width: int) -> list[tuple[FieldSketch, QRect]]:
-        above, below = map(QFontMetrics, self._fonts)
-        height, margin = above.height() + below.height() + 2, PADDING + 4
-        places, left, top = [], margin, GAP
-        for entry in sketch(self.table).fields:
-            if entry.field.cells[0] is None:
-                continue
-            heading, value = _texts(entry)
-            needed = max(above.horizontalAdvance(heading), below.horizontalAdvance(value)) + 2
-            needed = min(needed, width - 2 * margin)
-            if left + needed > width - margin:
-                left, top = margin, top + height + GAP
-            places.append((entry, QRect(left, top, needed, height)))
-            left += needed + _SPACING
+        fonts, room = self._fonts(width), width - 2 * _MARGIN
+        height = sum(QFontMetrics(font).height() for font in fonts) + 2
+        columns = _columns(self._widths(fonts), room)
+        gap = min((room - sum(columns)) // max(len(columns) - 1, 1), _SPACING)
+        lefts = list(accumulate((each + gap for each in columns), initial=_MARGIN))
+        places = []
+        for index, entry in enumerate(self._entries):
+            line, at = divmod(index, len(columns))
+            places.append(
+                (entry, QRect(lefts[at], GAP + line * (height + GAP), columns[at], height))
+            )
         return places
+
+
+def _fits(widths: list[int], room: int) -> bool:
+    return sum(widths) + _LEAST_SPACING * (len(widths) - 1) <= room
+
+
+def _columns(widths: list[int], room: int) -> list[int]:
+    """Those of the fewest lines that fit. The lines share the entries evenly."""
+    for lines in range(1, len(widths)):
+        count = -(-len(widths) // lines)
+        if _fits(columns := [max(widths[at::count]) for at in range(count)], room):
+            return columns
+    return [min(max(widths, default=0), room)]
 
 
 def _texts(entry: FieldSketch) -> tuple[str, str]:

@@ -15,7 +15,7 @@ from gui.icons import icon
 from gui.theme import GAP, TIGHT
 from gui.widgets.layouts import column, row
 from gui.widgets.menus import offer_actions
-from gui.widgets.plain import plain_label
+from gui.widgets.plain import ElidedLabel, plain_label
 from gui.widgets.report.context import Context
 from gui.widgets.report.parts import paragraph, tool_button
 from gui.widgets.report.plain_table import show_plain_table
@@ -29,8 +29,7 @@ class TableView(QWidget):
         super().__init__()
         self._context = context
         self.body = (RecordBody if table.record else TableBody)(context, table)
-        self._title = plain_label(role="heading")
-        self._title.setMinimumWidth(1)
+        self._title = ElidedLabel(role="heading", is_name=True)
         self._count = plain_label(role="caption")
         self._notes = paragraph(role="caption")
         self.copy_button = tool_button("copy", "Copy this table", self._copy)

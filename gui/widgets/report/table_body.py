@@ -21,6 +21,7 @@ from core.report.blocks import Table
 from core.report.controls import Action
 from core.report.formatting import ABSENT, counted, why_absent
 from gui.theme import theme
+from gui.widgets.eliding import told_apart
 from gui.widgets.plain import plain_tooltip
 from gui.widgets.report.context import Context
 from gui.widgets.report.parts import figure_font
@@ -170,11 +171,15 @@ class TableBody(QAbstractScrollArea):
         painter.drawText(self.cell_rect(_HEADING, index), align, heading)
         painter.setFont(self._font)
         metrics = QFontMetricsF(self._font)
+        short = {}
+        if column.is_text:
+            texts = (self._text(row, column) for row in self._rows_in_view)
+            short = told_apart(texts, painter.fontMetrics(), column.width)
         for row in rows:
             text, rect = self._text(row, column), QRectF(self.cell_rect(row, index))
             painter.setPen(muted if text == ABSENT else plain)
             if column.is_text:
-                text = metrics.elidedText(text, _ELIDE, column.width)
+                text = short[text]
             else:
                 whole = metrics.horizontalAdvance(column.format.whole_part(text))
                 rect.moveLeft(rect.left() + max(column.width - column.fraction - whole, -PADDING))
@@ -192,6 +197,11 @@ class TableBody(QAbstractScrollArea):
     def _shown_rows(self) -> int:
         count = self.table.row_count
         return count if count <= MOST_ROWS_UNSCROLLED else _SCROLLED_ROWS
+
+    @property
+    def _rows_in_view(self) -> range:
+        first = self.verticalScrollBar().value()
+        return range(first, first + self._shown_rows)
 
     @property
     def _frozen_width(self) -> int:

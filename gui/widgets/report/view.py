@@ -80,6 +80,9 @@ class ReportView(QStackedWidget):
         # Always there, or its coming and going would lay every block out twice.
         self.page.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.page.viewport().installEventFilter(self)
+        bar = self.page.verticalScrollBar()
+        bar.setEnabled(False)  # which hides its handle
+        bar.rangeChanged.connect(self._offer_scrolling)
         self._more.hide()
         self.setProperty("role", "surface")
         self.addWidget(self.page)
@@ -150,6 +153,9 @@ class ReportView(QStackedWidget):
             else:
                 self.context.page_resized.emit()
         return False
+
+    def _offer_scrolling(self, _least: int, most: int) -> None:
+        self.page.verticalScrollBar().setEnabled(most > 0)
 
     def _admit_delay(self) -> None:
         if self._partial:

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QFileDialog, QLabel, QLineEdit
+from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QLabel, QLineEdit
 
 from core.errors import UserError
 from core.options import Model
@@ -24,7 +24,7 @@ from tests.gui.reports import (
     scatter,
     turn_wheel,
 )
-from tests.gui.using import click
+from tests.gui.using import click, pick_file
 
 
 def words(view):
@@ -75,7 +75,7 @@ def test_scroll_folds_focus_and_typing_survive_a_refresh(page):
     assert (QApplication.focusWidget(), field.text()) == (field, "0.959")
 
 
-def test_every_control_acts(page, monkeypatch):
+def test_every_control_acts(page, tmp_path):
     view = page(every_block())
     QTest.keyClick(view.findChild(QComboBox), Qt.Key.Key_Down)
     assert analysis(view).level == 0.7
@@ -86,8 +86,9 @@ def test_every_control_acts(page, monkeypatch):
         QTest.mouseClick(choices.list.viewport(), LEFT, pos=box.topLeft() + QPoint(9, 8))
         assert analysis(view).level == level
     QApplication.activePopupWidget().close()
-    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: ("new.csv", ""))
+    (tmp_path / "new.csv").touch()
     click(view, "Open new rows…")
+    pick_file(tmp_path / "new.csv")
     assert analysis(view).level == 0.6
 
 
