@@ -10,7 +10,7 @@ from core.cache import remembered
 from core.data.cells import date_text
 from core.data.dataset import Column, Dataset, Kind
 from core.data.steps.aside import without_test_rows
-from core.report.formatting import counted, listed, number
+from core.report.formatting import counted, cut_short, listed, number
 
 BARS = 12
 _FEW_WHOLE_NUMBERS = 50
@@ -36,7 +36,7 @@ def sketch(column: Column) -> Sketch:
     values = column.values[np.isfinite(column.values)]
     if not len(values):
         return Sketch(missing, "Only infinite values")
-    write = date_text if column.kind is Kind.DATE else number
+    write = date_text if column.kind is Kind.DATE else _number_or_year
     low, high = values.min(), values.max()
     extent = f"Always {write(low)}" if low == high else f"From {write(low)} to {write(high)}"
     return Sketch(missing, extent, _histogram(values.astype(np.float64, copy=False)))
@@ -47,9 +47,13 @@ def sketch_within(column: Column, data: Dataset) -> Sketch:
     return replace(sketch(without_test_rows(column, data)), missing=column.missing_count)
 
 
+def _number_or_year(value: float) -> str:
+    return f"{value:.0f}" if 1800 <= value <= 2200 and value.is_integer() else number(value)
+
+
 def _of_levels(column: Column) -> Sketch:
     used = np.flatnonzero(column.level_counts())
-    names = [name[:_LONGEST_LEVEL] for name in column.levels[used[:_LEVELS_NAMED]]]
+    names = [cut_short(name, _LONGEST_LEVEL) for name in column.levels[used[:_LEVELS_NAMED]]]
     if len(used) > len(names):
         names.append(f"{len(used) - len(names):,} more")
     noun = "different text" if column.kind is Kind.TEXT else "level"

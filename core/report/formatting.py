@@ -83,6 +83,8 @@ class FieldFormat:
             return cell or ""
         if isinstance(cell, Absent) or not math.isfinite(cell):
             return ABSENT
+        if self.format is Format.TEXT and cell == int(cell):  # such as an account's number
+            return str(int(cell))
         return self.digits(cell) + self.stars(cell)
 
     def digits(self, value: float) -> str:
@@ -185,6 +187,10 @@ def listed(items: Iterable[str], most: int = 5) -> str:
     if len(names) > most:
         names[most:] = [f"{len(names) - most:,} more"]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def cut_short(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
 def quoted(names: Iterable[str]) -> str:

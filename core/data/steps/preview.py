@@ -11,7 +11,7 @@ from core.arrays import Ints
 from core.data.cells import cell_text, date_text, number_text
 from core.data.dataset import Column, Dataset, Kind
 from core.data.sketch import sketch_within
-from core.data.steps.aside import rows_aside, without_test_rows
+from core.data.steps.aside import PutAside, rows_aside, without_test_rows
 from core.data.steps.derived import Cut, Filter, range_labels
 from core.data.steps.lags import Lag
 from core.data.steps.running import Prepared, Step, prepare
@@ -38,6 +38,11 @@ def preview(step: Step, data: Dataset) -> Preview:
     problem = prepared.problems.get(0, "")
     if prepared.skipped:
         raise UserError(problem)
+    if isinstance(step, PutAside):
+        aside = np.count_nonzero(rows_aside(prepared.data))
+        return Preview(
+            f"Puts {aside:,} of {counted(data.row_count, 'row')} aside.", (), (), problem
+        )
     inputs = [data[name] for name in step.reads[:_MOST_INPUTS]]
     rows: Ints = np.flatnonzero(~rows_aside(data))[:SAMPLE_ROWS]
     if isinstance(step, Filter):

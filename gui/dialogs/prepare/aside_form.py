@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from msgspec import structs
 
+from core.data.dataset import Kind
 from core.data.steps import PutAside
+from core.data.steps.aside import usual_start
+from core.errors import UserError
 from gui.dialogs.prepare.form import Form, Incomplete
 from gui.widgets.plain import plain_label
 
@@ -29,6 +34,8 @@ class AsideForm(Form):
         self.seed = self.add_count("Seed", step.seed, 0, 999_999)
         self.start = self.add_text("From", step.start, "2024-07-01")
         self.method.currentIndexChanged.connect(self._show_what_applies)
+        self.method.currentIndexChanged.connect(self._suggest_column)
+        self.column.currentIndexChanged.connect(self._suggest_start)
         self._show_what_applies()
 
     def step(self) -> PutAside:
@@ -40,6 +47,20 @@ class AsideForm(Form):
         if not (start := self.start.text().strip()):
             raise Incomplete("Type the first date of the test set.")
         return PutAside(method, column, start=start)
+
+    def _suggest_column(self) -> None:
+        by_date = self.method.currentData() == "time"
+        kinds = (Kind.DATE,) if by_date else (Kind.TEXT, Kind.CATEGORICAL)
+        suited = [each.name for kind in kinds for each in self.data.columns if each.kind is kind]
+        if suited and self.column.currentData() not in suited:
+            self.column.setCurrentIndex(self.column.findData(suited[0]))
+        self._suggest_start()
+
+    def _suggest_start(self) -> None:
+        if self.method.currentData() == "time":
+            self.start.clear()
+            with suppress(UserError):  # the dialog says what is wrong with the column
+                self.start.setText(usual_start(self.data[self.column.currentData()]))
 
     def _show_what_applies(self) -> None:
         method = self.method.currentData()

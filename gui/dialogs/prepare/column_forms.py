@@ -68,6 +68,8 @@ class MissingForm(Form):
         self.column = self.add_column(step.column)
         self.values = QListWidget()
         self.values.setFixedHeight(186)
+        self.values.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.values.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.values.itemChanged.connect(self.changed)
         self.rows.addRow("Means missing", self.values)
         self.others = self.add_text("Other values", "; ".join(step.codes), "-99; -98")

@@ -19,6 +19,7 @@ from core.data import steps
 from core.data.dataset import Dataset
 from core.data.steps import Step, prepare
 from core.data.steps.preview import Preview, preview
+from core.data.steps.rows import RowStep
 from core.data.steps.running import check_name
 from core.errors import UserError
 from core.project.document import Document
@@ -104,7 +105,9 @@ class StepDialog(QDialog):
         self.sample.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
         self.sample.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.sample.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.sample.setFixedHeight(150)
+        self.sample.header().setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.sample.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.sample.setFixedHeight(scaled(150))
         self.sample.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         buttons = QDialogButtonBox(
             QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
@@ -159,7 +162,7 @@ class StepDialog(QDialog):
             check_name(step, data.names)
         except UserError as error:
             return self._refuse(error)
-        if not step.replayed or isinstance(step, steps.DeleteColumn):
+        if isinstance(step, RowStep | steps.DeleteColumn):
             return self._approve(step, None)
         return self._state.jobs.submit(
             "step preview",
@@ -181,6 +184,11 @@ class StepDialog(QDialog):
             self._say(f"{shown.summary} {shown.problem}", "warning" if shown.problem else "muted")
             self.sample.setColumnCount(len(shown.headings))
             self.sample.setHeaderLabels(list(shown.headings))
+            self.sample.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+            if "Row" in shown.headings[:1]:
+                self.sample.header().setSectionResizeMode(
+                    0, QHeaderView.ResizeMode.ResizeToContents
+                )
             self.sample.addTopLevelItems([QTreeWidgetItem(list(line)) for line in shown.lines])
         if self._accept_when_checked:
             self.accept()

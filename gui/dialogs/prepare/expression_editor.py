@@ -82,6 +82,7 @@ class ExpressionEditor(QWidget):
         )
         self.search.setAccessibleName(self.search.placeholderText())
         self.columns.setAccessibleName("Columns")
+        self.columns.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.functions.setAccessibleName("Functions")
         self.search.textChanged.connect(self._narrow)
 

@@ -17,6 +17,7 @@ from core.errors import UserError
 from gui.icons import icon
 from gui.jobs import Jobs, Lane
 from gui.theme import GAP, MARGIN
+from gui.widgets.eliding import ElidedComboBox
 
 
 class Incomplete(UserError):
@@ -38,6 +39,8 @@ class Form(QWidget):
         self.rows.setContentsMargins(0, 0, 0, 0)
         self.rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self.build(step)
+        if self.focusProxy() is None and (choices := self.findChildren(ElidedComboBox)):
+            self.setFocusProxy(choices[0])
 
     def build(self, step: Any) -> None:
         raise NotImplementedError
@@ -96,7 +99,7 @@ class Form(QWidget):
 
 
 def choice(options: Mapping[Any, str], value: Any) -> QComboBox:
-    field = QComboBox(minimumContentsLength=10, maxVisibleItems=16)
+    field = ElidedComboBox(minimumContentsLength=10, maxVisibleItems=16)
     field.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     offer(field, options, value)
     return field

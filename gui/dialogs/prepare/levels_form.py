@@ -47,6 +47,8 @@ class LevelsForm(Form):
         self.levels.setAccessibleName("Levels")
         self.levels.setHeaderLabels(["Level", "Rows", "New name"])
         self.levels.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.levels.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
+        self.levels.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.levels.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
         self.levels.setDragDropMode(QTreeWidget.DragDropMode.InternalMove)
         self.levels.setEditTriggers(QTreeWidget.EditTrigger.NoEditTriggers)

@@ -11,7 +11,7 @@ from core.models.fit import Fit
 from core.models.kinds import takes
 from core.models.spec import Errors
 from core.report.controls import Button
-from core.report.formatting import number
+from core.report.formatting import cut_short, number
 
 _LONGEST_NAME = 14  # keeps a button beside its one-line headline
 _POWERS = {
@@ -31,7 +31,7 @@ def with_errors(fit: Fit, label: str, errors: Errors, **changes: Any) -> list[Bu
 
 
 def short(name: str) -> str:
-    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
+    return cut_short(name, _LONGEST_NAME)
 
 
 def transformation(fit: Fit) -> tuple[str, list[Button]]:
