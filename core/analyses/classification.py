@@ -9,6 +9,7 @@ from core.explain.classification import figures, tables, wording
 from core.explain.classification.controls import dragged_to, threshold_controls
 from core.explain.classification.decision import decide_for
 from core.explain.classification.risks import in_sample
+from core.explain.giveaways import giveaway_notices
 from core.explain.sample import status
 from core.explain.separation import separation_notice
 from core.models.fit import Fit
@@ -36,6 +37,8 @@ def _at_the_threshold(model: Model, study: Study) -> Iterator[Block]:
     decision, moved = decide_for(risks, model, study.data), partial(dragged_to, model)
     if separated := separation_notice(fit):
         yield separated
+    else:
+        yield from giveaway_notices(fit.design)
     yield threshold_controls(model, decision, study.data)
     # Whatever changes its height with the threshold goes below the plots, or they would jump.
     if study.figures:

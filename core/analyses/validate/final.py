@@ -147,6 +147,9 @@ def _evaluation(model: Model, study: Study) -> Iterator[Block]:
         yield _of_the_test(confusion_table(scored, study.data.row_count))
     if study.figures:
         yield from map(_of_the_test, performance_figures(scored, model.level, decision))
+        yield Text(
+            "To score new files with this model, freeze it on its Model card tab.", "caption"
+        )
     if by is None or by not in study.data:
         return
     if seen(of_groups):

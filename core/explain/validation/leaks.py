@@ -1,8 +1,9 @@
-"""What was learnt from all rows, and so flatters a validation that cannot learn it again."""
+"""What flatters a validation: a predictor that knows too much, or what was learnt from all rows."""
 
 from collections.abc import Iterator
 
 from core.data.steps import AddNumbers, behind
+from core.explain.giveaways import giveaway_notices
 from core.models.spec import ModelSpec
 from core.report.blocks import Notice
 from core.report.formatting import quoted
@@ -10,6 +11,7 @@ from core.study import Study
 
 
 def leak_notices(spec: ModelSpec, study: Study) -> Iterator[Notice]:
+    yield from giveaway_notices(study.fit(spec).design)
     steps = [item.step for item in behind(study.prepared.learnt, spec.columns)]
     used = {*spec.columns, *(name for step in steps for name in step.reads)}
     saved = [s.name for s in study.recipe.steps if isinstance(s, AddNumbers) and s.name in used]
