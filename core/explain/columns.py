@@ -1,5 +1,7 @@
 """A column of the user's data as a column of a table."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from core.data.dataset import Column, Kind
@@ -16,3 +18,8 @@ def column_field(column: Column) -> Field:
     coded = as_categories(column)
     texts = np.array([*coded.level_names, ""], dtype=object)
     return Field(key, column.name, texts[coded.values], Format.TEXT)
+
+
+def key_field(column: Column) -> Field:
+    """Whole numbers that name rows are written without marks between their thousands."""
+    return replace(column_field(column), format=Format.TEXT)

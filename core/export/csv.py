@@ -29,9 +29,10 @@ def write(report: Report, stream: BinaryIO) -> None:
 
 
 def _cell(cell: Value | Part) -> Value:
-    if isinstance(cell, Part):
-        return cell.value
-    return inert(cell) if isinstance(cell, str) else cell
+    value = cell.value if isinstance(cell, Part) else cell
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+        return int(value)  # or an account's number would end in ".0", and match no other table's
+    return inert(value) if isinstance(value, str) else value
 
 
 def _stacked(report: Report, tables: list[Table]) -> Iterator[Rows]:

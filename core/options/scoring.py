@@ -12,3 +12,5 @@ class Scoring(Struct, frozen=True, omit_defaults=True, tag="scoring"):
     file: NewRows | None = None
     decisions: str | None = None  # the column of the decisions that were taken
     acted: str | None = None  # its value for a case that was acted on
+    stand_in: bool = False  # a new level is scored as the commonest of training
+    highest_first: bool = False

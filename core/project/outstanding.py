@@ -6,11 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from core.data.dataset import Column, Dataset
+from core.data.reading.repeats import repeats_in
 from core.data.source import ColumnOptions, ImportOptions, Source
+from core.data.steps import ExcludeRows, Records
+from core.data.steps.aside import ASIDE
 from core.project.document import Document, Recipe
 from core.project.renaming import namings
 from core.report.blocks import Notice
-from core.report.controls import Button, SelectRows
+from core.report.controls import Button, Deferred, SelectRows
 
 
 def outstanding_notices(recipe: Recipe, data: Dataset) -> list[Notice]:
@@ -26,6 +29,8 @@ def outstanding_notices(recipe: Recipe, data: Dataset) -> list[Notice]:
 
 def _pointing(notice: Notice, source: Source, columns: Mapping[str, Column]) -> Notice:
     """Stray text is mostly put right by typing over it, for which it must be found."""
+    if notice.code == "repeated_rows":
+        return replace(notice, remedies=[Button("Exclude them", Deferred(lambda: _once(source)))])
     if notice.code != "stray_cells" or not (wanted := _concerned(notice, source)):
         return notice
     column = columns[wanted[0].name]
@@ -33,6 +38,10 @@ def _pointing(notice: Notice, source: Source, columns: Mapping[str, Column]) -> 
     rows[list(column.stray)] = True
     show = Button("Show it" if len(column.stray) == 1 else "Show them", SelectRows(rows))
     return replace(notice, remedies=[show, *notice.remedies])
+
+
+def _once(source: Source) -> ExcludeRows:
+    return ExcludeRows(Records.of(source.data, repeats_in(source.data)), "repeated")
 
 
 def _concerned(notice: Notice, source: Source) -> list[ColumnOptions]:
@@ -47,6 +56,9 @@ def _stands(notice: Notice, source: Source, data: Dataset, columns: Mapping[str,
         from core.data.reading.totals import totals_of
 
         return not data.omissions or bool(data.in_use()[totals_of(source.data)].any())
+    if notice.code == "repeated_rows":
+        hidden = (each.rows for each in data.omissions if each.cause != ASIDE)
+        return not np.any([rows[repeats_in(source.data)] for rows in hidden], axis=0).all()
     wanted = _concerned(notice, source)
     return not wanted or any(
         own.name in columns and _needs(notice.code, columns[own.name], own, source)

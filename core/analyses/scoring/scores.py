@@ -6,14 +6,16 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from msgspec import structs
 
 from core.analyses.scoring.drift import drift_notices
-from core.analyses.scoring.subject import LEVEL, opening, status, tab
+from core.analyses.scoring.subject import LEVEL, changing, opening, status, tab
 from core.arrays import Mask
-from core.data.dataset import Kind
+from core.data.dataset import Column, Kind
+from core.data.reading.repeats import looks_like_a_key
 from core.data.source import ImportOptions
 from core.explain.card import threshold_words
-from core.explain.columns import column_field
+from core.explain.columns import column_field, key_field
 from core.explain.estimates import predictions_title
 from core.explain.filling import filled_in_new_rows
 from core.explain.predictions import group_fields, kind_notes, level_fields, limited, zero_fields
@@ -22,10 +24,11 @@ from core.models.design.filling import indicator_names
 from core.models.predicting.prediction import NOT_PREDICTED
 from core.models.predicting.scales import Scale
 from core.models.scoring.scores import Scores
+from core.models.scoring.stand_ins import stand_ins
 from core.options import Scoring
 from core.project.new_rows import restored
 from core.report.blocks import Block, Field, Format, Notice, Report, Table, Text
-from core.report.controls import Button, Controls, SaveAs
+from core.report.controls import Button, Control, Controls, SaveAs, Toggle
 from core.report.formatting import counted, fixed, listed, number, quoted, row_list
 from core.study import Study
 
@@ -36,21 +39,58 @@ def _contents(scoring: Scoring, scores: Scores, study: Study) -> Iterator[Block]
     assert scoring.file
     new = restored(scoring.file)
     yield reading(scores)
-    for notice in new.notices:  # as they stand, the remedies would act on the project's own data
+    # Scoring names the stray cells that matter. The remedies would act on the project's own data.
+    for notice in (each for each in new.notices if each.code != "stray_cells"):
         remedies = [
             Button(button.label, opening(scoring, scores.frozen, Path(new.path), button.action))
             for button in notice.remedies
             if isinstance(button.action, ImportOptions)
         ]
         yield replace(notice, remedies=remedies)
-    yield from notices(scores)
+    for notice in notices(scores):
+        offered = _for_new_levels(scoring, scores, study) if notice.code == "not_predicted" else []
+        yield replace(notice, remedies=offered)
+    yield from _stand_in_notices(scoring, scores, study)
     yield from drift_notices(scores)
-    table = predictions(scores)
+    table, controls = predictions(scores), list[Control]()
+    if not scores.scale.levels:
+        controls.append(_order_control(scoring))
+        if scoring.highest_first:
+            order = np.argsort(-scores.values, kind="stable")
+            fields = [replace(x, cells=np.asarray(x.cells)[order]) for x in table.fields]
+            table = replace(table, fields=fields)
     name = f"{Path(scores.title).stem} scored"
     saving = SaveAs(name, ".csv", partial(export, Report(table.title, [table])), (new.path,))
-    yield Controls([Button("Save these predictions…", saving)], "saving")
+    yield Controls([Button("Save these predictions…", saving), *controls], "saving")
     yield table
     yield Text("The project keeps a copy of the file’s rows until you put it away.", "caption")
+
+
+def _order_control(scoring: Scoring) -> Toggle:
+    return Toggle(
+        "Highest first",
+        scoring.highest_first,
+        lambda on: structs.replace(scoring, highest_first=on),
+        "Orders the rows by their prediction, here and in the saved file.",
+    )
+
+
+def _for_new_levels(scoring: Scoring, scores: Scores, study: Study) -> list[Button]:
+    if scoring.stand_in or not (possible := stand_ins(scores.frozen, scores.data)):
+        return []
+    level = f"“{possible[0].level}”" if len(possible) == 1 else "the commonest level"
+    return [Button(f"Score them as {level}", changing(scoring, study, stand_in=True))]
+
+
+def _stand_in_notices(scoring: Scoring, scores: Scores, study: Study) -> Iterator[Notice]:
+    if sentences := [
+        f"In {_named(each.rows)}, a new level of “{each.name}” is taken as “{each.level}”, the "
+        "commonest in training."
+        for each in scores.stood_in
+    ]:
+        message = " ".join([*sentences, "Those predictions are less sure than they look."])
+        undo = Button("Leave them unscored", changing(scoring, study, stand_in=False))
+        yield Notice("level_stood_in", message, "info", [undo])
 
 
 def reading(scores: Scores) -> Text:
@@ -82,9 +122,9 @@ def notices(scores: Scores) -> Iterator[Notice]:
 
 def predictions(scores: Scores) -> Table:
     given, scale = scores.given, scores.scale
-    leading = [column for column in given.columns[:1] if column.kind is Kind.TEXT]
+    leading = [column for column in given.columns[:1] if _names_the_rows(column, scores)]
     fields = [Field("row", "Row", np.arange(1, given.row_count + 1), Format.COUNT)]
-    fields += map(column_field, leading)
+    fields += map(key_field, leading)
     answers, limits = level_fields(scores.found, LEVEL) if scale.levels else _answers(scores, scale)
     zero = zero_fields(scores.found, LEVEL)
     fields += [*answers, *zero[:1], *group_fields(scores.found)]
@@ -112,6 +152,11 @@ def predictions(scores: Scores) -> Table:
         "It describes the model, and not a cause."
     )
     return Table("predictions", predictions_title(scale), fields, [" ".join(notes)])
+
+
+def _names_the_rows(column: Column, scores: Scores) -> bool:
+    unused = column.name not in dict(scores.frozen.reading.columns)
+    return column.kind is Kind.TEXT or (unused and looks_like_a_key(column))
 
 
 def _answers(scores: Scores, scale: Scale) -> tuple[list[Field], list[Field]]:
@@ -157,6 +202,7 @@ def _contributions(scores: Scores) -> Iterator[Field]:
 
 def _remarks(scores: Scores) -> Iterator[Field]:
     found = {f"Filled {name}": rows for name, rows in _filled(scores).items()}
+    found |= {f"Took {each.name} as {each.level}": each.rows for each in scores.stood_in}
     found |= {f"Outside the range of {name}": rows for name, rows in scores.found.outside.items()}
     if found := found | scores.faults:
         remarks = np.full(len(scores.scored), "", dtype=object)

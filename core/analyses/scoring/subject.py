@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -45,22 +44,23 @@ def read_for(frozen: Frozen, path: Path, options: ImportOptions | None = None) -
     return settled_like(earlier, read_table(path, options))
 
 
-def scores_of(frozen: Frozen, copy: NewRows) -> Scores:
-    if frozen not in (known := _known(copy)):
-        new = restored(copy)
-        known[frozen] = score(frozen, new.data, title_of(new))
-    return known[frozen]
+def scores_of(frozen: Frozen, scoring: Scoring) -> Scores:
+    assert scoring.file
+    if (key := (frozen, scoring.stand_in)) not in (known := _known(scoring.file)):
+        new = restored(scoring.file)
+        known[key] = score(frozen, new.data, title_of(new), stand_in=scoring.stand_in)
+    return known[key]
 
 
 @remembered
-def _known(copy: NewRows) -> dict[Frozen, Scores]:
+def _known(copy: NewRows) -> dict[tuple[Frozen, bool], Scores]:
     return {}
 
 
 def status(scoring: Scoring, study: Study) -> str:
     with suppress(UserError):
         if scoring.file:
-            return rows_scored(scores_of(study.record.version(scoring.version), scoring.file))
+            return rows_scored(scores_of(study.record.version(scoring.version), scoring))
     return ""
 
 
@@ -84,7 +84,7 @@ def tab(contents: Contents, scoring: Scoring, study: Study) -> Iterator[Block]:
         yield from shown(frozen.card[:1])  # what it is meant for, before anybody uses it
         return
     try:
-        yield from contents(scoring, scores_of(frozen, scoring.file), study)
+        yield from contents(scoring, scores_of(frozen, scoring), study)
     except UserError as error:  # said here, so that the controls stay within reach
         yield Notice("not_predicted", error.message, "error")
 
@@ -119,8 +119,8 @@ def opening(
     def make() -> Recorded:
         new = read_for(frozen, path, options)
         scores, copy = score(frozen, new.data, title_of(new)), copied(new)
-        _known(copy)[frozen] = scores
-        changed = structs.replace(scoring, version=frozen.name, file=copy)
+        _known(copy)[frozen, False] = scores  # each file's new levels deserve their own decision
+        changed = structs.replace(scoring, version=frozen.name, file=copy, stand_in=False)
         if scoring.decisions and scoring.decisions not in new.data:
             changed = structs.replace(changed, decisions=None, acted=None)
         return Recorded(run_of(scores, changed), changed)
@@ -132,11 +132,11 @@ def changing(scoring: Scoring, study: Study, **changes: object) -> Scoring | Def
     """With a file in hand, the change is logged too."""
     changed = structs.replace(scoring, **changes)
 
-    def logged(copy: NewRows) -> Recorded:
-        scores = scores_of(study.record.version(changed.version), copy)
+    def logged() -> Recorded:
+        scores = scores_of(study.record.version(changed.version), changed)
         return Recorded(run_of(scores, changed), changed)
 
-    return Deferred(partial(logged, changed.file)) if changed.file else changed
+    return Deferred(logged) if changed.file else changed
 
 
 def run_of(scores: Scores, scoring: Scoring) -> Run:

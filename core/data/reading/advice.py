@@ -1,6 +1,7 @@
 """What a careful reader would point out about a table, each with its remedy."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from string import digits
@@ -20,7 +21,7 @@ from core.data.reading.survey import Survey
 from core.data.source import DATE_ORDERS, DECIMAL_MARKS, ImportOptions
 from core.report.blocks import Notice
 from core.report.controls import Button
-from core.report.formatting import listed, quoted
+from core.report.formatting import cut_short, listed, quoted
 
 _CODES = frozenset(
     sign * (10**digits - less) for sign in (1, -1) for digits in range(2, 10) for less in (1, 2, 3)
@@ -37,7 +38,7 @@ def _some(items: Iterable[str], count: int, shown: int = _EXAMPLES) -> str:
 
 
 def _excerpt(text: str) -> str:
-    return quoted([text if len(text) <= 60 else f"{text[:57]}…"])
+    return quoted([cut_short(text, 60)])
 
 
 def layout_notices(layout: Layout, options: ImportOptions) -> Iterator[Notice]:
@@ -127,12 +128,11 @@ def column_notices(column: Column, found: Survey, options: ImportOptions) -> Ite
         return [Button(label, options.with_column(column.name, **changes))]
 
     if count := len(column.stray):
-        cells = (f"{_excerpt(text)} in row {row + 1:,}" for row, text in column.stray.items())
         what = "date" if column.kind is Kind.DATE else "number"
         fault = f"1 cell that is not a {what} and counts"
         if count > 1:
             fault = f"{count:,} cells that are not {what}s and count"
-        message = f"{name} has {fault} as missing: {_some(cells, count)}."
+        message = f"{name} has {fault} as missing: {_strays(column)}."
         yield Notice(
             "stray_cells", message, remedies=remedy("Read as categories", kind="categorical")
         )
@@ -157,6 +157,19 @@ def column_notices(column: Column, found: Survey, options: ImportOptions) -> Ite
             how = "letter case" if twins.str.lower().has_duplicates else "a detail"
             message = f"{name} has levels that differ only in {how}: {quoted(twins)}."
             yield Notice("case_variants", message, remedies=remedy("Merge them", merge_case=True))
+
+
+def _strays(column: Column) -> str:
+    """Each text once, however often it stands."""
+    times = Counter(column.stray.values())
+    first_rows = {text: row + 1 for row, text in reversed(list(column.stray.items()))}
+    where = (
+        f"{_excerpt(text)} in row {first_rows[text]:,}"
+        if count == 1
+        else f"{_excerpt(text)} ({count:,} times)"
+        for text, count in times.items()
+    )
+    return _some(where, len(times))
 
 
 def _may_be_dates(column: Column) -> bool:

@@ -1,12 +1,13 @@
 """What a model's card says."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from msgspec import structs
 
 from core.data.dataset import Kind
 from core.data.fingerprint import fingerprint
+from core.data.source import ColumnOptions
 from core.data.steps import ExcludeRows, Filter, behind
 from core.errors import UserError
 from core.explain.card.keeping import kept, kept_notice
@@ -22,6 +23,7 @@ from core.formula.syntax import column_names
 from core.formula.two_parts import whole_formula
 from core.models.fit import Fit
 from core.models.predicting.prediction import needed_columns
+from core.models.scoring.freezing import inputs
 from core.models.scoring.frozen import Card, Chapter, Fact, KeptTable
 from core.options import Model
 from core.project.outstanding import outstanding_notices
@@ -84,9 +86,22 @@ def _data(fit: Fit, study: Study) -> Iterator[Fact]:
     # Not those behind groups and clusters, whose steps can name people.
     read = [*needed_columns(fit), *column_names(fit.design.outcome.learnt)]
     replayed = [item.step.description for item in behind(study.prepared.learnt, read)]
+    own = source.options.columns
+    needed = inputs(study.prepared.learnt, read)
+    steps[:0] = _read_as(own)
+    replayed[:0] = _read_as(each for each in own if each.name in needed)
     yield Fact("Preparation", _one_by_one(steps), _one_by_one(replayed))
     if sentences := filling_sentences(fit.design):
         yield Fact("Gaps", sentences)
+
+
+def _read_as(columns: Iterable[ColumnOptions]) -> Iterator[str]:
+    """The choices made on opening the file, which prepare it as much as any step."""
+    for each in columns:
+        if each.missing:
+            yield f"Count {listed(each.missing)} as missing in {each.name}"
+        if each.merge_case:
+            yield f"Merge the spellings of each level of {each.name}"
 
 
 def _one_by_one(steps: list[str]) -> str:

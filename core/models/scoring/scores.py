@@ -27,6 +27,7 @@ from core.models.scoring.contributions import Contributions, main_contributions
 from core.models.scoring.drift import Shift, shifts
 from core.models.scoring.freezing import inputs, score_columns
 from core.models.scoring.frozen import Frozen
+from core.models.scoring.stand_ins import StandIn, stand_ins, standing_in
 from core.progress import checkpoint
 from core.report.formatting import counted, listed, quoted
 from core.stats.classification.ranking import rounded
@@ -42,6 +43,7 @@ class Scores:
     data: Dataset  # prepared, and of the model's kinds, with its gaps
     problems: Sequence[str]  # cells that could not be read or prepared
     found: Prediction
+    stood_in: Sequence[StandIn] = ()
 
     @cached_property
     def scale(self) -> Scale:
@@ -91,7 +93,7 @@ class Scores:
         return main_contributions(self.found, self.frozen.average_parts)
 
 
-def score(frozen: Frozen, given: Dataset, title: str) -> Scores:
+def score(frozen: Frozen, given: Dataset, title: str, *, stand_in: bool = False) -> Scores:
     if not given.row_count:
         raise UserError(f"“{title}” has no rows to score.")
     plain = frozen.equation
@@ -99,7 +101,9 @@ def score(frozen: Frozen, given: Dataset, title: str) -> Scores:
     data, problems = prepared_like(frozen, given, title, [*needed_columns(plain), *groups])
     data = retyped(plain, data)
     checkpoint()
-    scores = Scores(frozen, given, title, data, problems, predict(plain, data))
+    chosen = stand_ins(frozen, data) if stand_in else []
+    found = predict(plain, standing_in(chosen, data))
+    scores = Scores(frozen, given, title, data, problems, found, chosen)
     if not scores.scored.any():
         raise UserError(f"No row of “{title}” can be scored: {listed(scores.faults)}.")
     return scores
