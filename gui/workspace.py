@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon, QShowEvent
-from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QApplication, QSplitter, QTabWidget, QWidget
 
 from gui import home
 from gui.icons import icon
@@ -140,6 +140,9 @@ class Workspace(QSplitter):
         self.setSizes(self._unfolded_sizes if shown else [self.height(), self.data.bar.height()])
 
     def _follow_analysis(self) -> None:
+        focused = QApplication.focusWidget()
+        if focused and self.builder.isAncestorOf(focused) and not self.builder.is_needed:
+            self.analyses.entry_tabs.setFocus()  # or else typing would go into the data
         self.builder.setVisible(self.builder.is_needed)
         self.builder.columns_page.setVisible(self.builder.columns_page.is_needed)
 

@@ -1,6 +1,7 @@
 """A model's results and methods, in sentences to paste into a paper."""
 
 import math
+import re
 from collections.abc import Iterator
 from itertools import compress
 
@@ -141,7 +142,7 @@ def _model(fit: Fit, model: Model) -> Iterator[str]:
         yield f"The offset was {listed(term_label((each,)) for each in spec.main.offsets)}."
     if selection := selection_sentence(fit):
         yield f"{selection} The tests and intervals take no account of that selection."
-    yield method(fit)
+    yield re.sub("^Least squares", "The model was fitted by least squares", method(fit))
     yield references_of(fit)
     if fit.no_inference:
         return

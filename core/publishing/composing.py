@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import Literal
 
 from core.engine import Engine, Request
 from core.errors import UserError
@@ -59,14 +60,18 @@ def compose(
     document = audience.styled(document)
     pieces = [piece for piece in pieces if piece.included]
     writer = _Writer(engine, document, pieces, audience)
-    blocks: list[Block] = [*data_notices(engine, document.recipe)]
+    notices = data_notices(engine, document.recipe)
+    level: Literal["chapter", "heading"] = "chapter" if writer.several else "heading"
+    blocks: list[Block] = [notice for notice in notices if notice.severity != "info"]
     for position in range(len(pieces)):
         with stage(position / len(pieces), (position + 1) / len(pieces)):
             blocks += writer.blocks(position)
     if writer.failures:
         raise UserError("\n".join(writer.failures))
     if excluded := exclusion_tables(engine.prepared(document.recipe).data):
-        blocks += [Text("Excluded rows", "chapter" if writer.several else "heading"), *excluded]
+        blocks += [Text("Excluded rows", level), *excluded]
+    if remarks := [notice for notice in notices if notice.severity == "info"]:
+        blocks += [Text("How the file was read", level), *remarks]
     title = document.outline.title.strip() or document.recipe.source.name
     return Report(title, blocks, "" if writer.several else writer.status, style=document.style)
 

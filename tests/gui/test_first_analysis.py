@@ -3,11 +3,14 @@
 import numpy as np
 import pytest
 
-from core.options import Correlation
+from core.engine import Engine
+from core.options import Comparison, Correlation
+from core.publishing.composing import Audience, compose
+from core.publishing.outline import pieces_of
 from core.report.blocks import Figure, Section, Table, Text
 from core.report.controls import NewAnalysis
 from gui.panes.builder.pane import ModelPage
-from tests.gui.using import click, open_view
+from tests.gui.using import click, open_view, press
 
 HOURS = [1, 2, 3, 4, 5, 6, 7, 8]
 MARKS = [52, 55, 61, "absent", 66, 74, 73, 81]
@@ -53,6 +56,31 @@ def test_a_correlation_starts_with_its_answer(window, pane, settle):
     assert "very strong positive correlation" in read_first(pane.report)[0].text
 
 
+def test_all_numeric_columns_do_not_include_the_one_that_counts_rows(window, pane, settle):
+    window.state.perform("New", NewAnalysis(Correlation()))
+    settle()
+    click(window, "All numeric")
+    assert window.state.current.analysis.columns == ("hours", "mark")
+
+
+def test_an_exported_report_keeps_remarks_on_the_file_for_its_end(window, pane, settle):
+    regress(window, pane, settle)
+    document = window.state.document
+    report = compose(Engine(), document, pieces_of(document), Audience())
+    assert report.blocks[0].code == "stray_cells"
+    assert [block.code for block in report.blocks[-2:]] == ["totals_left_out", "notes_skipped"]
+
+
+def test_an_answer_that_rests_on_an_outlier_points_to_its_warning(window, settle, tmp_path):
+    rows = [f"{x},{(7 * x) % 5}" for x in range(20)]
+    (tmp_path / "far.csv").write_text("\n".join(["x,y", *rows, "200,90"]))
+    window.files.open(tmp_path / "far.csv")
+    settle()
+    window.state.perform("New", NewAnalysis(Correlation(("x", "y"))))
+    settle()
+    assert "Read the warning below" in read_first(window.workspace.analyses.report)[0].text
+
+
 def test_the_regression_takes_the_place_of_the_empty_model(window, pane, settle):
     regress(window, pane, settle)
     assert [entry.name for entry in window.state.document.entries] == ["Correlation 1", "Model 1"]
@@ -67,6 +95,15 @@ def test_a_simple_regression_starts_with_its_slope_and_repeats_no_test(window, p
     open_view(pane, "Diagnostics")
     settle()
     assert [figure.absent for figure in pane.report.find(Figure)] == [""] * 4
+
+
+def test_the_focus_does_not_fall_into_the_data_when_the_builder_goes(window, pane, settle):
+    regress(window, pane, settle)
+    press(window, "Shift")
+    window.findChild(ModelPage).predictors.chips.setFocus()
+    window.state.perform("New", NewAnalysis(Comparison()))
+    settle()
+    assert pane.entry_tabs.hasFocus()
 
 
 def test_a_new_predictor_comes_into_view_although_options_are_open(window, pane, settle):

@@ -66,11 +66,12 @@ def _redefined(smaller: Member, larger: Member) -> Iterator[str]:
     kept = set(map(frozenset, smaller.fit.spec.main.terms))
     added = [term for term in larger.fit.spec.main.terms if frozenset(term) not in kept]
     within = (term for term in smaller.fit.spec.main.terms if any({*term} < {*x} for x in added))
-    if names := listed(map(term_label, within)):
+    if names := list(map(term_label, within)):
         yield (
-            f"With an interaction in {larger.name}, a coefficient of {names} holds only where its "
-            f"partner is 0 or at the reference level. Do not compare it with {smaller.name}’s."
-        )
+            f"With the interaction in {larger.name}, the coefficient of {names[0]} holds "
+            "only where what it interacts with is 0 or at its reference level, so do not compare "
+            f"it with {smaller.name}’s."
+        ) + f" The same goes for {listed(names[1:])}." * (len(names) > 1)
 
 
 def _moves(smaller: Member, larger: Member) -> Iterator[Move]:
@@ -184,8 +185,9 @@ def _table(moves: Sequence[Move]) -> Table:
             help="The change, as a percentage of the coefficient before.",
         ),
     ]
-    note = (
-        "Coefficients, on the scale of the link. One whose variable gained an interaction or a "
-        "curve is left out, since it no longer means the same."
+    linked = any(move.larger.fit.link is not IDENTITY for move in moves)
+    note = "These are on the scale of the link. " * linked + (
+        "A coefficient whose variable gained an interaction or a curve is left out, since it no "
+        "longer means the same."
     )
     return Table("movement", "How far each coefficient moved", fields, [note])

@@ -128,7 +128,7 @@ class Ranking:
             Field("formula", "Formula", formulas, Format.TEXT, shown=False),
             Field("n", "Rows", [member.fit.n for member in members], Format.COUNT, shown=False),
             Field("parameters", "Coefficients", [_size(m.fit) for m in members], Format.COUNT),
-            *shares(members, r_squared_shown=False),
+            *shares(members, r_squared_shown=any(gains)),
             Field(
                 "delta_r_squared", "ΔR²", [None, *gains], Format.PROPORTION, _GAIN, shown=any(gains)
             ),

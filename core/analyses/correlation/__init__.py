@@ -17,13 +17,16 @@ def answer(analysis: Correlation, study: Study) -> Iterator[Block]:
     pair = Pair.chosen(analysis, study.data)
     several = len(pair.sample.columns) > 2
     yield settings.for_all_pairs(pair, study.data)
+    found = list(notices.about(pair))
+    warned = any(notice.severity == "warning" for notice in found)
     if pair.exists:
-        yield Text(wording.reading(pair))
+        yield Text(
+            wording.reading(pair) + " Read the warning below before you rely on it." * warned
+        )
     if several and study.figures:
         yield plots.heat_map(pair)
-    found = list(notices.about(pair))
     if study.figures:
-        yield plots.scatter(pair, warned=any(notice.severity == "warning" for notice in found))
+        yield plots.scatter(pair, warned=warned)
     yield settings.for_the_pair(pair, study.data)
     yield from found
     yield from notices.about_all_pairs(pair)

@@ -24,6 +24,10 @@ class Reading:
     high: Cell
     is_share: bool = False
 
+    @classmethod
+    def absent(cls, reason: str) -> "Reading":
+        return cls(Absent(reason), Absent(reason), Absent(reason))
+
 
 @dataclass(frozen=True)
 class Measure:
@@ -42,10 +46,10 @@ class Measure:
 
     def read(self, scored: Scored, level: float) -> Reading:
         if self is not MEAN_OUTCOME and len(performance.wild_rows(scored)):
-            return Reading(*[Absent(_TOO_LARGE)] * 3)
+            return Reading.absent(_TOO_LARGE)
         found = self.compute(scored)
         if not math.isfinite(found.estimate):
-            return Reading(*[Absent(self.absent)] * 3)
+            return Reading.absent(self.absent)
         low, high = sorted(map(self.shown_as, found.limits(level)))
         estimate = self.shown_as(found.estimate)
         if math.isnan(low):

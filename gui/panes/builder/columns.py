@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+import numpy as np
 from msgspec.structs import replace
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QWidget
@@ -21,13 +22,15 @@ from gui.widgets import layouts
 _HEIGHT = 140
 _EVERY_COLUMN = "Every column is described. Double-click variables to describe only those."
 
+_ALL_NUMERIC = "Add every column of numbers, except a first one that only counts the rows"
+
 
 class ColumnsPage(QWidget):
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state = state
         self.clear_button = link("Clear", "Remove every column", self._clear)
-        self.numbers_button = link("All numeric", "Add every column of numbers", self._add_numbers)
+        self.numbers_button = link("All numeric", _ALL_NUMERIC, self._add_numbers)
         self.add_button = link("Add", "Choose columns from a list", self._pick)
         self.add_button.setIcon(icon("plus", "accent"))
         self.chips = ChipList("Columns", menus=False)
@@ -70,7 +73,11 @@ class ColumnsPage(QWidget):
         self._set(f"Add {listed(new, 3)}", [*self._columns, *new])
 
     def _add_numbers(self) -> None:
-        self.add([c.name for c in self._state.data.columns if c.kind is Kind.NUMERIC])
+        data = self._state.data
+        numeric = [column for column in data.columns if column.kind is Kind.NUMERIC]
+        if len(numeric) > 2 and np.array_equal(numeric[0].values, np.arange(data.row_count) + 1):
+            del numeric[0]
+        self.add([column.name for column in numeric])
 
     def _clear(self) -> None:
         self._set("Remove every column", ())

@@ -30,7 +30,9 @@ def test_unlike_errors_are_pointed_out_with_a_remedy():
 
 
 def test_coefficients_that_gain_an_interaction_are_not_said_to_stand_still():
-    assert "a coefficient of a and h holds only where" in words(compared("y ~ a + h", "y ~ a * h"))
+    said = words(compared("y ~ a + h", "y ~ a * h"))
+    assert "the coefficient of a holds only where" in said
+    assert "The same goes for h." in said
     assert "holds only where" not in words(compared("y ~ a", "y ~ a + h"))
 
 
