@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -12,6 +12,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from core.arrays import Floats, Mask, Rows
+
+if TYPE_CHECKING:
+    from core.data.reading.bare import Spelling
 
 Texts: TypeAlias = Any
 """An Arrow array of strings, whole or in chunks."""
@@ -72,6 +75,13 @@ def spelled(numbers: Floats) -> Texts:
     return pc.if_else(whole, integers, pa.array(numbers, from_pandas=True).cast(pa.string()))
 
 
+class Early(NamedTuple):
+    """Marks a text file's column whose numbers were cast as it was read."""
+
+    position: int
+    spelling: Spelling
+
+
 @dataclass(frozen=True, eq=False)
 class Cells:
     """One column. A cell is text, or a number that the file stores as such, or blank."""
@@ -81,6 +91,7 @@ class Cells:
     label: str = ""
     levels: tuple[str, ...] = ()  # the file's own categories, in its order
     ordered: bool = False
+    early: Early | None = None
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -94,6 +105,12 @@ class Cells:
         if self.numbers is None:
             return self.texts
         return pc.coalesce(self.texts, spelled(self.numbers))
+
+    def holding(self, text: str) -> Mask:
+        found = mask_of(pc.equal(self.texts, text))
+        if self.early and (number := self.early.spelling.read(texts_of([text]))) is not None:
+            found |= self.numbers == number
+        return found
 
     def filled(self) -> Mask:
         written = mask_of(pc.not_equal(pc.utf8_ltrim(self.texts, PADDING), ""))
@@ -111,3 +128,5 @@ class Grid:
     short_header: bool = False  # the first line has one cell fewer than the others
     comment_rows: int = 0  # those at the top that cannot be the header
     uncalculated: bool = False  # it has formulas that were saved without their results
+    even_width: bool = False  # further lines of the file could simply be split, into as many cells
+    reread: Callable[[Sequence[int]], list[Texts]] | None = None  # columns that were cast early

@@ -8,6 +8,7 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import compress, islice
 from typing import Any
 
@@ -64,7 +65,22 @@ def read_delimited(data: memoryview, options: ImportOptions) -> Grid:
         rows = _comment_rows(comments, separator, width, numbers_next, options)
         data = np.append(np.frombuffer("".join(rows).encode(), np.uint8), data).data
     columns = [Cells(texts) for texts in _columns(data, separator, width, options)]
-    return Grid(columns, (), separator, tuple(decisions), short_header, max(len(comments) - 1, 0))
+    grid = Grid(columns, (), separator, tuple(decisions), short_header, max(len(comments) - 1, 0))
+    unusual = separator == " " or f'{separator} "' in head or short_header or len(columns) > width
+    return replace(grid, even_width=encoding == "utf-8" and not unusual)
+
+
+def further_rows(
+    data: memoryview, lines: int, above: Grid, options: ImportOptions
+) -> list[Any] | None:
+    """The columns of a later piece of the file, if each of its lines is a row like those above."""
+    quoted = not options.plain_quotes and _has_quote(data)
+    try:
+        columns = _parsed(data, above.separator, len(above.columns), quoted)
+    except pa.ArrowInvalid:
+        return None
+    alike = (len(columns), len(columns[0])) == (len(above.columns), lines)
+    return columns if alike and not (quoted and _ends_in_quotes(data)) else None
 
 
 def _without_comments(data: memoryview) -> tuple[list[str], memoryview]:
@@ -268,8 +284,11 @@ def _parsed(data: memoryview, separator: str, width: int, quoted: bool) -> list[
 def _has_open_lines(data: memoryview, row_count: int) -> bool:
     """Whether some line ends inside quotes, as it does in a long note or after a lost quote."""
     ends = sum(np.count_nonzero(np.asarray(piece) == ord("\n")) for piece in _pieces(data))
-    last_line = bytes(data[-_HEAD_BYTES:]).rstrip().rpartition(b"\n")[2]
-    return ends + (data[-1] != ord("\n")) != row_count or last_line.count(b'"') % 2 == 1
+    return ends + (data[-1] != ord("\n")) != row_count or _ends_in_quotes(data)
+
+
+def _ends_in_quotes(data: memoryview) -> bool:
+    return bytes(data[-_HEAD_BYTES:]).rstrip().rpartition(b"\n")[2].count(b'"') % 2 == 1
 
 
 def _check_quotes(data: memoryview, separator: str, options: ImportOptions) -> None:

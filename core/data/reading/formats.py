@@ -8,6 +8,7 @@ from core.data.reading.cells import Grid, pooled
 from core.data.reading.delimited import read_delimited
 from core.data.reading.limits import EMPTY, MAX_BYTES, Unopenable, Unreadable, check_limit
 from core.data.reading.parallel import in_parallel
+from core.data.reading.streamed import bytes_of, read_streamed
 from core.data.source import ImportOptions
 from core.errors import UserError
 
@@ -79,13 +80,8 @@ def read_grid(origin: Origin, options: ImportOptions) -> Grid:
 def _content(path: Path) -> memoryview:
     content = pooled(path.stat().st_size)
 
-    def fill(start: int) -> None:
-        with path.open("rb") as file:
-            piece = content[file.seek(start) : start + _READ_BYTES]
-            if file.readinto(piece) < len(piece):
-                raise Unreadable("changed while it was being read. Try again.")
-
-    in_parallel(fill, range(0, len(content), _READ_BYTES))
+    starts = range(0, len(content), _READ_BYTES)
+    in_parallel(lambda start: bytes_of(path, start, content[start : start + _READ_BYTES]), starts)
     return content
 
 
@@ -94,7 +90,7 @@ def _read_file(path: Path, options: ImportOptions) -> Grid:
     if kind == "workbook":
         grid, misnamed = packaged.read_workbook(path, options), suffix in TEXT_SUFFIXES
     elif kind == "text":
-        grid = read_delimited(_content(path), options)
+        grid = read_streamed(path, options) or read_delimited(_content(path), options)
         misnamed = suffix in WORKBOOK_SUFFIXES
         if misnamed and len(grid.columns) < 2:
             raise Unopenable("is not a workbook, whatever its name says, or it is damaged.")

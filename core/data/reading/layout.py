@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from core.arrays import Ints
 from core.data.guarding import unguarded
-from core.data.reading.cells import Cells, Grid, mask_of
+from core.data.reading.cells import Cells, Grid
 from core.data.reading.edges import Window, find_footnotes, find_header, is_subheading
 from core.data.reading.limits import EMPTY, Unreadable
 from core.data.source import ImportOptions
@@ -96,7 +96,7 @@ def _between_notes(
         body = np.setdiff1d(body, repeats)
     skipped = np.concatenate([*notes, repeats, rows[end:]])
     quoted = Window.of(columns, skipped[:_QUOTED]).lines() if len(skipped) else []
-    kept = [cells[_rows_or_slice(body)] for cells in labelled]
+    kept = [cells[rows_or_slice(body)] for cells in labelled]
     names = _told_apart(names, names, [cells.label for cells in kept])
     return Layout(names, kept, body, header_row, skipped, quoted, blank_rows)
 
@@ -139,7 +139,7 @@ def _with_extra_column(layout: Layout, short_header: bool) -> Layout:
     return layout
 
 
-def _rows_or_slice(rows: Ints) -> Ints | slice:
+def rows_or_slice(rows: Ints) -> Ints | slice:
     return slice(rows[0], rows[-1] + 1) if rows[-1] - rows[0] + 1 == len(rows) else rows
 
 
@@ -164,7 +164,7 @@ def _filled_rows(columns: list[Cells]) -> Ints:
     for cells in columns[1:]:
         blank = np.flatnonzero(~filled)
         if len(blank):
-            filled[blank] = cells[_rows_or_slice(blank)].filled()
+            filled[blank] = cells[rows_or_slice(blank)].filled()
     return np.flatnonzero(filled)
 
 
@@ -176,7 +176,7 @@ def _repeated_headers(columns: list[Cells], rows: Ints, names: list[str]) -> Int
     found = rows
     for cells, name in named:
         if len(found):
-            found = found[mask_of(pc.equal(cells[_rows_or_slice(found)].texts, name))]
+            found = found[cells[rows_or_slice(found)].holding(name)]
     return found if len(found) < len(rows) else rows[:0]
 
 

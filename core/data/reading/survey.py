@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 
 from core.arrays import Floats, Ints, Mask
 from core.data.dataset import Kind
+from core.data.reading.bare import SAMPLE, sample_of, spelling_of
 from core.data.reading.cells import (
     LETTER,
     Cells,
@@ -27,11 +27,8 @@ from core.data.reading.cells import (
 from core.data.reading.dates import date_readings
 from core.data.reading.limits import MAX_CELL_BYTES, check_limit
 from core.data.reading.marks import missing_values, telling_marks
-from core.data.reading.numbers import CODE, cast_numbers, number_readings
+from core.data.reading.numbers import CODE, number_readings
 
-_BARE = re.compile(r"-?[0-9]+(?:[.,][0-9]+)?(?:[eE][-+]?[0-9]+)?")
-_GROUPED = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
-_SAMPLE = 200
 _STRAY_SHARE = 0.25
 _STRAY_CODE_SHARE = 0.02
 
@@ -70,7 +67,11 @@ def survey(
     worded = meant.any() and not digits and not len(stored)
     for candidate in [kind] if kind else [] if worded else [Kind.NUMERIC, Kind.DATE]:
         read = number_readings if candidate is Kind.NUMERIC else date_readings
-        if not kind and len(words) > _SAMPLE and not readable(read(texts_of(_sample(words)))).any():
+        if (
+            not kind
+            and len(words) > SAMPLE
+            and not readable(read(texts_of(sample_of(words)))).any()
+        ):
             continue
         readings: Readings = read(words)
         best = _best(readings, counts)
@@ -120,45 +121,19 @@ def _encoded(texts: Texts) -> tuple[Texts, Ints]:
     return merged.dictionary, np.append(np.asarray(merged.indices), np.int32(-1))[codes]
 
 
-def _sample(texts: Texts) -> list[str]:
-    """From the start, the middle and the end, by slices, which need no copy of the rest."""
-    size = _SAMPLE // 4 if len(texts) > _SAMPLE else _SAMPLE
-    starts = np.linspace(0, len(texts) - size, 4, dtype=int) if len(texts) > _SAMPLE else [0]
-    return [text for at in starts for text in texts[at : at + size].to_pylist() if text]
-
-
 def _bare_numbers(cells: Cells, trusted: str) -> Survey | None:
-    """The fast path: a sample picks the spelling, and a strict cast proves it for every cell."""
-    texts = cells.texts
-    if cells.numbers is not None:
+    texts, numbers = cells.texts, cells.numbers
+    if cells.early:
+        spelling = cells.early.spelling
+    elif numbers is not None:
         only_stored = texts.null_count == len(texts)
-        return Survey(Kind.NUMERIC, texts_of([]), None, cells.numbers) if only_stored else None
-    sample = set(_sample(texts))
-    written = set(filter(_BARE.fullmatch, sample))
-    marks = texts_of(list(sample - written))
-    if not written or not (missing_values(marks) & ~telling_marks(marks)).all():
+        return Survey(Kind.NUMERIC, texts_of([]), None, numbers) if only_stored else None
+    elif (found := spelling_of(texts, trusted)) and (numbers := found.read(texts)) is not None:
+        spelling = found
+    else:
         return None
-    decimal = "," if "," in "".join(written) else "."
-    marked = [text for text in written if decimal in text]
-    proven = not all(map(_GROUPED.fullmatch, marked))
-    if len(marks):
-        texts = pc.if_else(pc.is_in(texts, marks), None, texts)
-    if not (proven or (decimal == trusted if marked else _are_plain_integers(texts))):
-        return None
-    try:
-        numbers = cast_numbers(texts, decimal)
-    except pa.ArrowInvalid:
-        return None
-    return Survey(Kind.NUMERIC, marks, None, numbers, best=(decimal,) if proven else ())
-
-
-def _are_plain_integers(texts: Texts) -> bool:
-    length = pc.binary_length(texts)
-    padded = pc.and_(pc.starts_with(texts, "0"), pc.greater(length, 1))
-    digits = pc.ascii_is_decimal(pc.ascii_ltrim(texts, "-"))
-    return bool(pc.max(length).as_py() <= 15 and pc.all(digits).as_py()) and not (
-        pc.any(padded).as_py()
-    )
+    best = (spelling.decimal,) if spelling.proven else ()
+    return Survey(Kind.NUMERIC, spelling.marks, None, numbers, best=best)
 
 
 def _best(readings: Readings, counts: Ints) -> tuple[str, ...]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from core.data.dataset import Column, Dataset, Kind, no_such_column
 from core.data.reading import Origin, advice, totals
+from core.data.reading.bare import trusted_mark
 from core.data.reading.cells import Cells, Grid, among, matches
 from core.data.reading.columns import (
     case_merged,
@@ -22,6 +23,7 @@ from core.data.reading.layout import Layout, lay_out
 from core.data.reading.limits import naming
 from core.data.reading.marks import DOUBTFUL
 from core.data.reading.parallel import in_parallel
+from core.data.reading.streamed import settled
 from core.data.reading.survey import Survey, as_stored, survey
 from core.data.source import DATE_ORDERS, DECIMAL_MARKS, THOUSANDS_COMMAS, ImportOptions, Source
 from core.progress import stage
@@ -44,7 +46,7 @@ def read_source(origin: Origin, options: ImportOptions) -> Source:
 
 
 def source_of(grid: Grid, origin: Origin, options: ImportOptions) -> Source:
-    layout = lay_out(grid, options)
+    layout = settled(lay_out(grid, options), grid, options)
     with stage(0.5, 1):
         typed = _typed(layout, grid, options)
         whole = Dataset(tuple(typed.columns))
@@ -98,8 +100,7 @@ def _layout_decisions(layout: Layout) -> Iterator[str]:
 def _typed(layout: Layout, grid: Grid, options: ImportOptions) -> _Typed:
     cells = dict(zip(layout.names, layout.columns, strict=True))
     own = {name: options.column(name) for name in cells}
-    # Commas can separate cells only where they are not needed inside numbers.
-    trusted = options.decimal or ("." if grid.separator == "," else "")
+    trusted = trusted_mark(options.decimal, grid.separator)
 
     def surveyed(name: str) -> Survey:
         kind = own[name].kind
