@@ -23,6 +23,7 @@ from core.data.reading.layout import Layout, lay_out
 from core.data.reading.limits import naming
 from core.data.reading.marks import DOUBTFUL
 from core.data.reading.parallel import in_parallel
+from core.data.reading.repeats import repeat_notices
 from core.data.reading.streamed import settled
 from core.data.reading.survey import Survey, as_stored, survey
 from core.data.source import DATE_ORDERS, DECIMAL_MARKS, THOUSANDS_COMMAS, ImportOptions, Source
@@ -66,10 +67,11 @@ def source_of(grid: Grid, origin: Origin, options: ImportOptions) -> Source:
     decisions = [*grid.decisions, *_layout_decisions(layout), *typed.decisions]
     notices = [*typed.notices, *advice.layout_notices(layout, options)]
     notices += advice.second_table_notices(typed.columns, layout.rows, options)
+    data = Dataset(tuple(typed.columns))
+    notices += repeat_notices(data)
     if grid.uncalculated:
         notices += advice.formula_notices(typed.columns)
     notices.sort(key=_urgency)
-    data = Dataset(tuple(typed.columns))
     source = Source(
         data, "Pasted table", "", options, tuple(decisions), tuple(notices), file_rows=layout.rows
     )
