@@ -185,7 +185,6 @@ def _preview(origin: Origin, options: ImportOptions) -> Preview:
 
 def _table_view() -> QTableView:
     view = QTableView()
-    view.setTabKeyNavigation(False)
     view.setObjectName("import-preview")
     view.setSelectionMode(QTableView.SelectionMode.NoSelection)
     view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
@@ -193,7 +192,7 @@ def _table_view() -> QTableView:
     view.setTabKeyNavigation(False)
     view.verticalHeader().setDefaultSectionSize(scaled(24))
     view.horizontalHeader().setResizeContentsPrecision(10)
-    view.horizontalHeader().setMaximumSectionSize(220)
+    view.horizontalHeader().setMaximumSectionSize(scaled(220))
     return view
 
 

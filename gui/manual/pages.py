@@ -53,6 +53,10 @@ class Page:
     def sections(self) -> list[Section]:
         return self._parsed[1]
 
+    @property
+    def pictures(self) -> list[str]:
+        return re.findall('<img src="([^"]*)"', self.html)
+
     @cached_property
     def _parsed(self) -> tuple[str, list[Section]]:
         return _parse(self.name, self._text)

@@ -1,13 +1,13 @@
 """One page of the manual, in the window's colours and text size."""
 
-from PySide6.QtCore import QRegularExpression, QUrl
-from PySide6.QtGui import QColor, QDesktopServices, QImage, QTextDocument
+from PySide6.QtCore import QRegularExpression, Qt, QUrl
+from PySide6.QtGui import QColor, QDesktopServices, QImage, QResizeEvent, QTextDocument
 from PySide6.QtWidgets import QTextBrowser, QTextEdit
 
 from gui.manual.pages import FOLDER, pages
 from gui.theme import WIDE, scaled, theme
 
-_HTML = QTextDocument.ResourceType.HtmlResource
+_HTML, _IMAGE = QTextDocument.ResourceType.HtmlResource, QTextDocument.ResourceType.ImageResource
 
 
 class Reader(QTextBrowser):
@@ -43,7 +43,25 @@ class Reader(QTextBrowser):
         name = QUrl(url).path().lstrip("/")
         if name in pages():
             return pages()[name].html.replace("<table>", '<table cellspacing="0" cellpadding="6">')
-        return QImage(FOLDER / name)
+        return self._picture(name)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        document, page = self.document(), pages().get(self.source().fileName())
+        if page and page.pictures and event.size().width() != event.oldSize().width():
+            for name in page.pictures:
+                document.addResource(
+                    _IMAGE, document.baseUrl().resolved(QUrl(name)), self._picture(name)
+                )
+            document.markContentsDirty(0, document.characterCount())
+
+    def _picture(self, name: str) -> QImage:
+        """Shrunk to the page here, as Qt would do it coarsely."""
+        picture, ratio = QImage(FOLDER / name), self.devicePixelRatioF()
+        width = round(min(picture.width(), self.width() - 4 * WIDE) * ratio)
+        picture = picture.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
+        picture.setDevicePixelRatio(ratio)
+        return picture
 
     def _follow(self, link: QUrl) -> None:
         if (target := self.source().resolved(link)).scheme() == "manual":
@@ -59,7 +77,6 @@ class Reader(QTextBrowser):
             f"table {{ border-collapse: collapse; margin: 12px 0; }}"
             f"th, td {{ border-bottom: 1px solid {colours.border}; }}"
             f"th {{ text-align: left; background: {colours.window}; }}"
-            "img { max-width: 100%; }"
             f"code {{ font-size: {scaled(13)}px; }}"
             f"pre {{ background: {colours.window}; white-space: pre-wrap; }}"
         )

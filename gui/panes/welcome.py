@@ -127,7 +127,7 @@ class Item(QPushButton):
         row(self, mark, spacing=MARGIN, margins=(GAP, GAP - 2, GAP, GAP - 2)).addLayout(words, 1)
 
     def sizeHint(self) -> QSize:
-        return QSize(0, scaled(48))
+        return QSize(0, scaled(46))
 
 
 def _masthead() -> QHBoxLayout:

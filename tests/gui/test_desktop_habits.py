@@ -181,7 +181,8 @@ def test_larger_text_reaches_the_grid_tables_and_plots_and_clips_no_label(exampl
             if not isinstance(widget, ElidedLabel) and not widget.property("wordWrap"):
                 needed = widget.fontMetrics().horizontalAdvance(widget.text())
                 assert widget.width() >= needed, widget.text()
-        assert example.minimumSizeHint().width() <= 1280
+        least = example.minimumSizeHint()
+        assert least.width() <= 1280 and least.height() <= 720
         press(example, "Ctrl+0")
         settle()
         assert sizes() == before

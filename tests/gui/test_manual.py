@@ -31,7 +31,7 @@ def test_every_link_and_picture_leads_somewhere():
     for name, page in pages().items():
         links = re.findall(r'<a href="(?!https?:)([^"]*)"', page.html)
         assert [link for link in links if not exists(urljoin(name, link))] == [], name
-        assert all((FOLDER / src).is_file() for src in re.findall('<img src="([^"]*)"', page.html))
+        assert all((FOLDER / src).is_file() for src in page.pictures)
 
 
 def test_every_tab_has_its_page():
@@ -76,7 +76,7 @@ def test_pictures_show_and_fit_the_page(manual, qtbot):
         manual.resize(width, 600)
         qtbot.wait(20)
         picture = reader.document().resource(QTextDocument.ImageResource, QUrl("tutorial/card.png"))
-        assert picture.width() > reader.width()
+        assert picture.width() > reader.width() / 2
         assert reader.horizontalScrollBar().maximum() == 0
 
 

@@ -48,6 +48,7 @@ class AnalysesPane(QWidget):
         self._stack = QStackedWidget()
         self._stack.setProperty("role", "surface")
         self._stack.addWidget(self._empty)
+        self._stack.setMinimumHeight(160)  # or a hidden message, in large text, would set it
         column(self, self.entry_bar, self.view_bar, self._stack).setStretch(2, 1)
 
         state.loaded.connect(self._forget)

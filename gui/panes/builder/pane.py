@@ -18,7 +18,7 @@ from gui.panes.builder.options import Options
 from gui.panes.builder.outcome import Outcome
 from gui.panes.builder.predictors import Predictors, ZeroPredictors
 from gui.state import State
-from gui.theme import GAP, MARGIN, TIGHT
+from gui.theme import GAP, MARGIN, TIGHT, scaled, theme
 from gui.widgets import layouts
 
 _HEIGHT_PER_FORMULA_LINE = 140  # in a short pane the chips need the room more
@@ -35,7 +35,8 @@ class BuilderPane(QStackedWidget):
         for page in (self.model_page, self.diagram_page):
             self.addWidget(page)
         self.setAccessibleName("Builder")
-        self.setMinimumSize(230, 160)
+        self._fit_text()
+        theme.text_resized.connect(self._fit_text)
 
         state.changed.connect(self._refresh)
         state.data_changed.connect(self._refresh)
@@ -50,6 +51,9 @@ class BuilderPane(QStackedWidget):
 
     def sizeHint(self) -> QSize:
         return QSize(280, 400)
+
+    def _fit_text(self) -> None:
+        self.setMinimumSize(scaled(230), 160)
 
     def _refresh(self) -> None:
         self.model_page.refresh()

@@ -238,7 +238,8 @@ def _subject(figure: Figure) -> Hashable:
 def _columns(size: str, count: int, width: int) -> int:
     if size == "small":
         return math.ceil(math.sqrt(count))
-    return 2 if size == "half" and count > 1 and width >= 2 * scaled(_NARROWEST_HALF) else 1
+    least = scaled(scaled(_NARROWEST_HALF))  # who wants larger text would sooner scroll than squint
+    return 2 if size == "half" and count > 1 and width >= 2 * least else 1
 
 
 def _height(figure: Figure, width: int, page: int, stacked: bool) -> int:

@@ -252,8 +252,11 @@ class TableBody(QAbstractScrollArea):
         rows.setValue(min(max(rows.value(), row - self._shown_rows + 1), row))
         columns.setValue(self.columns[index].right + PADDING - self.viewport().width())
         self._point_at((row, index))
-        middle = self.mapTo(self._context.page.widget(), self.cell_rect(row, index).center())
-        self._context.page.ensureVisible(0, middle.y(), 0, self._row_height)
+        page = self._context.page
+        middle = page.viewport().mapFromGlobal(
+            self.mapToGlobal(self.cell_rect(row, index).center())
+        )
+        page.ensureVisible(0, page.verticalScrollBar().value() + middle.y(), 0, self._row_height)
         describe_current(self, spoken_cell(self.table, row, index))
 
     def _action(self) -> Action | None:
