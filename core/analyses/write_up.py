@@ -16,6 +16,7 @@ from core.explain.sample import status
 from core.explain.selection import selection_sentence
 from core.explain.write_up import passages
 from core.formula.terms import term_label
+from core.models.design.cases import case_count
 from core.models.fit import Fit
 from core.models.folds import divide
 from core.models.inference.covariance import covariance
@@ -66,7 +67,8 @@ def _overall(fit: Fit) -> str:
     ):
         measure = share_name(fit).replace("Dev", "dev").replace("Marg", "marg")
         facts.append(f"{measure} = {fixed(share, Format.PROPORTION)}")
-    return f"The model of {name} (N = {fit.n:,}) gave {', '.join(facts)}." if facts else ""
+    cases = case_count(fit.design)
+    return f"The model of {name} (N = {cases:,}) gave {', '.join(facts)}." if facts else ""
 
 
 def _estimates(fit: Fit, model: Model) -> str:

@@ -124,11 +124,15 @@ def _fold_count(design: Design, folds: Folds, units: Ints, noun: str, spare: int
     if (most := found - spare) >= folds.count or (most >= 2 and uncounted):
         return min(most, folds.count)
     fewer = structs.replace(design.asked, folds=structs.replace(design.spec.folds, count=most))
+    remedies = [Button(f"Use {most} folds", fewer)] if most >= 2 else []
+    if (series := design.spec.series) and folds.method == "time":
+        by_series = structs.replace(design.asked, folds=Folds("grouped", column=series))
+        remedies.insert(0, Button(f"Hold out each {series} whole", by_series))
     owner = "The model" if noun == "row" else f"“{folds.column}”"
     raise UserError(
         f"{owner} has {counted(found, noun)} in use, and {folds.count} folds need at least "
         f"{folds.count + spare}. " + ("Use fewer folds." if most >= 2 else "Add more data."),
-        remedies=(Button(f"Use {most} folds", fewer),) if most >= 2 else (),
+        remedies=tuple(remedies),
     )
 
 

@@ -1,24 +1,25 @@
 """A model's coefficients with and without some rows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from core.arrays import Mask
+from core.arrays import Floats, Mask
 from core.data.dataset import Dataset, Omission
 from core.errors import UserError
 from core.explain.after_selection import marked
 from core.explain.selection import selection_sentence
 from core.models.design.blueprint import Factor, Quantity
 from core.models.fit import Fit
-from core.models.inference.particulars import equations
+from core.models.inference.particulars import equations, particulars
 from core.models.inference.wald import coefficients
 from core.models.spec import ModelSpec
 from core.report.blocks import Block, Field, Format, Notice, Report, Table
 from core.report.formatting import counted, number, quoted, row_list
 
 _LARGE_SHIFT = 1.0
+_GONE = "Cannot be estimated from these rows."
 
 
 def with_and_without(
@@ -38,9 +39,28 @@ def with_and_without(
         blocks = [x for name, fit in pairs for x in _compared(fit, others[name], these, name)]
     except UserError as error:
         raise UserError(f"Without {these} there is no fit. {error.message}") from None
+    blocks += _further_estimates(whole, rest, these)
     if spec.follows_selection:
         blocks = [*_reselected(whole, rest, these), *marked(blocks)]
     return Report("With and without", blocks)
+
+
+def _further_estimates(whole: Fit, rest: Fit, these: str) -> list[Table]:
+    """An odd group, say, moves a variance far more than any coefficient."""
+    before, after = ({x.label: x.value for x in particulars(fit)} for fit in (whole, rest))
+    fields = [
+        Field("label", "Estimate of", list(before), Format.TEXT),
+        *_both(list(before.values()), [after.get(label, np.nan) for label in before]),
+    ]
+    title = f"Further estimates with and without {these}"
+    return [Table("further_with_and_without", title, fields)] if before else []
+
+
+def _both(*values: Sequence[float] | Floats) -> list[Field]:
+    return [
+        Field(key, key.title(), cells, absent=_GONE, help=f"The estimate {key} the selected rows.")
+        for key, cells in zip(("with", "without"), values, strict=True)
+    ]
 
 
 def _reselected(whole: Fit, rest: Fit, these: str) -> list[Notice]:
@@ -57,19 +77,9 @@ def _compared(whole: Fit, rest: Fit, these: str, part: str) -> list[Block]:
     shifts = (values - before.values) / np.where(before.errors > 0, before.errors, np.nan)
     shifts[_redefined(whole, rest)] = p_values[~whole.readable] = np.nan
     labels = [parameter.label for parameter in whole.parameters]
-    gone = "Cannot be estimated from these rows."
     fields = [
         Field("label", "Term", labels, Format.TEXT),
-        Field(
-            "with", "With", before.values, absent=gone, help="The estimate with the selected rows."
-        ),
-        Field(
-            "without",
-            "Without",
-            values,
-            absent=gone,
-            help="The estimate without the selected rows.",
-        ),
+        *_both(before.values, values),
         Field(
             "shift",
             "Change in SEs",
@@ -84,7 +94,7 @@ def _compared(whole: Fit, rest: Fit, these: str, part: str) -> list[Block]:
             "p with",
             before.p_values(),
             Format.P_VALUE,
-            absent=gone,
+            absent=_GONE,
             help="Its p-value with the selected rows.",
         ),
         Field(
@@ -92,7 +102,7 @@ def _compared(whole: Fit, rest: Fit, these: str, part: str) -> list[Block]:
             "p without",
             p_values,
             Format.P_VALUE,
-            absent=gone,
+            absent=_GONE,
             help="Its p-value without the selected rows.",
         ),
     ]

@@ -9,6 +9,7 @@ from core.causal.matching import adjustment_notices
 from core.explain.degenerate import degeneracies
 from core.explain.filling import fill_section
 from core.explain.sample import dropped_and_filled, replaced_references, sample_table
+from core.explain.tabulated import unweighted_table
 from core.models.fit import Fit
 from core.options import Model
 from core.report.blocks import Block, Section
@@ -17,6 +18,7 @@ from core.study import Study
 
 def notices(model: Model, study: Study) -> Iterator[Block]:
     fit = study.fit(model.spec)
+    yield from unweighted_table(fit, study.data)
     yield from degeneracies(fit)
     yield from adjustment_notices(model.spec, study.related, study.data)
     yield from replaced_references(fit.design)

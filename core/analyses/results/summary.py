@@ -15,6 +15,7 @@ from core.models.inference.measures import (
     pseudo_r_squared,
     r_squared,
 )
+from core.models.kinds import takes
 from core.models.residuals import dispersion
 from core.report.blocks import Field, Format, Table
 
@@ -42,10 +43,13 @@ def summary_table(fit: Fit) -> Table:
             "compared with that of a model with one."
         )
     if fit.spec.weights and not fit.family.least_squares:
+        advice = "use robust errors and disregard AIC and BIC"
+        if not takes(fit.spec, "errors"):
+            advice = "the standard errors, tests, AIC and BIC do not hold"
         notes.append(
             f"A row with a weight of 2 in “{fit.spec.weights}” counts twice in the likelihood, the "
-            "deviance and R², and once in the rows and df. For sampling weights, use robust "
-            "errors and disregard AIC and BIC."
+            "deviance and R², and once in the rows and df. For sampling weights, "
+            f"{advice}."
         )
     return Table("summary", "Model fit", fields, notes, record=True)
 

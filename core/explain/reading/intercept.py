@@ -18,7 +18,8 @@ def intercept_sentence(wording: Wording) -> Iterator[str]:
         return
     variables = fit.design.blueprint.variables
     if not variables:
-        yield f"With no predictors, {wording.fitted_is(value)} in every row."
+        where = "an average group" if fit.spec.main.groupings else "every row"
+        yield f"With no predictors, {wording.fitted_is(value)} in {where}."
         return
     terms = fit.design.blueprint.terms
     uncontrasted = any(

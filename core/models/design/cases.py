@@ -10,14 +10,23 @@ from core.models.design.building import Design
 _FEW_ROWS = 4  # for each combination of predictors and outcome
 
 
+def in_classes(design: Design) -> bool:
+    """Whether each row's outcome is one of a few categories."""
+    outcome = design.outcome
+    return outcome.trials is None and (bool(outcome.levels) or outcome.event is not None)
+
+
 @remembered
 def counts_cases(design: Design) -> bool:
-    """Whether an outcome of categories has whole weights, which its likelihood takes as counts."""
-    weights, outcome = design.weights, design.outcome
-    if weights is None or outcome.trials is not None:
+    """Whether such an outcome has whole weights, which its likelihood takes as counts."""
+    if (weights := design.weights) is None or not in_classes(design):
         return False
-    in_classes = bool(outcome.levels) or outcome.event is not None
-    return in_classes and weights.mean() >= 2 and not (weights % 1).any()
+    return bool(weights.mean() >= 2) and not (weights % 1).any()
+
+
+def case_count(design: Design) -> int:
+    weights = design.weights if counts_cases(design) else None
+    return len(design.sample) if weights is None else int(weights.sum())
 
 
 def table_lines(design: Design) -> Ints | None:

@@ -12,7 +12,7 @@ import numpy as np
 from core.arrays import Floats
 from core.errors import UserError
 from core.models.design.building import Design, refuse_tiny_values
-from core.models.design.cases import counts_cases
+from core.models.design.cases import case_count
 from core.models.fit import Fit
 from core.models.inference.joint import refitted_null_deviance
 from core.models.inference.measures import Criteria, criteria, null_deviance
@@ -59,7 +59,7 @@ def level_totals(design: Design) -> Floats:
 def _criteria(fit: LevelFit) -> Criteria:
     """BIC counts the cases that weights stand for, so a table of counts has that of its cases."""
     value, count = fit.maximum.log_likelihood, fit.parameter_count
-    cases = level_totals(fit.design).sum() if counts_cases(fit.design) else fit.n
+    cases = case_count(fit.design)
     return Criteria(value, 2 * (count - value), count * math.log(cases) - 2 * value)
 
 

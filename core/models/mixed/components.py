@@ -126,4 +126,5 @@ def _particulars(fit: MixedFit) -> list[Particular]:
             Particular(f"Correlation of {names[i]} and {names[j]} ({title})", value)
             for (i, j), value in correlations(effects).items()
         )
-    return [*found, Particular("Residual SD", math.sqrt(fit.point.variance))]
+    residual = Particular("Residual SD", math.sqrt(fit.point.variance))
+    return [*found, residual, Particular("ICC", shares(fit).intraclass)]

@@ -1,17 +1,20 @@
 import dataclasses
+from itertools import product
 
 import numpy as np
 import pandas as pd
 import pytest
 from msgspec.structs import replace
 from pytest import approx
-from statsmodels.api import GLS, MNLogit
+from statsmodels.api import GLS, MixedLM, MNLogit
 from statsmodels.miscmodels.ordinal_model import OrderedModel
 
 from core.analyses.diagnostics import residual_plots
 from core.analyses.diagnostics.choosing import FURTHER_PLOTS
 from core.analyses.diagnostics.subject import Subject
+from core.analyses.diagnostics.without import with_and_without
 from core.data.dataset import Omission
+from core.errors import UserError
 from core.models.assumptions.collinearity import inflation
 from core.models.assumptions.influence import dfbetas
 from core.models.fitting import fit_model
@@ -22,11 +25,11 @@ from core.models.predicting.prediction import predict
 from core.models.residuals import cooks_distance, fitted, leverage
 from core.options import Model
 from core.options.diagnostics import DiagnosticOptions
-from core.report.blocks import Notice
+from core.report.blocks import Notice, Text
 from core.report.figures import Figure, Points
 from tests.frames import dataset_of
-from tests.kinds import FRAME, RATINGS, SPECS
-from tests.modelling import fit_of, report_of
+from tests.kinds import FRAME, RATINGS, SPECS, spec
+from tests.modelling import fit_of, report_of, spec_of
 
 KINDS = ["ordinal", "multinomial", "mixed", "autoregressive", "zeros", "additive"]
 LEVELS = KINDS[:2]
@@ -131,3 +134,35 @@ def test_a_table_of_counts_is_judged_as_its_cases_are(kind):
 def test_a_model_of_six_groups_is_validated_in_six_folds():
     fit = fit_of(FRAME[FRAME.site < "site 06"], "score ~ x + (1 | site)")
     assert len(divide(fit.design)) == 6
+
+
+def test_with_and_without_a_group_shows_the_variances_too():
+    formula, rows = "score ~ x + (1 | site)", (FRAME.site == "site 00").to_numpy()
+    report = with_and_without(dataset_of(FRAME), spec(formula), rows, fit_model)
+    rest = MixedLM.from_formula("score ~ x", FRAME[~rows], groups="site").fit()
+    between, within = rest.cov_re.iloc[0, 0], rest.scale
+    expected = [between**0.5, within**0.5, between / (between + within)]
+    assert report.table("further_with_and_without")["without"] == approx(expected, rel=1e-3)
+
+
+def test_short_series_are_offered_folds_of_whole_series():
+    panel = FRAME.assign(week=FRAME.week // 24).query("week < 4")
+    with pytest.raises(UserError, match="4 times") as caught:
+        divide(fit_of(panel, "score ~ x", ar1=True, time="week", series="site").design)
+    fit = fit_model(dataset_of(panel), caught.value.remedies[0].action)
+    assert "grouped by “site”" in divide(fit.design).description
+
+
+@pytest.mark.parametrize(
+    ("family", "levels"), [("binomial", 2), ("ordinal", 3), ("multinomial", 4)]
+)
+def test_a_table_of_counts_without_its_weights_is_offered_them(family, levels):
+    table = pd.DataFrame(list(product("abc", RATINGS[:levels])), columns=["g", "rating"])
+    table["n"] = 2 + np.arange(len(table)) ** 2
+    model = Model(spec_of(table, "rating ~ g", family=family))
+    view = "results" if family == "binomial" else f"results.{family}"
+    notices = {notice.code: notice for notice in report_of(table, model, view).find(Notice)}
+    weighted = Model(notices["unweighted_table"].remedies[0].action)
+    assert "unweighted_table" not in {x.code for x in report_of(table, weighted, view).find(Notice)}
+    words = " ".join(text.text for text in report_of(table, weighted, "write_up").find(Text))
+    assert f"N = {table.n.sum()})" in words
