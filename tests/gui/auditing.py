@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QRadioButton,
     QSlider,
     QTabBar,
+    QTextBrowser,
     QTextEdit,
     QToolBar,
     QWidget,
@@ -81,6 +82,8 @@ def tab_round(top, key=Qt.Key.Key_Tab):
             widget, key, held.ControlModifier if isinstance(widget, Grid) else held.NoModifier
         )
         QApplication.processEvents()
+        if isinstance(widget, QTextBrowser) and widget.hasFocus():
+            continue  # from link to link
         if (widget := top.focusWidget()) in stops or widget is None:
             return stops
         rings = [ring for ring in widget.findChildren(FocusRing) if ring.isVisible()]

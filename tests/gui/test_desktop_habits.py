@@ -83,8 +83,10 @@ def test_the_edit_menu_acts_on_what_has_the_focus(example, settle):
         menu_command(example, caption).trigger()
     assert (clipboard.text(), search.text()) == ("hou", "")
     example.workspace.data.grid.setFocus()
-    menu_command(example, "Copy").trigger()
-    assert float(clipboard.text()) == example.state.data.columns[0].values[0]
+    first = example.state.data.columns[0].values[0]
+    menu_command(example, "Cut").trigger()
+    settle()
+    assert float(clipboard.text()) == first and example.state.data.columns[0].missing()[0]
     example.findChild(TableBody).setFocus()
     assert not menu_command(example, "Paste").isEnabled()
     menu_command(example, "Copy").trigger()

@@ -35,6 +35,7 @@ class Commands(QObject):
             action("Copy with Names", partial(self._copy, named=True), "Ctrl+Shift+C"),
         ]
         self._editing = [
+            action("Cut", partial(self._cut, edits), "Ctrl+X"),
             action("Paste", lambda: edits.paste(QGuiApplication.clipboard().text()), "Ctrl+V"),
             action("Edit Cell", lambda: grid.edit_requested.emit(selection.cursor), "F2"),
             action("Clear", edits.clear, "Del", "Backspace"),
@@ -142,6 +143,10 @@ class Commands(QObject):
         else:  # a paste may follow at once
             state.jobs.drop("copy")
             put(write())
+
+    def _cut(self, edits: Edits) -> None:
+        self._copy()
+        edits.clear()
 
     def _exclude(self) -> None:
         from gui.dialogs.prepare import ask_to_exclude
