@@ -50,9 +50,9 @@ def run() -> Iterable[Result]:
     yield Limit("A fifth step after them", best_of(lambda: prepare(data, (*steps, late))), _STALL)
     yield Limit("Fingerprint 1M x 21", best_of(lambda: row_index(replace(data))), 1)
 
-    row_index(data)
     document, half = Document(Recipe(source, steps)), np.arange(0, ROWS, 2)
     yield Limit("Enter a cell", best_of(lambda: correct_cells(document, {"x5": {7: "1"}})), _STALL)
+    row_index(data)
     yield Limit("Exclude 500,000 rows", best_of(lambda: exclude_rows(document, half)), _STALL)
     excluded = exclude_rows(document, half)
     yield Limit("Exclude one more", best_of(lambda: exclude_rows(excluded, [1])), _STALL)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -24,6 +24,7 @@ _RECORD = np.dtype([("fingerprint", "<u8"), ("twins", "<i4"), ("rank", "<i4"), (
 _MISSING = np.uint64(0x7FF8_0000_0000_0000)
 _WHOLE_NUMBER = r"0|-?[1-9][0-9]{0,14}"
 _BLOCK = 1 << 15
+_FEW_ROWS = 10_000  # are named sooner by a search for their twins than by an index of all rows
 
 
 @dataclass(frozen=True)
@@ -49,18 +50,13 @@ class Records(Struct, frozen=True):
     @classmethod
     def of(cls, table: Dataset | Origin, rows: ArrayLike) -> Records:
         origin = table if isinstance(table, Origin) else Origin(table)
-        basis = _basis(origin.source)
-        index = row_index(origin.source)
         positions = np.asarray(rows, dtype=np.int64)
         records = np.zeros(len(positions), _RECORD)
         records["row"] = positions
         read = positions < origin.source.row_count
-        groups = index.groups[positions[read]]
-        records["fingerprint"][read] = index.fingerprints[groups]
-        records["twins"][read] = index.starts[groups + 1] - index.starts[groups]
-        records["rank"][read] = index.ranks[positions[read]]
+        records[read] = _records_of(origin.source, positions[read])
         records["fingerprint"][~read] = origin.serials[positions[~read] - origin.source.row_count]
-        return cls(basis, records.tobytes())
+        return cls(_basis(origin.source), records.tobytes())
 
     @property
     def count(self) -> int:
@@ -150,7 +146,53 @@ def _basis(source: Dataset) -> tuple[str, ...]:
     return tuple(sorted(source.names))
 
 
+def _records_of(source: Dataset, rows: Ints) -> NDArray[Any]:
+    if _is_worth_indexing(source, len(rows)):
+        index, places = row_index(source), rows
+    else:
+        near = _with_lookalikes(source, rows)
+        few = Dataset(tuple(_only(column, near) for column in source.columns))
+        index, places = row_index(few), np.searchsorted(near, rows)
+    groups = index.groups[places]
+    records = np.empty(len(rows), _RECORD)
+    records["fingerprint"], records["row"] = index.fingerprints[groups], rows
+    records["twins"] = index.starts[groups + 1] - index.starts[groups]
+    records["rank"] = index.ranks[places]
+    return records
+
+
+def _is_worth_indexing(source: Dataset, wanted: int) -> bool:
+    return wanted > _FEW_ROWS or source.row_count <= _FEW_ROWS or _basis(source) in _indexes(source)
+
+
+def _with_lookalikes(source: Dataset, rows: Ints) -> Ints:
+    """In order, every row that could be the twin of one of these."""
+    near = None
+    for column in source.columns:
+        cells = column.values if near is None else column.values[near]
+        alike = pd.Series(cells, copy=False).isin(column.values[rows]).to_numpy()
+        near = np.flatnonzero(alike) if near is None else near[alike]
+        if len(near) <= _FEW_ROWS:
+            break
+    return rows if near is None else near
+
+
+def _only(column: Column, rows: Ints) -> Column:
+    """Without the levels that these rows lack, which could be a million to hash."""
+    values, levels = column.values[rows], column.levels
+    if column.has_levels:
+        used = np.unique(values[values >= 0])
+        values, levels = np.where(values < 0, -1, np.searchsorted(used, values)), levels[used]
+    places = np.flatnonzero(np.isin(rows, list(column.stray))).tolist()
+    stray = {place: column.stray[int(rows[place])] for place in places}
+    return replace(column, values=values, levels=levels, stray=stray)
+
+
 def _find(records: NDArray[Any], source: Dataset, basis: tuple[str, ...]) -> Ints:
+    if basis == _basis(source) and not _is_worth_indexing(source, len(records)):
+        rows: Ints = records["row"].clip(0, source.row_count - 1)
+        if (_records_of(source, rows) == records).all():
+            return rows
     index = row_index(source, basis)
     groups = index.groups.take(records["row"], mode="clip")  # most have not moved
     moved = index.fingerprints[groups] != records["fingerprint"]

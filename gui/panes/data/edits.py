@@ -2,14 +2,11 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from weakref import WeakSet
 
 from PySide6.QtCore import QObject
 
-from core.data.dataset import Dataset
 from core.data.source import Source
 from core.data.steps import Rename
-from core.data.steps.records import row_index
 from core.errors import UserError
 from core.export.block import check_edit_size, read_block
 from core.project import correcting
@@ -27,9 +24,6 @@ class Edits(QObject):
     def __init__(self, state: State, sheet: Sheet, selection: Selection) -> None:
         super().__init__(sheet)
         self._state, self._sheet, self._selection = state, sheet, selection
-        self._indexed = WeakSet[Dataset]()
-        selection.moved.connect(self._index_rows)
-        selection.arrived.connect(self._index_rows)
 
     def type_cell(self, row: int, column: int, text: str) -> None:
         if text or (row < self._sheet.row_count and column < len(self._sheet.names)):
@@ -120,12 +114,3 @@ class Edits(QObject):
         self._state.jobs.submit(
             "reread", "Reading the clipboard", lambda: read_pasted(text), adopt, lane=Lane.FILES
         )
-
-    def _index_rows(self) -> None:
-        """An edit needs the rows' fingerprints, so they are made while the user points at one."""
-        data = self._state.document.recipe.source.data
-        if data not in self._indexed:
-            self._indexed.add(data)
-            self._state.jobs.submit(
-                "fingerprints", "", lambda: row_index(data), lambda _: None, lane=Lane.FILES
-            )
