@@ -48,6 +48,13 @@ class _Opened:
     showing: Showing | None = None
 
 
+def _blank_document() -> Document:
+    from core.project.correcting import blank_source
+    from core.project.starting import new_document
+
+    return new_document(blank_source())
+
+
 class Files(QObject):
     started = Signal(object)  # the State, once it is made
     changed = Signal()  # the name, or whether all is saved
@@ -79,12 +86,10 @@ class Files(QObject):
 
     def get_ready(self) -> State:
         """Makes the state, and with it the panes. Done ahead, it shortens the first opening."""
-        from core.project.correcting import blank_source
-        from core.project.starting import new_document
         from gui.state import State
 
         if self.state is None:
-            self.state = State(self._jobs, new_document(blank_source()), self)
+            self.state = State(self._jobs, _blank_document(), self)
             self.state.changed.connect(self._follow_changes)
             self.state.file_requested.connect(self._ask_to_write)
             self.started.emit(self.state)
@@ -216,8 +221,10 @@ class Files(QObject):
         )
 
     def _put_away(self) -> None:
-        self.is_open = False
+        self.is_open, self._kept = False, None
         self._leave_behind()
+        if self.state:
+            self.state.load(_blank_document())  # or the closed table would stay in memory
         self._follow_changes()
 
     def _read(self, origin: Path | str, options: ImportOptions | None = None) -> None:

@@ -18,6 +18,7 @@ from core.report.palette import Rgb
 
 MOST_DRAWN_SINGLY = 10_000
 _BLOCK = 32_768  # points at a time, so that the arithmetic stays in the processor's cache
+_TALLIED = 2**20  # points at a time, since counting copies them
 _SHADES = 63
 
 Image = NDArray[np.uint8]
@@ -51,7 +52,7 @@ class Frame:
 
 def pixels_of(x: Floats, y: Floats, frame: Frame) -> Ints:
     """The pixel of each point. The coordinates must be finite."""
-    pixels = np.empty(len(x), dtype=np.intp)
+    pixels = np.empty(len(x), dtype=np.int32)
     for start in range(0, len(x), _BLOCK):
         checkpoint()
         block = slice(start, start + _BLOCK)
@@ -68,8 +69,13 @@ def pixels_of(x: Floats, y: Floats, frame: Frame) -> Ints:
 def tally(pixels: Ints, frame: Frame, series: Ints | None = None, count: int = 1) -> Ints:
     """Points per series and pixel, border included. `series` runs from 0 to `count` - 1."""
     size = (frame.height + 2) * (frame.width + 2)
-    bins = pixels if series is None else pixels + series.astype(np.intp) * size
-    return np.bincount(bins, minlength=count * size).reshape(count, frame.height + 2, -1)
+    counts = np.zeros(count * size, dtype=np.intp)
+    for start in range(0, len(pixels), _TALLIED):
+        bins = pixels[start : start + _TALLIED]
+        if series is not None:
+            bins = bins + series[start : start + _TALLIED].astype(np.intp) * size
+        counts += np.bincount(bins, minlength=len(counts))
+    return counts.reshape(count, frame.height + 2, -1)
 
 
 def coverage(counts: Ints, frame: Frame, *, stems: bool = False) -> NDArray[np.float32]:

@@ -72,8 +72,9 @@ def source_of(grid: Grid, origin: Origin, options: ImportOptions) -> Source:
     if grid.uncalculated:
         notices += advice.formula_notices(typed.columns)
     notices.sort(key=_urgency)
+    rows = layout.rows.astype(np.int32)
     source = Source(
-        data, "Pasted table", "", options, tuple(decisions), tuple(notices), file_rows=layout.rows
+        data, "Pasted table", "", options, tuple(decisions), tuple(notices), file_rows=rows
     )
     if isinstance(origin, Path):
         return replace(source, name=origin.stem, path=str(origin.absolute()))

@@ -6,12 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 import scipy
 
+from core.arrays import Floats
 from core.cache import remembered
 from core.models.fit import Fit
 from core.models.residuals import linear_predictor, pearson_residuals, root_working_weights
 from core.stats import residual_tests
 from core.stats.least_squares import fixed_target, least_squares
-from core.stats.matrix import Matrix
+from core.stats.matrix import Block, Matrix
+from core.stats.sweep import summed
 from core.stats.tails import chi_square_p, joint_test
 from core.stats.triangular import inverse_root
 
@@ -58,19 +60,25 @@ def reset(fit: Fit) -> Check:
     """Ramsey's test: do the squares and cubes of the fitted values add anything?"""
     if absent := _too_little_error(fit):
         return absent
-    design, roots = fit.design, root_working_weights(fit)
-    values = linear_predictor(fit) - (0.0 if design.offset is None else design.offset)
-    if design.matrix.intercept:  # the powers then span the same space, but far more stably
-        values -= values.mean()
-    values /= abs(values).max() or 1.0
-    powers = np.stack([values * values * roots] * 2)
-    powers[1] *= values
-    shared = np.dot(fit.solution.root.T, design.matrix.cross(powers * roots))
-    whole = np.dot(powers, powers.T)
+    design, eta, residuals = fit.design, linear_predictor(fit), pearson_residuals(fit)
+    roots = np.broadcast_to(root_working_weights(fit), fit.n)
+    values = eta if design.offset is None else eta - design.offset
+    # About their mean, the powers span the same space as before, but far more stably.
+    centre = values.mean() if design.matrix.intercept else 0.0
+    unit = max(values.max() - centre, centre - values.min()) or 1.0
+
+    def visit(block: Block) -> tuple[Floats, Floats, Floats]:
+        own, scaled = roots[block.span], (values[block.span] - centre) / unit
+        powers = scaled * scaled * own * [np.ones(len(own)), scaled]
+        crossed = block.cross(powers * own)
+        return crossed, np.dot(powers, powers.T), np.dot(powers, residuals[block.span])
+
+    crossed, whole, scores = summed(design.matrix.sweep(visit))
+    shared = np.dot(fit.solution.root.T, crossed)
     new = inverse_root(whole - np.dot(shared.T, shared), 1e-11 * whole.diagonal())
     if (df := int(np.count_nonzero(new.diagonal()))) == 0:
         return Check(absent="The model already fits every pattern of its fitted values.")
-    gain = float(np.sum(np.dot(np.dot(powers, pearson_residuals(fit)), new) ** 2))
+    gain = float(np.sum(np.dot(scores, new) ** 2))
     if (left := fit.df_residual - df) < 1:
         return Check(absent="There are too few rows for this test.")
     if fit.deviance - gain < 1e-10 * fit.deviance:

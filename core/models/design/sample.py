@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -31,7 +32,7 @@ class Sample:
         """Takes these rows from a column, without a copy if it can."""
         return slice(None) if isinstance(self.rows, range) else self.rows
 
-    @property
+    @cached_property
     def positions(self) -> Ints:
         return np.arange(self.total) if isinstance(self.rows, range) else self.rows
 
