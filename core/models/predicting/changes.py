@@ -28,7 +28,6 @@ from core.models.predicting.margins import (
     terms_with,
 )
 from core.models.predicting.parts import linear_parts, offset, offset_terms
-from core.models.predicting.prediction import offset_columns
 from core.models.predicting.predictors import Predictor
 from core.models.predicting.scales import Scale, response_scale
 from core.stats.matrix import Block
@@ -149,7 +148,9 @@ def _row_by_row(fit: Fit, scale: Scale, changes: Sequence[Change], count: int) -
         matrices = [matrix.subset(drawn) for matrix in matrices]
         shares = shares[drawn] / shares[drawn].sum()
     offsets = [None if (x := part.design.offset) is None else x[drawn] for part in parts]
-    names = dict.fromkeys([*fit.spec.predictors, *offset_columns(fit)])
+    owns = [[_Share.of(fit, place, x.columns) for place in range(len(parts))] for x in changes]
+    reads = [_read_by(change, own) for change, own in zip(changes, owns, strict=True)]
+    names = dict.fromkeys(name for each in reads for name in each)
     columns, positions = [fit.design.data[name] for name in names], matrices[0].rows
 
     def visit(span: slice) -> tuple[Floats, ...]:
@@ -161,11 +162,21 @@ def _row_by_row(fit: Fit, scale: Scale, changes: Sequence[Change], count: int) -
             linear[place] = block.times(part.solution.coefficients)
             if own is not None:
                 linear[place] += own[span]
-        here = _Rows(fit, scale, blocks, data, linear, shares[span])
-        return tuple(np.concatenate(list(here.sums(change))) for change in changes)
+        found = []
+        for change, own, read in zip(changes, owns, reads, strict=True):
+            few = Dataset(tuple(data[name] for name in read))
+            here = _Rows(scale, blocks, few, linear, shares[span])
+            found.append(np.concatenate(list(here.sums(change, own))))
+        return tuple(found)
 
     width = sum(len(matrix.dense_columns) for matrix in matrices) + scale.outputs * len(parts)
     return [Derived(sums[:, 0], sums[:, 1:]) for sums in summed(sweep(count, width, visit))]
+
+
+def _read_by(change: Change, shares: Sequence[_Share]) -> list[str]:
+    variables = (variable.expr for share in shares for term in share.terms for variable in term)
+    offsets = (each for share in shares for each in share.offsets)
+    return list(dict.fromkeys([*change.columns, *column_names(*variables, *offsets)]))
 
 
 class _Share(NamedTuple):
@@ -195,16 +206,14 @@ class _Share(NamedTuple):
 class _Rows(NamedTuple):
     """One block of the rows in use."""
 
-    fit: Fit
     scale: Scale
     blocks: Sequence[Block]  # one for each part
     data: Dataset
     linear: Floats
     shares: Floats
 
-    def sums(self, change: Change) -> Iterator[Floats]:
+    def sums(self, change: Change, own: Sequence[_Share]) -> Iterator[Floats]:
         """For each result and output, these rows' part of its value, then that of its gradient."""
-        own = [_Share.of(self.fit, place, change.columns) for place in range(len(self.blocks))]
         rest = self.linear - [share.at(self.data)[1] for share in own]
         count = self.data.row_count
         data = self.data.with_column(repeated(change.held, count)) if change.held else self.data
