@@ -7,16 +7,13 @@ from itertools import islice
 from string import digits
 
 import numpy as np
-import pyarrow.compute as pc
 
 from core.arrays import Ints
 from core.data.dataset import Column, Kind
-from core.data.reading.cells import matches
 from core.data.reading.columns import folded
 from core.data.reading.convert import doubtful_word
 from core.data.reading.dates import dates_of_numbers
 from core.data.reading.layout import Layout
-from core.data.reading.numbers import CURRENCY
 from core.data.reading.survey import Survey
 from core.data.source import DATE_ORDERS, DECIMAL_MARKS, ImportOptions
 from core.report.blocks import Notice
@@ -136,6 +133,10 @@ def column_notices(column: Column, found: Survey, options: ImportOptions) -> Ite
         yield Notice(
             "stray_cells", message, remedies=remedy("Read as categories", kind="categorical")
         )
+    if found.units:
+        message = f"{name} mixes {' and '.join(found.units)}. It stays text until you choose."
+        as_they_stand = remedy("Read the numbers as they stand", kind="numeric")
+        yield Notice("mixed_units", message, remedies=as_they_stand)
     if found.mostly_numbers and column.has_levels and not own.kind:
         message = f"{name} mixes numbers with other text, so it is not read as numbers."
         yield Notice("mixed_column", message, "info", remedy("Read as numbers", kind="numeric"))
@@ -148,9 +149,6 @@ def column_notices(column: Column, found: Survey, options: ImportOptions) -> Ite
         if not own.kind and _may_be_dates(column):
             message = f"{name} holds numbers that may stand for dates."
             yield Notice("date_numbers", message, "info", remedy("Read as dates", kind="date"))
-        if len(units := _units(found)) > 1:
-            message = f"{name} mixes {' and '.join(units)}. Its numbers were read as they stand."
-            yield Notice("mixed_units", message)
     if column.kind is Kind.CATEGORICAL:
         twins = column.levels[folded(column.levels).duplicated(keep=False)]
         if len(twins):
@@ -180,15 +178,6 @@ def _may_be_dates(column: Column) -> bool:
     written = (first > 19000000) & (first < 21000000) & ~np.isnat(dates_of_numbers(first))
     counted = (first > low) & (first < high)
     return len(first) >= 5 and bool(((written | counted) & (first == np.trunc(first))).all())
-
-
-def _units(found: Survey) -> list[str]:
-    if not found.readings:
-        return []
-    bare = pc.unique(pc.utf8_trim(found.words, "0123456789.,+-−()' \u202f"))
-    units = sorted(bare.filter(matches(bare, f"{CURRENCY}|%")).to_pylist())
-    shares = "%" in units and matches(found.words, r"-?0[.,]0*[1-9]\d*").any()
-    return [*units, "fractions"] if shares else units
 
 
 def _missing_codes(column: Column) -> Iterator[str]:

@@ -27,7 +27,7 @@ from core.data.reading.cells import (
 from core.data.reading.dates import date_readings
 from core.data.reading.limits import MAX_CELL_BYTES, check_limit
 from core.data.reading.marks import missing_values, telling_marks
-from core.data.reading.numbers import CODE, number_readings
+from core.data.reading.numbers import CODE, CURRENCY, number_readings
 
 _STRAY_SHARE = 0.25
 _STRAY_CODE_SHARE = 0.02
@@ -44,6 +44,7 @@ class Survey:
     readings: Readings = field(default_factory=dict)  # of the words, by decimal mark or date order
     best: tuple[str, ...] = ()  # the readings that fit most cells; none if they all agree
     mostly_numbers: bool = False
+    units: tuple[str, ...] = ()  # if its numbers have several, and so cannot be compared
 
 
 def survey(
@@ -83,6 +84,9 @@ def survey(
         fitting = counts[~unread].sum() + (len(stored) if candidate is Kind.NUMERIC else 0)
         total = counts.sum() + len(stored)
         if kind or total - fitting <= total * _tolerance(words, unread, values, stored, total):
+            if not kind and candidate is Kind.NUMERIC and len(units := _units(words, values)) > 1:
+                found = replace(found, kind=Kind.TEXT, units=units)
+                break
             return Survey(candidate, words, codes, cells.numbers, readings, best)
         if candidate is Kind.NUMERIC:
             found = replace(found, mostly_numbers=bool(fitting > total / 2))
@@ -146,6 +150,14 @@ def _best(readings: Readings, counts: Ints) -> tuple[str, ...]:
     if all(np.array_equal(first, values, equal_nan=True) for values in readings.values()):
         return ()
     return tuple(best)
+
+
+def _units(words: Texts, values: Floats) -> tuple[str, ...]:
+    words = words.filter(~np.isnan(values))
+    bare = pc.unique(pc.utf8_trim(words, "0123456789.,+-−()' \u202f"))
+    units = tuple(sorted(bare.filter(matches(bare, f"{CURRENCY}|%")).to_pylist()))
+    shares = "%" in units and matches(words, r"-?0[.,]0*[1-9]\d*").any()
+    return (*units, "fractions") if shares else units
 
 
 def _are_codes(words: Texts, values: Floats) -> bool:

@@ -179,8 +179,14 @@ def test_nobody_is_born_in_the_future():
     assert cells == {"dob": ["1949-03-15", "2002-04-20"], "due": ["2049-03-15", "2002-04-20"]}
 
 
-def test_percentages_beside_fractions_are_pointed_out():
-    assert "fractions" in notice(read_column(["5%", "0.06", "7%"]), "mixed_units").message
+@pytest.mark.parametrize(
+    ("cells", "said"), [(["5%", "0.06", "7%"], "% and fractions"), (["$5", "¥600"], "$ and ¥")]
+)
+def test_numbers_in_several_units_stay_text_until_asked_for(cells, said):
+    source = read_column(cells)
+    found = notice(source, "mixed_units")
+    assert said in found.message and source.data.columns[-1].kind is Kind.TEXT
+    assert found.remedies[0].action.columns[0].kind == "numeric"
 
 
 @pytest.mark.parametrize("first", [20240101, 45292])
