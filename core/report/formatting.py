@@ -16,6 +16,7 @@ MINUS = "−"
 SMALLEST_P = 0.001
 LARGEST_P = 0.9995  # which would be rounded to 1
 _SMALLEST_EXACT_P = 1e-300  # below this a p-value has underflowed
+_LARGE_RATIO = 1000  # as an intercept's often is: its decimals would only widen the column
 _FEW_DECIMALS, _MOST_DECIMALS = 2, 6
 _NOISE = 1e-7  # a share or a correlation below this is zero but for rounding
 _LARGEST_PLAIN = 1e12
@@ -60,6 +61,8 @@ class FieldFormat:
             return _decimals_showing(value, 1)
         if self.format not in _IN_UNITS or value == 0:
             return self.decimals
+        if self.format is Format.RATIO and value >= _LARGE_RATIO and not self.style.fixed:
+            return 0
         needed = max(self.decimals, _decimals_showing(value, 2))
         if self.decimals < _FEW_DECIMALS and self.mixed:  # 11.40 among thousands is not 11
             needed = max(needed, min(_FEW_DECIMALS, _decimals_showing(value, self.style.digits)))

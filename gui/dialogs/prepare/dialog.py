@@ -39,6 +39,7 @@ from gui.widgets.plain import plain_label
 Edit = Callable[[Document, Step], Document]
 
 _PAUSE_MS = 120
+_NARROW = ("Row", "Rows", "Group")
 _FORMS: dict[type[Step], type[Form]] = {
     steps.Rename: column_forms.RenameForm,
     steps.DeleteColumn: column_forms.DeleteForm,
@@ -105,6 +106,7 @@ class StepDialog(QDialog):
         self.sample.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
         self.sample.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.sample.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.sample.header().setStretchLastSection(False)
         self.sample.header().setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.sample.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.sample.setFixedHeight(scaled(150))
@@ -184,11 +186,10 @@ class StepDialog(QDialog):
             self._say(f"{shown.summary} {shown.problem}", "warning" if shown.problem else "muted")
             self.sample.setColumnCount(len(shown.headings))
             self.sample.setHeaderLabels(list(shown.headings))
-            self.sample.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-            if "Row" in shown.headings[:1]:
-                self.sample.header().setSectionResizeMode(
-                    0, QHeaderView.ResizeMode.ResizeToContents
-                )
+            for place, heading in enumerate(shown.headings):
+                modes = QHeaderView.ResizeMode
+                mode = modes.ResizeToContents if heading in _NARROW else modes.Stretch
+                self.sample.header().setSectionResizeMode(place, mode)
             self.sample.addTopLevelItems([QTreeWidgetItem(list(line)) for line in shown.lines])
         if self._accept_when_checked:
             self.accept()
@@ -203,3 +204,5 @@ class StepDialog(QDialog):
     def _say(self, text: str, role: str) -> None:
         self.message.setText(text)
         set_role(self.message, role)
+        if self.isVisible():  # a long message would squeeze the fields
+            self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))

@@ -1,7 +1,7 @@
 """Paints one variable: its kind, its name, how much is missing and its sketch."""
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from core.data.sketch import Sketch
@@ -46,22 +46,23 @@ class VariableRow(QStyledItemDelegate):
         kind = icon(f"kind-{column.kind}", "accent" if used else "muted")
         kind.paint(painter, button.adjusted(TIGHT, 0, -TIGHT, 0))
         room = option.rect.adjusted(button.width() + TIGHT + 2, 0, -GAP, 0)
-        font = QFont(option.font)
+        font, small = QFont(option.font), QFont(option.font)
+        font.setBold(used)
+        small.setPixelSize(scaled(11))
+        name = " ".join(column.name.split())
         if sketch := self._listing.sketch(column):
-            font.setPixelSize(scaled(11))
-            painter.setFont(font)
-            _paint_sketch(painter, room, sketch)
+            painter.setFont(small)
             share = missing_share(sketch.missing, len(column.values))
+            needed = QFontMetrics(font).horizontalAdvance(name) + GAP + _SKETCH_WIDTH
+            needed += painter.fontMetrics().horizontalAdvance(share) + GAP if share else 0
+            if needed <= room.width():  # the name matters more
+                _paint_sketch(painter, room, sketch)
             ink = theme.colours.muted if share == _EMPTY else theme.colours.warning
             _paint_at_right(painter, room, share, ink)
-        font = QFont(option.font)
-        font.setBold(used)
         painter.setFont(font)
         painter.setPen(QColor(theme.colours.text))
         # Long names often differ only at their ends, as the items of a questionnaire do.
-        name = painter.fontMetrics().elidedText(
-            " ".join(column.name.split()), Qt.TextElideMode.ElideMiddle, room.width()
-        )
+        name = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, room.width())
         painter.drawText(room, _LEFT, name)
         painter.restore()
 

@@ -28,6 +28,8 @@ from gui.widgets.report.table import TableView
 Item = Block | list[Any]
 """A block, or a run of figures or of good notices."""
 
+_LONG_WORD = re.compile(r"\S{50,}")  # a label would cut it off, and not wrap it
+
 
 class TextView(QLabel):
     def __init__(self, style: str) -> None:
@@ -41,6 +43,8 @@ class TextView(QLabel):
 
     def display(self, block: Text) -> None:
         text = _unbroken_terms(block.text) if block.style == "equation" else block.text
+        if block.style != "passage":  # which is for pasting
+            text = _LONG_WORD.sub(lambda word: word[0].replace("_", "_\N{ZERO WIDTH SPACE}"), text)
         self.setTextFormat(Qt.TextFormat.RichText if block.topical else Qt.TextFormat.PlainText)
         if block.topical:
             topic, colon, rest = escape(text).partition(":")

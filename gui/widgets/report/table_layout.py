@@ -92,6 +92,8 @@ def place_columns(measured: Sequence[ColumnPlace], room: int) -> list[ColumnPlac
     budget = spare + sum(column.width for column in texts)
     scrolls_anyway = budget < sum(min(column.width, scaled(_NARROWEST_TEXT)) for column in texts)
     least = max(room // 3, scaled(_NARROWEST_TEXT)) if scrolls_anyway else scaled(_NARROWEST_TEXT)
+    if scrolls_anyway:
+        columns = _with_p_beside_the_ratios(columns)
     for done, column in enumerate(texts):
         column.width = min(column.width, max(budget // (len(texts) - done), least))
         budget -= column.width
@@ -99,6 +101,15 @@ def place_columns(measured: Sequence[ColumnPlace], room: int) -> list[ColumnPlac
     lefts = accumulate((column.width + gap for column in columns), initial=PADDING)
     for column, left in zip(columns, lefts, strict=False):
         column.left = left
+    return columns
+
+
+def _with_p_beside_the_ratios(columns: list[ColumnPlace]) -> list[ColumnPlace]:
+    """So that what scrolls out of sight is the working, and not the answer."""
+    formats = [column.field.format for column in columns]
+    if Format.RATIO in formats and formats[-1] is Format.P_VALUE:
+        after = len(formats) - formats[::-1].index(Format.RATIO)
+        return [*columns[:after], columns[-1], *columns[after:-1]]
     return columns
 
 

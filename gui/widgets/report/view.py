@@ -1,6 +1,6 @@
 """One page of results: a report that scrolls, dimmed while it is out of date."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
 from core.errors import UserError
 from core.progress import checkpoint
 from core.report.blocks import Notice, Report, Table
+from core.report.controls import Button
 from core.report.figures import Figure
 from core.report.scene import scene_of
 from gui.state import State
@@ -32,6 +33,12 @@ def made_ready(report: Report) -> Report:
         checkpoint()
         scene_of(figure)
     return report
+
+
+def _only_hints(report: Report) -> list[Notice]:
+    """Its notices, if all that it does is say what to do next."""
+    hints = [x for x in report.blocks if isinstance(x, Notice) and x.severity == "info"]
+    return hints if report.complete and len(hints) == len(report.blocks) else []
 
 
 class _Veil(QWidget):
@@ -107,6 +114,10 @@ class ReportView(QStackedWidget):
             return  # if the rest follows at once, the page is laid out only once
         self._patience.stop()
         self.report = report
+        if hints := _only_hints(report):
+            text = "\n\n".join(". ".join(filter(None, (x.title, x.message))) for x in hints)
+            self.display_message(text, self._offers(x for hint in hints for x in hint.remedies))
+            return
         self.context.adopt(report.title)
         self.page.setAccessibleName(report.title)
         self.setCurrentWidget(self.page)
@@ -125,11 +136,7 @@ class ReportView(QStackedWidget):
             notice = Notice("failure", error.message, error.severity, error.remedies)
             self.display(Report(self._partial.title, [*self._partial.blocks, notice]))
             return
-        perform, state = self.context.perform, self.context.state
-        offers: list[Offer] = [
-            (remedy.label, partial(perform, remedy.label, remedy.action))
-            for remedy in error.remedies
-        ]
+        offers, state = self._offers(error.remedies), self.context.state
         failed = error.severity == "error"
         if failed and state.history.undo_label:  # the control at fault is no longer on screen
             offers.append(("Undo the last change", state.undo))
@@ -153,6 +160,9 @@ class ReportView(QStackedWidget):
             else:
                 self.context.page_resized.emit()
         return False
+
+    def _offers(self, remedies: Iterable[Button]) -> list[Offer]:
+        return [(x.label, partial(self.context.perform, x.label, x.action)) for x in remedies]
 
     def _offer_scrolling(self, _least: int, most: int) -> None:
         self.page.verticalScrollBar().setEnabled(most > 0)

@@ -5,10 +5,13 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QFontMetrics
 
 from core.options import Model
-from core.report.blocks import Field, Format, Table, Text
-from core.report.controls import Choice, Controls
+from core.report.blocks import Field, Format, Notice, Table, Text
+from core.report.controls import Button, Choice, Controls
 from gui.widgets.eliding import ElidedComboBox, told_apart
+from gui.widgets.report.blocks import TextView
 from gui.widgets.report.record import RecordBody
+from gui.widgets.report.table_body import TableBody
+from tests.gui.using import click
 
 REGIONS = [
     f"{term}Region of the branch that took it: The {side} metropolitan area and its islands"
@@ -50,3 +53,31 @@ def test_a_page_that_fits_shows_no_handle_to_scroll_by(page):
     assert not view.page.verticalScrollBar().isEnabled()
     view.swap([Text("Long")] * 60)
     assert view.page.verticalScrollBar().isEnabled()
+
+
+def test_a_name_without_spaces_wraps(page):
+    label = page([Text("part_" * 40)], size=(400, 400)).findChild(TextView)
+    assert label.heightForWidth(label.width()) > 2 * label.fontMetrics().height()
+
+
+def test_a_report_that_only_says_what_to_do_next_stands_in_the_middle(page):
+    view = page([Notice("next", "Add a model.", "info", [Button("Go on", Model(level=0.9))])])
+    assert view.message.isVisible() and view.message.text.text() == "Add a model."
+    click(view, "Go on")
+    assert view.state.current.analysis.level == 0.9
+
+
+@pytest.mark.parametrize(("width", "place"), [(500, 2), (1400, 8)])
+def test_p_stays_in_sight_when_a_table_of_ratios_scrolls(page, width, place):
+    fields = [
+        Field("term", "Term", ["Intercept", "age"], Format.TEXT),
+        Field("ratio", "Odds ratio", [25519.824, 0.9997], Format.RATIO),
+        *(Field(f"{n}", "Estimate", [10.1472, 6.5e-7]) for n in range(6)),
+        Field("p_value", "p", [0.2, 0.5], Format.P_VALUE),
+    ]
+    body = page([Table("coefficients", "Coefficients", fields)], size=(width, 400)).findChild(
+        TableBody
+    )
+    assert body.columns[place].field.key == "p_value"
+    assert body.columns[place].right < body.width()
+    assert body.columns[1].format.text(25519.824) == "25,520"
