@@ -10,8 +10,8 @@ RATINGS = ("poor", "fair", "good", "top")
 GIVEN = Folds("column", column="fold")
 
 
-def _simulated(rows=360):
-    random = np.random.default_rng(8)
+def simulated(rows=360, seed=8):
+    random = np.random.default_rng(seed)
     x, z, site = random.normal(size=rows), random.normal(size=rows), np.arange(rows) % 24
     arm = random.choice(["control", "treated"], rows)
     eta = 0.7 * x + 0.5 * (arm == "treated")
@@ -36,7 +36,7 @@ def _simulated(rows=360):
     )
 
 
-FRAME = _simulated()
+FRAME = simulated()
 
 
 def spec(formula, **options):
