@@ -23,10 +23,21 @@ _LEGEND = re.compile(rf" ?{re.escape(STAR_LEGEND)}[^.]*\.?")
 _HAS_MARK = re.compile(r"[.,] ?\d")
 # A column with such a name gets its label only where it cannot be a word of the sentence.
 _OUR_WORDS = re.compile(
-    r".{1,2}|(?:case|chance|change|count|data|difference|error|estimate|event|factor|fit|group"
-    r"|level|limit|line|mean|model|number|odds|order|other|outcome|rate|ratio|residual|row|share"
-    r"|size|slope|spread|term|test|time|total|trial|unit|value|variance|weight)s?",
+    r".{1,2}|(?:accuracy|average|baseline|case|chance|change|confidence|contrast|count|curve|data"
+    r"|difference|effect|error|estimate|event|factor|fit|gap|group|influence|intercept|interval"
+    r"|level|limit|line|loss|mean|median|method|model|number|odds|order|other|outcome|part|path"
+    r"|penalty|plot|point|precision|prediction|probability|rate|ratio|residual|row|sample|scale"
+    r"|sensitivity|set|shape|share|size|slope|source|spread|step|term|test|threshold|time|total"
+    r"|training|trial|type|unit|value|variance|weight|zero)s?",
     re.IGNORECASE,
+)
+# Nor is any word a column's name after these, as in "the risk" or "Cook's distance".
+_NOT_OURS = "".join(
+    rf"(?<!\b{before} )"
+    for before in (
+        *("[Tt]he", "[Aa]", "[Aa]n", "[Ii]ts", "[Oo]ne", "[Ee]ach", r"\w{4}['’]s", "row['’]s"),
+        *("Brier", "[Rr]anked", "[Ll]og", "probability", "overall", "binomial", "test"),
+    )
 )
 
 
@@ -48,10 +59,12 @@ class Restyler:
         self._labels = {**labelled, **labels}
         plain = [name for name in self._labels if not _OUR_WORDS.fullmatch(name)]
         numbers = f"{_NUMBER}|{_COMMA_IN_A_PAIR}" if style.decimal_comma else "(?!)"
-        self._in_names = re.compile(f"(?P<name>{_any_of([*self._labels, *kept])})|{numbers}")
-        self._in_prose = re.compile(
-            f"(?P<name>(?<=“){_any_of(labels)}(?=”)|{_any_of([*plain, *kept])})|{numbers}"
-        )
+
+        def finding(bare: Iterable[str]) -> re.Pattern[str]:
+            quoted, named = f"(?<=“){_any_of(labels)}(?=”)", _any_of([*bare, *kept])
+            return re.compile(f"(?P<name>{quoted}|{_NOT_OURS}{named}|{_any_of(kept)})|{numbers}")
+
+        self._in_names, self._in_prose = finding(self._labels), finding(plain)
 
     def block(self, block: Block) -> Block:
         match block:

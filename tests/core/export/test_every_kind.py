@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -22,6 +23,8 @@ from core.publishing.composing import Audience, compose
 from core.publishing.outline import ROWS, pieces_of
 from core.report.blocks import Notice, Table, Text
 from core.report.figures import Figure
+from core.report.restyling import Restyler
+from core.report.style import Style
 from core.views import views_of
 from tests.core.export import readers
 from tests.core.export.samples import written
@@ -67,6 +70,23 @@ def test_every_tab_has_something_to_say(kind):
     assert any(text.style == "passage" for text in whole(kind).find(Text))
     assert len(whole(kind, figures=True).find(Figure)) > 4
     assert row_table(ENGINE.study(request_of(own)).fit(own.entries[-1].analysis.spec)).row_count
+
+
+def test_no_label_takes_the_place_of_a_word_of_ours(kind):
+    """The table has no such columns, so wherever these words stand, they are ours."""
+    names = (
+        "amount area baseline class cost day design direction distance duration effect exposure "
+        "height interval length loss month part point power probability rank result risk sample "
+        "scale season set side stage step study threshold training trend type year"
+    )
+    labels = dict.fromkeys(names.split(), "LABEL")
+    restyler = Restyler(Style(labels=True), labels)
+    report = whole(kind)
+    text = written(replace(report, blocks=list(map(restyler.block, report.blocks))), "text")
+    assert not re.findall(r".*LABEL.*", text.decode())
+    assert Restyler(Style(labels=True), {"score": "Maths"}).prose(
+        "The Brier score of score, and the log score"
+    ) == ("The Brier score of Maths, and the log score")
 
 
 @pytest.mark.parametrize("exporter", EXPORTERS, ids=lambda exporter: exporter.name)
