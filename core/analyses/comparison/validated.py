@@ -13,7 +13,7 @@ from core.analyses.comparison.nested import different_data
 from core.arrays import Floats
 from core.errors import UserError
 from core.explain.validation import measures
-from core.explain.validation.leaks import leak_notices
+from core.explain.validation.leaks import is_withheld, leak_notices
 from core.explain.validation.measures import NO_LIMITS, Measure
 from core.explain.validation.tables import gap_notices, wild_notices
 from core.models.folds import cluster_column, is_serial
@@ -73,6 +73,10 @@ def cross_validated(
     yield Controls([toggle], "validated")
     if not analysis.validated:
         return
+    for member in (member for member in members if is_withheld(member.model, study)):
+        yield from _leaks(member, study)
+    if not (members := [member for member in members if not is_withheld(member.model, study)]):
+        return
     try:
         found = validations(members, study)
     except UserError as error:
@@ -90,9 +94,15 @@ def cross_validated(
 def validation_notices(found: dict[Member, Validation], study: Study) -> Iterator[Notice]:
     for member, validation in found.items():
         gaps = gap_notices(validation.gaps, study.data.row_count)
-        leaks = leak_notices(member.model.spec, study)
-        for notice in (*leaks, *gaps, *wild_notices(validation.scored)):
+        yield from _leaks(member, study)
+        for notice in (*gaps, *wild_notices(validation.scored)):
             yield Notice(notice.code, notice.message, remedies=notice.remedies, title=member.name)
+
+
+def _leaks(member: Member, study: Study) -> Iterator[Notice]:
+    """Without the buttons, which act on the model and so belong on its own Validate tab."""
+    for notice in leak_notices(member.model, study):
+        yield Notice(notice.code, notice.message, title=member.name)
 
 
 def folds_note(found: dict[Member, Validation]) -> str:

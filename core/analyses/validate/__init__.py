@@ -15,7 +15,7 @@ from core.explain.classification.controls import dragged_to, threshold_controls
 from core.explain.sample import dropped_and_filled, status
 from core.explain.validation.deciding import decision_of
 from core.explain.validation.figures import performance_figures
-from core.explain.validation.leaks import leak_notices
+from core.explain.validation.leaks import is_withheld, leak_notices
 from core.explain.validation.levels import confusion_table
 from core.explain.validation.subgroups import group_measures, proxy_blocks, subgroup_blocks
 from core.explain.validation.tables import (
@@ -44,7 +44,9 @@ def _performance(model: Model, study: Study) -> Iterator[Block]:
     fit, found = study.fit(model.spec), validation_of(model.spec, study)
     scored, training, decision = found.scored, in_training(fit), decision_of(model, study)
     yield from dropped_and_filled(fit.design)
-    yield from leak_notices(model.spec, study)
+    yield from leak_notices(model, study)
+    if is_withheld(model, study):
+        return
     yield from gap_notices(found.gaps, study.data.row_count)
     yield from wild_notices(scored)
     yield from _one_sided_folds(found)
@@ -146,8 +148,13 @@ def _if_validated(part: Part, *, explaining: bool = False) -> Part:
     return guarded
 
 
+def _unless_withheld(part: Part) -> Part:
+    return lambda model, study: () if is_withheld(model, study) else part(model, study)
+
+
 PARTS = (
     _design,
     _if_validated(_performance, explaining=True),
-    *map(_if_validated, (_threshold, _subgroups, final_test)),
+    *(_if_validated(_unless_withheld(part)) for part in (_threshold, _subgroups)),
+    _if_validated(final_test),
 )

@@ -16,6 +16,7 @@ from core.explain.classification.decision import Decision
 from core.explain.sample import dropped_rows
 from core.explain.validation.deciding import decision_of
 from core.explain.validation.figures import performance_figures
+from core.explain.validation.leaks import is_withheld
 from core.explain.validation.levels import confusion_table
 from core.explain.validation.measures import risks_of
 from core.explain.validation.subgroups import subgroup_blocks
@@ -124,8 +125,8 @@ def _evaluation(model: Model, study: Study) -> Iterator[Block]:
     yield from gap_notices(gaps, study.data.row_count)
     yield from wild_notices(scored)
     tally = f"{counted(len(scored), 'row')} tested. Looks so far: {len(looks)}."
-    folded = validation_of(model.spec, study).scored
-    table = performance_table(scored, model.level, folded, name="test_performance", notes=[tally])
+    folded = [] if is_withheld(model, study) else [validation_of(model.spec, study).scored]
+    table = performance_table(scored, model.level, *folded, name="test_performance", notes=[tally])
     yield replace(table, title=f"{table.title} in the test set")
     if len(looks) > 1:
         yield Notice(

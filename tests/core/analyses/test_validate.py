@@ -161,7 +161,22 @@ def test_numbers_saved_from_a_model_are_called_a_leak():
     source = document_of(FRAME).recipe.source.data
     saved = AddNumbers("saved", Records.of(source, range(400)), FRAME.y.to_numpy().tobytes())
     report = tab(FRAME, model_of(FRAME.assign(saved=0), "event ~ saved"), [saved])
-    assert "“saved”" in notices(report)["leakage"].message
+    assert "“saved”" in notices(report)["leakage"].message and not report.find(Table)
+    (show,) = notices(report)["leakage"].remedies
+    shown = tab(FRAME, show.action, [saved])
+    assert "too good" in notices(shown)["leakage"].message and "performance" in names(shown)
+
+
+def test_a_leaked_model_is_ranked_nowhere_and_can_still_take_its_test():
+    kept, plain = model_of(FRAME, "y ~ a + b", preselected=True), model_of(FRAME, "y ~ a")
+    compared = document_of(FRAME, kept, plain, Comparison(validated=True))
+    ranked = Engine().report(request_of(compared, "comparison")).table("cross_validated")
+    assert ranked["model"] == ["Model 2"]
+    assert "card_performance" in names(tab(FRAME, plain, view="card"))
+    assert "card_performance" not in names(tab(FRAME, kept, view="card"))
+    report = Engine().report(request_of(looked(document_of(FRAME, kept, steps=[PutAside()]))))
+    assert "test_performance" in names(report) and "performance" not in names(report)
+    assert not [x for x in report.table("test_performance").fields if "out_of_fold" in x.key]
 
 
 def test_an_astronomical_prediction_is_named_and_gives_no_error_to_read():
