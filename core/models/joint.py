@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Protocol
@@ -24,6 +25,7 @@ from core.stats.matrix import Matrix
 
 if TYPE_CHECKING:
     from core.models.families import Family
+    from core.models.inference.covariance import Covariance
 
 
 class Response(Protocol):
@@ -45,6 +47,7 @@ class PartSolution(Solution):
 
     plain: Solution
     unbounded: Mask
+    robust: Callable[[], Covariance] | None = None  # if other than classical errors were chosen
 
     @cached_property
     def dependencies(self) -> Floats:

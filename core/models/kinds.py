@@ -83,7 +83,7 @@ KINDS = (
         "a part for zeros",
         lambda spec: spec.zeros is not None,
         lambda spec: replace(spec, zeros=None),
-        ("weights", "missing"),
+        ("weights", "errors", "missing"),
         ("poisson", "negbin"),
         joint=True,
     ),

@@ -15,11 +15,13 @@ from core.explain.sample import status
 from core.formula.syntax import PRECEDENCE, Call, Name, call
 from core.formula.terms import term_label
 from core.models.assumptions.counts import frequencies
+from core.models.editing import smooths_as_splines
 from core.models.families import FAMILIES
 from core.models.family_choice import without_untaken
 from core.models.inference.widening import parameter_count
-from core.models.spec import Errors, ModelSpec, Part, Term, Zeros
+from core.models.spec import ModelSpec, Part, Term, Zeros
 from core.models.validation import validated
+from core.models.zeros.fit import zero_kind
 from core.options import Model
 from core.progress import stage
 from core.report.blocks import Block, Field, Format, Notice, Table, Text
@@ -43,21 +45,15 @@ def candidates(model: Model, study: Study) -> list[tuple[str, Model]]:
         asked, main=main, link=None, firth=False, penalty=None, selection=None, zeros=None
     )
     base = structs.replace(base, preselected=asked.follows_selection)
-    terms = sorted(dict.fromkeys([*main.terms, *_sizes(base)]), key=len)
+    splined = smooths_as_splines(base)  # a part for zeros takes no smooth curve
+    terms = sorted(dict.fromkeys([*splined.main.terms, *_sizes(base)]), key=len)
     part = asked.zeros.part if asked.zeros else Part(tuple(terms))
 
-    def with_zeros(zeros: Zeros) -> ModelSpec:
-        return structs.replace(base, zeros=zeros, errors=Errors())
-
     specs = {family.title: structs.replace(base, family=family.name) for family in _FAMILIES}
-    for lead, zeros in (
-        ("Zero-inflated", Zeros("inflated", part)),
-        ("Hurdle", Zeros("hurdle", part)),
-    ):
+    for zeros in (Zeros("inflated", part), Zeros("hurdle", part)):
         for family in _FAMILIES:
-            specs[f"{lead} {family.in_words}"] = structs.replace(
-                with_zeros(zeros), family=family.name
-            )
+            spec = structs.replace(splined, family=family.name, zeros=zeros)
+            specs[f"{zero_kind(spec).title} {family.in_words}"] = spec
     return [(name, _holding(model, spec)) for name, spec in specs.items()]
 
 
@@ -87,11 +83,15 @@ def _by_aic(model: Model, study: Study) -> Iterator[Block]:
         yield _table(members, ranking, model)
         others = (member for member in members if member.model.spec != model.spec)
         yield Controls([Button(f"Use {_in_words(m.name)}", m.model) for m in others], "counts")
-    left_out: dict[str, list[str]] = {}
+    yield from _by_cause(failures, "model_left_out", "No")
+
+
+def _by_cause(failures: list[tuple[str, UserError]], code: str, lead: str) -> Iterator[Notice]:
+    names: dict[str, list[str]] = {}
     for name, error in failures:
-        left_out.setdefault(error.message, []).append(_in_words(name))
-    for message, names in left_out.items():
-        yield Notice("model_left_out", message, "info", title=f"No {listed(names, 6)}")
+        names.setdefault(error.message, []).append(_in_words(name))
+    for message, own in names.items():
+        yield Notice(code, message, "info", title=f"{lead} {listed(own, 6)}")
 
 
 def _simplest(ranking: Ranking) -> str:
@@ -126,8 +126,8 @@ def _table(members: Sequence[Member], ranking: Ranking, model: Model) -> Table:
             "Zero inflation suits rows that could never have had a count; a hurdle, a first event "
             "that comes about in another way than later ones. A hurdle always matches the zeros."
         )
-        if model.spec.errors.method != "classical":
-            notes.append("A model with a part for zeros has classical standard errors only.")
+        if smooths_as_splines(model.spec) != model.spec:
+            notes.append("With a part for zeros, each smooth curve is a spline of fixed df.")
     if model.spec.penalty or model.spec.firth or model.spec.link:
         notes.append("All have the log link, and no penalty.")
     return Table("count_models", f"Models for {members[0].fit.design.outcome_name}", fields, notes)
@@ -153,15 +153,15 @@ def _rootograms(model: Model, study: Study) -> Iterator[Block]:
 
 def _out_of_fold(model: Model, study: Study) -> Iterator[Block]:
     """One that fails in some fold costs only its own row."""
-    members, found = _lineup(model, study).members, {}
+    members, found, failures = _lineup(model, study).members, {}, []
     for done, member in enumerate(members):
         try:
             with stage(done / len(members), (done + 1) / len(members)):
                 like = members[0].fit if done else None
                 found[member] = validated(member.fit, member.model.spec, study, like)
         except UserError as error:
-            title = f"{member.name} is not cross-validated"
-            yield Notice("not_validated", error.message, "info", title=title)
+            failures.append((member.name, error))
+    yield from _by_cause(failures, "not_validated", "Not cross-validated:")
     if found:
         yield from validation_notices(dict([*found.items()][:1]), study)
         scored = {member.name: validation.scored for member, validation in found.items()}

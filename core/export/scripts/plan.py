@@ -118,6 +118,8 @@ def _plan(
             )
         if fit.spec.main.terms and not (compared or fit.no_inference):
             draft.lacks("the tests of terms")
+        if not fit.no_inference and covariance(fit).robust:
+            draft.lacks(f"errors {covariance(fit).description}. It prints the classical ones")
         return Plan(member.name, fit, fit.family.name, level, "", "", False, False, kind.name)
     errors = _errors(fit, draft, methods)
     limits: str = errors and limits_kind(fit, member.model.intervals)

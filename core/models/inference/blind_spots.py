@@ -5,6 +5,7 @@ none. An error that rests much on such a coefficient would be far too small, so 
 """
 
 import math
+from functools import singledispatch
 
 import numpy as np
 
@@ -23,6 +24,7 @@ def too_small(variances: Floats, unseen: Floats) -> Mask:
     return unseen > _MOST_UNSEEN * variances
 
 
+@singledispatch
 @remembered
 def blind_root(fit: Fit) -> Floats:
     """A root of the part of the classical covariance that the chosen errors miss."""

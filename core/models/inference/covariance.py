@@ -42,7 +42,26 @@ def covariance(fit: Fit) -> Covariance:
         return Covariance(fit.solution.root, math.inf, "absent")
     if fit.spec.errors.method == "classical" or fit.is_perfect:
         return model_covariance(fit)
+    return robust_covariance(fit)
+
+
+def robust_covariance(fit: Fit) -> Covariance:
     return _ROBUST[fit.spec.errors.method](fit)
+
+
+@singledispatch
+def scores(fit: Fit, power: float = 0.0) -> sandwich.Scores:
+    """Each is divided by this power of one less its row's leverage."""
+    factors = score_factors(fit) / (1 - leverage(fit)) ** power if power else score_factors(fit)
+    return sandwich.Scores((fit.design.matrix,), factors[None], fit.solution.root)
+
+
+@singledispatch
+def reweighted(fit: Fit, weights: Floats) -> Floats | None:
+    """The centred coefficients under other weights, if the same ones can then be estimated."""
+    again = fit.family.estimate(replace(fit.design, weights=weights), fit.family, fit.link, fit)
+    alike = np.array_equal(again.solution.aliased, fit.solution.aliased)
+    return again.solution.coefficients if alike else None
 
 
 def model_covariance(fit: Fit) -> Covariance:
@@ -65,10 +84,8 @@ def _robust_df(fit: Fit) -> float:
 
 
 def _heteroscedastic(fit: Fit) -> Covariance:
-    method, scores, df = fit.spec.errors.method, score_factors(fit), _robust_df(fit)
-    if method == "HC1":
-        scores *= math.sqrt(fit.n / fit.df_residual)
-    elif method != "HC0":
+    method, df = fit.spec.errors.method, _robust_df(fit)
+    if power := {"HC2": 0.5, "HC3": 1.0}.get(method, 0.0):
         fit.design.sample.refuse(
             leverage(fit) == 1,
             f"{method} errors do not exist for this model, which must pass exactly through "
@@ -76,8 +93,8 @@ def _heteroscedastic(fit: Fit) -> Covariance:
             "coefficients that rest on other rows.",
             Button("Use HC1 errors", structs.replace(fit.asked, errors=Errors("HC1"))),
         )
-        scores /= (1 - leverage(fit)) ** (1.0 if method == "HC3" else 0.5)
-    root = sandwich.independent(fit.design.matrix, fit.solution.root, scores)
+    factor = fit.n / fit.df_residual if method == "HC1" else 1.0
+    root = sandwich.independent(scores(fit, power)) * math.sqrt(factor)
     return Covariance(root, df, f"robust to unequal spread ({method})")
 
 
@@ -91,7 +108,7 @@ def _clustered(fit: Fit) -> Covariance:
     df, factor = math.inf, count / (count - 1)
     if fit.family.least_squares:
         df, factor = count - 1, factor * (fit.n - 1) / fit.df_residual
-    root = sandwich.clustered(fit.design.matrix, fit.solution.root, score_factors(fit), codes)
+    root = sandwich.clustered(scores(fit), codes)
     description = f"clustered by “{name}” ({counted(count, 'cluster')})"
     return Covariance(root * math.sqrt(factor), df, description, clusters=count)
 
@@ -102,15 +119,13 @@ def lags_of(fit: Fit) -> int:
 
 
 def _newey_west(fit: Fit) -> Covariance:
-    matrix, scores, lags = fit.design.matrix, score_factors(fit), lags_of(fit)
-    df = _robust_df(fit)
+    lags, df = lags_of(fit), _robust_df(fit)
     if not 0 <= lags < fit.n:
         raise UserError(
             f"{counted(fit.n, 'row')} allow from 0 to {fit.n - 1:,} lags, not {lags:,}."
         )
-    if (order := fit.design.time_order()) is not None:
-        matrix, scores = matrix.subset(order), scores[order]
-    root = sandwich.newey_west(matrix, fit.solution.root, scores, lags)
+    order = fit.design.time_order()
+    root = sandwich.newey_west(scores(fit) if order is None else scores(fit).ordered(order), lags)
     ordering = f"“{fit.spec.time}”" if fit.spec.time else "the rows"
     description = f"Newey-West, with {counted(lags, 'lag')} in the order of {ordering}"
     return Covariance(root * math.sqrt(fit.n / fit.df_residual), df, description)
@@ -126,9 +141,8 @@ def _bootstrap(fit: Fit) -> Covariance:
         drawn = np.bincount(random.integers(fit.n, size=fit.n), minlength=fit.n)
         weights = drawn.astype(np.float64) * (1.0 if design.weights is None else design.weights)
         with stage(done / errors.resamples, (done + 1) / errors.resamples), suppress(NotConverged):
-            again = fit.family.estimate(replace(design, weights=weights), fit.family, fit.link, fit)
-            if np.array_equal(again.solution.aliased, fit.solution.aliased):
-                found.append(again.solution.coefficients)
+            if (again := reweighted(fit, weights)) is not None:
+                found.append(again)
     if len(found) < _LEAST_USABLE_RESAMPLES * errors.resamples:
         raise UserError(
             f"Only {len(found):,} of {errors.resamples:,} resamples gave every coefficient, as "

@@ -8,7 +8,9 @@ import numpy as np
 
 from core.arrays import Ints, Mask
 from core.cache import remembered
+from core.models.fit import Fit
 from core.models.inference import hypotheses, measures
+from core.models.inference.covariance import covariance
 from core.models.inference.hypotheses import as_test, type_two_columns
 from core.models.inference.refits import Loss
 from core.models.inference.wald import Test
@@ -39,15 +41,28 @@ def _no_r_squared(fit: JointFit) -> float:
 @measures.null_deviance.register
 @remembered
 def refitted_null_deviance(fit: JointFit) -> float:
+    return fit.deviance + _refitted(fit, _held(fit, _slopes(fit)))[0]
+
+
+def _slopes(fit: JointFit) -> Dropped:
     matrices = enumerate(part.design.matrix for part in fit.parts)
-    held = _held(fit, {i: np.arange(each.intercept, each.width) for i, each in matrices})
-    return fit.deviance + _refitted(fit, held)[0]
+    return {place: np.arange(each.intercept, each.width) for place, each in matrices}
 
 
 @hypotheses.overall_test.register
 def _overall_test(fit: JointFit) -> Test:
     df = sum(part.rank - part.design.matrix.intercept for part in fit.parts)
-    return as_test(fit, measures.null_deviance(fit) - fit.deviance, df)
+    robust = covariance(fit).robust
+    return as_test(fit, _wald(fit) if robust else measures.null_deviance(fit) - fit.deviance, df)
+
+
+def _wald(fit: JointFit) -> float:
+    """For all the terms of all the parts."""
+    tested = _held(fit, _slopes(fit)) & ~_held(fit, {})
+    if fit.maximum.unbounded[tested].any():
+        return math.nan
+    root = np.vstack([covariance(part).root for part in fit.parts])
+    return float(np.square(np.dot(fit.maximum.coefficients[tested], whitener(root[tested]))).sum())
 
 
 @hypotheses.term_tests.register
@@ -58,6 +73,8 @@ def _term_tests(fit: JointFit) -> list[Test]:
 
 def part_tests(fit: JointFit, part: PartFit) -> list[Test]:
     """Type II tests of a part's terms, each of which leaves every part with the same design."""
+    if covariance(part).robust:
+        return hypotheses.term_tests.dispatch(Fit)(part)
     places = [i for i, other in enumerate(fit.parts) if other.design is part.design]
     sets = [dict.fromkeys(places, columns) for pair in type_two_columns(part) for columns in pair]
     found = joint_losses(fit, sets)
@@ -73,10 +90,13 @@ def joint_losses(fit: JointFit, dropped: Sequence[Dropped]) -> list[Loss]:
     distinct = {mask.tobytes(): mask for mask in masks}
     aliased = _held(fit, {})
     found: dict[bytes, Loss] = {aliased.tobytes(): (0.0, 0)}
+    # A part that is one number, such as theta, can stay at its limit. Separation needs a refit.
+    alone = np.concatenate([[len(part.aliased) == 1] * len(part.aliased) for part in fit.parts])
     near = {
         key: _restriction(fit, held & ~aliased)
         for key, held in distinct.items()
-        if key not in found and not ((aliased & ~held).any() or fit.maximum.unbounded.any())
+        if key not in found and not (aliased & ~held).any()
+        if not (fit.maximum.unbounded & (held | ~alone)).any()
     }
     with stage(0, 0.5):
         rises = restricted_losses(fit.joint, fit.maximum, list(near.values()))
@@ -107,9 +127,11 @@ def _held(fit: JointFit, dropped: Dropped) -> Mask:
 def _restriction(fit: JointFit, tested: Mask) -> Restriction:
     """It starts at the lowest point of the full fit's parabola that lacks these columns."""
     root, coefficients = fit.maximum.root, fit.maximum.coefficients
-    lost = whitener(root[tested])
-    barred = np.dot(root[tested].T, lost)
-    start = coefficients - np.dot(root, np.dot(barred, np.dot(coefficients[tested], lost)))
+    fixed = tested | fit.maximum.unbounded
+    lost = whitener(root[fixed])
+    barred = np.dot(root[fixed].T, lost)
+    gaps = np.dot((coefficients * tested)[fixed], lost)
+    start = coefficients - np.dot(root, np.dot(barred, gaps))
     return Restriction(start, barred, int(tested.sum()))
 
 

@@ -1,19 +1,24 @@
 """A fitted model with a part for zeros, and what sets its two kinds apart."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
+from core.arrays import Floats, Mask
 from core.models.fit import Fit
 from core.models.joint import JointFit, PartFit
 from core.models.spec import ModelSpec
-from core.stats.joint.problem import Likelihood
+from core.stats.joint.newton import Maximum, maximise
+from core.stats.joint.problem import Likelihood, Problem
 from core.stats.zeros import likelihoods
 from core.stats.zeros.mixtures import Hurdle, Inflated, Mixture
+from core.stats.zeros.peaks import highest_peak
 
 
 @dataclass(frozen=True)
 class ZeroKind:
     mixture: Mixture
     likelihood: Likelihood
+    maximise: Callable[[Problem, Floats, Mask], Maximum]
     truncated: bool  # zeros tell nothing of the count part, and the odds are those of any count
     title: str  # to go before the family's
     event: str  # what the zero part gives the odds of
@@ -27,6 +32,7 @@ _KINDS = {
     "inflated": ZeroKind(
         Inflated(),
         likelihoods.inflated,
+        highest_peak,
         False,
         "Zero-inflated",
         "an excess zero",
@@ -38,6 +44,7 @@ _KINDS = {
     "hurdle": ZeroKind(
         Hurdle(),
         likelihoods.hurdle,
+        maximise,
         True,
         "Hurdle",
         "any count",

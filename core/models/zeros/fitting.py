@@ -10,6 +10,7 @@ from core.errors import UserError
 from core.models.design.building import Design, naming_bad_values, refuse_tiny_values
 from core.models.editing import set_zeros
 from core.models.families import FAMILIES, Family
+from core.models.inference.joint_errors import with_chosen_errors
 from core.models.joint import constant_design, fields_of, parts_of, plain_solution
 from core.models.zeros.designs import zero_design
 from core.models.zeros.fit import ZeroKind, ZerosFit, zero_kind
@@ -17,7 +18,6 @@ from core.report.controls import Button
 from core.report.formatting import counted
 from core.stats.distributions import BERNOULLI, POISSON, negative_binomial
 from core.stats.glm.problem import NotConverged
-from core.stats.joint.newton import maximise
 from core.stats.joint.problem import Problem
 from core.stats.least_squares import Solution
 from core.stats.links import LOG, LOGIT, Link
@@ -35,7 +35,7 @@ def estimate(design: Design, family: Family, link: Link) -> ZerosFit:
     start[problem.spans[0]] = plains[0].coefficients
     start[problem.spans[1]][: matrices[1].intercept] = _first_logit(designs[1], kind)
     try:
-        maximum = maximise(problem, start, held)
+        maximum = kind.maximise(problem, start, held)
     except NotConverged:
         raise _no_convergence(design, kind) from None
     each = list(zip(designs, plains, (LOG, LOGIT, LOG), strict=False))
@@ -47,7 +47,7 @@ def estimate(design: Design, family: Family, link: Link) -> ZerosFit:
         distribution = negative_binomial(math.inf if endless else math.exp(log_theta))
     count = replace(count, distribution=distribution)
     zero = replace(zero, family=FAMILIES["binomial"], distribution=BERNOULLI)
-    return ZerosFit(
+    fit = ZerosFit(
         **fields_of(count),
         parts=(count, zero, *spread),
         response=kind.mixture,
@@ -55,6 +55,7 @@ def estimate(design: Design, family: Family, link: Link) -> ZerosFit:
         maximum=maximum,
         start=start,
     )
+    return with_chosen_errors(fit)
 
 
 def without_zero_part(design: Design) -> Button:

@@ -10,6 +10,7 @@ from core.arrays import Floats, Mask
 from core.cache import remembered
 from core.explain.counts import overdispersion
 from core.explain.degenerate import degeneracies, redundancies
+from core.explain.errors import error_notices
 from core.formula.terms import term_label
 from core.models.joint import PartFit
 from core.models.zeros.fit import ZerosFit
@@ -33,6 +34,7 @@ def _degeneracies(fit: ZerosFit) -> Iterator[Notice]:
         for notice in redundancies(part):
             yield replace(notice, message=f"In the {name}, {notice.message}")
     yield from spread_notices(fit)
+    yield from error_notices(fit)
 
 
 def inflation_vanishes(fit: ZerosFit) -> bool:

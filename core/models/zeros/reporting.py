@@ -7,8 +7,9 @@ import numpy as np
 
 from core.cache import remembered
 from core.explain.filling import filling_caveat
-from core.explain.method import method, outcome_roles
+from core.explain.method import errors_used, method, outcome_roles
 from core.models.fit import Fit
+from core.models.inference.covariance import covariance
 from core.models.inference.hypotheses import term_tests
 from core.models.inference.joint import part_tests
 from core.models.inference.particulars import Particular, equations, particulars
@@ -52,7 +53,7 @@ def theta_of(fit: ZerosFit) -> Particular | None:
         return None
     if fit.maximum.unbounded[-1]:
         return Particular("Theta", math.nan)
-    return Particular("Theta", theta, theta * float(np.linalg.norm(fit.maximum.root[-1])))
+    return Particular("Theta", theta, theta * float(np.linalg.norm(covariance(fit.parts[2]).root)))
 
 
 @particulars.register
@@ -84,13 +85,14 @@ def _method_of_part(part: ReportedPart) -> str:
 @method.register
 def _method(fit: ZerosFit) -> str:
     weights = f", weighted by “{fit.spec.weights}”" if fit.spec.weights else ""
+    classical = (
+        "Standard errors are from the observed information of both parts"
+        f"{' and theta' * fit.family.extra_parameters}. {filling_caveat(fit.design)}"
+    )
     sentences = (
         f"{fit.kind.title} {fit.family.in_words} model by maximum likelihood{weights}, with the "
         f"log link for the count and the logit link for the odds of {fit.kind.event}.",
         outcome_roles(fit),
-        "Standard errors are from the observed information of both parts"
-        + " and theta" * fit.family.extra_parameters
-        + ".",
-        filling_caveat(fit.design),
+        errors_used(fit) if covariance(fit).robust else classical.strip(),
     )
     return " ".join(filter(None, sentences))

@@ -5,8 +5,10 @@ import numpy as np
 from core.arrays import Floats
 from core.cache import remembered
 from core.models import residuals
+from core.models.inference.covariance import scores
 from core.models.working import WorkingFit, working_fit
 from core.models.zeros.fit import ZerosFit
+from core.stats.sandwich import Scores
 from core.stats.sweep import sweep
 from core.stats.zeros.mixtures import FARTHEST, thetas
 
@@ -17,12 +19,11 @@ def working_fits(fit: ZerosFit) -> list[WorkingFit]:
     joint, y = fit.joint, fit.design.y
 
     def visit(span: slice) -> Floats:
-        linear = fit.linear[:, span]
-        information = np.array(fit.response.expected_information(linear, y[span]))
-        slopes = joint.likelihood(linear, y[span]).slopes[:2]
-        return joint.weighted(np.array([information, slopes]), span)
+        information = fit.response.expected_information(fit.linear[:, span], y[span])
+        return joint.weighted(np.array(information), span)
 
-    weights, slopes = np.concatenate(list(sweep(fit.n, 32, visit)), axis=-1)
+    weights = np.hstack(list(sweep(fit.n, 32, visit)))
+    slopes = joint.slopes(fit.maximum.coefficients)
     return list(map(working_fit, fit.parts, fit.linear, weights, slopes))
 
 
@@ -42,6 +43,15 @@ def _cooks_distance(fit: ZerosFit) -> Floats:
     distances = [residuals.cooks_distance(part) for part in parts]
     pooled: Floats = np.average(distances, axis=0, weights=[part.rank for part in parts])
     return pooled
+
+
+@scores.register
+def _scores(fit: ZerosFit, power: float = 0.0) -> Scores:
+    """Each part has its own leverage, and theta has none."""
+    factors = fit.joint.slopes(fit.maximum.coefficients)
+    if power:
+        factors[:2] /= (1 - np.array(list(map(residuals.leverage, working_fits(fit))))) ** power
+    return Scores(fit.joint.matrices, factors, fit.maximum.root)
 
 
 @residuals.fitted.register

@@ -104,6 +104,12 @@ def as_reported(problem: Problem, centred: Floats) -> Floats:
     return reported
 
 
+def runaway_directions(problem: Problem, maximum: Maximum) -> Floats:
+    """The columns of a root of the covariance along which coefficients run to infinity."""
+    spreads, turn = np.linalg.eigh(maximum.root.T @ problem.gram @ maximum.root)
+    return maximum.root @ turn[:, (spreads > _UNINFORMED) & maximum.unbounded.any()]
+
+
 def _variances(problem: Problem, root: Floats) -> Floats:
     variances: Floats = (as_reported(problem, root) ** 2).sum(axis=1)
     return variances

@@ -111,6 +111,15 @@ class Problem:
         """(parts, rows)"""
         return np.hstack(list(self.sweep(lambda blocks: self.predictors(blocks, coefficients))))
 
+    def slopes(self, coefficients: Floats) -> Floats:
+        """(parts, rows): times a part's row of the design, each gives that row's score."""
+
+        def visit(blocks: list[Block]) -> Floats:
+            span, linear = blocks[0].span, self.predictors(blocks, coefficients)
+            return self.weighted(self.likelihood(linear, self.y[span]).slopes, span)
+
+        return np.hstack(list(self.sweep(visit)))
+
     def weighted(self, values: Floats, span: slice) -> Floats:
         """A row without weight counts for nothing, even if its values are not finite."""
         if self.weights is None:

@@ -24,7 +24,11 @@ def restricted_losses(
         guess = foreseen(_evaluator(small), full.coefficients, least + 2 * value, score, difference)
         advance(guess, full.root, least, places, barred, 1e-5)
     tolerance = tolerance_for(len(problem.y))
-    return advance(_evaluator(problem), full.root, least, places, barred, tolerance) - least
+    rises = advance(_evaluator(problem), full.root, least, places, barred, tolerance) - least
+    if full.unbounded.any():  # those were held at their limits, so they must still pull outward
+        pulls = problem.scores(places)[1] * full.coefficients
+        rises[(pulls[:, full.unbounded] <= 0).any(axis=1)] = np.nan
+    return rises
 
 
 def _evaluator(problem: Problem) -> Evaluate:

@@ -16,7 +16,7 @@ from core.errors import UserError
 from core.formula.two_parts import parse_parts, whole_formula
 from core.models.assumptions.counts import frequencies
 from core.models.fitting import fit_model
-from core.models.inference.hypotheses import overall_test
+from core.models.inference.hypotheses import overall_test, term_tests
 from core.models.inference.measures import criteria
 from core.models.inference.wald import coefficients
 from core.models.predicting.prediction import predict
@@ -310,7 +310,8 @@ def test_separation_in_either_part_is_named(kind, formula, change, part, words):
         rest = fit(frame[frame.g != "c"], formula, kind).parts[part == "zero"]
         assert_allclose(table["estimate"][:3], rest.estimates, atol=1e-6)
         assert_allclose(table["std_error"][:3], coefficients(rest).errors, rtol=1e-5)
-    assert notice(report(frame, formula, kind, view="diagnostics"), "separation")
+    verdicts = report(frame, formula, kind, view="diagnostics")
+    assert notice(verdicts, "separation") and notice(verdicts, "frequencies")
 
 
 def test_a_number_that_parts_the_zeros_from_the_rest_leaves_the_count_part_alone():
@@ -351,6 +352,26 @@ def test_the_shape_of_a_truncated_poisson_is_that_of_its_chances(mean):
     chances = stats.poisson.pmf(counts, mean) / stats.poisson.sf(0, mean)
     skewness, excess = stats.rv_discrete(values=(counts, chances)).stats(moments="sk")
     assert_allclose(truncated_poisson_shape(np.array(mean)), [skewness, excess + 3], rtol=1e-4)
+
+
+def test_further_starts_find_a_higher_peak_in_any_units():
+    frame = simulated(40, 45, theta=1.5)
+    for unit in (1.0, 1e4):
+        found = fit(frame.assign(z=frame.z * unit), "y ~ x * z | x * z")
+        first = newton.maximise(found.joint, found.start)
+        assert found.maximum.log_likelihood > first.log_likelihood + 1
+        assert np.isfinite(all_estimates(found)).all()
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_terms_are_tested_with_theta_afresh_when_it_is_infinite(kind):
+    """Without x the counts are overdispersed. Without g they are not."""
+    frame = simulated()
+    frame["y"] = np.random.default_rng(0).binomial(12, special.expit(frame.x)) * (frame.y > 0)
+    whole, *smaller = (fit(frame, f"y ~ {x} | z", kind, "negbin") for x in ("x + g", "g", "x"))
+    assert [np.isinf(each.distribution.theta) for each in (whole, *smaller)] == [True, False, True]
+    rises = [each.deviance - whole.deviance for each in smaller]
+    assert_allclose([test.statistic for test in term_tests(whole)], rises, atol=1e-5)
 
 
 def test_with_and_without_compares_both_parts():

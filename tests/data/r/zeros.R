@@ -1,6 +1,6 @@
 # Makes zeros.csv, which is simulated, and zeros.json, which is what pscl finds in it.
 # Run it in this folder: Rscript zeros.R
-suppressMessages({library(pscl); library(jsonlite)})
+suppressMessages({library(pscl); library(sandwich); library(jsonlite)})
 set.seed(8)
 n <- 500
 d <- data.frame(
@@ -34,7 +34,13 @@ case <- function(kind, dist, full) {
   chances <- predict(fit, type = "prob")
   below <- sapply(1:20, function(i) sum(chances[i, seq_len(d$y[i])]))
   width <- length(coef(fit, "count"))
+  robust <- if (dist == "poisson" && !full) list(  # for the other family, it leaves theta out
+    HC0 = sandwich(fit), HC1 = sandwich(fit, adjust = TRUE),
+    cluster = vcovCL(fit, round(10 * d$time) + 100 * d$w, "HC0"),
+    hac = NeweyWest(fit, 3, order.by = d$time, prewhite = FALSE, adjust = TRUE)
+  )
   list(
+    robust = lapply(robust, function(v) unname(sqrt(diag(v)))),
     kind = kind, family = dist, full = full,
     count = unname(table$count[1:width, 1:2]), zero = unname(table$zero[, 1:2]),
     log_theta = if (dist == "negbin") unname(table$count[width + 1, 1:2]) else numeric(),

@@ -31,12 +31,13 @@ _LARGE_MISFIT = 0.03
 
 
 def zeros_verdicts(fit: ZerosFit, data: Dataset) -> list[Notice]:
-    if limits := limit_notices(fit):
-        return limits  # the other checks need a fit whose coefficients all exist
+    limits = limit_notices(fit)
     if fit.df_residual < LEAST_DF:
-        return [
+        return limits or [
             Notice("unchecked", "There are too few rows to judge.", "info", title="Not checked")
         ]
+    if limits:  # the other checks need a fit whose coefficients all exist
+        return [*limits, *_spread(fit), *filter(None, [_frequencies(fit)])]
     count, zero = working_fits(fit)
     found = [influence(fit), *_spread(fit), *_of_part(count, "count")]
     found += map(_swapped_back, _of_part(_as_main(zero), "zero"))
