@@ -79,6 +79,7 @@ def others_held(subject: Subject, curve: Curve | None) -> str:
         rows = _rows(subject, fit.n)
         if runs_away(fit) and (count := np.count_nonzero(separated_rows(fit))):
             rows += f", less the {count:,} that separation affects"
+            rows += " in the part where it arises" * bool(fit.spec.zeros)
         notes.append(f"The other predictors are averaged over {rows}{on_scale}.")
     if fit.spec.main.groupings:
         notes.append("This is for an average group, whose random effects are zero.")

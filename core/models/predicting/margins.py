@@ -40,15 +40,11 @@ def averaged(fit: Fit, scale: Scale, *settings: Column) -> Derived:
     grid = held = Dataset(settings)
     for name in (name for name in offset_columns(fit) if name not in grid):
         held = held.with_column(repeated(predictors(fit)[name].typical, grid.row_count))
-    found, shares = [], row_shares(fit)
+    found = []
     with np.errstate(all="ignore"):
-        for place, (part, average) in enumerate(
-            zip(linear_parts(fit), _average_rows(fit), strict=True)
-        ):
-            rows, terms = (
-                _rows(part, average, grid, shares),
-                offset_terms(fit.spec, part.design.blueprint, place),
-            )
+        for place, part in enumerate(linear_parts(fit)):
+            rows = _rows(part, *_averages(fit)[part.design.matrix], grid)
+            terms = offset_terms(fit.spec, part.design.blueprint, place)
             found.append(
                 Derived(np.dot(rows, part.solution.coefficients) + offset(terms, held), rows)
             )
@@ -64,7 +60,7 @@ def bounded(fit: Fit, found: Derived) -> Derived:
     )
 
 
-def _rows(part: Fit, average: Floats, grid: Dataset, shares: Floats) -> Floats:
+def _rows(part: Fit, shares: Floats, average: Floats, grid: Dataset) -> Floats:
     matrix, rows = part.design.matrix, np.tile(average, (grid.row_count, 1))
     for position in terms_with(part, grid.names):
         span = matrix.spans[position]
@@ -96,12 +92,6 @@ def terms_matrix(terms: Sequence[Term], data: Dataset, rows: Ints | range | None
     return Matrix(products, False, range(data.row_count) if rows is None else rows, origin)
 
 
-@remembered
-def row_shares(fit: Fit) -> Floats:
-    """Rows that separation puts at infinity would take every average with them."""
-    return shares_without(fit, separated_rows(fit))
-
-
 def shares_without(fit: Fit, rows: Mask | bool) -> Floats:
     """If that would leave no row, all stay: nothing is determined then, whatever the shares."""
     weights = np.ones(fit.n) if fit.design.weights is None else fit.design.weights
@@ -112,10 +102,15 @@ def shares_without(fit: Fit, rows: Mask | bool) -> Floats:
 
 
 @remembered
-def _average_rows(fit: Fit) -> list[Floats]:
-    matrices = [part.design.matrix for part in linear_parts(fit)]
-    found = {matrix: matrix.cross(row_shares(fit)) for matrix in dict.fromkeys(matrices)}
-    return [found[matrix] for matrix in matrices]
+def _averages(fit: Fit) -> dict[Matrix, tuple[Floats, Floats]]:
+    """The rows' shares and the average row. Rows that separation puts at infinity would take the
+    average with them, but not that of a design whose coefficients all exist."""
+    parts, found = linear_parts(fit), {}
+    lacking = {part.design.matrix for part in parts if np.isnan(part.estimates).any()}
+    for matrix in {part.design.matrix for part in parts}:
+        shares = shares_without(fit, matrix in lacking and separated_rows(fit))
+        found[matrix] = (shares, matrix.cross(shares))
+    return found
 
 
 def _averaged_term(fit: Fit, term: Term, grid: Dataset, shares: Floats) -> Floats:

@@ -145,12 +145,11 @@ def test_a_zero_model_gives_the_count_the_chance_of_a_zero_and_effects(name):
     values, errors = np.reshape(R[name]["values"], (3, 3)), np.reshape(R[name]["se"], (3, 3))
     found = [table["prediction"], table["zero_probability"], changes["estimate"][:3]]
     assert_allclose(found, values, rtol=1e-4)
-    if "poisson" in name:  # pscl's covariance leaves theta out
-        count, zero, margin = *values[:2], 1.959964 * errors
-        assert_allclose(table["conf_high"], count * np.exp(margin[0] / count), rtol=1e-3)
-        low = special.expit(special.logit(zero) - margin[1] / (zero * (1 - zero)))
-        assert_allclose(table["zero_conf_low"], low, rtol=1e-3)
-        assert_allclose(changes["std_error"][:3], errors[2], rtol=1e-3)
+    count, zero, margin = *values[:2], 1.959964 * errors
+    assert_allclose(table["conf_high"], count * np.exp(margin[0] / count), rtol=1e-4)
+    low = special.expit(special.logit(zero) - margin[1] / (zero * (1 - zero)))
+    assert_allclose(table["zero_conf_low"], low, rtol=1e-4)
+    assert_allclose(changes["std_error"][:3], errors[2], rtol=1e-4)
     assert changes["predictor"][3] == "z"
     assert effects(name, answer="0").table("marginal_effects")["estimate"][3] > 0
 
@@ -159,10 +158,11 @@ def test_what_separation_drives_to_a_bound_is_absent_and_spoils_no_average():
     frame = FRAME.assign(visits=FRAME.visits * (FRAME.arm != "c"))
     zeros = Zeros("hurdle", parse_formula("visits ~ arm", list(frame))[1])
     model = Model(spec_of(frame, "visits ~ x", family="poisson", zeros=zeros))
-    report, rest = report_of(frame, model, "effects"), frame[frame.arm != "c"]
-    means = report.table("adjusted_means:arm")["estimate"]
-    expected = report_of(rest, model, "effects").table("adjusted_means:arm")["estimate"]
-    assert_allclose(means, [*expected, np.nan], rtol=1e-6)
+    report = report_of(frame, model, "effects")
+    # The count part is not separated, so it is still averaged over every row.
+    rate = np.exp(np.dot(fit_model(dataset_of(frame), model.spec).estimates, [1, frame.x.mean()]))
+    expected = (frame.visits > 0).groupby(frame.arm).mean()[:2] * rate / -np.expm1(-rate)
+    assert_allclose(report.table("adjusted_means:arm")["estimate"], [*expected, np.nan], rtol=1e-6)
     assert report.blocks[0].code == "separation"
     (table,) = predictions(fit_model(dataset_of(frame), model.spec), dataset_of(NEW), 0.95)
     assert np.isnan(table["conf_high"]).tolist() == [False, False, True]
@@ -179,8 +179,8 @@ def test_ar1_predictions_are_the_trend_with_the_errors_whole_spread():
 
 def test_a_smooth_predicts_with_mgcvs_band():
     found = predict(fit("smooth"), dataset_of(NEW)).linear
-    assert_allclose(found.values, R["smooth"]["fit"], atol=0.05)
-    assert_allclose(found.errors, R["smooth"]["se.fit"], rtol=0.05)
+    assert_allclose(found.values, R["smooth"]["fit"], atol=1e-5)
+    assert_allclose(found.errors, R["smooth"]["se.fit"], rtol=1e-5)
 
 
 @settings(max_examples=20, deadline=None, derandomize=True)

@@ -59,15 +59,21 @@ out$ordinal <- of_levels(polr(grade ~ x + arm, d, Hess = TRUE, control = list(re
 out$multinomial <- of_levels(multinom(grade ~ x + arm, d, reltol = 1e-14, trace = FALSE))
 
 of_counts <- function(model) {
-  # The delta method by differences, since emmeans leaves out the error of theta.
-  answers <- function(b) {
+  # The delta method by differences, since pscl and emmeans leave out the error of theta.
+  moved <- function(b) {
     model$coefficients$count[] <- b[1:4]; model$coefficients$zero[] <- b[5:6]
+    if (length(b) > 6) model$theta[] <- exp(b[7])
+    model
+  }
+  loss <- function(b) -sum(log(predict(moved(b), d, type = "prob")[cbind(1:n, d$visits + 1)]))
+  answers <- function(b) {
+    model <- moved(b)
     c(predict(model, new), predict(model, new, type = "prob", at = 0:1)[, 1],
       changes(function(rows) predict(model, rows)))
   }
-  b <- coef(model); step <- diag(1e-4, 6)
-  slopes <- sapply(1:6, function(i) (answers(b + step[, i]) - answers(b - step[, i])) / 2e-4)
-  list(values = answers(b), se = sqrt(diag(slopes %*% vcov(model) %*% t(slopes))))
+  b <- c(coef(model), log(as.numeric(model$theta))); step <- diag(1e-4, length(b))
+  slopes <- sapply(seq_along(b), function(i) (answers(b + step[, i]) - answers(b - step[, i])) / 2e-4)
+  list(values = answers(b), se = sqrt(diag(slopes %*% solve(optimHess(b, loss), t(slopes)))))
 }
 counts <- visits ~ x + arm + offset(log(days)) | z
 for (dist in c("poisson", "negbin")) {
@@ -77,6 +83,7 @@ for (dist in c("poisson", "negbin")) {
 
 serial <- nlme::gls(flow ~ x + arm, d, nlme::corAR1(form = ~t), method = "ML")
 out$serial <- list(predicted = as.numeric(predict(serial, new)), sigma = serial$sigma)
-smooth <- gam(event ~ s(z) + x, binomial, d, method = "REML")
+smooth <- gam(event ~ s(z, bs = "cr") + x, binomial, d, method = "REML",
+              control = list(epsilon = 1e-10, newton = list(conv.tol = 1e-7)))
 out$smooth <- lapply(predict(smooth, new, se.fit = TRUE), as.numeric)
 jsonlite::write_json(out, "predictions.json", digits = 10, auto_unbox = TRUE, dataframe = "columns")
