@@ -89,7 +89,8 @@ def _check_variable(parser: Parser, variable: Expr) -> None:
     if isinstance(variable, Call) and (least := LEAST_BASIS_COLUMNS.get(variable.function)):
         size = (*variable.arguments, Number(least))[1]  # s(x) may leave it out
         if not isinstance(size, Number) or size.value not in range(least, MOST_BASIS_COLUMNS + 1):
-            message = f"{variable.function}() needs a whole number from {least} to "
+            takes = "takes one column, and " * bool(column_names(size))
+            message = f"{variable.function}() {takes}needs a whole number from {least} to "
             raise parser.mistake(f"{message}{MOST_BASIS_COLUMNS} here.", size)
 
 

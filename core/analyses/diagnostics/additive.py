@@ -74,9 +74,9 @@ def _curve_checks(fit: AdditiveFit) -> Table:
         Field(
             "gain",
             "Gain from more knots",
-            [bend.share if bend else math.nan for bend in bends],
+            [bend.net_share if bend else math.nan for bend in bends],
             Format.PERCENT,
-            "The share of the residual variation that they would explain, chance included.",
+            "The share of the residual variation that they would explain beyond chance.",
             untried,
         ),
         Field(

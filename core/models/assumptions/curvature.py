@@ -36,6 +36,7 @@ class Bend:
     large: bool
     p_value: float
     curve: Floats  # what it takes from the Pearson residuals of the probe's rows
+    net_share: float = np.nan  # less what as many columns of noise would explain
 
     @property
     def alarming(self) -> bool:
@@ -113,7 +114,9 @@ def _tried(probe: Probe, trials: list[Trial], residuals: Floats, least: float) -
         robust = float(np.dot(effects, np.linalg.solve(meat + 1e-14 * total * np.eye(df), effects)))
         classical = gain * left / max(total - gain, 1e-14 * total)
         p_value = joint_test(min(classical, robust), df, left)[1]
-        found.append(Bend(variable, len(basis) + 1, gain / total, gain >= least, p_value, curve))
+        share = gain / total
+        net = max(1 - (1 - share) * probe.df_residual / left, 0.0)
+        found.append(Bend(variable, len(basis) + 1, share, gain >= least, p_value, curve, net))
     return found
 
 

@@ -6,7 +6,7 @@ from core.arrays import Floats
 from core.data.dataset import Dataset
 from core.errors import UserError
 from core.formula.evaluate import evaluate
-from core.formula.syntax import Call, Expr, Name, Number, call, column_names, spoken
+from core.formula.syntax import Call, Expr, Name, Number, call, spoken
 from core.formula.terms import LEAST_BASIS_COLUMNS
 from core.models.editing import replace_variable
 from core.models.spec import ModelSpec
@@ -32,7 +32,7 @@ def learn_smooth(smooth: Call, x: Floats, spec: ModelSpec) -> Smooth:
     """Unless a number of knots is asked for, a column of few values has one at each."""
     inner, *sizes = smooth.arguments
     asked = next((int(size.value) for size in sizes if isinstance(size, Number)), None)
-    least, names = LEAST_BASIS_COLUMNS["s"], quoted(column_names(inner))
+    least, names = LEAST_BASIS_COLUMNS["s"], quoted([spoken(inner)])
     ordered = np.sort(x)
     knots = Smooth.place_knots(ordered, asked or USUAL_KNOTS)
     if (distinct := len(knots)) < (needed := asked or least):

@@ -44,11 +44,11 @@ def _basis(fit: AdditiveFit) -> Notice | None:
     tried.sort(key=lambda each: (not each[1].alarming, each[1].p_value, -each[1].share))
     curve, bend, _ = tried[0]
     evidence = (
-        f"knots in “{curve.label}” would explain {fixed(bend.share, Format.PERCENT)} of the "
-        f"residual variation ({p_value(bend.p_value)})."
+        f"knots in “{curve.label}” would explain {fixed(bend.net_share, Format.PERCENT)} of the "
+        f"residual variation beyond chance ({p_value(bend.p_value)})."
     )
     if not bend.alarming:
-        message = f"No curve needs more room to bend. The nearest: more {evidence}"
+        message = f"No gain is both large and clear. The clearest: more {evidence}"
         return Notice("basis", message, "good", title="Enough knots")
     wanted = {
         each.variable.expr: (each.inner, knots)
