@@ -9,6 +9,7 @@ import scipy
 from core.arrays import Floats
 from core.cache import remembered
 from core.models.fit import Fit
+from core.models.kinds import kind_of
 from core.models.residuals import linear_predictor, pearson_residuals, root_working_weights
 from core.stats import residual_tests
 from core.stats.least_squares import fixed_target, least_squares
@@ -39,20 +40,27 @@ def breusch_pagan(fit: Fit) -> Check:
     """Koenker's form: n R² of the squared residuals on the predictors."""
     if absent := _too_little_error(fit):
         return absent
-    matrix, aliased = fit.design.matrix, fit.solution.aliased
-    if not matrix.intercept:
-        matrix, aliased = (
-            Matrix.near_its_mean(matrix.terms, True, matrix.rows),
-            np.append(False, aliased),
-        )
-    squares = pearson_residuals(fit) ** 2 * (fit.n / fit.deviance)
-    spread = least_squares(matrix, fixed_target(squares), origin=1.0, aliased=aliased)
-    if (df := spread.rank - 1) == 0:
+    squares = pearson_residuals(fit) ** 2 * (fit.n / fit.deviance) - 1
+    explained, df = _regressed_on_predictors(fit, squares)
+    if df == 0:
         return Check(absent="This test needs a predictor.")
-    if spread.total_ss < 1e-20 * fit.n:
+    if (total := float(np.dot(squares, squares))) < 1e-20 * fit.n:
         return Check(absent="All residuals are the same size.")
-    statistic = fit.n * max(1 - spread.residual_ss / spread.total_ss, 0.0)
+    statistic = fit.n * explained / total
     return Check(statistic, chi_square_p(statistic, df), df)
+
+
+def _regressed_on_predictors(fit: Fit, centred: Floats) -> tuple[float, int]:
+    """The sum of squares that they explain, unweighted and with an intercept, and its df."""
+    matrix, aliased = fit.design.matrix, fit.solution.aliased
+    if matrix.intercept and fit.design.weights is None and not kind_of(fit.spec):
+        effects = np.dot(matrix.cross(centred), fit.solution.root)
+        return float(np.dot(effects, effects)), fit.rank - 1
+    if not matrix.intercept:
+        matrix = Matrix.near_its_mean(matrix.terms, True, matrix.rows)
+        aliased = np.append(False, aliased)
+    found = least_squares(matrix, fixed_target(centred), aliased=aliased)
+    return max(found.total_ss - found.residual_ss, 0.0), found.rank - 1
 
 
 @remembered

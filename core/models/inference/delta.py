@@ -14,6 +14,7 @@ from core.models.fit import Fit
 from core.models.inference.blind_spots import blind_root, too_small
 from core.models.inference.covariance import covariance
 from core.models.inference.wald import Estimates
+from core.stats.large_products import multiplied
 
 _ROUNDING = 1e-5
 
@@ -45,10 +46,10 @@ def delta(fit: Fit, derived: Derived) -> Estimates:
     """With the model's chosen standard errors. NaN where the data do not determine a value."""
     errors = covariance(fit)
     with np.errstate(all="ignore"):
-        spreads = np.linalg.norm(np.dot(derived.gradients, errors.root), axis=1)
+        spreads = np.linalg.norm(multiplied(derived.gradients, errors.root), axis=1)
         known = np.isfinite(derived.values + (0 if fit.no_inference else spreads))
         known &= ~_undetermined(fit, derived.gradients)
-        unseen = np.square(np.dot(derived.gradients, blind_root(fit))).sum(axis=1)
+        unseen = np.square(multiplied(derived.gradients, blind_root(fit))).sum(axis=1)
         spreads[~known | too_small(spreads**2, unseen)] = np.nan
     return Estimates(np.where(known, derived.values, np.nan), spreads, errors.df)
 
@@ -78,5 +79,7 @@ def _undetermined(fit: Fit, gradients: Floats) -> Mask:
         return np.zeros(len(gradients), dtype=np.bool_)
     kept = ~fit.solution.aliased
     lengths = (abs(gradients[:, kept]) / _column_sizes(fit)[kept]).max(axis=1, initial=0)
-    moved: Mask = (abs(np.dot(gradients, directions)) > np.outer(lengths, tolerances)).any(axis=1)
+    moved: Mask = (abs(multiplied(gradients, directions)) > np.outer(lengths, tolerances)).any(
+        axis=1
+    )
     return moved

@@ -13,6 +13,7 @@ from core.models.inference.blind_spots import blind_root
 from core.models.inference.covariance import covariance
 from core.models.inference.measures import total_variation
 from core.models.inference.refits import Loss, deviance_losses
+from core.models.inference.squares import loss_by_squares
 from core.models.inference.wald import Test, wald
 from core.models.residuals import dispersion
 from core.stats.tails import joint_test
@@ -38,8 +39,16 @@ def test_name(fit: Fit) -> str:
 def losses(fit: Fit, dropped: Sequence[Ints]) -> list[Loss]:
     """Chi-square and df for the model's loss of each of these sets of columns."""
     if not by_likelihood(fit):
-        return [wald(fit, covariance(fit).root, columns, blind_root(fit)) for columns in dropped]
+        distinct = {columns.tobytes(): columns for columns in dropped}
+        found = {key: _without_refitting(fit, columns) for key, columns in distinct.items()}
+        return [found[columns.tobytes()] for columns in dropped]
     return [(rise / dispersion(fit), df) for rise, df in deviance_losses(fit, dropped)]
+
+
+def _without_refitting(fit: Fit, columns: Ints) -> Loss:
+    return loss_by_squares(fit, columns) or wald(
+        fit, covariance(fit).root, columns, blind_root(fit)
+    )
 
 
 def as_test(fit: Fit, chi_square: float, df: int) -> Test:

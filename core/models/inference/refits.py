@@ -16,6 +16,7 @@ from core.stats.glm.irls import maximum_likelihood
 from core.stats.glm.problem import NotConverged
 from core.stats.glm.restricted import Restriction, restricted_deviances
 from core.stats.glm.separation import needed_terms
+from core.stats.large_products import multiplied
 
 Loss = tuple[float, int]
 """A rise in the deviance, NaN if the smaller model cannot be fitted, and its df."""
@@ -45,7 +46,7 @@ def without(fit: Fit, columns: Ints) -> Restriction:
     """It starts at the lowest point of the full fit's parabola that lacks these columns."""
     root, coefficients = fit.solution.root, fit.solution.coefficients
     tested, lost, df = lost_directions(fit, root, columns)
-    barred = np.dot(root[tested].T, lost)
+    barred = multiplied(root[tested].T, lost)
     start = coefficients - np.dot(root, np.dot(barred, np.dot(coefficients[tested], lost)))
     return Restriction(start, barred, df)
 
