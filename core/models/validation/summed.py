@@ -17,11 +17,9 @@ from core.stats.matrix import Block
 
 def summed_folds(fit: Fit, division: Division, parts: Ints) -> tuple[Floats, Floats, list[int]]:
     """Each row's prediction and baseline, and the folds for which they are still to be found."""
-    problem, solution = fit.problem, fit.solution
+    problem = fit.problem
     with stage(0, 0.9), np.errstate(all="ignore"):
-        places = fold_coefficients(
-            problem, solution.coefficients, solution.aliased, parts, division.trains
-        )
+        places = fold_coefficients(problem, fit.solution, parts, division.trains)
     fold_of_part = division.tests.argmax(axis=0)
     by_part = places[fold_of_part].T
 

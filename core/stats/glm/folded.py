@@ -6,23 +6,25 @@ from core.arrays import Floats, Ints, Mask
 from core.stats.distributions import NORMAL
 from core.stats.glm.problem import Problem
 from core.stats.gram import Response, cross_products, solving_order
+from core.stats.least_squares import Solution
 from core.stats.matrix import Block
 from core.stats.sweep import summed
 from core.stats.triangular import inverse_root
 
 _MOST_PASSES = 15
 _LEAST_NEW = 1e-7  # the share of a column that must be its own, for sums to keep enough digits
+_MOST_INFLATION = 1e14  # beyond it, a fold may find a column redundant
 _ROW_ERROR = 1e-9  # left in a typical row's linear predictor, relative to the outcome's noise
 
 
-def fold_coefficients(
-    problem: Problem, start: Floats, aliased: Mask, parts: Ints, trains: Mask
-) -> Floats:
+def fold_coefficients(problem: Problem, whole: Solution, parts: Ints, trains: Mask) -> Floats:
     """A line for each line of `trains`, which names the parts that it uses. NaN where it failed.
 
-    Each keeps the curvature that it has at `start`, so later passes need only the scores.
+    Each keeps the curvature that it has at the fit to the `whole`, so later passes need only
+    the scores.
     """
-    products = _products_by_part(problem, start, parts, trains.shape[1])
+    start, aliased, basis = whole.coefficients, whole.aliased, _steadier_basis(problem, whole)
+    products = _products_by_part(problem, start, parts, trains.shape[1], basis)
     places, roots = np.full((len(trains), len(start)), np.nan), {}
     gains, noise = np.zeros(len(trains)), products[:, -1, -1].sum()
     for fold, train in enumerate(trains):
@@ -32,6 +34,7 @@ def fold_coefficients(
         inflation = np.einsum("ij,ij->i", root, root) * squares
         if root.diagonal()[~aliased].all() and inflation.max() * _LEAST_NEW < 1:
             effects = np.dot(own[:-1, -1], root)
+            root = root if basis is None else np.dot(basis, root)
             places[fold] = start + np.dot(root, effects)
             roots[fold], gains[fold] = root, np.dot(effects, effects)
     active = [] if problem.distribution is NORMAL else list(roots)
@@ -54,8 +57,17 @@ def fold_coefficients(
     return places
 
 
-def _products_by_part(problem: Problem, start: Floats, parts: Ints, count: int) -> Floats:
-    """Of the columns and the working residuals."""
+def _steadier_basis(problem: Problem, whole: Solution) -> Floats | None:
+    """Orthogonal combinations of nearly collinear columns, whose own sums would lose too much."""
+    inflation = (np.einsum("ij,ij->i", whole.root, whole.root) * whole.gram.diagonal()).max()
+    helps = 0.01 / _LEAST_NEW < inflation < _MOST_INFLATION
+    return whole.root if helps and not len(problem.matrix.sparse_columns) else None
+
+
+def _products_by_part(
+    problem: Problem, start: Floats, parts: Ints, count: int, basis: Floats | None
+) -> Floats:
+    """Of the columns, or their combinations in `basis`, and the working residuals."""
     matrix = problem.matrix
     if len(matrix.sparse_columns):
         order = np.append(np.argsort(solving_order(matrix)), matrix.width)
@@ -64,6 +76,8 @@ def _products_by_part(problem: Problem, start: Floats, parts: Ints, count: int) 
 
     def visit(block: Block) -> tuple[Floats]:
         block.buffer[-1], weights, _ = _working(problem, start, block)
+        if basis is not None:
+            block.dense[:] = np.dot(basis.T, block.dense)
         if weights is not None:
             block.scale(np.sqrt(weights))
         own = parts[block.span].astype(np.uint8)

@@ -102,15 +102,27 @@ def test_sums_give_what_refitting_gives(kind, terms, folds, seed):
     assert quick.baseline == pytest.approx(slow.baseline)
 
 
+@pytest.mark.parametrize("outcome", ["y", "event"])
+def test_sums_serve_nearly_collinear_predictors(outcome):
+    frame = patients(3000).assign(twin=lambda f: f.a + 1e-5 * f.b)
+    close, apart = (
+        refitter_of(frame, model_of(frame, f"{outcome} ~ a + {other}", folds=GIVEN))
+        for other in ("twin", "b")
+    )
+    fit, division = close.fit, divide(close.fit.design)
+    places = fold_coefficients(fit.problem, fit.solution, division.parts[0], division.trains)
+    assert np.isfinite(places).all()
+    expected = cross_validate(apart, division, quickly=False).scored.predicted
+    assert cross_validate(close, division).scored.predicted == pytest.approx(expected, abs=1e-7)
+
+
 @pytest.mark.parametrize("formula", ["y ~ a + many", "event ~ a + many", "event ~ a + b"])
 def test_sums_serve_every_fold_of_a_large_table_even_with_many_levels(formula):
     frame = patients(20_000).assign(many=lambda f: [f"m{row % 45}" for row in range(len(f))])
     refitter = refitter_of(frame, model_of(frame, formula, folds=Folds(count=3)))
     fit, division = refitter.fit, divide(refitter.fit.design)
-    start, parts = fit.solution.coefficients, division.parts[0]
-    assert np.isfinite(
-        fold_coefficients(fit.problem, start, fit.aliased, parts, division.trains)
-    ).all()
+    parts = division.parts[0]
+    assert np.isfinite(fold_coefficients(fit.problem, fit.solution, parts, division.trains)).all()
     quick, slow = (cross_validate(refitter, division, quickly=q).scored for q in (True, False))
     assert quick.predicted == pytest.approx(slow.predicted, abs=1e-7)
 
