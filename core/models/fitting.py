@@ -9,6 +9,7 @@ from core.models.design.building import Design, build_design, naming_bad_values,
 from core.models.families import FAMILIES, Family
 from core.models.fit import Fit
 from core.models.kinds import kind_of
+from core.models.memory import require_memory
 from core.models.residuals import linear_predictor
 from core.models.selection.choosing import require_selectable, selected
 from core.models.spec import ModelSpec
@@ -29,6 +30,7 @@ def fit_model(data: Dataset, spec: ModelSpec) -> Fit:
     crossed = any(sum(isinstance(v, Factor) for v in term) > 1 for term in design.blueprint.terms)
     if not (crossed or spec.penalty or spec.selection):
         _require_rows(design, family, design.matrix.width)  # else some columns may be empty
+    require_memory(design, family)
     try:
         with naming_bad_values(design):
             link = family.link(spec.link)
