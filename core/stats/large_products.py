@@ -28,3 +28,20 @@ def multiplied(left: Floats, right: Floats) -> Floats:
 
     list(in_parallel(fill, range(0, len(left), _BAND)))
     return result
+
+
+def squared(lines: Floats) -> Floats:
+    """`lines` times their transpose, of which only half is worked out, skipping leading zeros."""
+    if min(lines.shape) < _SMALL:
+        whole: Floats = np.dot(lines, lines.T)
+        return whole
+    result = np.empty((len(lines), len(lines)))
+
+    def fill(start: int) -> None:
+        band, stop = slice(start, start + _BAND), start + _BAND
+        used = lines[:stop, lines[band].any(axis=0).argmax() :]
+        np.matmul(used[band], used.T, out=result[band, :stop])
+        result[:start, band] = result[band, :start].T
+
+    list(in_parallel(fill, range(0, len(lines), _BAND)))
+    return result

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.progress import checkpoint
-from core.stats.large_products import multiplied
+from core.stats.large_products import multiplied, squared
 
 _LARGEST_DIRECT = 96
 _EPSILON = float(np.finfo(np.float64).eps)
@@ -35,7 +35,7 @@ def inverse_root(gram: Floats, floors: Floats, split: int = 0) -> Floats:
     root = np.zeros((size, size))
     first = root[:half, :half] = inverse_root(gram[:half, :half], floors[:half])
     overlap = multiplied(first.T, gram[:half, half:])
-    rest = gram[half:, half:] - multiplied(overlap.T, overlap)
+    rest = gram[half:, half:] - squared(overlap.T)
     second = root[half:, half:] = inverse_root(rest, floors[half:])
     root[:half, half:] = -multiplied(first, multiplied(overlap, second))
     return root
@@ -50,13 +50,13 @@ def damped_inverse_root(gram: Floats) -> Floats:
 
 def whitener(vectors: Floats) -> Floats:
     """`inverse_root` of the rows' Gram matrix, without the digits that forming it would lose."""
-    gram = multiplied(vectors, vectors.T)
+    gram = squared(vectors)
     root = inverse_root(gram, 1e-4 * gram.diagonal())
     if root.diagonal().all():
         return root
     rough = damped_inverse_root(gram)
     improved = multiplied(rough.T, vectors)
-    second = multiplied(improved, improved.T)
+    second = squared(improved)
     floors = np.maximum(1e-22 * gram.diagonal() * rough.diagonal() ** 2, 1e-13 * second.diagonal())
     return multiplied(rough, inverse_root(second, floors))
 

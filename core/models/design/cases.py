@@ -37,6 +37,6 @@ def table_lines(design: Design) -> Ints | None:
     if not counts_cases(design) or not (names := design.spec.predictors):
         return None
     frame = pd.DataFrame({name: design.in_rows(name) for name in names})
-    lines: Ints = frame.groupby(list(names), dropna=False).ngroup().to_numpy(np.intp)
+    lines = np.asarray(frame.groupby(list(names), dropna=False).ngroup(), dtype=np.intp)
     cells = len(np.unique(lines * (design.y.max() + 1) + design.y))
     return lines if 1.5 * (lines.max() + 1) <= cells and len(lines) <= _FEW_ROWS * cells else None

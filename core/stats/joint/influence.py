@@ -8,7 +8,7 @@ import numpy as np
 from core.arrays import Floats
 from core.stats.joint.newton import Maximum
 from core.stats.joint.problem import Problem
-from core.stats.large_products import multiplied
+from core.stats.large_products import squared
 from core.stats.sweep import sweep
 
 _NO_ROOM = 1e-10
@@ -23,7 +23,7 @@ class Influence(NamedTuple):
 
 def influence(problem: Problem, maximum: Maximum, *, one_case: bool) -> Influence:
     """With `one_case`, a row loses only 1 of its weight."""
-    covariance, spans = multiplied(maximum.root, maximum.root.T), problem.spans
+    covariance, spans = squared(maximum.root), problem.spans
     count = len(spans)
 
     def visit(span: slice) -> Floats:

@@ -8,7 +8,7 @@ import scipy
 
 from core.arrays import Floats, Ints
 from core.progress import checkpoint
-from core.stats.large_products import multiplied
+from core.stats.large_products import squared
 from core.stats.triangular import inverse_root
 
 Table = Any
@@ -66,7 +66,7 @@ def inverted(blocks: Floats) -> tuple[Floats, float]:
     size = blocks.shape[1]
     if size > _LARGE:
         roots = [inverse_root(block, np.zeros(size)) for block in blocks]
-        inverses = np.array([multiplied(root, root.T) for root in roots])
+        inverses = np.array(list(map(squared, roots)))
         return inverses, -2 * sum(float(np.log(root.diagonal()).sum()) for root in roots)
     if size > _SMALL:
         inverses = np.asarray(np.linalg.inv(blocks), dtype=np.float64)
