@@ -79,6 +79,7 @@ def _estimates(fit: Fit, model: Model) -> str:
     for row in slopes:
         by_equation.setdefault(row.equation, []).append(f"for {row.label}, {_facts(row, model)}")
     usual = "With the other terms in the model: f" if len(fit.spec.main.terms) > 1 else "F"
+    usual = "In the count part: f" if fit.spec.zeros else usual
     return " ".join(
         f"{f'{equation}: f' if equation else usual}{'; '.join(clauses)[1:]}."
         for equation, clauses in by_equation.items()

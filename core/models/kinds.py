@@ -92,7 +92,7 @@ KINDS = (
         "smooth curves",
         lambda spec: bool(_smooths(spec)),
         _straightened,
-        ("weights", "missing"),
+        ("weights", "errors", "missing"),
     ),
     ModelKind(
         "penalised",

@@ -1,7 +1,6 @@
 """How an additive model says what it is."""
 
-from core.explain.filling import filling_caveat
-from core.explain.method import method, outcome_roles
+from core.explain.method import errors_used, method, outcome_roles
 from core.models.additive.fit import AdditiveFit
 
 
@@ -14,7 +13,6 @@ def _method(fit: AdditiveFit) -> str:
     sentences = (
         f"{how}, with penalised cubic regression splines whose smoothness was chosen by REML.",
         outcome_roles(fit),
-        "Standard errors allow for the smoothing, but take its amount as known.",
-        filling_caveat(fit.design),
+        errors_used(fit),
     )
     return " ".join(filter(None, sentences))

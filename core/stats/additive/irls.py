@@ -13,13 +13,14 @@ from core.arrays import Floats, Mask
 from core.stats.additive.smoothness import EXACT, Bends, NoNoise, Roughness, Trial
 from core.stats.additive.solving import Quadratic, Smoothed
 from core.stats.additive.theta import Counts, best_log_likelihood, with_better_theta
-from core.stats.glm.problem import NotConverged, Problem, Step
+from core.stats.glm.problem import NotConverged, Problem, Step, step_from
 from core.stats.gram import Response
-from core.stats.least_squares import NotFinite, least_squares
+from core.stats.least_squares import NotFinite, Solution, least_squares
 from core.stats.matrix import Block, quadratic_form
 from core.stats.sweep import blocks
+from core.stats.triangular import inverse_root
 
-_MOST_HALVINGS = 30
+_MOST_STEPS, _MOST_HALVINGS = 12, 30
 _NUDGE = 1e-6
 _HARMLESS = 1e-3  # a distance so short that rounding, or a new theta, could hide its gain
 
@@ -112,6 +113,22 @@ class Place:
     def _penalised_loss(self, step: Step, log_strengths: Floats) -> float:
         squares = step.origin[self.roughness.bent] ** 2
         return step.solution.loss + float(np.dot(self.roughness.penalties(log_strengths), squares))
+
+
+def at_penalties(problem: Problem, near: Solution, penalties: Floats) -> Floats | None:
+    """The coefficients for a problem much like one that is solved; None if some do not exist."""
+    coefficients, free = near.coefficients, ~near.aliased
+    for _ in range(_MOST_STEPS):
+        found = step_from(problem, coefficients, near.aliased | (penalties > 0)).solution
+        gram = found.gram + np.diag(penalties)
+        root = inverse_root(gram, np.where(free, 1e-13 * gram.diagonal(), np.inf))
+        if not root.diagonal()[free].all():
+            break
+        whitened = np.dot(found.score - penalties * coefficients, root)
+        coefficients = coefficients + np.dot(root, whitened)
+        if np.dot(whitened, whitened) < 1e-9 * near.loss / len(problem.y):
+            return coefficients
+    return None
 
 
 def _deviance(problem: Problem, coefficients: Floats) -> float:

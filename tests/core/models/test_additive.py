@@ -20,6 +20,7 @@ from core.models.inference.measures import adjusted_r_squared, criteria
 from core.models.inference.wald import coefficients
 from core.models.predicting.prediction import predict
 from core.models.residuals import dispersion, fitted, leverage
+from core.models.spec import Errors
 from core.options import Model
 from core.report.blocks import Absent, Notice, Table
 from core.report.figures import Band, Figure, Points
@@ -96,6 +97,25 @@ def test_bands_agree_with_mgcv_within_the_data_and_beyond(name):
     curve = heights(fit, fit.curves[0], new.x.to_numpy())
     assert curve.values * own == approx(case["curve"], abs=1e-4)
     assert curve.errors * own == approx(case["curve_error"], rel=1e-4)
+
+
+@pytest.mark.parametrize("name", ["linear", "by_level", "logistic", "poisson", "quasipoisson"])
+def test_robust_errors_and_bands_are_those_of_mgcvs_sandwich(name):
+    (formula, options), case = MODELS[name], STORED["cases"][name]
+    fit = fit_of(FRAME, formula, errors=Errors("HC1"), **options)
+    assert coefficients(fit).errors[fit.readable] == approx(case["robust_error"], rel=1e-4)
+    linear = predict(fit, dataset_of(pd.DataFrame(STORED["new"]))).linear
+    assert linear.errors == approx(case["robust_link_error"], rel=2e-3)
+
+
+@pytest.mark.parametrize("name", ["weighted", "poisson"])
+def test_the_bootstrap_keeps_the_penalty_and_so_comes_near_the_sandwich(name):
+    (formula, options), rows = MODELS[name], dataset_of(FRAME[:20])
+    drawn, robust = (
+        predict(fit_of(FRAME, formula, errors=errors, **options), rows).linear.errors
+        for errors in (Errors("bootstrap", resamples=300), Errors("HC1"))
+    )
+    assert drawn == approx(robust, rel=0.15)
 
 
 @pytest.mark.parametrize("name", MODELS)

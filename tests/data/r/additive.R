@@ -38,6 +38,8 @@ stored <- function(formula, family = gaussian(), weights = rep(1, n)) {
     edf = I(plain(s$s.table[, 1])), reference_df = I(plain(s$s.table[, 2])),
     statistic = I(plain(s$s.table[, 3])), p_value = I(plain(s$s.table[, 4])),
     estimate = I(plain(s$p.coeff)), std_error = I(plain(s$p.table[, 2])),
+    robust_error = plain(sqrt(diag(vcov(m, sandwich = TRUE)))[seq_along(s$p.coeff)]),
+    robust_link_error = plain(sqrt(rowSums((lp <- predict(m, at, type = "lpmatrix")) %*% vcov(m, sandwich = TRUE) * lp))),
     deviance = deviance(m), dispersion = m$sig2, df_residual = m$df.residual,
     log_likelihood = as.numeric(logLik(m)), adj_r_squared = s$r.sq,
     theta = if (is.null(m$family$getTheta)) NA else m$family$getTheta(TRUE),
