@@ -23,6 +23,7 @@ class View:
 
     name: str
     title: str
+    manual: str = ""  # the page that explains it, and any section
     applies: Callable[[Any], bool] = lambda analysis: True
     asked_for: Callable[[Any], bool] = lambda analysis: True  # so it goes into a whole report
     reads: tuple[str, ...] = ()  # the fields of the project's record that it shows
@@ -46,12 +47,15 @@ def _is_penalised(model: Model) -> bool:
     return model.spec.penalty is not None
 
 
-def _for_each_kind(view: View) -> Iterator[View]:
+def _for_each_kind(view: View, *, own_pages: bool = False) -> Iterator[View]:
     """Each kind of model fills this tab from a module of its own, inside the plain model's."""
 
     def of(kind: ModelKind | None) -> View:
         name = f"{view.name}.{kind.name}" if kind else view.name
-        return replace(view, name=name, applies=lambda model: kind_of(model.spec) is kind)
+        manual = kind.manual if kind and own_pages else view.manual
+        return replace(
+            view, name=name, manual=manual, applies=lambda model: kind_of(model.spec) is kind
+        )
 
     return map(of, (None, *KINDS))
 
@@ -79,46 +83,77 @@ def _has_file(scoring: Scoring) -> bool:
 
 VIEWS: dict[type[Analysis], tuple[View, ...]] = {
     Model: (
-        *_for_each_kind(View("results", "Results", causal=True)),
-        View("penalty", "Penalty", applies=_is_penalised, asked_for=_is_tuned),
-        *_for_each_kind(View("diagnostics", "Diagnostics")),
-        View("classification", "Classification", applies=_has_events),
+        *_for_each_kind(
+            View("results", "Results", "reading-and-comparing.md", causal=True), own_pages=True
+        ),
+        View("penalty", "Penalty", "penalties.md", applies=_is_penalised, asked_for=_is_tuned),
+        *_for_each_kind(View("diagnostics", "Diagnostics", "diagnostics.md")),
+        View("classification", "Classification", "classification.md", applies=_has_events),
         View(
             "comparison.counts",
             "Count models",
+            "generalised-models.md#checks-of-counts",
             applies=lambda model: family_of(model.spec).for_counts,
             asked_for=lambda _: False,
         ),
-        View("effects", "Effects", asked_for=lambda model: model.effects != Model().effects),
+        View(
+            "effects",
+            "Effects",
+            "effects-and-predictions.md#effects",
+            asked_for=lambda model: model.effects != Model().effects,
+        ),
         View(
             "validate",
             "Validate",
+            "validation.md",
             asked_for=_is_validated,
             reads=("looks",),
             in_sample=False,
             tucked_away=True,
         ),
-        View("predict", "Predict", asked_for=_has_cases, tucked_away=True),
+        View(
+            "predict",
+            "Predict",
+            "effects-and-predictions.md#predict",
+            asked_for=_has_cases,
+            tucked_away=True,
+        ),
         View(
             "card",
             "Model card",
+            "scoring.md#the-model-card",
             asked_for=_has_card,
             reads=("looks", "frozen"),
             in_sample=False,
             tucked_away=True,
         ),
-        View("write_up", "Write-up"),
+        View("write_up", "Write-up", "exporting.md"),
     ),
-    Correlation: (View("correlation", "Correlations"), View("correlation.write_up", "Write-up")),
-    Comparison: (View("comparison", "Comparison"),),
-    Description: (View("description", "Description"),),
-    Diagram: (View("diagram", "Causal diagram"),),
+    Correlation: (
+        View("correlation", "Correlations", "correlation.md"),
+        View("correlation.write_up", "Write-up", "exporting.md"),
+    ),
+    Comparison: (View("comparison", "Comparison", "reading-and-comparing.md#compare"),),
+    Description: (View("description", "Description", "preparing-data.md#describe"),),
+    Diagram: (View("diagram", "Causal diagram", "causal-diagrams.md"),),
     Scoring: (
-        View("scoring.scores", "Scores", asked_for=lambda _: False, reads=("frozen",)),
-        View("scoring.drift", "Drift", asked_for=_has_file, reads=("frozen",)),
-        View("scoring.performance", "Performance", asked_for=_has_file, reads=("frozen",)),
-        View("scoring.history", "History", reads=("frozen", "runs")),
-        View("scoring.version", "Model card", reads=("frozen",)),
+        View(
+            "scoring.scores",
+            "Scores",
+            "scoring.md#scoring-a-file",
+            asked_for=lambda _: False,
+            reads=("frozen",),
+        ),
+        View("scoring.drift", "Drift", "scoring.md#drift", asked_for=_has_file, reads=("frozen",)),
+        View(
+            "scoring.performance",
+            "Performance",
+            "scoring.md#scoring-a-file",
+            asked_for=_has_file,
+            reads=("frozen",),
+        ),
+        View("scoring.history", "History", "scoring.md#scoring-a-file", reads=("frozen", "runs")),
+        View("scoring.version", "Model card", "scoring.md#the-model-card", reads=("frozen",)),
     ),
 }
 

@@ -10,6 +10,7 @@ from core.cli.common import add_level_argument, whole_number
 from core.cli.fold_options import add_fold_options, with_folds
 from core.cli.penalty_options import add_penalty_options, penalty_of
 from core.errors import UserError
+from core.models.family_names import FAMILY_NAMES
 
 if TYPE_CHECKING:
     from core.data.dataset import Dataset
@@ -17,19 +18,7 @@ if TYPE_CHECKING:
     from core.models.spec import Errors, Part, Selection, Zeros
     from core.options import Model
 
-FAMILY_NAMES = (
-    "gaussian",
-    "binomial",
-    "quasibinomial",
-    "poisson",
-    "quasipoisson",
-    "negbin",
-    "gamma",
-    "ordinal",
-    "multinomial",
-)
 LINK_NAMES = ("logit", "probit", "cloglog", "log", "inverse", "identity")
-_LINKS_OF_R = {"gamma": "inverse"}  # where they differ from those that the builder starts with
 _CONTEXT = 45  # characters of a faulty formula that are shown on either side of the mistake
 
 
@@ -111,6 +100,7 @@ def _add_inference_arguments(parser: ArgumentParser) -> None:
 
 
 def models(arguments: Namespace, formulas: Sequence[str], data: Dataset) -> list[Model]:
+    from core.models.families import FAMILIES
     from core.models.spec import ModelSpec
     from core.options import Model
 
@@ -129,7 +119,7 @@ def models(arguments: Namespace, formulas: Sequence[str], data: Dataset) -> list
                 if any(pair[0] in part.predictors for part in (main, *further))
             ),
             family=arguments.family,
-            link=arguments.link or _LINKS_OF_R.get(arguments.family),
+            link=arguments.link or FAMILIES[arguments.family].typed_link,
             event=arguments.event,
             weights=arguments.weights,
             trials=arguments.trials,

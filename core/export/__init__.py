@@ -28,6 +28,9 @@ class Exporter:
     printable: bool = True  # False for what makes no sense on standard output
     figures: bool = False
     beside: str = ""  # the format of its figures, if they are files of their own
+    for_programs: bool = False  # it takes every table, and no table style
+    markup: bool = False  # printable, but read as pages and not as the text that it is
+    about: str = ""  # beside it in the Export dialog
 
     def write(self, report: Report, stream: BinaryIO, *figure_files: str) -> None:
         from core.report.style import styling
@@ -38,14 +41,31 @@ class Exporter:
 
 EXPORTERS = (
     Exporter("word", ".docx", "Word document", printable=False, figures=True),
-    Exporter("xlsx", ".xlsx", "Excel workbook", printable=False),
+    Exporter(
+        "xlsx",
+        ".xlsx",
+        "Excel workbook",
+        printable=False,
+        about="Each table gets a sheet, with its numbers at full precision.",
+    ),
     Exporter("pdf", ".pdf", "PDF document", printable=False, figures=True),
-    Exporter("html", ".html", "Web page", figures=True),
+    Exporter("html", ".html", "Web page", figures=True, markup=True),
     Exporter("latex", ".tex", "LaTeX", figures=True, beside="pdf"),
     Exporter("markdown", ".md", "Markdown", figures=True, beside="png"),
-    Exporter("csv", ".csv", "Comma-separated values"),
+    Exporter(
+        "csv",
+        ".csv",
+        "Comma-separated values",
+        about="Numbers are at full precision, with a decimal point.",
+    ),
     Exporter("text", ".txt", "Plain text"),
-    Exporter("json", ".json", "JSON"),
+    Exporter(
+        "json",
+        ".json",
+        "JSON",
+        for_programs=True,
+        about="For programs: full precision, whatever the style.",
+    ),
 )
 
 

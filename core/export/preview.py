@@ -18,7 +18,7 @@ _SCALE = 1.3
 def preview(report: Report, exporter: Exporter) -> str:
     """Pages for a document or a workbook, and the text itself for a format that is read as text."""
     short = replace(report, blocks=_shortened(report.blocks))
-    if exporter.printable and exporter.name != "html":
+    if exporter.printable and not exporter.markup:
         exporter.write(short, stream := BytesIO())
         text = stream.getvalue().decode("utf-8-sig")[:_MOST_CHARACTERS]
         return f'<pre style="font-size: 11px; color: #111">{escape(text)}</pre>'

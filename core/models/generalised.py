@@ -1,22 +1,16 @@
-"""Generalised linear models, and their likelihoods."""
+"""Generalised linear models: fitting them, and what their likelihoods share."""
 
 from __future__ import annotations
 
-import math
 from typing import TYPE_CHECKING
 
 import numpy as np
-import scipy
 
 from core.arrays import Floats
 from core.models.design.building import Design
 from core.models.fit import Fit
 from core.models.residuals import fitted
 from core.stats.distributions import (
-    BERNOULLI,
-    BINOMIAL,
-    Distribution,
-    log_factorial,
     negative_binomial,
 )
 from core.stats.glm.firth import firth
@@ -44,10 +38,6 @@ def fit_generalised(design: Design, family: Family, link: Link, near: Fit | None
     return Fit(design, family, link, distribution, solution, deviance, separation)
 
 
-def binomial_distribution(design: Design) -> Distribution:
-    return BERNOULLI if design.outcome.trials is None else BINOMIAL
-
-
 def fit_negative_binomial(
     design: Design, family: Family, link: Link, near: Fit | None = None
 ) -> Fit:
@@ -61,32 +51,13 @@ def fit_negative_binomial(
     return Fit(design, family, link, negative_binomial(theta), solution, solution.loss, separation)
 
 
-def binomial_log_likelihood(fit: Fit) -> float:
-    """That of the model which fits every row, less half the deviance."""
-    y, trials = fit.design.y, fit.design.outcome.trials
-    if trials is None:
-        return -fit.deviance / 2
-    ways = log_factorial(trials) - log_factorial(y * trials) - log_factorial((1 - y) * trials)
-    best = ways / trials + scipy.special.xlogy(y, y) + scipy.special.xlogy(1 - y, 1 - y)
-    return _weighted_sum(fit, best) - fit.deviance / 2
-
-
 def count_log_likelihood(fit: Fit) -> float:
     y, mean, log_mass = fit.design.y, fitted(fit), fit.distribution.log_mass
     assert log_mass is not None
     parts = sweep(fit.n, 1, lambda span: log_mass(y[span], mean[span]))
-    return _weighted_sum(fit, np.concatenate(list(parts)))
+    return weighted_sum(fit, np.concatenate(list(parts)))
 
 
-def gamma_log_likelihood(fit: Fit) -> float:
-    """As in R, the shape is the one that the deviance gives."""
-    y = fit.design.y
-    total = _weighted_sum(fit, np.ones_like(y))
-    shape = total / fit.deviance
-    each = shape * (math.log(shape) - 1) - math.lgamma(shape) - 0.5
-    return total * each - _weighted_sum(fit, np.log(y))
-
-
-def _weighted_sum(fit: Fit, values: Floats) -> float:
+def weighted_sum(fit: Fit, values: Floats) -> float:
     weights = fit.design.weights
     return float(values.sum() if weights is None else np.dot(weights, values))

@@ -27,6 +27,7 @@ Option = Literal["weights", "errors", "firth", "selection", "missing"]
 class ModelKind:
     name: str  # of its module, and of those of its Results and Diagnostics tabs
     feature: str  # what sets it apart, within a sentence
+    manual: str  # the page that explains its results
     applies: Callable[[ModelSpec], bool]
     without: Callable[[ModelSpec], ModelSpec]
     takes: tuple[Option, ...] = ()
@@ -52,6 +53,7 @@ def _of_levels(name: str, feature: str) -> ModelKind:
     return ModelKind(
         name,
         feature,
+        "ordered-outcomes.md",
         lambda spec: spec.family == name,
         lambda spec: replace(spec, family=ModelSpec().family, link=None, order=()),
         ("weights", "missing"),
@@ -65,6 +67,7 @@ KINDS = (
     ModelKind(
         "mixed",
         "random effects",
+        "mixed-models.md",
         lambda spec: bool(spec.main.groupings),
         lambda spec: replace(spec, main=replace(spec.main, groupings=()), reml=True),
         ("weights", "missing"),
@@ -73,6 +76,7 @@ KINDS = (
     ModelKind(
         "autoregressive",
         "AR(1) errors",
+        "time-series.md",
         lambda spec: spec.ar1,
         lambda spec: replace(spec, ar1=False, series=None),
         ("missing",),
@@ -81,6 +85,7 @@ KINDS = (
     ModelKind(
         "zeros",
         "a part for zeros",
+        "excess-zeros.md",
         lambda spec: spec.zeros is not None,
         lambda spec: replace(spec, zeros=None),
         ("weights", "errors", "missing"),
@@ -90,6 +95,7 @@ KINDS = (
     ModelKind(
         "additive",
         "smooth curves",
+        "smooth-curves.md",
         lambda spec: bool(_smooths(spec)),
         _straightened,
         ("weights", "errors", "missing"),
@@ -97,6 +103,7 @@ KINDS = (
     ModelKind(
         "penalised",
         "a penalty",
+        "penalties.md",
         lambda spec: spec.penalty is not None,
         lambda spec: replace(spec, penalty=None),
         get_args(Option),  # it refuses those that it cannot use in its own words

@@ -30,8 +30,8 @@ class Audience:
 
     @classmethod
     def of(cls, exporters: Sequence[Exporter]) -> "Audience":
-        names = {exporter.name for exporter in exporters}
-        return cls(any(each.figures for each in exporters), "json" in names, names != {"json"})
+        programs = {exporter.for_programs for exporter in exporters}
+        return cls(any(each.figures for each in exporters), True in programs, programs != {True})
 
     def styled(self, document: Document) -> Document:
         if self.programs and self.people and document.style != STANDARD:

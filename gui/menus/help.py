@@ -10,11 +10,12 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
 from gui.dialogs.help import show_about, show_log, show_shortcuts
-from gui.manual import topics
 from gui.menus.commands import add_command
 
 if TYPE_CHECKING:
     from gui.window import Window
+
+_START = "window.md"
 
 
 class HelpMenu(QObject):
@@ -23,8 +24,8 @@ class HelpMenu(QObject):
         self._window = window
         add = partial(add_command, menu)
         add("&Help on This", lambda: self.open_manual(self._topic()), "info", "F1")
-        add("&Manual", partial(self.open_manual, topics.START))
-        add("&Tutorial", partial(self.open_manual, topics.TUTORIAL))
+        add("&Manual", partial(self.open_manual, _START))
+        add("&Tutorial", partial(self.open_manual, "tutorial.md"))
         add("&Keyboard Shortcuts", partial(show_shortcuts, window), keys="Ctrl+/")
         menu.addSeparator()
         self.launcher = add("Add to A&pplications…", self._offer_launcher)
@@ -41,14 +42,18 @@ class HelpMenu(QObject):
         """The tab in view, unless the user is at work in the grid or the steps."""
         window = self._window
         if not window.files.is_open:
-            return topics.START
+            return _START
         for pane, page in (
-            (window.workspace.data, topics.DATA),
-            (window.workspace.steps, topics.STEPS),
+            (window.workspace.data, "data-grid.md"),
+            (window.workspace.steps, "preparing-data.md"),
         ):
             if pane.isAncestorOf(window.focusWidget()):
                 return page
-        return topics.address_of(window.state.view_name)
+        from core.views import views_of
+
+        entry = window.state.current
+        views = views_of(entry.analysis) if entry else []
+        return next((v.manual for v in views if v.name == window.state.view_name), "") or _START
 
     def _offer_launcher(self) -> None:
         from gui.dialogs.launcher import LauncherDialog

@@ -7,7 +7,6 @@ from PySide6.QtGui import QTextCursor, QTextDocument
 from PySide6.QtTest import QTest
 
 from core.views import VIEWS
-from gui.manual import topics
 from gui.manual.pages import FOLDER, pages, search
 from gui.manual.window import Manual
 from tests.gui.using import click, open_view, press
@@ -36,8 +35,7 @@ def test_every_link_and_picture_leads_somewhere():
 
 def test_every_tab_has_its_page():
     for view in (view for views in VIEWS.values() for view in views):
-        address = topics.address_of(view.name)
-        assert exists(address) and address != topics.START, view.name
+        assert exists(view.manual), view.name
 
 
 def test_f1_opens_the_page_for_what_is_in_view(window, manual, settle):

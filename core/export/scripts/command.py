@@ -20,6 +20,7 @@ from core.export.scripts.subject import Subject
 from core.export.scripts.variables import time_steps
 from core.formula.syntax import column_names
 from core.formula.terms import formula_text, term_name
+from core.models.family_choice import family_of
 from core.models.fit import Fit
 from core.models.inference.covariance import lags_of
 from core.models.inference.particulars import equations
@@ -133,7 +134,7 @@ def _model_options(fit: Fit, model: Model, level: float, draft: Draft) -> list[O
     if errors.method not in methods:
         raise NoEquivalent("The command line has no option for these standard errors.")
     return [
-        ("family", _unless(spec.family, "gaussian")),
+        ("family", _unless(spec.family, ModelSpec().family)),
         ("link", fit.link.name if len(fit.family.links) > 1 else None),  # the defaults can differ
         *((key, getattr(spec, key)) for key in ("event", "weights", "trials", "exposure")),
         *_references(fit),
@@ -181,7 +182,7 @@ def _penalty(fit: Fit, draft: Draft) -> Iterator[Option]:
 def _threshold(model: Model, draft: Draft) -> Iterator[Option]:
     usual, chosen = Model(), model.classification
     if chosen.rule == "threshold":
-        if model.spec.family.endswith("binomial"):
+        if family_of(model.spec).takes_event:
             yield "threshold", _unless(chosen.threshold, usual.classification.threshold)
         model = structs.replace(model, classification=usual.classification)
     for tab in (tab for tab in _TABS if getattr(model, tab) != getattr(usual, tab)):

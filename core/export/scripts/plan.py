@@ -1,7 +1,7 @@
 """Which of a model's numbers a script goes on to, whatever its language."""
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
@@ -12,6 +12,7 @@ from core.analyses.comparison.lineup import Member
 from core.analyses.comparison.nested import Step
 from core.export.scripts.draft import Draft, NoEquivalent
 from core.export.scripts.subject import Subject
+from core.models.families import FAMILIES, Family
 from core.models.fit import Fit
 from core.models.inference.blind_spots import blind_root
 from core.models.inference.covariance import covariance
@@ -28,7 +29,7 @@ _LINKS = ("identity", "log", "inverse", "logit", "probit", "cloglog")
 class Plan:
     name: str
     fit: Fit
-    family: str  # a negative binomial without overdispersion is Poisson's
+    family: Family  # a negative binomial without overdispersion is Poisson's
     level: float
     errors: str  # the method; empty if they cannot be reproduced
     limits: str  # "wald" or "profile"; empty likewise
@@ -39,6 +40,10 @@ class Plan:
     @property
     def df(self) -> float:
         return covariance(self.fit).df
+
+    @property
+    def has_theta(self) -> bool:
+        return self.fit.distribution.theta not in (None, math.inf)
 
     @property
     def by_refitting(self) -> bool:
@@ -55,12 +60,12 @@ class Nested:
 
 
 def plans(
-    subject: Subject, draft: Draft, families: Collection[str], methods: Collection[str]
+    subject: Subject, draft: Draft, named: Callable[[Family], str], methods: Collection[str]
 ) -> dict[str, Plan]:
-    """For a language that has these families, and these methods for standard errors."""
+    """For a language that has these names for families, and these methods for standard errors."""
     if len({member.name for member in subject.members}) < len(subject.members):
         raise NoEquivalent("Two of the models have the same name. Rename one.")
-    return {m.name: _plan(subject, m, draft, families, methods) for m in subject.members}
+    return {m.name: _plan(subject, m, draft, named, methods) for m in subject.members}
 
 
 def nested_pairs(subject: Subject, made: dict[str, Plan], draft: Draft) -> Iterator[Nested]:
@@ -93,14 +98,14 @@ def _plan(
     subject: Subject,
     member: Member,
     draft: Draft,
-    families: Collection[str],
+    named: Callable[[Family], str],
     methods: Collection[str],
 ) -> Plan:
     fit, analysis = member.fit, subject.analysis
     compared = isinstance(analysis, Comparison)
     level = analysis.level if isinstance(analysis, Comparison) else member.model.level
     kind = kind_of(fit.spec)
-    if not (kind or fit.family.name in families) or fit.link.name not in _LINKS:
+    if not (kind or named(fit.family)) or fit.link.name not in _LINKS:
         raise NoEquivalent(f"There is no equivalent for this {fit.family.in_words} model.")
     parts = equations(fit).values()
     if fit.separation or any(part.unbounded.any() for part in parts):
@@ -120,7 +125,7 @@ def _plan(
             draft.lacks("the tests of terms")
         if not fit.no_inference and covariance(fit).robust:
             draft.lacks(f"errors {covariance(fit).description}. It prints the classical ones")
-        return Plan(member.name, fit, fit.family.name, level, "", "", False, False, kind.name)
+        return Plan(member.name, fit, fit.family, level, "", "", False, False, kind.name)
     errors = _errors(fit, draft, methods)
     limits: str = errors and limits_kind(fit, member.model.intervals)
     if limits == "profile" and fit.spec.firth:
@@ -138,7 +143,7 @@ def _plan(
     terms = whole and all(math.isfinite(test.statistic) for test in term_tests(fit))
     if wanted and not terms:
         draft.lacks("the tests of terms" + ("" if overall else " and of the whole model"))
-    family = "poisson" if fit.distribution.theta == math.inf else fit.family.name
+    family = FAMILIES["poisson"] if fit.distribution.theta == math.inf else fit.family
     return Plan(member.name, fit, family, level, errors, limits, overall, terms)
 
 

@@ -26,13 +26,6 @@ from gui.widgets.sizing import resize_for_text
 _CHANNEL = "export preview"
 _SIZE = QSize(1140, 760)
 _PAUSE_MS = 250
-_ABOUT = {
-    "xlsx": "Each table gets a sheet, with its numbers at full precision.",
-    "latex": "Figures are written beside it, as PDF files.",
-    "markdown": "Figures are written beside it, as PNG files.",
-    "csv": "Numbers are at full precision, with a decimal point.",
-    "json": "For programs: full precision, whatever the style.",
-}
 
 
 class ExportDialog(QDialog):
@@ -112,7 +105,8 @@ class ExportDialog(QDialog):
 
     def _preview(self) -> None:
         exporter, report = self.exporter, self._composer()
-        self._about.setText(_ABOUT.get(exporter.name, ""))
+        beside = f"Figures are written beside it, as {exporter.beside.upper()} files."
+        self._about.setText(beside if exporter.beside else exporter.about)
         self.sections.figures.setEnabled(exporter.figures)
         self.button.setEnabled(True)
         self._state.jobs.submit(

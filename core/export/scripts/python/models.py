@@ -16,13 +16,6 @@ from core.models.inference.covariance import covariance, lags_of
 from core.models.inference.hypotheses import type_two_columns
 from core.options import Comparison
 
-_FAMILIES = {
-    "gaussian": "",
-    **dict.fromkeys(("binomial", "quasibinomial"), "Binomial"),
-    **dict.fromkeys(("poisson", "quasipoisson"), "Poisson"),
-    "negbin": "NegativeBinomial",
-    "gamma": "Gamma",
-}
 _LINKS = {"cloglog": "CLogLog", "inverse": "InversePower"}
 _METHODS = ("classical", "HC0", "HC1", "HC2", "HC3", "cluster", "hac", "bootstrap")
 
@@ -31,10 +24,8 @@ def write_models(subject: Subject, draft: Draft) -> None:
     fits = [member.fit for member in subject.members]
     if any(fit.spec.firth for fit in fits):
         raise NoEquivalent("statsmodels does not have Firth's method. The R script does.")
-    made, compared = (
-        plans(subject, draft, _FAMILIES, _METHODS),
-        isinstance(subject.analysis, Comparison),
-    )
+    made = plans(subject, draft, lambda family: family.in_scripts.statsmodels, _METHODS)
+    compared = isinstance(subject.analysis, Comparison)
     for function in basis_functions(fits):
         draft.add(function)
     if compared or any(plan.overall for plan in made.values()):
@@ -78,13 +69,14 @@ def _fitting(plan: Plan) -> Iterator[str]:
         yield passages.LINEAR.format(intercept=fit.spec.main.intercept)
         return
     link = f"sm.families.links.{_LINKS.get(fit.link.name, fit.link.name.title())}()"
-    if plan.family != fit.family.name:
+    if plan.family is not fit.family:
         yield "# There is no overdispersion, so the fit is Poisson's."
     yield passages.GENERALISED
-    if plan.family == "negbin":
+    if plan.has_theta:
         yield passages.NEGATIVE_BINOMIAL.format(link=link, near=f"{fit.distribution.theta:.2g}")
     else:
-        yield passages.FIXED_FAMILY.format(family=f"sm.families.{_FAMILIES[plan.family]}({link})")
+        name = plan.family.in_scripts.statsmodels
+        yield passages.FIXED_FAMILY.format(family=f"sm.families.{name}({link})")
     yield passages.GENERALISED_FIT
 
 
@@ -151,11 +143,11 @@ def _summary(plan: Plan) -> Iterator[str]:
         yield f"null_deviance = deviance_with(X.iloc[:, :{int(fit.spec.main.intercept)}], offset)"
         items["null_deviance"] = "null_deviance"
         items["pseudo_r_squared"] = "1 - model.deviance / null_deviance"
-    if plan.family == "negbin":
+    if plan.has_theta:
         items["theta"] = "1 / model.family.alpha"
-    if fit.family.log_likelihood and not fit.is_perfect:
+    if (lines := plan.family.in_scripts.log_likelihood) and not fit.is_perfect:
         trials = column(fit.spec.trials) if fit.spec.trials else "1"
-        yield passages.LOG_LIKELIHOODS[plan.family].format(trials=trials)
+        yield lines.format(trials=trials)
         count = fit.rank + fit.family.extra_parameters
         items["log_likelihood"] = "log_likelihood"
         items["aic"] = f"2 * {count} - 2 * log_likelihood"

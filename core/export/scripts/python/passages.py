@@ -92,16 +92,6 @@ coefficients[["ratio", "ratio_low", "ratio_high"]] = np.exp(
     coefficients[["estimate", "conf_low", "conf_high"]]
 )
 """
-LOG_LIKELIHOODS = {
-    "gaussian": "log_likelihood = model.llf",
-    "binomial": "trials = np.asarray({trials})\n"
-    "log_likelihood = weights / trials @ stats.binom.logpmf(np.round(y * trials), trials, mu)",
-    "poisson": "log_likelihood = weights @ stats.poisson.logpmf(y, mu)",
-    "negbin": "theta = 1 / family.alpha\n"
-    "log_likelihood = weights @ stats.nbinom.logpmf(y, theta, theta / (theta + mu))",
-    "gamma": "shape = weights.sum() / model.deviance  # as in R\n"
-    "log_likelihood = weights @ stats.gamma.logpdf(y, shape, scale=mu / shape)",
-}
 LOSS_BY_WALD = """
 def loss(names):
     return wald(estimate, covariance, names) if names else 0

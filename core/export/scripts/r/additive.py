@@ -1,11 +1,11 @@
 """An additive model in R."""
 
-from core.export.scripts.draft import Draft, enclosed
+from core.export.scripts.draft import Draft, NoEquivalent, enclosed
 from core.export.scripts.r.formula import Formula
-from core.export.scripts.r.passages import FAMILIES, weighting, write_results
+from core.export.scripts.r.passages import weighting, write_results
 
 _AS_GLM = (
-    "1 - Gamma()$aic(  # as in glm()\n"
+    "1 - {}()$aic(  # as in glm()\n"
     "    model$y, 1, fitted(model), model$prior.weights, deviance(model)) / 2"
 )
 _RESULTS = """
@@ -19,7 +19,8 @@ print(smooths)
 
 def write(formula: Formula, level: float, draft: Draft) -> None:
     fit = formula.fit
-    family = "mgcv::nb" if fit.distribution.theta else FAMILIES[fit.family.name]
+    if not (family := fit.family.in_scripts.r):
+        raise NoEquivalent(f"There is no equivalent for this {fit.family.in_words} model.")
     arguments = [formula.whole(), "data = d", *weighting(fit, formula.columns)]
     arguments += [f'family = {family}(link = "{fit.link.name}")', 'method = "REML"']
     arguments.append('control = list(scale.est = "pearson", newton = list(conv.tol = 1e-9))')
@@ -28,5 +29,8 @@ def write(formula: Formula, level: float, draft: Draft) -> None:
     error_df = "df.residual(model)" if fit.family.free_dispersion else "Inf"
     # mgcv's own AIC also charges for the choice of smoothness.
     count = f"sum(model$edf) + {fit.family.extra_parameters}"
-    own = {"likelihood": _AS_GLM} if fit.family.name == "gamma" else {}
+    shaped = (
+        fit.family.log_likelihood and fit.family.free_dispersion and not fit.family.least_squares
+    )
+    own = {"likelihood": _AS_GLM.format(family)} if shaped else {}
     write_results(fit, draft, level, error_df, ["deviance = deviance(model)"], count, **own)

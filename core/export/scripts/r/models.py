@@ -9,7 +9,7 @@ from core.export.scripts.draft import Draft, comment, enclosed, literal
 from core.export.scripts.plan import Nested, Plan, nested_pairs, plans
 from core.export.scripts.r.columns import Columns
 from core.export.scripts.r.formula import Formula
-from core.export.scripts.r.passages import FAMILIES, WALD_LIMITS, WALD_TESTS, weighting
+from core.export.scripts.r.passages import WALD_LIMITS, WALD_TESTS, weighting
 from core.export.scripts.subject import Subject
 from core.models.inference.covariance import covariance, lags_of
 from core.options import Comparison
@@ -50,10 +50,8 @@ coefficients[c("ratio", "ratio_low", "ratio_high")] <-
 
 
 def write_models(subject: Subject, columns: Columns, draft: Draft) -> None:
-    made, compared = (
-        plans(subject, draft, FAMILIES, _METHODS),
-        isinstance(subject.analysis, Comparison),
-    )
+    made = plans(subject, draft, lambda family: family.in_scripts.r, _METHODS)
+    compared = isinstance(subject.analysis, Comparison)
     if compared or any(plan.overall for plan in made.values()):
         draft.add(_JOINT_TEST, "models <- list()" * compared)
     for plan in made.values():
@@ -90,10 +88,10 @@ def _fitting(plan: Plan, formula: str, columns: Columns) -> str:
     arguments = [formula, "data = d", *weighting(fit, columns)]
     if fit.family.least_squares:
         return enclosed("model <- lm(", arguments, ")")
-    if plan.family == "negbin":
+    if plan.has_theta:
         function, family = "MASS::glm.nb", f"link = {link}"
     else:
-        function, family = "glm", f'family = {FAMILIES[plan.family]}("{link}")'
+        function, family = "glm", f'family = {plan.family.in_scripts.r}("{link}")'
     arguments.append(family)
     if link in ("identity", "inverse") and fit.spec.main.intercept:  # or it may find no valid start
         mean = float(fit.design.y.mean())
@@ -105,7 +103,7 @@ def _fitting(plan: Plan, formula: str, columns: Columns) -> str:
     elif not fit.aliased.any():  # a finer tolerance would also keep R from seeing collinearity
         arguments.append("control = glm.control(1e-12, 100)")
     poisson = "# There is no overdispersion, so the fit is Poisson's.\n"
-    return poisson * (plan.family != fit.family.name) + enclosed(
+    return poisson * (plan.family is not fit.family) + enclosed(
         f"model <- {function}(", arguments, ")"
     )
 
@@ -153,11 +151,11 @@ def _summary(plan: Plan) -> Iterator[str]:
     else:
         yield "null_deviance = model$null.deviance"
         yield "pseudo_r_squared = 1 - deviance(model) / model$null.deviance"
-    if plan.family == "negbin":
+    if plan.has_theta:
         yield "theta = model$theta"
     if fit.family.log_likelihood:
         value, count = "logLik(model)", fit.rank + fit.family.extra_parameters
-        if plan.family == "binomial" and fit.spec.weights and not fit.spec.trials:
+        if fit.family.takes_trials and fit.spec.weights and not fit.spec.trials:
             value = "-deviance(model) / 2"  # logLik() would round the weights
         yield f"log_likelihood = {value}"
         yield f"aic = 2 * {count} - 2 * {value}"

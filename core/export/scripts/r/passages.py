@@ -8,11 +8,6 @@ from core.export.scripts.r.columns import Columns
 from core.models.fit import Fit
 from core.models.inference.measures import criteria
 
-FAMILIES = {
-    **{name: name for name in ("gaussian", "binomial", "quasibinomial", "poisson", "quasipoisson")},
-    "negbin": "",
-    "gamma": "Gamma",
-}
 WALD_TESTS = """
 coefficients$statistic <- estimate / coefficients$std_error
 coefficients$p_value <- 2 * pt(-abs(coefficients$statistic), error_df)

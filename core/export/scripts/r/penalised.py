@@ -36,7 +36,7 @@ def write(formula: Formula, level: float, draft: Draft) -> None:
         "y <- y[, 1] / rowSums(y)" * bool(spec.trials),
         f"weights <- {' * '.join(weights) or 'rep(1, nrow(X))'}",
         enclosed('penalised <- as.numeric(!attr(X, "assign")[-1] %in% c(', free, "))"),
-        f"family <- {'quasibinomial' if fit.family.takes_event else fit.family.name}()",
+        f"family <- {'quasibinomial' if fit.family.takes_event else fit.family.in_scripts.r}()",
         f"alpha <- {penalty.lasso_share!r}",
         f"lambda <- {fit.shrinkage.strength!r}",
     )
