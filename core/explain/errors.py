@@ -34,8 +34,7 @@ def error_notices(fit: Fit) -> Iterator[Notice]:
     else:
         rows = row_list(fit.design.sample.positions[leverage(fit) == 1])
         cause = (
-            f"The model must pass exactly through {rows}, as for a level with a single row. "
-            f"{errors.method}"
+            f"The model must pass exactly through {rows}, as for a level with a single row. Robust"
         )
     yield Notice(
         "errors_too_small",

@@ -80,4 +80,4 @@ def cluster_codes(fit: Fit) -> Ints:
     return values if fit.design.data[name].has_levels else np.unique_inverse(values)[1]
 
 
-_FINDERS = {"HC0": _of_single_rows, "HC1": _of_single_rows, "cluster": _of_single_clusters}
+_FINDERS = {**dict.fromkeys(("HC0", "HC1", "hac"), _of_single_rows), "cluster": _of_single_clusters}

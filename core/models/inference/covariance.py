@@ -24,6 +24,7 @@ from core.stats.glm.problem import NotConverged
 
 MOST_RESAMPLES = 100_000
 _LEAST_USABLE_RESAMPLES = 0.8
+_FEWEST_SHARED_TIMES = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,8 +115,17 @@ def _clustered(fit: Fit) -> Covariance:
 
 
 def lags_of(fit: Fit) -> int:
-    lags = fit.spec.errors.lags
-    return int(4 * (fit.n / 100) ** (2 / 9)) if lags is None else lags
+    """Lags count rows. Where rows share times, the default reaches as many times back."""
+    if (lags := fit.spec.errors.lags) is not None:
+        return lags
+    times = len(np.unique_values(fit.design.in_rows(fit.spec.time))) if fit.spec.time else fit.n
+    if times < min(fit.n, _FEWEST_SHARED_TIMES):
+        raise UserError(
+            f"“{fit.spec.time}” has only {counted(times, 'different time')}, too few for "
+            "Newey-West errors. If the rows hold several series, cluster the errors by them."
+        )
+    window = int(4 * (times / 100) ** (2 / 9)) + 1
+    return window * fit.n // times - 1
 
 
 def _newey_west(fit: Fit) -> Covariance:
