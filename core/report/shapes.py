@@ -83,9 +83,13 @@ def band_opacity(band: Band) -> float:
 
 
 def band_outline(band: Band, frame: Frame) -> tuple[Floats, Floats]:
-    kept = np.isfinite(band.x) & ~np.isnan(band.low) & ~np.isnan(band.high)
-    x = frame.across(np.r_[band.x[kept], band.x[kept][::-1]])
-    y = frame.down(np.r_[band.low[kept], band.high[kept][::-1]])
+    """Where limits are absent it has no height: the top edge comes down to the bottom one."""
+    kept = np.flatnonzero(np.isfinite(band.x) & ~np.isnan(band.low) & ~np.isnan(band.high))
+    along, low, high = band.x[kept], band.low[kept], band.high[kept]
+    after_gaps = np.flatnonzero(np.diff(kept) > 1) + 1
+    places, sides = after_gaps.repeat(2), np.c_[after_gaps - 1, after_gaps].ravel()
+    x = frame.across(np.r_[along, np.insert(along, places, along[sides])[::-1]])
+    y = frame.down(np.r_[low, np.insert(high, places, low[sides])[::-1]])
     return x, np.nan_to_num(y, neginf=-_BEYOND, posinf=frame.height + _BEYOND)
 
 

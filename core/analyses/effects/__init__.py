@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from core.analyses.effects import controls, tables, wording
 from core.explain.effects.curves import Curve, Subject
 from core.explain.effects.figures import figures
+from core.explain.errors import error_notices
 from core.explain.predictions import separation_notices
 from core.explain.sample import status
 from core.options import Model
@@ -24,6 +25,7 @@ def _pictures(model: Model, study: Study) -> Iterator[Block]:
         if not notices:
             yield Notice("no_predictors", "Add a predictor to see its effect.", "info")
         return
+    yield from (notice for notice in error_notices(fit) if notice.code == "errors_too_small")
     yield controls.for_the_tab(subject)
     if reading := wording.reading(subject):
         yield Text(reading)

@@ -13,6 +13,7 @@ from core.explain.effects.figures import some_levels
 from core.explain.estimates import amounts, limits_named, varies
 from core.explain.method import errors_used
 from core.formula.evaluate import as_numbers
+from core.models.inference.blind_spots import blind_root
 from core.models.inference.delta import Derived
 from core.models.predicting.margins import averaged, bounded, repeated
 from core.models.predicting.parts import estimated, runs_away, separated_rows
@@ -32,7 +33,7 @@ class _Finding(NamedTuple):
     words: str
     size: float
     clear: bool
-    partial: bool  # some levels have no estimate, and may differ most of all
+    partial: bool  # some levels have no estimate or no test, and may differ most of all
 
 
 def reading(subject: Subject) -> str:
@@ -208,8 +209,9 @@ def _finding(curve: Curve, scale: Scale, grid: Column, linear: Derived) -> _Find
     chance = 1 - (1 - least) ** (pairs * subject.scale.outputs)  # Šidák's, for having picked it
     untested = subject.fit.is_perfect or subject.fit.no_inference
     clear = varies(own) and (chance < 1 - subject.model.level or untested)
+    partial = np.isnan(own).any() or (np.isnan(least) and blind_root(subject.fit).size)
     spread = float(np.nanmax(own) - np.nanmin(own))
-    return _Finding(scale.phrase, words, spread, bool(clear), bool(np.isnan(own).any()))
+    return _Finding(scale.phrase, words, spread, bool(clear), bool(partial))
 
 
 def _of_levels(predictor: Predictor, texts: list[str], lowest: int, highest: int) -> str:

@@ -105,8 +105,8 @@ def banded(curve: Curve, positions: Floats, drawn: Sequence[Drawn]) -> list[Mark
         if len(x) == 1:
             marks.append(Intervals(x, middle, low, high, "x", colour, name))
             continue
-        known = np.isfinite(low + high)
-        marks.append(Band(x[known], low[known], high[known], colour))
+        low, high = np.where(np.isfinite(low + high), [low, high], np.nan)
+        marks.append(Band(x, low, high, colour))
         marks.append(Line(x, middle, colour, name=name))
     return marks
 

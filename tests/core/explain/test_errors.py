@@ -1,5 +1,7 @@
 """Robust errors: that their limits cover the truth, and the notices where they cannot."""
 
+import re
+
 import msgspec
 import numpy as np
 import pandas as pd
@@ -8,6 +10,7 @@ import statsmodels.formula.api as smf
 from scipy.signal import lfilter
 
 from core.engine import Engine
+from core.errors import UserError
 from core.formula.terms import term_name
 from core.models.inference.blind_spots import UNSEEN
 from core.models.inference.hypotheses import term_tests
@@ -16,7 +19,10 @@ from core.models.predicting.equation import Equation, equation
 from core.models.predicting.prediction import predict
 from core.models.spec import Errors
 from core.options import Comparison, Model
-from core.report.blocks import Absent, Notice, Table
+from core.report.blocks import Absent, Notice, Table, Text
+from core.report.figures import Band, Figure
+from core.report.raster import Frame
+from core.report.shapes import band_outline
 from tests.frames import dataset_of
 from tests.modelling import fit_of, report_of, simulated, spec_of
 from tests.validating import document_of, request_of
@@ -59,6 +65,28 @@ def test_a_level_of_one_row_has_no_robust_error_and_the_others_keep_theirs(metho
     theirs = smf.wls("y ~ a + h", frame, weights=frame.w if weights else 1).fit(cov_type=method)
     ours = coefficients(fit_of(frame, "y ~ a + h", errors=errors, weights=weights))
     assert ours.errors[1] == pytest.approx(theirs.bse["a"])
+
+
+def test_a_mark_for_a_single_time_has_no_newey_west_error():
+    frame = simulated().assign(strike=1.0 * (np.arange(300) == 40))
+    assert lone(frame, "y ~ a + strike", Errors("hac")) == ({"strike"}, {"strike"})
+
+
+def test_effects_neither_draw_nor_read_limits_that_are_absent():
+    frame = simulated(levels=30)
+    model = Model(spec_of(frame, "y ~ a + g", errors=CLUSTERED))
+    report = report_of(frame, model, "effects")
+    assert "errors_too_small" in {notice.code for notice in report.find(Notice)}
+    assert not [x for x in report.find(Text) if re.search(r"no clear difference.*\bg\b", x.text)]
+    band = next(x for x in report.find(Figure)[0].marks if isinstance(x, Band))
+    assert np.isnan(band.low[np.argmin(abs(band.x - frame.a.mean()))])
+
+
+def test_a_band_does_not_bridge_a_gap():
+    low = np.array([1, 1, np.nan, 1, 1])
+    x, y = band_outline(Band(np.arange(5.0), low, low + 1), Frame(0, 4, 4, 0, 400, 400))
+    area = abs(np.dot(x, np.roll(y, 1)) - np.dot(y, np.roll(x, 1))) / 2
+    assert area == pytest.approx(2 * 100 * 100, rel=0.02)
 
 
 @pytest.mark.parametrize("levels", [30, 50])
@@ -127,3 +155,18 @@ def test_limits_cover_95_in_100_where_the_classical_ones_do_not(draw, errors):
     robust, classical = np.mean(covered, axis=0)
     assert robust == pytest.approx(0.95, abs=0.035)
     assert classical < 0.91
+
+
+def test_default_lags_reach_earlier_times_when_many_rows_share_each():
+    random, covered = np.random.default_rng(2), []
+    for _ in range(150):
+        x, noise = lfilter([1], [1, -0.6], random.normal(size=(2, 10, 200))).reshape(2, -1)
+        frame = pd.DataFrame({"x": x, "y": 2 * x + noise, "week": np.arange(2000) % 200})
+        both = (Errors("hac"), Errors("hac", lags=7))  # 7 is the rule's answer for 2,000 rows
+        fits = (fit_of(frame, "y ~ x", errors=each, time="week") for each in both)
+        limits = (coefficients(fit).limits(0.95) for fit in fits)
+        covered.append([low[1] < 2 < high[1] for low, high in limits])
+    by_times, by_rows = np.mean(covered, axis=0)
+    assert by_times > 0.9 and by_rows < 0.87
+    with pytest.raises(UserError, match="only 5 different times"):
+        coefficients(fit_of(frame[frame.week < 5], "y ~ x", errors=Errors("hac"), time="week"))
