@@ -12,6 +12,7 @@ from core.analyses.comparison.validated import LOG_SCORE, folds_note, ranked, va
 from core.errors import UserError
 from core.explain.rootogram import rootogram
 from core.explain.sample import status
+from core.explain.validation.leaks import is_withheld, leak_notices
 from core.formula.syntax import PRECEDENCE, Call, Name, call
 from core.formula.terms import term_label
 from core.models.assumptions.counts import frequencies
@@ -153,6 +154,9 @@ def _rootograms(model: Model, study: Study) -> Iterator[Block]:
 
 def _out_of_fold(model: Model, study: Study) -> Iterator[Block]:
     """One that fails in some fold costs only its own row."""
+    if is_withheld(model, study):
+        yield from leak_notices(model, study)
+        return
     members, found, failures = _lineup(model, study).members, {}, []
     for done, member in enumerate(members):
         try:

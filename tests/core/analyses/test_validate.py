@@ -174,6 +174,8 @@ def test_a_leaked_model_is_ranked_nowhere_and_can_still_take_its_test():
     assert ranked["model"] == ["Model 2"]
     assert "card_performance" in names(tab(FRAME, plain, view="card"))
     assert "card_performance" not in names(tab(FRAME, kept, view="card"))
+    counts = model_of(FRAME, "count ~ a", family="poisson", preselected=True)
+    assert "cross_validated" not in names(tab(FRAME, counts, view="comparison.counts"))
     report = Engine().report(request_of(looked(document_of(FRAME, kept, steps=[PutAside()]))))
     assert "test_performance" in names(report) and "performance" not in names(report)
     assert not [x for x in report.table("test_performance").fields if "out_of_fold" in x.key]
