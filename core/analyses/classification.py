@@ -37,8 +37,7 @@ def _at_the_threshold(model: Model, study: Study) -> Iterator[Block]:
     decision, moved = decide_for(risks, model, study.data), partial(dragged_to, model)
     if separated := separation_notice(fit):
         yield separated
-    else:
-        yield from giveaway_notices(fit.design)
+    yield from giveaway_notices(fit.design)
     yield threshold_controls(model, decision, study.data)
     # Whatever changes its height with the threshold goes below the plots, or they would jump.
     if study.figures:

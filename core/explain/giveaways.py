@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from core.arrays import Floats, Ints, Mask
+from core.arrays import Ints, Mask
 from core.data.dataset import Column
 from core.formula.evaluate import as_numbers
 from core.formula.syntax import column_names
@@ -52,8 +52,8 @@ def _area(column: Column, rows: Ints, is_event: Mask) -> float:
         levels, codes = np.unique(column.values[rows], return_inverse=True)
         if len(levels) * _ROWS_FOR_A_LEVEL > len(rows):
             return 0.5
-        scores: Floats = (np.bincount(codes, is_event) / np.bincount(codes))[codes]
+        scores = (np.bincount(codes, is_event) / np.bincount(codes))[codes]
     else:
         scores = pd.Series(as_numbers(column)[rows]).rank(pct=True, na_option="top").to_numpy()
-    area = auc(ranking(Forecast(is_event.astype(np.float64), scores))).estimate
+    area = auc(ranking(Forecast(is_event.astype(np.float64), scores.astype(np.float64)))).estimate
     return max(area, 1 - area)

@@ -29,6 +29,7 @@ from core.study import Study
 
 _MOST_CASES = 20
 _MOST_LEADING = 3
+_FIELDS_IN_SIGHT = 12  # more would push the answer off the screen
 
 
 def blocks(model: Model, study: Study) -> Iterator[Block]:
@@ -44,8 +45,9 @@ def blocks(model: Model, study: Study) -> Iterator[Block]:
     forecast = Forecast(fit, data, model.level, "case")
 
     yield Controls([*_case_controls(model, cases, editing), opener(model, study)], "cases")
-    yield Controls([_field(model, cases, editing, each) for each in inputs], "values")
-    yield from _reading(forecast, editing)
+    fields = Controls([_field(model, cases, editing, each) for each in inputs], "values")
+    answer = list(_reading(forecast, editing))
+    yield from (fields, *answer) if len(inputs) <= _FIELDS_IN_SIGHT else (*answer, fields)
     yield from forecast.notices()
     differing = [column.name for column in columns if len(np.unique(column.values)) > 1]
     table = forecast.table(differing[:_MOST_LEADING])

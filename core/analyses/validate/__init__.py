@@ -1,6 +1,7 @@
 """The Validate tab: how well a model predicts rows that it has not seen, and for whom."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -12,6 +13,7 @@ from core.arrays import Mask
 from core.errors import UserError
 from core.explain.classification import figures, tables, wording
 from core.explain.classification.controls import dragged_to, threshold_controls
+from core.explain.giveaways import giveaway_notices
 from core.explain.sample import dropped_and_filled, status
 from core.explain.validation.deciding import decision_of
 from core.explain.validation.figures import performance_figures
@@ -142,6 +144,8 @@ def _if_validated(part: Part, *, explaining: bool = False) -> Part:
         except UserError as error:
             if explaining:
                 yield Notice("not_validated", error.message, error.severity, error.remedies)
+                with suppress(UserError):  # a leak can be so complete that no fold has estimates
+                    yield from giveaway_notices(study.fit(model.spec).design)
             return
         yield from part(model, study)
 
