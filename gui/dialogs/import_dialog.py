@@ -193,6 +193,7 @@ def _table_view() -> QTableView:
     view.verticalHeader().setDefaultSectionSize(scaled(24))
     view.horizontalHeader().setResizeContentsPrecision(10)
     view.horizontalHeader().setMaximumSectionSize(scaled(220))
+    view.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
     return view
 
 

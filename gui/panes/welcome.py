@@ -23,6 +23,7 @@ from gui.icons import icon
 from gui.theme import GAP, MARGIN, WIDE, scaled, set_role
 from gui.widgets.layouts import column, row
 from gui.widgets.plain import ElidedLabel, plain_label
+from gui.widgets.report.parts import Glyph
 from resources.examples import EXAMPLES, SHELVES
 
 _MOST_RECENT = 6
@@ -122,7 +123,7 @@ class Item(QPushButton):
         self.setAccessibleDescription(detail)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.clicked.connect(lambda: act())
-        mark = QLabel(pixmap=icon(picture, "accent").pixmap(20))
+        mark = Glyph(picture, "accent", 20)
         words = column(None, ElidedLabel(title), ElidedLabel(detail, "caption"))
         row(self, mark, spacing=MARGIN, margins=(GAP, GAP - 2, GAP, GAP - 2)).addLayout(words, 1)
 

@@ -10,6 +10,7 @@ from core.report.figures import Band, Bars, Intervals, Line, Points, Tiles
 from core.report.scene import Key
 from core.report.shapes import tile_colours
 from gui.theme import MARGIN, scaled, theme
+from gui.widgets.eliding import told_apart
 from gui.widgets.plots.marks import band_colour
 from gui.widgets.plots.points import stamp
 from gui.widgets.plots.style import LEFT, colour_of, pen, write
@@ -38,6 +39,7 @@ def place_keys(
 
 
 def paint_keys(painter: QPainter, keys: Sequence[Key], boxes: Sequence[QRectF]) -> None:
+    short = told_apart((key.text for key in keys), painter.fontMetrics(), scaled(_LONGEST) - 2)
     for key, box in zip(keys, boxes, strict=False):
         swatch = QRectF(box.left(), box.center().y() - 4, _SWATCH - 5, 8)
         mark, colour, middle = key.mark, colour_of(key.colour), swatch.center()
@@ -53,4 +55,4 @@ def paint_keys(painter: QPainter, keys: Sequence[Key], boxes: Sequence[QRectF]) 
             cross = isinstance(mark, Points) and mark.shape == "cross"
             stamp(painter, np.array([middle.x()]), np.array([middle.y()]), [colour], 7, cross=cross)
         painter.setPen(QColor(theme.colours.muted))
-        write(painter, box.adjusted(_SWATCH * bool(mark), 0, 0, 0), key.text, LEFT)
+        write(painter, box.adjusted(_SWATCH * bool(mark), 0, 0, 0), short[key.text], LEFT)

@@ -1,5 +1,6 @@
 """Where a table's columns go. Only a sample is measured, so any number of rows costs the same."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from heapq import nlargest
@@ -17,6 +18,7 @@ PADDING = 8
 _SAMPLE = 150
 _MEASURED = 4  # digits are equally wide, so only the longest numbers matter
 _WIDEST_GAP = 28
+_MOST_SQUEEZE = 6  # of each gap, to spare a table its scroll bar
 _NARROWEST_TEXT = 150
 _WIDEST_HEADING = 130
 
@@ -90,14 +92,16 @@ def place_columns(measured: Sequence[ColumnPlace], room: int) -> list[ColumnPlac
     spare = room - sum(column.width + 2 * PADDING for column in columns)
     texts = sorted((column for column in columns if column.is_text), key=lambda c: c.width)
     budget = spare + sum(column.width for column in texts)
-    scrolls_anyway = budget < sum(min(column.width, scaled(_NARROWEST_TEXT)) for column in texts)
+    lacking = sum(min(column.width, scaled(_NARROWEST_TEXT)) for column in texts) - budget
+    scrolls_anyway = lacking > _MOST_SQUEEZE * (len(columns) - 1)
+    squeeze = 0 if scrolls_anyway or lacking <= 0 else math.ceil(lacking / (len(columns) - 1))
     least = max(room // 3, scaled(_NARROWEST_TEXT)) if scrolls_anyway else scaled(_NARROWEST_TEXT)
     if scrolls_anyway:
         columns = _with_p_beside_the_ratios(columns)
     for done, column in enumerate(texts):
         column.width = min(column.width, max(budget // (len(texts) - done), least))
         budget -= column.width
-    gap = 2 * PADDING + min(max(budget, 0) // max(len(columns) - 1, 1), _WIDEST_GAP)
+    gap = 2 * PADDING - squeeze + min(max(budget, 0) // max(len(columns) - 1, 1), _WIDEST_GAP)
     lefts = accumulate((column.width + gap for column in columns), initial=PADDING)
     for column, left in zip(columns, lefts, strict=False):
         column.left = left

@@ -81,3 +81,12 @@ def test_p_stays_in_sight_when_a_table_of_ratios_scrolls(page, width, place):
     assert body.columns[place].field.key == "p_value"
     assert body.columns[place].right < body.width()
     assert body.columns[1].format.text(25519.824) == "25,520"
+
+
+def test_a_table_that_nearly_fits_is_drawn_closer_and_does_not_scroll(page):
+    fields = [Field(f"{n}", "Estimate", [10.1472, 0.5]) for n in range(8)]
+    view = page([Table("coefficients", "Coefficients", fields)], size=(1400, 400))
+    body = view.findChild(TableBody)
+    needed = sum(column.width + 16 for column in body.columns)
+    body.resize(needed - 30, body.height())
+    assert body.horizontalScrollBar().maximum() == 0
