@@ -80,3 +80,11 @@ def test_a_lag_within_groups_is_made_from_the_data_menu(qtbot, window, show, set
     settle()
     expected = pd.read_csv(SIMULATED).groupby("shop").y.shift()
     assert_array_equal(window.state.data["y_lag1"].values, expected)
+
+
+def test_a_lag_starts_in_the_time_and_the_series_of_the_model(window, show):
+    show(SIMULATED, "y ~ x", ar1=True, time="week", series="shop")
+    next(a for a in window.findChildren(QAction) if a.text() == "Lag or Difference…").trigger()
+    step = dialog().form.step()
+    assert (step.time, step.within) == ("week", "shop")
+    click(dialog(), "Cancel")

@@ -16,7 +16,8 @@ from core.data.steps import Step
 from core.data.steps.entries import KIND_WORDS
 from core.errors import UserError
 from core.formula.syntax import Expr, Name, call
-from core.options import Description
+from core.models.folds import cluster_column
+from core.options import Description, Model
 from core.project import correcting
 from core.project.document import Document
 from core.project.preparing import add_step, unused_name
@@ -27,14 +28,28 @@ from gui.icons import icon
 from gui.state import State
 
 _ANY = tuple(Kind)
-_COLUMN_STEPS: dict[str, tuple[Collection[Kind], Callable[[str], Step]]] = {
-    "Rename Column…": (_ANY, lambda name: steps.Rename(name, name)),
-    "Declare Missing Values…": (_ANY, steps.MissingCodes),
-    "Edit Levels…": ((Kind.CATEGORICAL, Kind.TEXT), steps.EditLevels),
-    "Cut into Groups…": ((Kind.NUMERIC,), lambda name: steps.Cut(name, "")),
-    "Take Year, Month or Weekday…": ((Kind.DATE,), lambda name: steps.DatePart(name, "", "year")),
-    "Lag or Difference…": ((Kind.NUMERIC, Kind.CATEGORICAL), lambda name: steps.Lag(name, "")),
-}
+
+
+def _column_steps(state: State) -> dict[str, tuple[Collection[Kind], Callable[[str], Step]]]:
+    return {
+        "Rename Column…": (_ANY, lambda name: steps.Rename(name, name)),
+        "Declare Missing Values…": (_ANY, steps.MissingCodes),
+        "Edit Levels…": ((Kind.CATEGORICAL, Kind.TEXT), steps.EditLevels),
+        "Cut into Groups…": ((Kind.NUMERIC,), lambda name: steps.Cut(name, "")),
+        "Take Year, Month or Weekday…": (
+            (Kind.DATE,),
+            lambda name: steps.DatePart(name, "", "year"),
+        ),
+        "Lag or Difference…": ((Kind.NUMERIC, Kind.CATEGORICAL), partial(_lag, state)),
+    }
+
+
+def _lag(state: State, name: str) -> Step:
+    """In the time and the series of the model on show, or values would pass between series."""
+    if not (state.current and isinstance(model := state.current.analysis, Model)):
+        return steps.Lag(name, "")
+    spec = model.spec
+    return steps.Lag(name, "", time=spec.time, within=spec.series or cluster_column(spec))
 
 
 class _DataAction(QAction):
@@ -108,7 +123,7 @@ def data_actions(state: State, parent: QWidget) -> list[QAction]:
         filter_rows,
         separator(),
         on_column("Change Kind…", _ANY, lambda name: steps.ChangeKind(name, Kind.CATEGORICAL)),
-        *(on_column(text, *how) for text, how in _COLUMN_STEPS.items()),
+        *(on_column(text, *how) for text, how in _column_steps(state).items()),
         separator(),
         action("Exclude Selected Rows…", lambda: ask_to_exclude(state, parent), selected),
         action("Include Selected Rows", include, any_excluded),
@@ -139,7 +154,7 @@ def column_actions(state: State, names: Sequence[str], parent: QWidget) -> list[
         return reduce(add_step, (structs.replace(step, column=name) for name in names), document)
 
     if len(names) == 1:
-        for text, (fitting, start) in _COLUMN_STEPS.items():
+        for text, (fitting, start) in _column_steps(state).items():
             if kinds.issubset(fitting):
                 offer(text, start(first))
     elif len(kinds) == 1:
