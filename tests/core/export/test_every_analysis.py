@@ -147,7 +147,7 @@ def test_files_for_programs_hold_the_same_numbers_in_full(report):
     book = [c for t in readers.xlsx_tables(written(report, "xlsx")) for row in t for c in row]
     cells = [cell for row in readers.csv_tables(written(report, "csv"))[0] for cell in row]
     assert numbers == {cell for cell in book if isinstance(cell, int | float)}
-    assert set(map(str, numbers)) <= set(cells)
+    assert {str(number).removesuffix(".0") for number in numbers} <= set(cells)
     assert not {"nan", "inf", "None"} & set(cells)
     assert_names(" ".join(map(str, book)))
     assert_names(" ".join(cells))
