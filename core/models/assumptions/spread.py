@@ -40,13 +40,15 @@ class Spread:
 def spreads(fit: Fit) -> list[Spread]:
     """Along the fitted values first, and then along each predictor."""
     squares = probe_scores(fit) ** 2
-    capped = squares
+    capped = tested = squares
     if fit.family.least_squares or has_quantile_residuals(fit):
         capped = np.minimum(squares, _LARGEST_SQUARE)
+        tested = np.sqrt(capped)  # as Levene's test has them: squares hide even a stark difference
     exists, found = np.isfinite(squares), []
     for variable, codes, names in _groupings(fit):
         kept = exists & (np.bincount(codes)[codes] >= _LEAST_ROWS)
-        if not (groups := differences(capped[kept], codes[kept])):
+        groups, test = (differences(each[kept], codes[kept]) for each in (capped, tested))
+        if not (groups and test):
             continue
         counts = np.bincount(codes[kept])
         present = np.flatnonzero(counts)
@@ -55,7 +57,7 @@ def spreads(fit: Fit) -> list[Spread]:
         ratio = math.sqrt(variances[high] / max(variances[low], 1e-30))
         variation = math.sqrt(groups.between) / float(capped[kept].mean())
         ends = names[present[high]], names[present[low]]
-        found.append(Spread(variable, *ends, ratio, variation, groups.p_value))
+        found.append(Spread(variable, *ends, ratio, variation, test.p_value))
     return [replace(each, p_value=best_of_many(each.p_value, len(found))) for each in found]
 
 

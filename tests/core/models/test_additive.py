@@ -326,3 +326,25 @@ def test_a_level_without_events_has_no_estimate_and_the_rest_is_the_fit_without_
 def test_a_fit_that_does_not_converge_gives_no_numbers(monkeypatch):
     monkeypatch.setattr(fitting, "_MOST_STEPS", 2)
     assert "did not converge" in refusal(FRAME, "yes ~ s(x)", family="binomial").message
+
+
+def test_a_quiet_stretch_is_uneven_spread_and_robust_errors_are_offered():
+    random, x = np.random.default_rng(0), np.linspace(0, 9, 130)
+    noise = random.standard_t(4, len(x)) * np.where(x < 2.3, 0.02, 0.5)
+    verdict = notices(pd.DataFrame({"x": x, "y": np.sin(x) + noise}), "y ~ s(x)", "diagnostics")
+    assert verdict["variance"].severity == "warning"
+    assert verdict["variance"].remedies[-1].action.errors == Errors("HC3")
+
+
+def test_more_knots_gain_little_beyond_chance_in_a_small_table():
+    """By chance alone, the further columns would take a third of the residuals on average."""
+    noises = np.random.default_rng(0).normal(size=(8, 90))
+    frames = (FRAME[:90].assign(y=np.sin(FRAME.x[:90]) + noise) for noise in noises)
+    tables = (report(frame, "y ~ s(x)", "diagnostics").table("smooth_checks") for frame in frames)
+    assert np.mean([table["gain"] for table in tables]) < 0.15
+
+
+def test_count_models_with_a_part_for_zeros_take_a_spline_for_the_curve():
+    model = Model(spec_of(FRAME, "count ~ s(x)", family="poisson"))
+    table = report_of(FRAME, model, "comparison.counts").table("count_models")
+    assert list(table["parameters"][2:]) == [10, 11, 10, 11]
