@@ -58,7 +58,7 @@ def _further(model: Model, study: Study) -> Iterator[Block]:
 def _zeros_plot(fit: ZerosFit) -> Figure:
     expected, observed, errors = zeros_by_chance(fit)
     low, high = np.clip([expected - 1.96 * errors, expected + 1.96 * errors], 0, 1)
-    ends = np.array([0.0, 1.0])
+    ends = np.array([low.min(), high.max()])
     return Figure(
         "zeros_expected",
         "Zeros, observed and expected",

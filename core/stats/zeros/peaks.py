@@ -1,21 +1,21 @@
 """A zero-inflated likelihood can have several peaks, where the data say little of the zero part."""
 
-from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 
 import numpy as np
 
 from core.arrays import Floats, Mask
 from core.stats.glm.problem import NotConverged
 from core.stats.joint.damping import unit_root
-from core.stats.joint.newton import Maximum, maximise
+from core.stats.joint.newton import Maximum, maximise, steps
 from core.stats.joint.problem import Problem
 
 _STARTS = 8
 _SPREAD = 1.5  # of the rows' log odds along each direction, in a further start
 _FIRM = 0.1  # the mean variance of the rows' log odds, below which one start is enough
 _MOST_CELLS = 20_000  # rows times coefficients, beyond which further starts cost too much
-_HIGHER = 1e-4
+_NEAR, _MOST_STEPS = 0.01, 15  # a start is followed to its end only if it soon nears a higher one
 
 
 def highest_peak(problem: Problem, start: Floats, held: Mask) -> Maximum:
@@ -24,10 +24,15 @@ def highest_peak(problem: Problem, start: Floats, held: Mask) -> Maximum:
     best, zero = maximise(problem, start, held), problem.spans[1]
     if len(problem.y) * problem.width > _MOST_CELLS or _variance(problem, best) < _FIRM:
         return best
-    for other in _further_maxima(problem, start, held):
-        higher = other.log_likelihood > best.log_likelihood + _HIGHER * problem.mean_weight
-        if higher and not other.unbounded[zero].any():
-            best = other
+    near = _NEAR * problem.mean_weight
+    for move in _further_moves(problem, held):
+        with suppress(NotConverged):
+            for step in islice(steps(problem, start + move, held), _MOST_STEPS):
+                if step.gain < near:
+                    break
+            if step.gain < near < step.log_likelihood - best.log_likelihood:
+                other = maximise(problem, step.origin, held)
+                best = best if other.unbounded[zero].any() else other
     return best
 
 
@@ -36,11 +41,9 @@ def _variance(problem: Problem, found: Maximum) -> float:
     return float(np.vdot(root, problem.gram[zero, zero] @ root)) / len(problem.y)
 
 
-def _further_maxima(problem: Problem, start: Floats, held: Mask) -> Iterator[Maximum]:
-    """From opposite pairs of zero parts, whose slopes are alike in any units."""
+def _further_moves(problem: Problem, held: Mask) -> Floats:
+    """To opposite pairs of zero parts, whose slopes are alike in any units."""
     size = _SPREAD * np.sqrt(len(problem.y) * problem.mean_weight)
     axes = size * unit_root(problem, held)[:, problem.spans[1]]
     moves = np.random.default_rng(0).normal(size=(_STARTS // 2, axes.shape[1])) @ axes.T
-    for move in (*moves, *-moves):
-        with suppress(NotConverged):
-            yield maximise(problem, start + move, held)
+    return np.vstack([moves, -moves])

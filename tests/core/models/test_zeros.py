@@ -337,7 +337,9 @@ def test_verdicts_pass_the_true_model_and_find_each_fault(kind):
     assert bent.title == "A curve is missed (zero part)"
     assert whole_formula(bent.remedies[0].action) == "y ~ x | ns(z, 3)"
     heaped = frame.assign(y=frame.y.replace({9: 10, 11: 10}))
-    assert "10 is commoner" in warnings(heaped)[0].message
+    heap = warnings(heaped)[0]
+    assert "10 is commoner" in heap.message and "rounded" in heap.message
+    assert all(button.action.zeros.kind == kind for button in heap.remedies)
 
 
 def test_a_level_that_is_always_zero_is_named_in_both_parts():

@@ -28,6 +28,7 @@ from core.report.controls import Button
 from core.report.formatting import fixed, number, p_value
 
 _LARGE_MISFIT = 0.03
+_NEAR_ZERO = 2  # beyond which the two kinds of zero part expect much the same
 
 
 def zeros_verdicts(fit: ZerosFit, data: Dataset) -> list[Notice]:
@@ -66,7 +67,9 @@ def _frequencies(fit: ZerosFit) -> Notice | None:
         return Notice("frequencies", message, "good", title="How often each count occurs")
     side = "commoner" if found.excess > 0 else "rarer"
     message = f"{evidence} Above all, {found.worst:.0f} is {side} than expected: see the rootogram."
-    remedies = [other_kind(fit.design)]
+    if found.worst > _NEAR_ZERO and found.excess > 0:
+        message += " Counts that were rounded or capped heap up like this."
+    remedies = [other_kind(fit.design)] if found.worst <= _NEAR_ZERO else []
     if fit.distribution.theta is None and (wide := spread(fit)) and wide.ratio > 1:
         remedies.insert(
             0, Button("Use negative binomial", structs.replace(fit.asked, family="negbin"))
