@@ -23,7 +23,8 @@ def unweighted_table(fit: Fit, data: Dataset) -> Iterator[Notice]:
     even = 2 * fit.n * math.log(len(design.outcome.levels) or 2)
     if not math.isclose(fit.deviance, even, rel_tol=1e-9):
         return
-    names = [x.name for x in data.columns if x.name not in fit.spec.columns and _may_count(x)]
+    used = set(fit.spec.columns)
+    names = [x.name for x in data.columns if x.name not in used and _may_count(x)]
     if names:
         yield Notice(
             "unweighted_table",

@@ -131,6 +131,9 @@ def window_steps(driver, table, folder):
 
 
 def main(table):
+    from gui import autosave
+
+    autosave.DELAY_MS = 10**9  # it is the same work as saving, and would fall into any other step
     driver = Driver()
     try:
         with tempfile.TemporaryDirectory() as folder:

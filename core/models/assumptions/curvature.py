@@ -1,5 +1,6 @@
 """Would a curve in one predictor, or in the fitted values, explain what the model leaves?"""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial, singledispatch
@@ -22,7 +23,7 @@ from core.stats.triangular import inverse_root
 LARGE_SHARE = 0.01
 _LARGE_BESIDE_SIGNAL = 0.05
 _SPLINE_DF = 3
-_AT_ONCE = 24
+_VALUES_AT_ONCE = 2_000_000  # trials times rows; each batch fills the whole design twice
 
 Trial = tuple[Expr | None, Callable[[], Floats]]
 """A variable, or None for the fitted values, and further columns for it in the probe's rows."""
@@ -74,7 +75,8 @@ def tried_bends(fit: Fit, trials: list[Trial]) -> list[Bend]:
     least_gain = LARGE_SHARE * float(np.dot(residuals, residuals))
     if not fit.family.least_squares:
         least_gain = min(least_gain, _LARGE_BESIDE_SIGNAL * signal)
-    batches = (trials[start : start + _AT_ONCE] for start in range(0, len(trials), _AT_ONCE))
+    step = max(_VALUES_AT_ONCE // len(residuals), 1)
+    batches = (trials[start : start + step] for start in range(0, len(trials), step))
     found = list(chain(*(_tried(probe, batch, residuals, least_gain) for batch in batches)))
     found.sort(key=lambda bend: -bend.share)
     return [replace(bend, p_value=best_of_many(bend.p_value, len(found))) for bend in found]
@@ -86,9 +88,13 @@ def missed_curve(fit: Fit) -> Floats | float:
 
 
 def next_df(variable: Quantity, fit: Fit) -> int:
-    powers = sum(power_base(other) == variable.expr for other in fit.spec.main.variables)
-    size = variable.basis.size if variable.basis else powers
+    size = variable.basis.size if variable.basis else _powers(fit)[variable.expr]
     return max(size + 2, _SPLINE_DF)
+
+
+@remembered
+def _powers(fit: Fit) -> Counter[Expr]:
+    return Counter(map(power_base, fit.spec.main.variables))
 
 
 def _tried(probe: Probe, trials: list[Trial], residuals: Floats, least: float) -> list[Bend]:

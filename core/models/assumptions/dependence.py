@@ -46,7 +46,8 @@ def likenesses(fit: Fit, data: Dataset) -> list[Likeness]:
     orders = [fit.spec.time] if fit.spec.time else [None, *dates[:1]]
     found = [_in_order(fit, data, name) for name in orders]
     named = fit.spec.errors.cluster if fit.spec.errors.method == "cluster" else None
-    spare = [c for c in complete if c.name not in fit.spec.columns and _may_name_clusters(c)]
+    used = set(fit.spec.columns)
+    spare = [c for c in complete if c.name not in used and _may_name_clusters(c)]
     candidates = ([data[named]] if named else []) + spare[:MOST_COLUMNS]
     found += in_parallel(
         partial(_within, pearson_residuals(fit), fit.design.sample.index), candidates

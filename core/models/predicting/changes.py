@@ -6,6 +6,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -37,6 +38,7 @@ _MOST_WORK = 130_000_000  # in predictions with one plain term changed: about a 
 _SPLINE_WORK = 8
 _COMBINING_WORK = 2  # times as much, for each output of several linear predictors
 _LEAST_SAMPLED_ROWS = 200_000
+_SLOPES_AT_ONCE = 2**19
 _STEP = 1e-5
 _YEAR = 365.25
 _JUMPING = {
@@ -110,10 +112,9 @@ def _work(fit: Fit, change: Change) -> float:
 
 def _has_slope(fit: Fit, predictor: Predictor) -> bool:
     for variable in predictor.variables:
-        if predictor.name in column_names(variable.expr):
-            functions = {node.function for node in walk(variable.expr) if isinstance(node, Call)}
-            if isinstance(variable, Factor) or functions & _JUMPING:
-                return False
+        functions = {node.function for node in walk(variable.expr) if isinstance(node, Call)}
+        if isinstance(variable, Factor) or functions & _JUMPING:
+            return False
     ends = np.array(predictor.range)
     beyond = Column.of_numbers(predictor.name, ends + _steps(predictor, ends) * [-1, 1])
     found = averaged(fit, response_scale(fit), beyond)
@@ -162,15 +163,19 @@ def _row_by_row(fit: Fit, scale: Scale, changes: Sequence[Change], count: int) -
             linear[place] = block.times(part.solution.coefficients)
             if own is not None:
                 linear[place] += own[span]
-        found = []
-        for change, own, read in zip(changes, owns, reads, strict=True):
-            few = Dataset(tuple(data[name] for name in read))
-            here = _Rows(scale, blocks, few, linear, shares[span])
-            found.append(np.concatenate(list(here.sums(change, own))))
-        return tuple(found)
+        tables = (Dataset(tuple(data[name] for name in read)) for read in reads)
+        each = (_Rows(scale, table, linear, shares[span]) for table in tables)
+        steps = chain.from_iterable(map(_Rows.steps, each, changes, owns))
+        at_once, found = max(_SLOPES_AT_ONCE // (linear.size * scale.outputs), 1), []
+        while batch := list(islice(steps, at_once)):
+            found.append(_with_gradients(batch, blocks, scale))
+        return (np.concatenate(found),)
 
+    # Each change costs a block some setting up, so very many of them get longer blocks.
     width = sum(len(matrix.dense_columns) for matrix in matrices) + scale.outputs * len(parts)
-    return [Derived(sums[:, 0], sums[:, 1:]) for sums in summed(sweep(count, width, visit))]
+    (sums,) = summed(sweep(count, width // (1 + min(len(changes) // 50, 7)), visit))
+    ends = np.cumsum([len(change.names) * scale.outputs for change in changes])
+    return [Derived(each[:, 0], each[:, 1:]) for each in np.split(sums, ends[:-1])]
 
 
 def _read_by(change: Change, shares: Sequence[_Share]) -> list[str]:
@@ -203,17 +208,40 @@ class _Share(NamedTuple):
         return block, linear + offset(self.offsets, data) if self.offsets else linear
 
 
+class _Step(NamedTuple):
+    """One result of a change, in one block of rows. Each array has a line for each output."""
+
+    values: Floats
+    slopes: Floats  # in each part's linear predictor, for each row
+    own: Sequence[_Share]
+    gradients: Sequence[Floats]  # in each share's columns, measured from zero
+
+
+def _with_gradients(steps: Sequence[_Step], blocks: Sequence[Block], scale: Scale) -> Floats:
+    """For each step and output, its value and then its gradient, in one product for each part."""
+    sums = [np.concatenate([step.values for step in steps])[:, None]]
+    for i, block in enumerate(blocks):
+        slopes = np.concatenate([step.slopes[:, i] for step in steps])
+        gradients = np.zeros((len(slopes), block.matrix.width))
+        if not scale.straight:
+            gradients[:] = block.cross(slopes).T
+        for step, lines in zip(steps, np.split(gradients, len(steps)), strict=True):
+            columns = step.own[i].columns
+            at_origin = np.outer(step.slopes[:, i].sum(axis=1), block.matrix.origin[columns])
+            lines[:, columns] = step.gradients[i] - at_origin
+        sums.append(gradients)
+    return np.concatenate(sums, axis=1)
+
+
 class _Rows(NamedTuple):
     """One block of the rows in use."""
 
     scale: Scale
-    blocks: Sequence[Block]  # one for each part
     data: Dataset
     linear: Floats
     shares: Floats
 
-    def sums(self, change: Change, own: Sequence[_Share]) -> Iterator[Floats]:
-        """For each result and output, these rows' part of its value, then that of its gradient."""
+    def steps(self, change: Change, own: Sequence[_Share]) -> Iterator[_Step]:
         rest = self.linear - [share.at(self.data)[1] for share in own]
         count = self.data.row_count
         data = self.data.with_column(repeated(change.held, count)) if change.held else self.data
@@ -227,16 +255,10 @@ class _Rows(NamedTuple):
 
         first_values, first_slopes, first_own = predicted(settings[0])
         for values, slopes, own_gradients in map(predicted, settings[1:]):
-            slopes -= first_slopes
-            sums = [np.dot(values - first_values, weights)[None]]
-            for i, (block, share) in enumerate(zip(self.blocks, own, strict=True)):
-                gradient = np.zeros((block.matrix.width, len(values)))
-                if not self.scale.straight:
-                    gradient = block.cross(slopes[:, i])
-                at_origin = np.outer(block.matrix.origin[share.columns], slopes[:, i].sum(axis=1))
-                gradient[share.columns] = own_gradients[i] - first_own[i] - at_origin
-                sums.append(gradient)
-            yield np.concatenate(sums).T
+            gradients = [(a - b).T for a, b in zip(own_gradients, first_own, strict=True)]
+            yield _Step(
+                np.dot(values - first_values, weights), slopes - first_slopes, own, gradients
+            )
 
     def _settings(self, change: Change) -> tuple[list[Column], Floats]:
         """The values that the predictor takes in turn, and what each row's difference weighs."""

@@ -4,6 +4,7 @@ Each is linear in its design, so its average over all rows is its value at their
 Rows count by their weights. Columns that only give an offset are held at their typical values.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -80,9 +81,16 @@ def repeated(value: Column, count: int) -> Column:
 
 
 def terms_with(fit: Fit, names: Iterable[str]) -> list[int]:
-    wanted = set(names)
-    used = (column_names(*(v.expr for v in term)) for term in fit.design.blueprint.terms)
-    return [position for position, own in enumerate(used) if not wanted.isdisjoint(own)]
+    return sorted({position for name in names for position in _terms_by_name(fit).get(name, ())})
+
+
+@remembered
+def _terms_by_name(fit: Fit) -> dict[str, list[int]]:
+    found = defaultdict(list)
+    for position, term in enumerate(fit.design.blueprint.terms):
+        for name in column_names(*(variable.expr for variable in term)):
+            found[name].append(position)
+    return found
 
 
 def terms_matrix(terms: Sequence[Term], data: Dataset, rows: Ints | range | None = None) -> Matrix:

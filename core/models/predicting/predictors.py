@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -48,7 +49,7 @@ class Levels:
 class Predictor:
     design: Design
     name: str
-    variables: Sequence[Variable]  # of all the model's parts
+    variables: Sequence[Variable]  # those that read it, in all the model's parts
 
     @property
     def column(self) -> Column:
@@ -63,7 +64,7 @@ class Predictor:
     def levels(self) -> Levels | None:
         """None for a quantity with more than two values."""
         design, column = self.design, self.column
-        uses = [v for v in self.variables if self.name in column_names(v.expr)]
+        uses = self.variables
         factors = [v for v in uses if isinstance(v, Factor) and len(column_names(v.expr)) == 1]
         if column.has_levels:
             return self._levels_of(column, factors)
@@ -173,5 +174,8 @@ class Predictor:
 @remembered
 def predictors(fit: Fit) -> dict[str, Predictor]:
     """For every column of the model, offsets and weights included."""
-    variables = [v for part in linear_parts(fit) for v in part.design.blueprint.variables]
-    return {name: Predictor(fit.design, name, variables) for name in fit.design.data.names}
+    uses = defaultdict(list)
+    for variable in (v for part in linear_parts(fit) for v in part.design.blueprint.variables):
+        for name in column_names(variable.expr):
+            uses[name].append(variable)
+    return {name: Predictor(fit.design, name, uses[name]) for name in fit.design.data.names}
