@@ -72,7 +72,7 @@ EXAMPLES = (
     ),
     Example(
         "Pupils in schools",
-        "Each school has its own level and slope: a mixed model. 20 simulated schools.",
+        "Each school has its own level and slope: a mixed model. 557 simulated pupils.",
         FOLDER / "Pupils (simulated).csv",
         "maths_score ~ homework_hours + earlier_score + area + (1 + homework_hours | school)",
         shelf=FURTHER,
