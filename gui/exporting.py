@@ -25,19 +25,17 @@ def export_report(
     if not (path := ask_for_path(parent, source.path, name, usual.label, usual.suffix, suffixes)):
         return False
 
-    channel = f"export {path}"  # so that a second export does not cancel the first
-    label = f"Exporting {path.name}"
-
     def write(made: Report) -> None:
-        state.jobs.submit(
-            channel,
-            label,
+        state.jobs.write_file(
+            path,
+            "Exporting",
             lambda: export(made, path),
             lambda _: state.announce(f"Exported {path.name}"),
-            lane=Lane.FILES,
         )
 
-    state.jobs.submit(channel, label, lambda: report(exporter_for(path)), write)
+    state.jobs.write_file(
+        path, "Exporting", lambda: report(exporter_for(path)), write, Lane.ANALYSIS
+    )
     return True
 
 

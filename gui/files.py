@@ -124,13 +124,7 @@ class Files(QObject):
         self._read(QApplication.clipboard().text())
 
     def new_table(self) -> None:
-        def make() -> _Opened:
-            from core.project.correcting import blank_source
-            from core.project.starting import new_document
-
-            return _Opened(new_document(blank_source()))
-
-        self._begin("a new table", make)
+        self._begin("a new table", lambda: _Opened(_blank_document()))
 
     def offer_lost_work(self) -> None:
         for number, slot in enumerate(abandoned_slots()):
@@ -212,12 +206,11 @@ class Files(QObject):
             message = f"“{path.name}” is in use here, and would be lost. Choose another name."
             self._jobs.failed.emit(UserError(message))
             return
-        self._jobs.submit(
-            f"export {path}",
-            f"Writing {path.name}",
+        self._jobs.write_file(
+            path,
+            "Writing",
             partial(request.write, path),
             lambda _: state.announce(f"Saved {path.name}"),
-            lane=Lane.FILES,
         )
 
     def _put_away(self) -> None:

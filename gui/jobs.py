@@ -9,6 +9,7 @@ import logging
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
@@ -19,6 +20,8 @@ from core.progress import Cancelled, Monitor, checkpoint, monitored
 
 Value = TypeVar("Value")
 log = logging.getLogger(__name__)
+
+_EXPORT = "writing to "
 
 
 class Lane(Enum):
@@ -104,6 +107,21 @@ class Jobs(QObject):
     @property
     def announced(self) -> list[Job]:
         return [job for job in self._wanted.values() if job.label]
+
+    @property
+    def exports(self) -> list[Job]:
+        return [job for job in self.announced if job.channel.startswith(_EXPORT)]
+
+    def write_file(
+        self,
+        path: Path,
+        verb: str,
+        work: Callable[[], Value],
+        done: Callable[[Value], None],
+        lane: Lane = Lane.FILES,
+    ) -> None:
+        """Each file has its own channel, so that a second export does not cancel the first."""
+        self.submit(f"{_EXPORT}{path}", f"{verb} {path.name}", work, done, lane=lane)
 
     def submit(
         self,

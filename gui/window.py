@@ -74,7 +74,7 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         finish_typing()
-        exports = [job.label for job in self.jobs.announced if job.channel.startswith("export ")]
+        exports = self.jobs.exports
         if self._may_close or (self.files.is_safe and not exports):
             home.settings().setValue("geometry", self.saveGeometry())
             self.hide()
@@ -83,7 +83,7 @@ class Window(QMainWindow):
         event.ignore()
         go_on = partial(self.files.once_safe, self._close_for_good)
         if exports:
-            ask_to_quit(self, exports[0], go_on)
+            ask_to_quit(self, exports[0].label, go_on)
         else:
             go_on()
 

@@ -2,27 +2,24 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QRadioButton, QWidget
+from PySide6.QtWidgets import QComboBox, QRadioButton, QWidget
 
 from core.errors import UserError
 from core.export.data import FORMATS, export_data
 from core.export.data.rows import MARKER
 from core.report.formatting import counted
 from gui.dialogs.saving import ask_for_path
-from gui.jobs import Lane
 from gui.state import State
 from gui.theme import GAP, WIDE, scaled
+from gui.widgets.dialog import Dialog, Standard
 from gui.widgets.layouts import column
 from gui.widgets.plain import plain_label
 
 
-class DataDialog(QDialog):
+class DataDialog(Dialog):
     def __init__(self, state: State, parent: QWidget) -> None:
-        super().__init__(parent)
+        super().__init__(parent, "Export Data", Standard.Cancel)
         self._state = state
-        self.setWindowTitle("Export Data")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         data = state.data
         used = int(data.in_use().sum())
         self.format = QComboBox()
@@ -43,13 +40,13 @@ class DataDialog(QDialog):
             "or predictions that you have added.",
             wrap=True,
         )
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        self.export = buttons.addButton("Export…", buttons.ButtonRole.AcceptRole)
-        self.export.setProperty("role", "primary")
-        buttons.accepted.connect(self._export)
-        buttons.rejected.connect(self.reject)
-        layout = column(self, about, spacing=GAP, margins=(WIDE,) * 4)
-        for heading, widgets in (("Format", [self.format, keeps]), ("Rows", rows), ("", [buttons])):
+        self.export = self.add_primary("Export…", self._export)
+        layout = column(self, about, spacing=GAP, margins=WIDE)
+        for heading, widgets in (
+            ("Format", [self.format, keeps]),
+            ("Rows", rows),
+            ("", [self.buttons]),
+        ):
             layout.addSpacing(GAP)
             for widget in [plain_label(heading, "section"), *widgets] if heading else widgets:
                 layout.addWidget(widget)
@@ -69,12 +66,11 @@ class DataDialog(QDialog):
             if notes[1:]:  # these must stay until they are read
                 state.jobs.failed.emit(UserError(" ".join(notes), severity="info"))
 
-        state.jobs.submit(
-            f"export {path}",
-            f"Exporting {path.name}",
+        state.jobs.write_file(
+            path,
+            "Exporting",
             lambda: export_data(engine.prepared(recipe).data, path, all_rows=all_rows),
             tell,
-            lane=Lane.FILES,
         )
         self.accept()
 

@@ -8,8 +8,6 @@ from PySide6.QtWidgets import (
     QApplication,
     QCheckBox,
     QComboBox,
-    QDialog,
-    QDialogButtonBox,
     QDoubleSpinBox,
     QFormLayout,
     QLineEdit,
@@ -34,6 +32,7 @@ from gui.dialogs.saving import ask_for_path
 from gui.jobs import Lane
 from gui.state import State
 from gui.theme import GAP, MARGIN, WIDE, scaled
+from gui.widgets.dialog import Dialog, Standard
 from gui.widgets.layouts import column, row
 from gui.widgets.plain import plain_label
 
@@ -65,28 +64,21 @@ def _usual_size(picture: Picture) -> Size:
     return natural_size(picture, _USUAL_WIDTH if half else None)
 
 
-class FigureDialog(QDialog):
+class FigureDialog(Dialog):
     def __init__(self, state: State, figure: Figure, matrix: list[Figure], parent: QWidget) -> None:
         """`matrix` is the small figures that this one stands among, if it does."""
-        super().__init__(parent)
+        super().__init__(parent, "Export Figure", Standard.Cancel)
         self._state, self._figure, self._matrix = state, figure, matrix
-        self.setWindowTitle("Export Figure")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._pause = QTimer(self, singleShot=True, interval=120)
         self._pause.timeout.connect(self._draw)
         self.preview = plain_label("Drawing…", "muted", wrap=True)
         self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.preview.setFixedSize(*_PREVIEW)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        self.copy = buttons.addButton("Copy", buttons.ButtonRole.ActionRole)
-        self.export = buttons.addButton("Export…", buttons.ButtonRole.AcceptRole)
-        self.export.setProperty("role", "primary")
-        self.copy.clicked.connect(self._copy)
-        buttons.accepted.connect(self._export)
-        buttons.rejected.connect(self.reject)
+        self.copy = self.add_button("Copy", self._copy)
+        self.export = self.add_primary("Export…", self._export)
         body = QWidget()
         row(body, self._form(), self.preview, spacing=WIDE)
-        column(self, body, buttons, spacing=MARGIN, margins=(WIDE,) * 4)
+        column(self, body, self.buttons, spacing=MARGIN, margins=WIDE)
         self._fit_size()
         self._draw()
 
@@ -197,11 +189,10 @@ class FigureDialog(QDialog):
         source, suffixes = state.document.recipe.source.path, [f".{each}" for each in FORMATS]
         label, suffix = self.format.currentText(), f".{self.format.currentData()}"
         if path := ask_for_path(self, source, name or "Figure", label, suffix, suffixes):
-            state.jobs.submit(
-                f"export {path}",
-                f"Exporting {path.name}",
+            state.jobs.write_file(
+                path,
+                "Exporting",
                 lambda: save_figure(picture, path, size, dpi),
                 lambda _: state.announce(f"Exported {path.name}"),
-                lane=Lane.FILES,
             )
             self.accept()

@@ -7,8 +7,6 @@ from functools import partial
 from PySide6.QtCore import QSize, Qt, qVersion
 from PySide6.QtGui import QKeySequence, QTextCursor
 from PySide6.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
     QLabel,
     QMainWindow,
     QPlainTextEdit,
@@ -21,6 +19,7 @@ from gui import home
 from gui.icons import icon
 from gui.menus.commands import caption_of, commands_in, keys_of
 from gui.theme import GAP, WIDE
+from gui.widgets.dialog import Dialog
 from gui.widgets.layouts import column
 from gui.widgets.listing import plain_tree
 from gui.widgets.plain import link_button, plain_label
@@ -106,11 +105,7 @@ def _copyable(text: str) -> QLabel:
 
 
 def _show(parent: QWidget, title: str, size: QSize, *contents: QWidget) -> None:
-    dialog = QDialog(parent)
-    dialog.setWindowTitle(title)
-    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-    buttons.rejected.connect(dialog.reject)
-    column(dialog, *contents, buttons, spacing=GAP, margins=WIDE)
+    dialog = Dialog(parent, title)
+    column(dialog, *contents, dialog.buttons, spacing=GAP, margins=WIDE)
     resize_for_text(dialog, size)
-    dialog.finished.connect(dialog.deleteLater)
     dialog.open()

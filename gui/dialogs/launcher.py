@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QWidget
 
 from core.errors import UserError
 from gui.launcher import this_systems_launcher
 from gui.theme import MARGIN, WIDE, scaled, set_role
+from gui.widgets.dialog import Dialog
 from gui.widgets.layouts import column
 from gui.widgets.plain import plain_label
 from gui.widgets.speech import say
@@ -15,22 +15,18 @@ from gui.widgets.speech import say
 _SCOPE = "This is for your account alone. Add it again if you move Fitbench to another folder."
 
 
-class LauncherDialog(QDialog):
+class LauncherDialog(Dialog):
     def __init__(self, parent: QWidget) -> None:
         self._launcher = launcher = this_systems_launcher()
-        super().__init__(parent)
-        self.setWindowTitle("Add to Applications")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Add to Applications")
         self.setMinimumWidth(scaled(460))
         self.outcome = plain_label(wrap=True)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        self._add = buttons.addButton("", QDialogButtonBox.ButtonRole.AcceptRole)
-        self._remove = buttons.addButton("&Remove", QDialogButtonBox.ButtonRole.ActionRole)
+        self._add = self.buttons.addButton("", QDialogButtonBox.ButtonRole.AcceptRole)
+        self._remove = self.buttons.addButton("&Remove", QDialogButtonBox.ButtonRole.ActionRole)
         self._add.clicked.connect(lambda: self._change(launcher.add, "Fitbench was added."))
         self._remove.clicked.connect(lambda: self._change(launcher.remove, "It was removed."))
-        buttons.rejected.connect(self.reject)
         words = plain_label(launcher.promise, wrap=True), plain_label(_SCOPE, "muted", wrap=True)
-        column(self, *words, self.outcome, buttons, spacing=MARGIN, margins=WIDE)
+        column(self, *words, self.outcome, self.buttons, spacing=MARGIN, margins=WIDE)
         self._tell("It is there already." if launcher.is_added else "Not added yet.", "")
 
     def _change(self, act: Callable[[], None], done: str) -> None:

@@ -5,12 +5,10 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import (
     QApplication,
-    QDialog,
-    QDialogButtonBox,
     QPlainTextEdit,
     QTabBar,
     QWidget,
@@ -20,9 +18,9 @@ from core.errors import UserError
 from core.export.scripts import LANGUAGES, Language, Script, save_script, script_for
 from core.files import legal_name
 from gui.dialogs.saving import ask_for_path
-from gui.jobs import Lane
 from gui.state import State
 from gui.theme import GAP, MARGIN, scaled, set_role
+from gui.widgets.dialog import Dialog
 from gui.widgets.layouts import column
 from gui.widgets.plain import plain_label
 from gui.widgets.sizing import resize_for_text
@@ -34,14 +32,12 @@ if TYPE_CHECKING:
 _CHANNEL = "script"
 
 
-class ScriptsDialog(QDialog):
+class ScriptsDialog(Dialog):
     def __init__(self, state: State, entry: Entry, parent: QWidget) -> None:
-        super().__init__(parent)
+        super().__init__(parent, f"Reproduce “{entry.name}”")
         self._state, self._entry = state, entry
         self._subject: Subject | None = None
         self._stem = legal_name(entry.name) or "Analysis"
-        self.setWindowTitle(f"Reproduce “{entry.name}”")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.languages = QTabBar(expanding=False, drawBase=False)
         self.languages.setAccessibleName("Language")
         for language in LANGUAGES:
@@ -53,15 +49,10 @@ class ScriptsDialog(QDialog):
         font.setPixelSize(scaled(12))
         self.text.setFont(font)
         self.note = plain_label(wrap=True)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        self.copy = buttons.addButton("Copy", buttons.ButtonRole.ActionRole)
-        self.save = buttons.addButton("Save with Data…", buttons.ButtonRole.AcceptRole)
-        self.save.setProperty("role", "primary")
-        self.copy.clicked.connect(self._copy)
-        buttons.accepted.connect(self._save)
-        buttons.rejected.connect(self.reject)
+        self.copy = self.add_button("Copy", self._copy)
+        self.save = self.add_primary("Save with Data…", self._save)
         column(
-            self, self.languages, self.text, self.note, buttons, spacing=GAP, margins=(MARGIN,) * 4
+            self, self.languages, self.text, self.note, self.buttons, spacing=GAP, margins=MARGIN
         )
         resize_for_text(self, QSize(860, 560))
         self.languages.currentChanged.connect(self._write)
@@ -124,12 +115,11 @@ class ScriptsDialog(QDialog):
             self, source, self._stem, language.label, suffix, [suffix], language.data_path
         )
         if path and subject:
-            state.jobs.submit(
-                f"export {path}",
-                f"Saving {path.name}",
+            state.jobs.write_file(
+                path,
+                "Saving",
                 lambda: save_script(subject, path),
                 lambda _: state.announce(f"Saved {path.name} and {language.data_path(path).name}"),
-                lane=Lane.FILES,
             )
             self.accept()
 

@@ -4,12 +4,13 @@ from dataclasses import replace
 from functools import partial
 
 from msgspec import structs
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QDialogButtonBox, QFormLayout, QWidget
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QWidget
 
 from core.report.style import FEWEST_DIGITS, MOST_DIGITS, PRESETS
 from gui.state import State
 from gui.theme import GAP, MARGIN
+from gui.widgets.dialog import Dialog
 from gui.widgets.layouts import column
 from gui.widgets.plain import plain_label, plain_tooltip
 
@@ -99,10 +100,12 @@ class StyleForm(QWidget):
 
 
 def ask_for_style(state: State, parent: QWidget) -> None:
-    dialog = QDialog(parent)
-    dialog.setWindowTitle("Table style")
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-    buttons.rejected.connect(dialog.reject)
-    column(dialog, StyleForm(state), buttons, spacing=MARGIN, margins=(MARGIN, GAP, MARGIN, MARGIN))
+    dialog = Dialog(parent, "Table style")
+    column(
+        dialog,
+        StyleForm(state),
+        dialog.buttons,
+        spacing=MARGIN,
+        margins=(MARGIN, GAP, MARGIN, MARGIN),
+    )
     dialog.open()

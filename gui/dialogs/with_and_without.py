@@ -1,7 +1,7 @@
 """The current model's coefficients with and without the selected rows, following the selection."""
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QWidget
 
 from core.errors import UserError
 from core.options import Model
@@ -9,6 +9,7 @@ from core.report.blocks import Report
 from gui.dialogs.prepare import ask_to_exclude
 from gui.state import State
 from gui.theme import GAP, MARGIN
+from gui.widgets.dialog import Dialog
 from gui.widgets.layouts import column, row
 from gui.widgets.plain import plain_label
 from gui.widgets.report.view import ReportView, made_ready
@@ -17,23 +18,18 @@ from gui.widgets.sizing import resize_for_text
 _CHANNEL = "with and without"
 
 
-class WithAndWithout(QDialog):
+class WithAndWithout(Dialog):
     """Not modal, so that other rows can be tried while it is open."""
 
     def __init__(self, state: State, parent: QWidget) -> None:
-        super().__init__(parent)
+        super().__init__(parent, "With and without the selected rows")
         self._state = state
-        self.setWindowTitle("With and without the selected rows")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.view = ReportView(state)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        self.exclude = buttons.addButton("Exclude These Rows…", buttons.ButtonRole.ActionRole)
+        self.exclude = self.add_button("Exclude These Rows…", self._exclude)
         self.exclude.setAutoDefault(False)
-        self.exclude.clicked.connect(self._exclude)
-        buttons.rejected.connect(self.reject)
         foot = QWidget()
         promise = plain_label("Nothing changes unless you exclude them.", "muted")
-        row(foot, promise, buttons, margins=(MARGIN, GAP, MARGIN, GAP))
+        row(foot, promise, self.buttons, margins=(MARGIN, GAP, MARGIN, GAP))
         column(self, self.view, foot)
         resize_for_text(self, QSize(680, 420))
         for signal in (state.selection_changed, state.changed):

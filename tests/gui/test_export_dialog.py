@@ -100,3 +100,10 @@ def test_the_results_sentence_is_copied(opened, settle):
     pane.page.findChildren(PassageView)[0].copy_button.click()
     assert "F(1, 118) = " in QApplication.clipboard().text()
     QApplication.clipboard().clear()
+
+
+def test_a_preview_is_no_file_that_quitting_would_lose(opened):
+    opened.commands.export.trigger()
+    assert [job.label for job in opened.jobs.announced] == ["Working out the preview"]
+    assert not opened.jobs.exports
+    opened.findChild(ExportDialog).reject()

@@ -2,6 +2,7 @@ import logging
 import sys
 import threading
 import time
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -173,7 +174,7 @@ def test_quitting_asks_before_it_cuts_an_export_short(window):
             checkpoint()
             time.sleep(0.005)
 
-    window.jobs.submit("export big.xlsx", "Exporting big.xlsx", endless, print)
+    window.jobs.write_file(Path("big.xlsx"), "Exporting", endless, print)
     window.close()
     assert "big.xlsx" in dialog().text()
     click(dialog(), "Let It Finish")

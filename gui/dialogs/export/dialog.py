@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from html import escape
 
-from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QTabWidget, QTextEdit, QWidget
+from PySide6.QtCore import QSize, QTimer
+from PySide6.QtWidgets import QComboBox, QTabWidget, QTextEdit, QWidget
 
 from core.errors import UserError
 from core.export import EXPORTERS, Exporter
@@ -19,6 +19,7 @@ from gui.dialogs.table_style import StyleForm
 from gui.exporting import export_report
 from gui.state import State
 from gui.theme import GAP, MARGIN, scaled
+from gui.widgets.dialog import Dialog
 from gui.widgets.layouts import column, row
 from gui.widgets.plain import plain_label
 from gui.widgets.sizing import resize_for_text
@@ -28,15 +29,13 @@ _SIZE = QSize(1140, 760)
 _PAUSE_MS = 250
 
 
-class ExportDialog(QDialog):
+class ExportDialog(Dialog):
     def __init__(
         self, state: State, parent: QWidget, table: tuple[View, Table] | None = None
     ) -> None:
         """With a `table` from a view of the current analysis, it exports only that."""
-        super().__init__(parent)
+        super().__init__(parent, "Export" if table is None else "Export a table")
         self._state, self._table = state, table
-        self.setWindowTitle("Export" if table is None else "Export a table")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.format = QComboBox()
         self.format.setAccessibleName("Format")
         for exporter in EXPORTERS:
@@ -55,22 +54,18 @@ class ExportDialog(QDialog):
         self.page.setAccessibleName("Preview")
         self.page.document().setDocumentMargin(2 * MARGIN)
         self._about = plain_label(role="muted")
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        self.button = buttons.addButton("Export…", buttons.ButtonRole.AcceptRole)
-        self.button.setProperty("role", "primary")
+        self.button = self.add_primary("Export…", self._export)
         self.button.setDefault(True)
         self.format.setFixedWidth(tabs.width())
         layout = column(self, spacing=MARGIN, margins=(MARGIN, GAP, MARGIN, MARGIN))
         layout.addLayout(row(None, tabs, self.page, spacing=MARGIN))
-        layout.addLayout(row(None, self.format, self._about, buttons, spacing=MARGIN))
+        layout.addLayout(row(None, self.format, self._about, self.buttons, spacing=MARGIN))
         resize_for_text(self, _SIZE)
 
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._preview)
         for signal in (state.changed, self.sections.scope_changed, self.format.currentIndexChanged):
             signal.connect(self._await_preview)
-        buttons.accepted.connect(self._export)
-        buttons.rejected.connect(self.reject)
         self._say("Working out the preview…")
         self._preview()
 

@@ -7,8 +7,6 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import (
     QAbstractItemView,
-    QDialog,
-    QDialogButtonBox,
     QHeaderView,
     QTreeWidget,
     QTreeWidgetItem,
@@ -34,6 +32,7 @@ from gui.jobs import Lane
 from gui.state import State
 from gui.theme import MARGIN, WIDE, scaled, set_role
 from gui.widgets import layouts
+from gui.widgets.dialog import Dialog, Standard
 from gui.widgets.plain import plain_label
 
 Edit = Callable[[Document, Step], Document]
@@ -82,17 +81,16 @@ def edit_step(state: State, position: int, parent: QWidget) -> None:
     )
 
 
-class StepDialog(QDialog):
+class StepDialog(Dialog):
     def __init__(
         self, state: State, start: Step, data: Dataset, edit: Edit, parent: QWidget
     ) -> None:
-        super().__init__(parent.window())
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        form = _FORMS[type(start)]
+        super().__init__(parent.window(), form.title, Standard.Ok | Standard.Cancel)
         self._state, self._edit = state, edit
         self._checked: Step | None = None
         self._accept_when_checked = False
-        self.form = _FORMS[type(start)](start, data, state.jobs)
-        self.setWindowTitle(self.form.title)
+        self.form = form(start, data, state.jobs)
 
         self.message = plain_label(wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -111,14 +109,10 @@ class StepDialog(QDialog):
         self.sample.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.sample.setFixedHeight(scaled(150))
         self.sample.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        buttons = QDialogButtonBox(
-            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
-        )
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
-        self.ok = buttons.button(QDialogButtonBox.StandardButton.Ok)
+        self.buttons.accepted.connect(self.accept)
+        self.ok = self.buttons.button(Standard.Ok)
 
-        parts = (self.form, self.message, self.sample, buttons)
+        parts = (self.form, self.message, self.sample, self.buttons)
         layouts.column(self, *parts, spacing=MARGIN, margins=WIDE).setStretch(0, 1)
         self.sample.setVisible(self.form.previewed)
         self.setMinimumWidth(min(scaled(self.form.wanted_width), self.screen().size().width()))

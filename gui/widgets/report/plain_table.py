@@ -1,11 +1,12 @@
 """A report's table in Qt's own table view, whose cells and headings a screen reader can walk."""
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTableView, QWidget
+from PySide6.QtWidgets import QTableView, QWidget
 
 from core.report.blocks import Format, Table
 from core.report.formatting import why_absent
 from gui.theme import GAP, MARGIN, scaled
+from gui.widgets.dialog import Dialog
 from gui.widgets.layouts import column
 from gui.widgets.report.parts import paragraph
 from gui.widgets.report.table_layout import sketch
@@ -65,8 +66,7 @@ class _Cells(QAbstractTableModel):
 
 
 def show_plain_table(table: Table, parent: QWidget) -> None:
-    dialog = QDialog(parent)
-    dialog.setWindowTitle(table.title or "Table")
+    dialog = Dialog(parent, table.title or "Table")
     view = QTableView(cornerButtonEnabled=False)
     view.setTabKeyNavigation(False)
     view.setObjectName("plain-table")
@@ -76,10 +76,7 @@ def show_plain_table(table: Table, parent: QWidget) -> None:
     view.verticalHeader().setDefaultSectionSize(scaled(26))
     view.resizeColumnsToContents()
     view.setCurrentIndex(cells.index(0, 0))
-    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-    buttons.rejected.connect(dialog.reject)
     notes = paragraph("\n".join(sketch(table).notes), "caption")
-    column(dialog, view, notes, buttons, spacing=GAP, margins=MARGIN)
+    column(dialog, view, notes, dialog.buttons, spacing=GAP, margins=MARGIN)
     resize_for_text(dialog, QSize(820, 440))
-    dialog.finished.connect(dialog.deleteLater)
     dialog.open()
