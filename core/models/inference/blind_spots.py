@@ -44,8 +44,8 @@ def _of_single_rows(fit: Fit) -> Floats:
     if not len(rows := np.flatnonzero(leverage(fit) == 1)):
         return np.zeros((len(fit.aliased), 0))
     weights = np.broadcast_to(root_working_weights(fit), fit.n)[rows] ** 2
-    products: Floats = fit.design.matrix.subset(rows).block(slice(0, len(rows))).expanded()
-    return products * weights
+    products: Floats = fit.design.matrix.subset(rows).block(slice(None)).expanded() * weights
+    return products
 
 
 def _of_single_clusters(fit: Fit) -> Floats:
@@ -62,7 +62,8 @@ def _of_single_clusters(fit: Fit) -> Floats:
     a, top_a, b, top_b = _with_references(fit, sums).T
     alone = abs(top_a * b - top_b * a) < 1e-11 * abs(a * b)
     gram = fit.solution.gram
-    return _with_references(fit, gram + np.outer(matrix.origin, gram[0]))[alone].T
+    products: Floats = _with_references(fit, gram + np.outer(matrix.origin, gram[0]))[alone].T
+    return products
 
 
 def _with_references(fit: Fit, by_column: Floats) -> Floats:

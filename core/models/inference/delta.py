@@ -79,7 +79,5 @@ def _undetermined(fit: Fit, gradients: Floats) -> Mask:
         return np.zeros(len(gradients), dtype=np.bool_)
     kept = ~fit.solution.aliased
     lengths = (abs(gradients[:, kept]) / _column_sizes(fit)[kept]).max(axis=1, initial=0)
-    moved: Mask = (abs(multiplied(gradients, directions)) > np.outer(lengths, tolerances)).any(
-        axis=1
-    )
-    return moved
+    moved = abs(multiplied(gradients, directions)) > np.outer(lengths, tolerances)
+    return np.asarray(moved.any(axis=1))
