@@ -14,6 +14,11 @@ def test_every_icon_draws_something(path):
     assert any(image.pixelColor(x, y).alpha() for x in range(24) for y in range(24))
 
 
+def test_an_icon_without_room_logs_nothing(qtlog):
+    assert icon("plus").pixmap(0, 24).isNull()
+    assert qtlog.records == []
+
+
 def test_an_icon_follows_the_theme():
     plus = icon("plus")
     theme.apply("dark")
