@@ -15,20 +15,19 @@ from types import TracebackType
 from PySide6.QtCore import (
     QLibraryInfo,
     QMessageLogContext,
-    QTimer,
     QtMsgType,
     qInstallMessageHandler,
 )
 from PySide6.QtWidgets import QApplication
 
 from gui import home, screen
+from gui.garbage import Collector
 from gui.icons import icon
 from gui.jobs import Jobs, Lane, explained
 from gui.theme import TEXT_SIZES, USUAL_TEXT_SIZE, theme
 from gui.window import Window
 
 log = logging.getLogger(__name__)
-_COLLECT_EVERY_MS = 500
 
 
 def run(path: Path | None) -> int:
@@ -53,9 +52,8 @@ def start(path: Path | None) -> tuple[QApplication, Window]:
     window = Window(jobs)
     window.painted.connect(lambda: _after_first_paint(window, path))
     window.show()
-    collector = QTimer(application, interval=_COLLECT_EVERY_MS)
-    collector.timeout.connect(_collect_garbage)
-    collector.start()
+    collector = Collector(application)
+    window.files.started.connect(lambda state: state.loaded.connect(collector.collect_soon))
     return application, window
 
 
@@ -137,10 +135,3 @@ def _import_analyses() -> None:
         import_module(module)
     for view in VIEWS[Model][:2]:  # the first results wait behind this
         view.parts()
-
-
-def _collect_garbage() -> None:
-    """Python's own schedule, kept on the GUI thread."""
-    counts = zip(gc.get_count(), gc.get_threshold(), strict=True)
-    if due := [age for age, (count, threshold) in enumerate(counts) if count > threshold]:
-        gc.collect(max(due))

@@ -53,6 +53,7 @@ def read_cells(content: bytes, described: Sequence[StoredColumn]) -> Dataset:
         column = replace(_column(stored, cells), label=stored.label, ordered=stored.ordered)
         column = replace(column, stray=stored.stray, originals=stored.originals)
         columns.append(column)
+    pa.default_memory_pool().release_unused()  # or it keeps the room that decoding took
     return Dataset(tuple(columns))
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 
 from core.data.dataset import Column, Dataset, Kind, no_such_column
 from core.data.reading import Origin, advice, totals
@@ -43,7 +44,10 @@ def read_source(origin: Origin, options: ImportOptions) -> Source:
     with naming(origin):
         with stage(0, 0.5):
             grid = read_grid(origin, options)
-        return source_of(grid, origin, options)
+        source = source_of(grid, origin, options)
+    del grid
+    pa.default_memory_pool().release_unused()  # or it keeps the room that the cells' text took
+    return source
 
 
 def source_of(grid: Grid, origin: Origin, options: ImportOptions) -> Source:
