@@ -62,6 +62,12 @@ class Theme(QObject):
         self.apply(self.appearance)
 
 
+def tint(name: str | QColor, opacity: float = 1.0) -> QColor:
+    colour = QColor(name)
+    colour.setAlphaF(opacity)
+    return colour
+
+
 def scaled(pixels: int) -> int:
     """A length that holds text, as it is at the chosen text size."""
     return round(pixels * theme.text_size / USUAL_TEXT_SIZE)
@@ -99,8 +105,7 @@ def _palette(colours: Colours) -> QPalette:
     ):
         for each in roles:
             palette.setColor(each, QColor(colour))
-    faded = QColor(colours.muted)
-    faded.setAlphaF(0.65)
+    faded = tint(colours.muted, 0.65)
     for each in texts:
         palette.setColor(QPalette.ColorGroup.Disabled, each, faded)
     return palette

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QScrollArea, QWidget
 
@@ -18,9 +18,7 @@ from gui.theme import TIGHT, theme
 from gui.widgets import layouts
 from gui.widgets.plain import plain_label
 from gui.widgets.report.notices import NoticeView, Perform
-
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
+from gui.widgets.shorthand import ROOT, Index, Role
 
 KIND_NAMES = {
     Kind.NUMERIC: "Numbers",
@@ -29,7 +27,6 @@ KIND_NAMES = {
     Kind.TEXT: "Text",
 }
 _MOST_NOTICES, _MOST_ROWS = 30, 1000
-_ROOT = QModelIndex()
 
 
 def decisions_text(source: Source) -> str:
@@ -67,10 +64,10 @@ class TableModel(QAbstractTableModel):
         super().__init__(parent)
         self.table = table
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return min(self.table.row_count, _MOST_ROWS) + 1
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return len(self.table.columns)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
@@ -102,10 +99,10 @@ class CellsModel(QAbstractTableModel):
         super().__init__(parent)
         self._cells = cells
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return len(self._cells[0]) if self._cells else 0
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return len(self._cells)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:

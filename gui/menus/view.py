@@ -59,7 +59,7 @@ class ViewMenu(QObject):
         self._enable_sizes()
 
     def _offer(self) -> None:
-        from gui.palette import Palette
+        from gui.command_palette import Palette
 
         Palette(self._window).show()
 

@@ -1,6 +1,9 @@
-"""Menus that are made for one showing."""
+"""Menus that are made for one showing, and the actions of a single widget."""
+
+from collections.abc import Callable
 
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 
@@ -21,3 +24,18 @@ def offer_actions(widget: QWidget) -> None:
 
     widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
     widget.customContextMenuRequested.connect(show)
+
+
+def below(anchor: QWidget) -> QPoint:
+    """Where on the screen something drops down from it."""
+    return anchor.mapToGlobal(anchor.rect().bottomLeft())
+
+
+def add_action(widget: QWidget, text: str, run: Callable[[], object], *keys: str) -> QAction:
+    """Its keys work while the widget has the focus."""
+    action = QAction(text, widget)
+    action.setShortcuts([QKeySequence(key) for key in keys])
+    action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+    action.triggered.connect(lambda: run())
+    widget.addAction(action)
+    return action

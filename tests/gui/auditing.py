@@ -22,9 +22,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gui.command_palette import Palette
 from gui.dialogs.prepare.expression_editor import ExpressionEditor
 from gui.focus import FocusRing
-from gui.palette import Palette
 from gui.panes.builder.picker import Picker
 from gui.panes.data.grid import Grid
 from gui.widgets.plots.tools import PlotTools

@@ -5,14 +5,13 @@ from __future__ import annotations
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QShortcut, QTextCharFormat, QTextCursor
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut, QTextCursor
 from PySide6.QtWidgets import (
     QGridLayout,
     QLineEdit,
     QListWidget,
     QListWidgetItem,
     QPlainTextEdit,
-    QTextEdit,
     QToolButton,
     QWidget,
 )
@@ -22,9 +21,11 @@ from core.formula.functions import SIGNATURES
 from core.formula.parser import parse_expression
 from core.formula.syntax import Expr, quote_name
 from gui.icons import icon
-from gui.theme import GAP, scaled, theme
+from gui.theme import GAP, scaled
 from gui.widgets import layouts
+from gui.widgets.mistakes import marked
 from gui.widgets.plain import plain_tooltip
+from gui.widgets.shorthand import ENTER
 
 _VALUE = Qt.ItemDataRole.UserRole
 _SIGNS = {
@@ -37,7 +38,7 @@ _FORMULAS_ONLY = ("I", "c")
 
 class FormulaField(QPlainTextEdit):
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in ENTER:
             event.ignore()  # the dialog takes it for OK
         else:
             super().keyPressEvent(event)
@@ -120,19 +121,9 @@ class ExpressionEditor(QWidget):
     def mark(self, span: tuple[int, int] | None) -> None:
         if span is None:
             return self.field.setExtraSelections([])
-        text = self.text
-        start = max(0, min(span[0], len(text.rstrip()) - 1))  # a mistake at the end needs a place
-        cursor = QTextCursor(self.field.document())
-        cursor.setPosition(_qt_length(text[:start]))
-        cursor.setPosition(_qt_length(text[: max(span[1], start + 1)]), cursor.MoveMode.KeepAnchor)
-        style, wash = QTextCharFormat(), QColor(theme.colours.error)
-        style.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
-        style.setUnderlineColor(wash)
-        wash.setAlpha(50)
-        style.setBackground(wash)
-        selection = QTextEdit.ExtraSelection()
-        selection.cursor, selection.format = cursor, style
-        return self.field.setExtraSelections([selection])
+        start = max(0, min(span[0], len(self.text.rstrip()) - 1))  # one at the end needs a place
+        mark = marked(self.field.document(), start, max(span[1], start + 1))
+        return self.field.setExtraSelections([mark])
 
     def _take(self, palette: QListWidget) -> None:
         if (item := palette.currentItem()) and not item.isHidden():
@@ -155,7 +146,3 @@ class ExpressionEditor(QWidget):
         for palette in (self.columns, self.functions):
             for item in map(palette.item, range(palette.count())):
                 item.setHidden(wanted.casefold() not in item.text().casefold())
-
-
-def _qt_length(text: str) -> int:
-    return len(text.encode("utf-16-le", "surrogatepass")) // 2

@@ -17,6 +17,7 @@ from gui.panes.analyses.view_bar import ViewBar
 from gui.state import State
 from gui.theme import GAP, TIGHT, theme
 from gui.widgets.layouts import column, row
+from gui.widgets.menus import below
 from gui.widgets.report.message import MessageView, Offer
 from gui.widgets.report.parts import discard, tool_button
 from gui.widgets.report.view import ReportView, made_ready
@@ -80,7 +81,7 @@ class AnalysesPane(QWidget):
 
     def _offer_analyses(self) -> None:
         self._duplicate.setEnabled(self._state.current is not None)
-        self._add_menu.popup(self.add_button.mapToGlobal(self.add_button.rect().bottomLeft()))
+        self._add_menu.popup(below(self.add_button))
 
     def _forget(self) -> None:
         self.view_bar.start_with(self._state.current, self._state.view_name)

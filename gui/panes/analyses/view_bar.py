@@ -11,6 +11,7 @@ from core.views import View, views_of
 from gui.icons import icon
 from gui.theme import GAP, TIGHT
 from gui.widgets.layouts import row
+from gui.widgets.menus import below
 
 
 class ViewBar(QFrame):
@@ -77,7 +78,7 @@ class ViewBar(QFrame):
         self.menu.clear()
         for index in self._hidden():
             self.menu.addAction(self.tabs.tabText(index), partial(self.tabs.setCurrentIndex, index))
-        self.menu.popup(self.more.mapToGlobal(self.more.rect().bottomLeft()))
+        self.menu.popup(below(self.more))
 
     def _choose(self, index: int) -> None:
         self.open(self.tabs.tabText(index))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QRect, QSize, Qt, Signal
+from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
@@ -24,11 +24,11 @@ from PySide6.QtWidgets import (
 
 from gui.theme import GAP, MARGIN, theme
 from gui.widgets.plain import plain_tooltip
+from gui.widgets.shorthand import Index
 
 _BUTTON_WIDTH = 16
 _SPACING = 2
 _HOW_TO_ADD = "Double-click variables to add them, or drag them here."
-_Index = QModelIndex | QPersistentModelIndex
 
 
 @dataclass(frozen=True)
@@ -163,7 +163,7 @@ class _ChipDelegate(QStyledItemDelegate):
         super().__init__(view)
         self._view = view
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: _Index) -> QSize:
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         view, chip = self._view, self._view.chips[index.row()]
         metrics = view.fontMetrics()
         text = metrics.horizontalAdvance(f"{chip.text}  {chip.detail}".rstrip())
@@ -172,7 +172,7 @@ class _ChipDelegate(QStyledItemDelegate):
         room = view.maximumViewportSize().width() - bar - 3 * _SPACING
         return QSize(min(wanted, room), metrics.height() + GAP)
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         colours, chip = theme.colours, self._view.chips[index.row()]
         selected = QStyle.StateFlag.State_Selected in option.state
         hovered = QStyle.StateFlag.State_MouseOver in option.state

@@ -13,7 +13,7 @@ from gui.jobs import Lane
 from gui.panes.builder.chips import Chip, ChipList
 from gui.panes.builder.drops import ColumnDrop
 from gui.panes.builder.editor import Editor
-from gui.panes.builder.fields import ColumnField, ValueButton, gone, heading, link, note, say
+from gui.panes.builder.fields import ColumnField, ValueButton, gone, heading, link, note, show_note
 from gui.panes.builder.picker import Picker, column_icons
 from gui.state import State
 from gui.theme import GAP, MARGIN, TIGHT
@@ -47,7 +47,7 @@ class DiagramPage(QWidget):
         self.chips.removal_requested.connect(self._remove_rows)
         ColumnDrop(self, self.chips, editor.add_columns)
         self.refusal = note("error")
-        editor.refused.connect(partial(say, self.refusal))
+        editor.refused.connect(partial(show_note, self.refusal))
         layout.addLayout(heading("Variables", unmeasured, self.add_button))
         layout.addWidget(self.chips, 1)
         layout.addWidget(self.refusal)
@@ -69,7 +69,7 @@ class DiagramPage(QWidget):
             for one in diagram.variables
         ]
         self.chips.show_chips(chips)
-        say(self.refusal, "")
+        show_note(self.refusal, "")
 
     def _pick(self) -> None:
         names = column_icons(self.editor.state.data.columns)
@@ -118,7 +118,7 @@ class AdjustmentWarning(QWidget):
         if warning:
             first, *others = warning.message.splitlines()
             more = f" ({len(others)} more in Results)" if others else ""
-            say(self.message, f"Causal diagram: {first}{more}")
+            show_note(self.message, f"Causal diagram: {first}{more}")
             self.message.setToolTip(plain_tooltip(f"{warning.title}.\n{warning.message}"))
             self._remedy = next(iter(warning.remedies), None)
             self.button.show_value(self._remedy.label if self._remedy else "", "accent")

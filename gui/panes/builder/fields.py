@@ -20,7 +20,9 @@ from gui.panes.builder.picker import Picker, column_icons
 from gui.state import State
 from gui.theme import GAP, TIGHT, theme
 from gui.widgets.layouts import row
+from gui.widgets.menus import below
 from gui.widgets.plain import link_button, plain_caption, plain_label, plain_tooltip, shortened
+from gui.widgets.shorthand import ENTER
 
 _ICON_SIDE = 14
 
@@ -44,14 +46,14 @@ def link(text: str, tip: str, clicked: Callable[[], None]) -> QPushButton:
 
 
 def note(role: str = "caption") -> QLabel:
-    """Wrapping text, which `say` fills."""
+    """Wrapping text, which `show_note` fills."""
     label = plain_label(role=role, wrap=True)
     label.setMinimumWidth(1)
     label.hide()
     return label
 
 
-def say(label: QLabel, text: str) -> None:
+def show_note(label: QLabel, text: str) -> None:
     label.setText(text)
     label.setVisible(bool(text))
 
@@ -91,7 +93,7 @@ def new_menu(parent: QWidget) -> QMenu:
 
 def open_below(menu: QMenu, anchor: QWidget) -> None:
     menu.setMinimumWidth(anchor.width())
-    menu.popup(anchor.mapToGlobal(anchor.rect().bottomLeft()))
+    menu.popup(below(anchor))
 
 
 class ValueButton(QPushButton):
@@ -126,7 +128,7 @@ class ValueButton(QPushButton):
             icon(self._icon_name, "muted").paint(painter, area)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in ENTER:
             self.click()
         else:
             super().keyPressEvent(event)

@@ -3,16 +3,18 @@
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QKeySequence, QTextCharFormat
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QTextEdit, QWidget
 
 from core.errors import UserError
 from core.formula.two_parts import whole_formula
 from gui.panes.builder.editor import Editor
-from gui.panes.builder.fields import note, say
-from gui.theme import TIGHT, set_role, theme
+from gui.panes.builder.fields import note, show_note
+from gui.theme import TIGHT, set_role
 from gui.widgets import layouts
+from gui.widgets.mistakes import marked
 from gui.widgets.plain import plain_tooltip
+from gui.widgets.shorthand import ENTER
 
 _LEAVING = (
     Qt.FocusReason.MouseFocusReason,
@@ -75,27 +77,18 @@ class FormulaLine(QWidget):
         self.revert()
 
     def _mark(self, error: UserError) -> None:
-        say(self.message, error.message)
+        show_note(self.message, error.message)
         set_role(self.field, "error")
         if error.span is None:
             return
-        text, cursor = self.field.text(), self.field.textCursor()
-        # Qt counts in UTF-16 units, and Python in characters.
-        start, end = (len(text[:place].encode("utf-16-le")) // 2 for place in error.span)
-        cursor.setPosition(end)
+        mark, cursor = marked(self.field.document(), *error.span), self.field.textCursor()
+        cursor.setPosition(mark.cursor.selectionEnd())
         self.field.setTextCursor(cursor)
-        cursor.setPosition(start, cursor.MoveMode.KeepAnchor)
-        wash = QColor(theme.colours.error)
-        wash.setAlphaF(0.25)
-        mark = QTextEdit.ExtraSelection()
-        mark.cursor = cursor
-        mark.format.setBackground(wash)
-        mark.format.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
         self.field.setExtraSelections([mark])
 
     def _unmark(self) -> None:
         if self.message.text():
-            say(self.message, "")
+            show_note(self.message, "")
             set_role(self.field, "")
             self.field.setExtraSelections([])
 
@@ -131,7 +124,7 @@ class _Field(QTextEdit):
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in ENTER:
             self._line.enter()
         elif event.key() == Qt.Key.Key_Escape:
             self._line.revert()

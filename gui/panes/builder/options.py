@@ -4,9 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from gui.panes.builder.editor import Editor
-from gui.panes.builder.fields import note, say
+from gui.panes.builder.fields import note, show_note
 from gui.panes.builder.option_settings import option_settings
-from gui.panes.builder.settings import SettingsForm
+from gui.panes.builder.settings_form import SettingsForm
 from gui.theme import GAP, TIGHT, set_role
 from gui.widgets import layouts
 from gui.widgets.fold_button import FoldButton
@@ -41,5 +41,5 @@ class Options(QWidget):
         data = self._editor.data
         lost = [s.value for s in shown if s.names_column and s.value not in data]
         parts = [f"{name} is not in the data" for name in lost] or [s.summary for s in shown]
-        say(self.summary, ", ".join(shortened(part) for part in parts if part))
+        show_note(self.summary, ", ".join(shortened(part) for part in parts if part))
         set_role(self.summary, "error" if lost else "caption")

@@ -10,6 +10,7 @@ from gui.panes.builder.fields import heading, link
 from gui.panes.builder.picker import drop_down
 from gui.theme import TIGHT
 from gui.widgets import layouts
+from gui.widgets.menus import below
 from gui.widgets.plain import plain_label
 
 
@@ -43,7 +44,7 @@ class OrderPopup(QFrame):
         self.list.ensurePolished()
         self.list.doItemsLayout()  # with the padding that the style has only now given its rows
         self.list.setFixedHeight(len(levels) * self.list.sizeHintForRow(0) + TIGHT)
-        drop_down(self, anchor.mapToGlobal(anchor.rect().bottomLeft()), anchor.width())
+        drop_down(self, below(anchor), anchor.width())
         self.list.setFocus()
 
     @property

@@ -25,9 +25,9 @@ from gui.panes.builder.fields import (
     new_menu,
     note,
     open_below,
-    say,
+    show_note,
 )
-from gui.panes.builder.settings import SettingsForm
+from gui.panes.builder.settings_form import SettingsForm
 from gui.theme import TIGHT
 from gui.widgets import layouts
 from gui.widgets.plain import plain_tooltip
@@ -104,7 +104,7 @@ class Outcome(QWidget):
             family.has_levels and not spec.order and (levels := outcome_levels(spec, data)).several
         ):
             advice = "" if levels.ordered else _UNORDERED[family.ordered]
-        say(self.advice, advice)
+        show_note(self.advice, advice)
 
     def _take_suggestion(self) -> None:
         if better := suggested_family(self._editor.spec, self._editor.data):

@@ -11,7 +11,7 @@ from gui.panes.builder.columns import ColumnsPage
 from gui.panes.builder.diagram import AdjustmentWarning, DiagramPage
 from gui.panes.builder.drops import ColumnDrop
 from gui.panes.builder.editor import Editor
-from gui.panes.builder.fields import note, say
+from gui.panes.builder.fields import note, show_note
 from gui.panes.builder.formula_line import FormulaLine
 from gui.panes.builder.groups import Groups
 from gui.panes.builder.options import Options
@@ -116,12 +116,12 @@ class ModelPage(QWidget):
         layouts.column(self, self.scroller, self.narrowing, self.formula, spacing=TIGHT).setStretch(
             0, 1
         )
-        editor.narrowed.connect(partial(say, self.narrowing))
+        editor.narrowed.connect(partial(show_note, self.narrowing))
         ColumnDrop(self, self.predictors.chips, editor.add_columns)
         self.options.header.toggled.connect(self._reveal_options)
 
     def refresh(self) -> None:
-        say(self.narrowing, "")
+        show_note(self.narrowing, "")
         for section in (*self._sections, self.formula):
             section.refresh()
         spec = self._editor.spec

@@ -12,6 +12,7 @@ from gui.icons import icon
 from gui.theme import TIGHT, scaled
 from gui.widgets import layouts
 from gui.widgets.plain import plain_label
+from gui.widgets.shorthand import ENTER
 
 _WIDTH = 260
 _MOST_VISIBLE = 12
@@ -105,7 +106,7 @@ class Picker(QFrame):
         super().mousePressEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in ENTER:
             self._pick()
         elif event.key() in _LIST_KEYS:
             self.list.keyPressEvent(event)

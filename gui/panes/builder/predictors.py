@@ -25,7 +25,7 @@ from gui.panes.builder.fields import (
     link,
     new_menu,
     note,
-    say,
+    show_note,
 )
 from gui.panes.builder.picker import Picker, column_icons
 from gui.panes.builder.term_menu import VariableMenu
@@ -62,7 +62,7 @@ class Predictors(QWidget):
         self.chips.removal_requested.connect(self._remove)
         self.chips.addition_requested.connect(self._pick)
         self.chips.itemSelectionChanged.connect(self._follow_selection)
-        editor.declined.connect(partial(say, self.message))
+        editor.declined.connect(partial(show_note, self.message))
         ColumnDrop(self.chips.viewport(), self.chips, editor.add_predictors)
         shortcut = QShortcut("*", self.chips, self._interact)
         shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
@@ -98,7 +98,7 @@ class Predictors(QWidget):
         ready = len(self.chips.selected_rows()) > 1
         self.interact_button.setProperty("ready", ready)
         self.interact_button.style().polish(self.interact_button)
-        say(self.message, "")
+        show_note(self.message, "")
 
     def _pick(self) -> None:
         editor = self._editor
@@ -127,7 +127,9 @@ class Predictors(QWidget):
     def _interact(self) -> None:
         terms = self._terms([0, 1] if self.chips.count() == 2 else self.chips.selected_rows())
         if len(terms) < 2:
-            say(self.message, "Click two or more predictors to select them, then Interaction.")
+            show_note(
+                self.message, "Click two or more predictors to select them, then Interaction."
+            )
         else:
             self._multiply(*terms)
 
@@ -143,11 +145,11 @@ class Predictors(QWidget):
         try:
             spec = editing.interact(self._editor.spec, *terms)
         except UserError as error:
-            say(self.message, error.message)
+            show_note(self.message, error.message)
             return
         label = term_label(tuple(dict.fromkeys(variable for term in terms for variable in term)))
         if spec == self._editor.spec:
-            say(self.message, f"{label} is in the model already.")
+            show_note(self.message, f"{label} is in the model already.")
         else:
             self._editor.apply(f"Add {label}", spec)
 

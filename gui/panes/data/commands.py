@@ -1,11 +1,10 @@
 """The grid's shortcuts and menus."""
 
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QMimeData, QObject, QPoint, Qt
-from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
+from PySide6.QtCore import QMimeData, QObject, QPoint
+from PySide6.QtGui import QAction, QGuiApplication
 
 from core.data.dataset import Column
 from core.export.block import block_text
@@ -17,7 +16,7 @@ from gui.panes.data.grid import Grid
 from gui.panes.data.selection import Selection
 from gui.panes.data.sheet import HEADING, Place, Sheet, Sorting
 from gui.state import State
-from gui.widgets.menus import passing_menu
+from gui.widgets.menus import add_action, passing_menu
 
 _COPIED_AT_ONCE = 2_000
 
@@ -28,7 +27,7 @@ class Commands(QObject):
     ) -> None:
         super().__init__(grid)
         self._state, self._grid, self._sheet, self._selection = state, grid, sheet, selection
-        action = self._action
+        action = partial(add_action, grid)
         self._find = action("Find…", grid.find_requested.emit)
         self._copying = [
             action("Copy", self._copy, "Ctrl+C"),
@@ -65,14 +64,6 @@ class Commands(QObject):
         state.selection_changed.connect(self._enable)
         state.changed.connect(self._enable_comparing)
         self._enable()
-
-    def _action(self, text: str, run: Callable[[], object], *keys: str) -> QAction:
-        action = QAction(text, self)
-        action.setShortcuts([QKeySequence(key) for key in keys])
-        action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        action.triggered.connect(lambda: run())
-        self._grid.addAction(action)
-        return action
 
     def _enable(self) -> None:
         sheet, mask = self._sheet, self._state.selection

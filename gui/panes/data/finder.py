@@ -21,6 +21,7 @@ from gui.theme import GAP, TIGHT, set_role
 from gui.widgets.layouts import row
 from gui.widgets.plain import ElidedLabel, link_button
 from gui.widgets.report.parts import tool_button
+from gui.widgets.shorthand import ENTER
 from gui.widgets.speech import say
 
 
@@ -87,7 +88,7 @@ class Finder(QFrame):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self._finish()
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif event.key() in ENTER:
             self.step(-1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
         else:
             event.ignore()

@@ -9,15 +9,9 @@ from gui.panes.data.edits import Edits
 from gui.panes.data.grid import Grid
 from gui.panes.data.selection import Selection
 from gui.panes.data.sheet import HEADING, Place, Sheet
+from gui.widgets.shorthand import ARROWS, ENTER
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
-_ENTER = (Key.Key_Return, Key.Key_Enter)
-_ARROWS: dict[int, tuple[int, int]] = {
-    Key.Key_Up: (-1, 0),
-    Key.Key_Down: (1, 0),
-    Key.Key_Left: (0, -1),
-    Key.Key_Right: (0, 1),
-}
 
 
 class Keys(QObject):
@@ -84,7 +78,7 @@ class Keys(QObject):
             if far:
                 return self._grid.focusNextPrevChild(not backwards)
             return self._tab(backwards=backwards)
-        if key in _ENTER:
+        if key in ENTER:
             line, column = selection.cursor
             column = column if shift else self._row_start(selection.cursor)
             selection.start(Place(line + (-1 if shift else 1), column))
@@ -98,8 +92,8 @@ class Keys(QObject):
     def _target(self, key: int, origin: Place, far: bool) -> Place | None:
         line, column = origin
         end = Place(self._sheet.line_count - 1, len(self._sheet.names) - 1)
-        if key in _ARROWS:
-            down, right = _ARROWS[key]
+        if key in ARROWS:
+            down, right = ARROWS[key]
             if far:
                 return Place((line, end.line, 0)[down], (column, end.column, 0)[right])
             return Place(line + down, column + right)

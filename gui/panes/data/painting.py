@@ -11,7 +11,7 @@ from gui.icons import icon
 from gui.panes.data.geometry import ICON, SORT_BUTTON, Geometry, Look, Span
 from gui.panes.data.selection import Selection
 from gui.panes.data.sheet import Sheet
-from gui.theme import GAP, TIGHT, theme
+from gui.theme import GAP, TIGHT, theme, tint
 
 _ELIDE = Qt.TextElideMode.ElideRight
 _ELIDE_NAME = Qt.TextElideMode.ElideMiddle
@@ -73,8 +73,7 @@ class Picture:
     def _ground(self, width: int) -> None:
         colours, fill = theme.colours, self._painter.fillRect
         frame, wash = QColor(colours.window), QColor(colours.accent_wash)
-        faint = QColor(wash)
-        faint.setAlphaF(0.4)
+        faint = tint(wash, 0.4)
         fill(0, 0, width, self._first_y, frame)
         fill(0, self._first_y, self._gutter, self._line_count * self._height, frame)
         columns = self._selection.columns
@@ -95,8 +94,7 @@ class Picture:
 
     def _rules(self, width: int) -> None:
         fill, bottom = self._painter.fillRect, self._y(self._line_count)
-        border, faint = QColor(theme.colours.border), QColor(theme.colours.border)
-        faint.setAlphaF(0.5)
+        border, faint = QColor(theme.colours.border), tint(theme.colours.border, 0.5)
         for line in range(1, self._line_count + 1):
             fill(0, self._y(line) - 1, self._right, 1, faint)
         for span in self._spans:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QPushButton, QToolButton, QWidget
 
 from core.errors import UserError
@@ -17,7 +17,7 @@ from gui.panes.steps.step_list import StepList
 from gui.state import State
 from gui.theme import GAP, MARGIN, TIGHT
 from gui.widgets import layouts
-from gui.widgets.menus import offer_actions
+from gui.widgets.menus import add_action, offer_actions
 from gui.widgets.plain import plain_label
 
 _EMPTY = (
@@ -67,11 +67,8 @@ class StepsPane(QWidget):
     def _command(
         self, text: str, picture: str, keys: list[str], run: Callable[[], None]
     ) -> QAction:
-        action = QAction(icon(picture), text, self)
-        action.setShortcuts([QKeySequence(key) for key in keys])
-        action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        action.triggered.connect(lambda: run())
-        self.list.addAction(action)
+        action = add_action(self.list, text, run, *keys)
+        action.setIcon(icon(picture))
         button = QToolButton()
         button.setDefaultAction(action)
         self._bar.addWidget(button)

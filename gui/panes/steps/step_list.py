@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, Signal
+from PySide6.QtCore import QRect, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QDropEvent, QPainter
 from PySide6.QtWidgets import (
     QListWidget,
@@ -14,8 +14,7 @@ from PySide6.QtWidgets import (
 
 from gui.theme import GAP, TIGHT, theme
 from gui.widgets.plain import plain_tooltip, shortened
-
-Index = QModelIndex | QPersistentModelIndex
+from gui.widgets.shorthand import Index
 
 PROBLEM = Qt.ItemDataRole.AccessibleDescriptionRole
 _SKIPPED = Qt.ItemDataRole.UserRole

@@ -9,7 +9,6 @@ from PySide6.QtCore import (
     QMimeData,
     QModelIndex,
     QObject,
-    QPersistentModelIndex,
     Qt,
     QTimer,
 )
@@ -22,9 +21,8 @@ from core.report.formatting import counted
 from gui.jobs import Jobs, Lane
 from gui.widgets.column_drag import COLUMNS_TYPE, column_mime
 from gui.widgets.plain import plain_tooltip
+from gui.widgets.shorthand import ROOT, Index
 
-Index = QModelIndex | QPersistentModelIndex
-_ROOT = QModelIndex()
 _CHANNEL = "sketches"
 _NAME_ROLES = (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole)
 _TOOLTIP = Qt.ItemDataRole.ToolTipRole
@@ -68,7 +66,7 @@ class Listing(QAbstractListModel):
             self._wanted.append(column)
         return known
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.columns)
 
     def flags(self, index: Index) -> Qt.ItemFlag:

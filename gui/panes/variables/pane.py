@@ -16,8 +16,7 @@ from gui.theme import GAP
 from gui.widgets import layouts
 from gui.widgets.menus import passing_menu
 from gui.widgets.plain import plain_label
-
-_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+from gui.widgets.shorthand import ENTER
 
 
 class VariableList(QListView):
@@ -41,7 +40,7 @@ class VariableList(QListView):
         self.doubleClicked.connect(self.chosen)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() not in _ENTER:
+        if event.key() not in ENTER:
             super().keyPressEvent(event)
         elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self.chosen_as_outcome.emit()
@@ -106,9 +105,9 @@ class VariablesPane(QWidget):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """The arrows and Enter work on the list while the typing stays in the search field."""
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
-            if event.key() in (*_ENTER, Qt.Key.Key_Up, Qt.Key.Key_Down):
+            if event.key() in (*ENTER, Qt.Key.Key_Up, Qt.Key.Key_Down):
                 self.list.keyPressEvent(event)
-                if event.key() in _ENTER and self.selected:
+                if event.key() in ENTER and self.selected:
                     self.search.clear()  # ready for the next name
                 return True
             if event.key() == Qt.Key.Key_Escape:

@@ -6,15 +6,14 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from core.data.sketch import Sketch
 from gui.icons import icon
-from gui.panes.variables.listing import Index, Listing
+from gui.panes.variables.listing import Listing
 from gui.theme import GAP, TIGHT, scaled, theme
+from gui.widgets.shorthand import LEFT, RIGHT, Index
 
 HEIGHT = 28
 _ICON = 16
 _EMPTY = "empty"
 _SKETCH_WIDTH, _SKETCH_HEIGHT, _WIDEST_BAR = 36, 14, 9
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 def kind_button(row: QRect) -> QRect:
@@ -63,7 +62,7 @@ class VariableRow(QStyledItemDelegate):
         painter.setPen(QColor(theme.colours.text))
         # Long names often differ only at their ends, as the items of a questionnaire do.
         name = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, room.width())
-        painter.drawText(room, _LEFT, name)
+        painter.drawText(room, LEFT, name)
         painter.restore()
 
 
@@ -105,5 +104,5 @@ def _paint_sketch(painter: QPainter, room: QRect, sketch: Sketch) -> None:
 def _paint_at_right(painter: QPainter, room: QRect, text: str, colour: str) -> None:
     if text:
         painter.setPen(QColor(colour))
-        painter.drawText(room, _RIGHT, text)
+        painter.drawText(room, RIGHT, text)
         room.setRight(room.right() - painter.fontMetrics().horizontalAdvance(text) - GAP)

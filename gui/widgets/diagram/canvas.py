@@ -27,6 +27,7 @@ from gui.widgets.column_drag import dragged_columns
 from gui.widgets.diagram.editor import DiagramEditor
 from gui.widgets.diagram.painting import Layout, Part
 from gui.widgets.plain import plain_tooltip
+from gui.widgets.shorthand import ENTER
 from gui.widgets.speech import describe_current
 
 Key = Qt.Key
@@ -171,7 +172,7 @@ class DiagramCanvas(QWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, part, editor = Key(event.key()), self.selected, self.editor
-        enter = key in (Key.Key_Return, Key.Key_Enter)
+        enter = key in ENTER
         if key == Key.Key_Space:
             self._step(-1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
         elif key == Key.Key_Escape:

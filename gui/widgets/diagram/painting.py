@@ -11,8 +11,8 @@ from core.arrays import Floats
 from core.options.diagram import Arrow
 from core.report import network
 from core.report.shapes import Box
-from gui.theme import theme
-from gui.widgets.plots.style import colour_of, measurer, pen, tint, write
+from gui.theme import theme, tint
+from gui.widgets.plots.style import colour_of, measurer, pen, write
 
 Part = int | Arrow
 _HANDLE = 8  # its radius

@@ -10,11 +10,12 @@ from core.report.figures import Axis, Figure, Tiles
 from core.report.raster import Frame
 from core.report.scene import Scene, Span
 from core.report.ticks import Tick, ticks, ticks_side_by_side
-from gui.theme import GAP, TIGHT, scaled, theme
+from gui.theme import GAP, TIGHT, scaled, theme, tint
 from gui.widgets.eliding import told_apart
 from gui.widgets.plots.legend import paint_keys, place_keys
-from gui.widgets.plots.style import LEFT, RIGHT, tint, write, write_turned
+from gui.widgets.plots.style import write, write_turned
 from gui.widgets.report.parts import figure_font
+from gui.widgets.shorthand import LEFT, RIGHT
 
 TITLE_HEIGHT = 26
 CATEGORY_HEIGHT = 15

@@ -17,10 +17,11 @@ from gui.theme import GAP, MARGIN, TIGHT, scaled, theme
 from gui.widgets.plots.axes import CATEGORY_HEIGHT, LARGEST_SMALL
 from gui.widgets.plots.legend import paint_keys, place_keys
 from gui.widgets.plots.plot import Plot
-from gui.widgets.plots.style import LEFT, write
+from gui.widgets.plots.style import write
 from gui.widgets.plots.tools import PlotTools
 from gui.widgets.report.context import Context
 from gui.widgets.report.parts import discard, figure_font, numbered
+from gui.widgets.shorthand import LEFT
 
 _NARROWEST_HALF = 250
 _SHORTEST = 176

@@ -13,7 +13,8 @@ from gui.theme import MARGIN, scaled, theme
 from gui.widgets.eliding import told_apart
 from gui.widgets.plots.marks import band_colour
 from gui.widgets.plots.points import stamp
-from gui.widgets.plots.style import LEFT, colour_of, pen, write
+from gui.widgets.plots.style import colour_of, pen, write
+from gui.widgets.shorthand import LEFT
 
 _SWATCH = 20
 _LONGEST = 200

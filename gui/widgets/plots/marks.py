@@ -8,10 +8,10 @@ from PySide6.QtGui import QColor, QPainter, QPolygonF
 from core.report import shapes
 from core.report.figures import Band, Bars, Intervals, Line, Rule, Tiles
 from core.report.raster import Frame
-from gui.theme import theme
+from gui.theme import theme, tint
 from gui.widgets.plots.clouds import as_image
 from gui.widgets.plots.points import stamp
-from gui.widgets.plots.style import colour_of, measurer, pen, tint, write, write_over
+from gui.widgets.plots.style import colour_of, measurer, pen, write, write_over
 
 
 def paint_line(painter: QPainter, line: Line, frame: Frame, *, edged: bool) -> None:

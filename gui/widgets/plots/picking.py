@@ -14,7 +14,7 @@ from core.arrays import Ints, Mask
 from core.data.cells import cell_text
 from core.data.dataset import Column, Kind
 from core.report.figures import Bars, Figure, Intervals, Points, Tiles
-from core.report.formatting import counted, number
+from core.report.formatting import counted, cut_short, number
 from core.report.raster import Frame
 from core.report.scene import Scene
 from core.report.ticks import value_text
@@ -165,5 +165,4 @@ def _strings(value: Any) -> Iterator[str]:
 
 
 def _cut(text: str) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= _LONGEST_VALUE else line[: _LONGEST_VALUE - 1] + "…"
+    return cut_short(" ".join(text.split()), _LONGEST_VALUE)

@@ -26,12 +26,13 @@ from core.report.controls import Action
 from core.report.figures import Figure
 from core.report.scene import natural, straight
 from core.report.shapes import rule_pixel
-from gui.theme import theme
+from gui.theme import theme, tint
 from gui.widgets.plain import plain_tooltip
 from gui.widgets.plots import picking
 from gui.widgets.plots.canvas import Canvas
-from gui.widgets.plots.style import pen, tint
+from gui.widgets.plots.style import pen
 from gui.widgets.report.context import Context
+from gui.widgets.shorthand import ENTER
 
 ZOOM_STEP = 1.4
 _LEAST_DRAG = 4
@@ -178,7 +179,7 @@ class Plot(Canvas):
             self.reset_view()
         elif key in _ARROWS and self.zoomed:
             self.pan(_ARROWS[key])
-        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif key in ENTER:
             self.enlarge_requested.emit(self)
         else:
             event.ignore()

@@ -13,8 +13,8 @@ from core.report.figures import Points
 from core.report.raster import Frame
 from core.report.scene import group_colours
 from core.report.shapes import point_opacity, point_size, stem_ends
-from gui.theme import theme
-from gui.widgets.plots.style import colour_of, pen, tint
+from gui.theme import theme, tint
+from gui.widgets.plots.style import colour_of, pen
 
 _SPRITE = 14
 _FADED = 0.4  # how much of their opacity other points keep while some are selected

@@ -5,17 +5,8 @@ from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen
 
 from core.report.figures import Colour
 from core.report.shapes import DASHES, Measure
-from gui.theme import theme
-
-CENTRE = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine
-LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
-RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
-
-
-def tint(name: str | QColor, opacity: float = 1.0) -> QColor:
-    colour = QColor(name)
-    colour.setAlphaF(opacity)
-    return colour
+from gui.theme import theme, tint
+from gui.widgets.shorthand import CENTRE
 
 
 def colour_of(colour: Colour, opacity: float = 1.0) -> QColor:

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QFrame, QMenu, QToolTip, QWidget
+from PySide6.QtWidgets import QFrame, QToolTip, QWidget
 
 from gui.icons import icon
 from gui.widgets.layouts import row
+from gui.widgets.menus import below, passing_menu
 from gui.widgets.plain import plain_tooltip
 from gui.widgets.plots.plot import ZOOM_STEP, Plot
 from gui.widgets.report.parts import tool_button
@@ -69,8 +70,7 @@ class PlotTools(QFrame):
         self.setVisible(not plot.figure.absent)
 
     def show_menu(self, position: QPoint, *, enlarged: bool) -> None:
-        plot, menu = self.plot, QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        plot, menu = self.plot, passing_menu(self)
         size = "Back to the Usual Size\tEsc" if enlarged else "Enlarge\tEnter"
         menu.addAction(self.enlarge.icon(), size, self.enlarge.click)
         menu.addAction(self.zoom_in.icon(), "Zoom In\t+", self.zoom_in.click)
@@ -94,6 +94,6 @@ class PlotTools(QFrame):
         self.plot.panning = self.pan.isChecked()
 
     def _explain(self) -> None:
-        corner = self.help.mapToGlobal(self.help.rect().bottomLeft())
+        corner = below(self.help)
         QToolTip.showText(corner, self.help.toolTip(), self.help)
         say(self.plot, self.plot.figure.help)

@@ -36,6 +36,7 @@ from gui.theme import GAP, MARGIN, TIGHT, scaled, set_role
 from gui.widgets.eliding import ElidedComboBox
 from gui.widgets.flow_layout import FlowLayout
 from gui.widgets.layouts import column, row
+from gui.widgets.menus import below
 from gui.widgets.plain import ElidedLabel, plain_label, plain_tooltip
 from gui.widgets.report.context import Context
 from gui.widgets.report.parts import arrange, numbered, paragraph, set_caption
@@ -199,7 +200,7 @@ class ChoicesView(_ControlView):
     def _drop_down(self) -> None:
         rows = min(self.list.count(), _MOST_LISTED)
         self.list.setFixedSize(scaled(_WIDEST), rows * self.list.sizeHintForRow(0) + TIGHT)
-        self._menu.popup(self.field.mapToGlobal(self.field.rect().bottomLeft()))
+        self._menu.popup(below(self.field))
         self.list.setFocus()
 
     def _act(self, item: QListWidgetItem) -> None:

@@ -1,6 +1,6 @@
 """A report's table in Qt's own table view, whose cells and headings a screen reader can walk."""
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
+from PySide6.QtCore import QAbstractTableModel, QSize, Qt
 from PySide6.QtWidgets import QTableView, QWidget
 
 from core.report.blocks import Format, Table
@@ -10,11 +10,8 @@ from gui.widgets.dialog import Dialog
 from gui.widgets.layouts import column
 from gui.widgets.report.parts import paragraph
 from gui.widgets.report.table_layout import sketch
+from gui.widgets.shorthand import ROOT, Index, Role
 from gui.widgets.sizing import resize_for_text
-
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
-_ROOT = QModelIndex()
 
 
 def spoken_value(table: Table, row: int, index: int) -> str:
@@ -36,10 +33,10 @@ class _Cells(QAbstractTableModel):
         super().__init__(parent)
         self._table, self._fields = table, sketch(table).fields
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else self._table.row_count
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self._fields)
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:

@@ -1,9 +1,7 @@
 """A table with its title, its notes, and the ways to copy it."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QAction, QEnterEvent, QKeySequence
+from PySide6.QtGui import QEnterEvent, QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from core.errors import UserError
@@ -14,7 +12,7 @@ from gui.dialogs.table_style import ask_for_style
 from gui.icons import icon
 from gui.theme import GAP, TIGHT
 from gui.widgets.layouts import column, row
-from gui.widgets.menus import offer_actions
+from gui.widgets.menus import add_action, offer_actions
 from gui.widgets.plain import ElidedLabel, plain_label
 from gui.widgets.report.context import Context
 from gui.widgets.report.parts import paragraph, tool_button
@@ -39,18 +37,18 @@ class TableView(QWidget):
         self.copy_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the table has Ctrl+C
         self.copy_button.hide()
 
-        copy = self._offer("Copy Table", self._copy)
+        copy = add_action(self, "Copy Table", self._copy)
         copy.setIcon(icon("copy"))
         copy.setShortcut(QKeySequence.StandardKey.Copy)
         copy.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
-        self._offer("Copy as LaTeX", lambda: self._copy("latex"))
-        self._offer("Copy as Markdown", lambda: self._copy("markdown"))
-        self._exporting = self._offer("Export Table…", self._export)
+        add_action(self, "Copy as LaTeX", lambda: self._copy("latex"))
+        add_action(self, "Copy as Markdown", lambda: self._copy("markdown"))
+        self._exporting = add_action(self, "Export Table…", self._export)
         self._exporting.setIcon(icon("export"))
-        plain = self._offer("Read as a Plain Table", self._read)
+        plain = add_action(self, "Read as a Plain Table", self._read)
         plain.setShortcut("Ctrl+T")
         plain.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
-        self._offer("Table Style…", lambda: ask_for_style(context.state, self.window()))
+        add_action(self, "Table Style…", lambda: ask_for_style(context.state, self.window()))
         offer_actions(self)
 
         heading = row(None, self._title, self._count, self.copy_button, spacing=GAP)
@@ -72,12 +70,6 @@ class TableView(QWidget):
 
     def leaveEvent(self, event: QEvent) -> None:
         self.copy_button.hide()
-
-    def _offer(self, text: str, act: Callable[[], None]) -> QAction:
-        action = QAction(text, self)
-        action.triggered.connect(lambda: act())
-        self.addAction(action)
-        return action
 
     def _read(self) -> None:
         show_plain_table(self.body.table, self.window())

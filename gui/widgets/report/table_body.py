@@ -33,21 +33,14 @@ from gui.widgets.report.table_layout import (
     place_columns,
     widest,
 )
+from gui.widgets.shorthand import ARROWS, LEFT, RIGHT
 from gui.widgets.speech import describe_current
 
 MOST_ROWS_UNSCROLLED = 40
 _SCROLLED_ROWS = 16
 _HEADING = -1
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
-_UNCLIPPED = _LEFT | Qt.TextFlag.TextDontClip
+_UNCLIPPED = LEFT | Qt.TextFlag.TextDontClip
 _ELIDE = Qt.TextElideMode.ElideMiddle  # long names often differ only at the end
-_STEPS = {
-    Qt.Key.Key_Up: (-1, 0),
-    Qt.Key.Key_Down: (1, 0),
-    Qt.Key.Key_Left: (0, -1),
-    Qt.Key.Key_Right: (0, 1),
-}
 
 
 class TableBody(QAbstractScrollArea):
@@ -129,8 +122,8 @@ class TableBody(QAbstractScrollArea):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())
-        if self.table.row_count and key in _STEPS:
-            self._step(*_STEPS[key])
+        if self.table.row_count and key in ARROWS:
+            self._step(*ARROWS[key])
         elif self._pointed and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
             self._activate()
         else:
@@ -164,7 +157,7 @@ class TableBody(QAbstractScrollArea):
         self, painter: QPainter, index: int, column: ColumnPlace, rows: list[int]
     ) -> None:
         plain, muted = QColor(theme.colours.text), QColor(theme.colours.muted)
-        align = _LEFT if column.is_text else _RIGHT
+        align = LEFT if column.is_text else RIGHT
         painter.setFont(self._heading_font)
         painter.setPen(muted)
         heading = painter.fontMetrics().elidedText(column.field.heading, _ELIDE, column.width)

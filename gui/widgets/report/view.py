@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
 
 from core.errors import UserError
@@ -14,7 +14,7 @@ from core.report.controls import Button
 from core.report.figures import Figure
 from core.report.scene import scene_of
 from gui.state import State
-from gui.theme import GAP, MARGIN, WIDE, theme
+from gui.theme import GAP, MARGIN, WIDE, theme, tint
 from gui.widgets.layouts import column
 from gui.widgets.plain import plain_label
 from gui.widgets.report.blocks import BlockColumn
@@ -51,8 +51,7 @@ class _Veil(QWidget):
         self.hide()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colour = QColor(theme.colours.surface)
-        colour.setAlphaF(0.68)
+        colour = tint(theme.colours.surface, 0.68)
         top = self.mapFromGlobal(self.start.mapToGlobal(QPoint())).y() if self.start else 0
         with QPainter(self) as painter:
             painter.fillRect(self.rect().adjusted(0, top, 0, 0), colour)
