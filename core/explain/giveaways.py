@@ -54,6 +54,6 @@ def _area(column: Column, rows: Ints, is_event: Mask) -> float:
             return 0.5
         scores = (np.bincount(codes, is_event) / np.bincount(codes))[codes]
     else:
-        scores = pd.Series(as_numbers(column)[rows]).rank(pct=True, na_option="top").to_numpy()
+        scores = np.asarray(pd.Series(as_numbers(column)[rows]).rank(pct=True, na_option="top"))
     area = auc(ranking(Forecast(is_event.astype(np.float64), scores.astype(np.float64)))).estimate
     return max(area, 1 - area)

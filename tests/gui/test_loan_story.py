@@ -125,3 +125,17 @@ def test_a_prediction_stands_above_many_fields(analyst):
         "Build", ModelSpec(*parse_formula(f"score ~ {'+'.join(names)}", ["score", *names]))
     )
     assert analyst.tab("Predict").blocks[1].text.startswith("For these values")
+
+
+def test_a_rare_level_does_not_lead_the_reading_of_effects(window, settle, tmp_path):
+    random = np.random.default_rng(4)
+    frame = pd.DataFrame(random.normal(size=(2000, 3)), columns=["a", "b", "noise"])
+    frame["purpose"] = ["wedding"] * 4 + ["car", "debt"] * 998
+    frame["y"] = frame.eval("2 * a + b + noise") + 8 * (frame.purpose == "wedding")
+    frame.to_csv(tmp_path / "rare.csv", index=False)
+    window.files.open(tmp_path / "rare.csv")
+    settle()
+    window.state.perform("Build", ModelSpec(*parse_formula("y ~ purpose + a + b", [*frame])))
+    analyst = Analyst(window, settle)
+    analyst.tab("Effects")
+    assert "varies most with a and b" in analyst.words

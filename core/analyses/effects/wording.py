@@ -26,6 +26,7 @@ from core.report.formatting import counted, listed
 _MOST_READ = 2
 _TURN = 0.1  # of a curve's rise and fall, before a peak or a trough is worth a word
 _POINTS = 21
+_BULK_IN_SDS = 2.56  # the middle 80% of a normal curve, as a quantity is read
 
 
 class _Finding(NamedTuple):
@@ -210,8 +211,16 @@ def _finding(curve: Curve, scale: Scale, grid: Column, linear: Derived) -> _Find
     untested = subject.fit.is_perfect or subject.fit.no_inference
     clear = varies(own) and (chance < 1 - subject.model.level or untested)
     partial = np.isnan(own).any() or (np.isnan(least) and blind_root(subject.fit).size)
-    spread = float(np.nanmax(own) - np.nanmin(own))
-    return _Finding(scale.phrase, words, spread, bool(clear), bool(partial))
+    return _Finding(scale.phrase, words, _spread(predictor, own), bool(clear), bool(partial))
+
+
+def _spread(predictor: Predictor, values: Floats) -> float:
+    """Over most of the rows, so that a rare level's chance extreme does not lead the reading."""
+    if not predictor.levels:
+        return float(np.ptp(values))
+    known = np.isfinite(values)
+    variance = np.cov(values[known], aweights=predictor.levels.counts[known], bias=True)
+    return _BULK_IN_SDS * float(np.sqrt(variance))
 
 
 def _of_levels(predictor: Predictor, texts: list[str], lowest: int, highest: int) -> str:

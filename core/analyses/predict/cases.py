@@ -46,8 +46,9 @@ def blocks(model: Model, study: Study) -> Iterator[Block]:
 
     yield Controls([*_case_controls(model, cases, editing), opener(model, study)], "cases")
     fields = Controls([_field(model, cases, editing, each) for each in inputs], "values")
-    answer = list(_reading(forecast, editing))
-    yield from (fields, *answer) if len(inputs) <= _FIELDS_IN_SIGHT else (*answer, fields)
+    both: list[Block] = [*_reading(forecast, editing)]
+    both.insert(0 if len(inputs) <= _FIELDS_IN_SIGHT else len(both), fields)
+    yield from both
     yield from forecast.notices()
     differing = [column.name for column in columns if len(np.unique(column.values)) > 1]
     table = forecast.table(differing[:_MOST_LEADING])

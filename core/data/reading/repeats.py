@@ -23,14 +23,17 @@ def looks_like_a_key(column: Column) -> bool:
     return (whole or column.kind is Kind.TEXT) and len(pd.unique(first)) >= _MOSTLY * len(first)
 
 
+def _key(data: Dataset) -> Column | None:
+    return next(filter(looks_like_a_key, data.columns), None)
+
+
 @remembered
 def repeats_in(data: Dataset) -> Ints:
-    """The later copies of a row. Only a table that starts with a key has any: elsewhere, two
-    cases may well be alike in everything."""
+    """The later copies of a row. Without a key, two cases may well be alike in everything."""
     none = np.zeros(0, np.intp)
-    if len(data.columns) < _FEWEST_COLUMNS or not looks_like_a_key(data.columns[0]):
+    if len(data.columns) < _FEWEST_COLUMNS or (key := _key(data)) is None:
         return none
-    keys = data.columns[0].values
+    keys = key.values
     if (keys[1:] > keys[:-1]).all():
         return none
     rows: Ints = np.flatnonzero(pd.Series(keys).duplicated(keep=False))
@@ -41,7 +44,7 @@ def repeats_in(data: Dataset) -> Ints:
 
 
 def repeat_notices(data: Dataset) -> Iterator[Notice]:
-    if len(rows := repeats_in(data)):
+    if len(rows := repeats_in(data)) and (key := _key(data)):
         verb = "repeats an earlier row" if len(rows) == 1 else "repeat earlier rows"
-        message = f"{row_list(rows).capitalize()} {verb} in every column, even “{data.names[0]}”."
+        message = f"{row_list(rows).capitalize()} {verb} in every column, even “{key.name}”."
         yield Notice("repeated_rows", message)

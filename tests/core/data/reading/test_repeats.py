@@ -13,7 +13,7 @@ def read(frame, tmp_path):
 
 @pytest.mark.parametrize("key", [str, "L-{}".format])
 def test_later_copies_of_a_record_are_found(tmp_path, key):
-    frame = pd.DataFrame({"id": map(key, range(200)), "x": [1.5, None] * 100, "g": "a"})
+    frame = pd.DataFrame({"x": [1.5, None] * 100, "id": map(key, range(200)), "g": "a"})
     amended = frame.iloc[[20]].assign(g="b")
     frame = pd.concat([frame, frame.iloc[[4, 5, 5]], amended]).sample(frac=1, random_state=1)
     source = read(frame, tmp_path)
