@@ -29,7 +29,8 @@ _CONCURVITY = "The share of the fitted curve that the other terms could reproduc
 
 def _first_plots(subject: Subject) -> Iterator[Block]:
     yield from (plot(subject) for plot in (plots.residual_plot, plots.qq_plot, plots.cooks_plot))
-    yield _concurvity_plot(additive(subject.fit))
+    fit = additive(subject.fit)
+    yield _concurvity_plot(fit) if len(fit.spec.main.terms) > 1 else layout.overlap_plot(subject)
 
 
 def _further(model: Model, study: Study) -> Iterator[Block]:
@@ -59,7 +60,6 @@ def _concurvity_plot(fit: AdditiveFit) -> Figure:
         Axis(categories=[fit.curves[at].label for at in shown]),
         marks,
         help=f"{_CONCURVITY} It is to curves what collinearity is to straight lines.",
-        absent="" if len(fit.spec.main.terms) > 1 else "Concurvity takes at least two terms.",
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from core.explain.after_selection import marked
 from core.explain.selection import selection_sentence
 from core.models.design.blueprint import Factor, Quantity
 from core.models.fit import Fit
-from core.models.inference.particulars import equations, particulars
+from core.models.inference.particulars import Shift, curve_shifts, equations, particulars
 from core.models.inference.wald import coefficients
 from core.models.spec import ModelSpec
 from core.report.blocks import Block, Field, Format, Notice, Report, Table
@@ -69,17 +70,26 @@ def _reselected(whole: Fit, rest: Fit, these: str) -> list[Notice]:
     return [Notice("reselected", f"Without {these}, other terms win. {selection_sentence(rest)}")]
 
 
-def _compared(whole: Fit, rest: Fit, these: str, part: str) -> list[Block]:
+def _shifts(whole: Fit, rest: Fit) -> list[Shift]:
+    """One that is not like for like has no error."""
     before, after = coefficients(whole), coefficients(rest)
     places = {parameter.name: at for at, parameter in enumerate(rest.parameters)}
     matched = np.array([places.get(parameter.name, -1) for parameter in whole.parameters])
     values, p_values = (np.append(x, np.nan)[matched] for x in (after.values, after.p_values()))
-    shifts = (values - before.values) / np.where(before.errors > 0, before.errors, np.nan)
-    shifts[_redefined(whole, rest)] = p_values[~whole.readable] = np.nan
+    errors = np.where(_redefined(whole, rest), np.nan, before.errors)
     labels = [parameter.label for parameter in whole.parameters]
+    found = map(Shift, labels, before.values, values, errors, before.p_values(), p_values)
+    return [*compress(found, whole.readable), *curve_shifts(whole, rest)]
+
+
+def _compared(whole: Fit, rest: Fit, these: str, part: str) -> list[Block]:
+    found = _shifts(whole, rest)
+    labels = [each.label for each in found]
+    before, values, errors, p_before, p_values = np.reshape([x[1:] for x in found], (-1, 5)).T
+    shifts = (values - before) / np.where(errors > 0, errors, np.nan)
     fields = [
         Field("label", "Term", labels, Format.TEXT),
-        *_both(before.values, values),
+        *_both(before, values),
         Field(
             "shift",
             "Change in SEs",
@@ -92,7 +102,7 @@ def _compared(whole: Fit, rest: Fit, these: str, part: str) -> list[Block]:
         Field(
             "p_with",
             "p with",
-            before.p_values(),
+            p_before,
             Format.P_VALUE,
             absent=_GONE,
             help="Its p-value with the selected rows.",
@@ -109,19 +119,19 @@ def _compared(whole: Fit, rest: Fit, these: str, part: str) -> list[Block]:
     note = f"{counted(whole.n, 'row')} with, {rest.n:,} without."
     title = f"{part or 'Coefficients'}{',' * bool(part)} with and without {these}"
     table = Table("with_and_without", title, fields, [note])
-    crossed = np.flatnonzero((before.p_values() - 0.05) * (p_values - 0.05) < 0)
+    crossed = np.flatnonzero((p_before - 0.05) * (p_values - 0.05) < 0)
     message, large = "These coefficients cannot be compared.", True
     if np.isfinite(shifts).any():
         most = int(np.nanargmax(abs(shifts)))
         large = abs(shifts[most]) >= _LARGE_SHIFT
         message = (
-            f"“{labels[most]}” moves most: from {number(before.values[most])} to "
+            f"“{labels[most]}” moves most: from {number(before[most])} to "
             f"{number(values[most])}, or {abs(shifts[most]):.2f} standard errors."
         )
     if len(crossed):
         message += f" The p-value crosses 0.05 for {quoted(labels[at] for at in crossed)}."
     notice = Notice("shift", message, "warning" if large else "info", title=part)
-    return [notice, table.only(whole.readable)]
+    return [notice, table]
 
 
 def _redefined(whole: Fit, rest: Fit) -> Mask:

@@ -26,3 +26,20 @@ def equations(fit: Fit) -> dict[str, Fit]:
     The name is empty for the one that is about the outcome itself.
     """
     return {"": fit}
+
+
+class Shift(NamedTuple):
+    """An estimate in one fit and in another."""
+
+    label: str
+    before: float
+    after: float
+    error: float  # in the first
+    p_before: float
+    p_after: float
+
+
+@singledispatch
+def curve_shifts(fit: Fit, other: Fit) -> list[Shift]:
+    """For terms whose coefficients cannot be read: the height where it differs most."""
+    return []

@@ -117,7 +117,7 @@ class Place:
 
 def at_penalties(problem: Problem, near: Solution, penalties: Floats) -> Floats | None:
     """The coefficients for a problem much like one that is solved; None if some do not exist."""
-    coefficients, free = near.coefficients, ~near.aliased
+    coefficients, free = near.coefficients.copy(), ~near.aliased
     for _ in range(_MOST_STEPS):
         found = step_from(problem, coefficients, near.aliased | (penalties > 0)).solution
         gram = found.gram + np.diag(penalties)
@@ -125,7 +125,7 @@ def at_penalties(problem: Problem, near: Solution, penalties: Floats) -> Floats 
         if not root.diagonal()[free].all():
             break
         whitened = np.dot(found.score - penalties * coefficients, root)
-        coefficients = coefficients + np.dot(root, whitened)
+        coefficients += np.dot(root, whitened)
         if np.dot(whitened, whitened) < 1e-9 * near.loss / len(problem.y):
             return coefficients
     return None

@@ -107,7 +107,8 @@ def as_reported(problem: Problem, centred: Floats) -> Floats:
 def runaway_directions(problem: Problem, maximum: Maximum) -> Floats:
     """The columns of a root of the covariance along which coefficients run to infinity."""
     spreads, turn = np.linalg.eigh(maximum.root.T @ problem.gram @ maximum.root)
-    return maximum.root @ turn[:, (spreads > _UNINFORMED) & maximum.unbounded.any()]
+    directions: Floats = maximum.root @ turn[:, (spreads > _UNINFORMED) & maximum.unbounded.any()]
+    return directions
 
 
 def _variances(problem: Problem, root: Floats) -> Floats:

@@ -9,6 +9,7 @@ from pytest import approx
 from scipy.integrate import simpson
 from scipy.interpolate import CubicSpline
 
+from core.analyses.diagnostics.without import with_and_without
 from core.errors import UserError
 from core.formula.terms import formula_text
 from core.models.additive.checking import overlaps
@@ -348,3 +349,13 @@ def test_count_models_with_a_part_for_zeros_take_a_spline_for_the_curve():
     model = Model(spec_of(FRAME, "count ~ s(x)", family="poisson"))
     table = report_of(FRAME, model, "comparison.counts").table("count_models")
     assert list(table["parameters"][2:]) == [10, 11, 10, 11]
+
+
+def test_with_and_without_says_where_a_curve_moves_and_how_far():
+    frame = FRAME.assign(y=FRAME.y + 12 * (rows := (FRAME.x.max() == FRAME.x).to_numpy()))
+    shown = with_and_without(dataset_of(frame), spec_of(frame, "y ~ s(x)"), rows, fit_model)
+    table, data = shown.table("with_and_without"), dataset_of(frame)
+    both, rest = (predict(fit_of(each, "y ~ s(x)"), data).means for each in (frame, frame[~rows]))
+    change = (rest - both)[rows][0] - (rest - both).mean()
+    assert table["without"][1] - table["with"][1] == approx(change, rel=0.02)
+    assert shown.blocks[0].severity == "warning" and "s(x) where x is" in shown.blocks[0].message
