@@ -73,7 +73,7 @@ def _holding(model: Model, spec: ModelSpec) -> Model:
 
 
 def _lineup(model: Model, study: Study) -> Lineup:
-    return lined_up(candidates(model, study), study)
+    return lined_up(candidates(model, study), study, errors=False)
 
 
 def _by_aic(model: Model, study: Study) -> Iterator[Block]:

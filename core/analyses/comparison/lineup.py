@@ -49,8 +49,11 @@ def lineup(analysis: Comparison, study: Study) -> Lineup:
     return lined_up([(e.name, e.analysis) for e in entries if isinstance(e.analysis, Model)], study)
 
 
-def lined_up(models: list[tuple[str, Model]], study: Study) -> Lineup:
-    """A model that fails leaves the line-up, and no longer costs the others any rows."""
+def lined_up(models: list[tuple[str, Model]], study: Study, *, errors: bool = True) -> Lineup:
+    """A model that fails leaves the line-up, and no longer costs the others any rows.
+
+    With `errors`, so does one whose standard errors do not exist.
+    """
     members, failures = Lineup([], [])
     for done, (name, model) in enumerate(models):
         try:
@@ -71,7 +74,9 @@ def lined_up(models: list[tuple[str, Model]], study: Study) -> Lineup:
         left = []
         for member in members:
             try:
-                covariance(fit := _refitted(member.alone, shared))
+                fit = _refitted(member.alone, shared)
+                if errors:
+                    covariance(fit)
                 left.append(replace(member, fit=fit))
             except UserError as error:
                 narrowed = member.alone.n > np.count_nonzero(shared)

@@ -16,7 +16,7 @@ from core.models.fit import Fit
 from core.models.fitting import fit_model
 from core.models.folds import HELD_OUT, settled, training_data
 from core.models.kinds import kind_of
-from core.models.spec import ModelSpec, Part
+from core.models.spec import Errors, ModelSpec, Part
 from core.models.validation.held_out import HeldOut, held_out
 from core.study import Study
 
@@ -62,6 +62,9 @@ class Refitter:
         try:
             data = self.table_for(train, test)
             spec = structs.replace(self.spec, order=self.fit.design.outcome.levels)
+            # Chosen errors may be slow, or refused, and only tuning and selection rest on them.
+            if spec.selection is None and spec.penalty is None:
+                spec = structs.replace(spec, errors=Errors(), folds=settled(spec))
             found = held_out(fit_model(data, spec), data, sample.positions[test])
         except UserError as error:
             message = f"In the training rows of fold {fold + 1}: {error.message}"

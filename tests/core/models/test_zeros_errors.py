@@ -10,6 +10,8 @@ from core.errors import UserError
 from core.models.inference.wald import coefficients
 from core.models.predicting.prediction import predict
 from core.models.spec import Errors
+from core.options import Model
+from core.report.blocks import Table
 from tests.core.models.test_zeros import (
     CASES,
     FRAME,
@@ -21,9 +23,10 @@ from tests.core.models.test_zeros import (
     notice,
     report,
     simulated,
+    spec,
 )
 from tests.frames import dataset_of
-from tests.modelling import fit_of
+from tests.modelling import fit_of, report_of
 
 CLUSTERED = Errors("cluster", cluster="site")
 
@@ -106,3 +109,10 @@ def test_errors_that_would_be_far_too_small_are_refused(formula, errors, words):
     with pytest.raises(UserError, match=words) as raised:
         report(frame, formula, "hurdle", errors=errors)
     assert raised.value.remedies[0].action.errors == Errors()
+
+
+def test_errors_that_do_not_exist_cost_no_model_its_place_among_the_count_models():
+    frame = simulated(150).assign(site=np.arange(150) % 4)
+    model = Model(spec(frame, "y ~ x | z", "hurdle", errors=CLUSTERED))
+    shown = report_of(frame, model, "comparison.counts")
+    assert [table.row_count for table in shown.find(Table)] == [6, 6]
