@@ -1,4 +1,4 @@
-"""Writing a file without ever leaving half of one."""
+"""Naming files, and writing one without ever leaving half of it."""
 
 import errno
 import os
@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from core.errors import UserError
+
+PROJECT_SUFFIX = ".fitbench"
 
 _NO_ROOM = "the disk is full. Free some space, or choose another place."
 _NOT_ALLOWED = (
@@ -60,6 +62,6 @@ def same_file(first: Path, second: Path) -> bool:
         return False
 
 
-def legal_name(title: str) -> str:
+def as_file_name(title: str) -> str:
     """As much of a title as every system allows in a file's name."""
     return " ".join(re.sub(r'[<>:"/\\|?*\x00-\x1f]', " ", title).split())[:80].strip(". ")

@@ -16,11 +16,10 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from core.data.source import ImportOptions
 from core.errors import UserError
-from core.files import legal_name, same_file
+from core.files import PROJECT_SUFFIX, as_file_name, same_file
 from gui import home
 from gui.autosave import Autosave, Slot, abandoned_slots
 from gui.dialogs.files import (
-    PROJECT_SUFFIX,
     ask_about_changes,
     ask_to_open,
     ask_where_to_save,
@@ -196,7 +195,7 @@ class Files(QObject):
         self._autosave.slot.discard()
 
     def _ask_to_write(self, request: SaveAs) -> None:
-        name = legal_name(request.suggestion) + request.suffix
+        name = as_file_name(request.suggestion) + request.suffix
         ask_where_to_save(self._window, usual_folder() / name, partial(self._write, request))
 
     def _write(self, request: SaveAs, path: Path) -> None:

@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, Signal
 
 from core.arrays import Mask
 from core.data.dataset import Dataset
-from core.data.reading import origin_of
+from core.data.reading import read_from
 from core.data.source import ImportOptions
 from core.data.steps import Prepared
 from core.engine import Engine, Request
@@ -197,7 +197,7 @@ class State(QObject):
                 self.edit(label, rereading.onto(self.document))
 
         earlier = self.document.recipe.source
-        origin = origin_of(earlier)
+        origin = read_from(earlier)
         if isinstance(origin, Path) and not origin.is_file():
             self.source_missing.emit(options)
             return

@@ -12,6 +12,7 @@ from core.cli.import_options import add_import_options, import_options
 from core.cli.output import audience
 from core.cli.table_style import chosen_style
 from core.errors import UserError
+from core.files import PROJECT_SUFFIX
 
 if TYPE_CHECKING:
     from core.engine import Engine
@@ -104,6 +105,6 @@ def _level(text: str) -> float:
 
 
 def _project_path(text: str) -> Path:
-    if Path(text).suffix.lower() != ".fitbench":
+    if Path(text).suffix.lower() != PROJECT_SUFFIX:
         raise ArgumentTypeError("a project's name ends in .fitbench")
     return Path(text)

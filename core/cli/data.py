@@ -10,7 +10,7 @@ from core.cli.common import open_document
 from core.cli.import_options import add_import_options
 from core.errors import UserError
 from core.export.data import FORMATS, export_data, format_for
-from core.files import same_file
+from core.files import PROJECT_SUFFIX, same_file
 
 if TYPE_CHECKING:
     from core.project.document import Document
@@ -37,7 +37,7 @@ def run(arguments: Namespace) -> Report:
     from core.report.blocks import Notice, Report, Text
 
     format_for(arguments.target)
-    is_project = arguments.data.suffix.lower() == ".fitbench"
+    is_project = arguments.data.suffix.lower() == PROJECT_SUFFIX
     document = load_project(arguments.data) if is_project else open_document(arguments)
     spare_the_source(document, arguments.target)
     engine = Engine()

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from core.options import Model
     from core.project.document import Document
     from core.report.blocks import Block, Report
+    from core.study import Study
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -88,13 +89,18 @@ def _model(arguments: Namespace, data: Dataset) -> Model:
     return structs.replace(model, classification=options)
 
 
-def _require_validation(engine: Engine, document: Document, model: Model) -> None:
-    """The tab shows a failure as a notice, which a script could miss."""
+def _study(engine: Engine, document: Document, model: Model) -> Study:
     from core.engine import Request
-    from core.models.validation import validation_of
     from core.views import views_of
 
-    validation_of(model.spec, engine.study(Request(document.recipe, model, views_of(model)[0])))
+    return engine.study(Request(document.recipe, model, views_of(model)[0]))
+
+
+def _require_validation(engine: Engine, document: Document, model: Model) -> None:
+    """The tab shows a failure as a notice, which a script could miss."""
+    from core.models.validation import validation_of
+
+    validation_of(model.spec, _study(engine, document, model))
 
 
 def _count_models(engine: Engine, document: Document, model: Model) -> Sequence[Block]:
@@ -109,10 +115,8 @@ def _count_models(engine: Engine, document: Document, model: Model) -> Sequence[
 
 def _with_frozen(engine: Engine, document: Document, model: Model, name: str) -> Document:
     from core.analyses.card import frozen_version
-    from core.engine import Request
-    from core.views import views_of
 
-    study = engine.study(Request(document.recipe, model, views_of(model)[0]))
+    study = _study(engine, document, model)
     return document.recording(frozen_version(model, study, name, validated=model.validation.wanted))
 
 

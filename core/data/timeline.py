@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 
 from core.arrays import Floats, Ints, Mask
 from core.data.dataset import Column, Kind
+from core.days import SECONDS_A_DAY
 from core.errors import UserError
 from core.report.formatting import number
 
 SLACK = 0.1  # of a step, which lets months be written as 1969.08 and 1969.17
 _MOST_TYPICAL_STEPS = 4  # where the usual gap is longer, the shortest is an accident
-_DAY = 86_400.0
 _DAYS_IN_SHORT_MONTH = 24  # from one month's last working day, say, to the next one's
 
 
@@ -41,7 +41,13 @@ class Clock(IntEnum):
 
 _UNITS: dict[Clock, dict[str, float]] = {
     Clock.NUMBERS: {"unit": 1},
-    Clock.SECONDS: {"week": 7 * _DAY, "day": _DAY, "hour": 3600, "minute": 60, "second": 1},
+    Clock.SECONDS: {
+        "week": 7 * SECONDS_A_DAY,
+        "day": SECONDS_A_DAY,
+        "hour": 3600,
+        "minute": 60,
+        "second": 1,
+    },
     Clock.WEEKDAYS: {"weekday": 1},
     Clock.MONTHS: {"year": 12, "quarter": 3, "month": 1},
 }
@@ -111,7 +117,7 @@ class Timeline:
     def _clock(self) -> Clock:
         if self.times.dtype.kind != "M":
             return Clock.NUMBERS
-        apart = self._gaps(Clock.SECONDS) / _DAY
+        apart = self._gaps(Clock.SECONDS) / SECONDS_A_DAY
         shortest = apart.min(initial=np.inf, where=apart > 0)
         if not 1 - SLACK <= shortest < np.inf:
             return Clock.SECONDS

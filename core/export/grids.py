@@ -10,7 +10,7 @@ from core.errors import UserError
 from core.export.figure import TEXT_WIDTH
 from core.export.text import one_line
 from core.report.blocks import Field, Format, Table
-from core.report.formatting import ABSENT, FieldFormat, cell_texts, table_notes
+from core.report.formatting import ABSENT, FieldFormat, field_texts, table_notes
 
 MOST_CELLS = 30_000
 FONT_SIZE = 9  # points
@@ -93,7 +93,7 @@ def _em(character: str) -> float:
 
 
 def _column(field: Field) -> Column:
-    cells = [one_line(text) for text in cell_texts(field)]
+    cells = [one_line(text) for text in field_texts(field)]
     has_points = any(mark in text for text in cells for mark in ".,")
     if field.format is Format.TEXT and not (has_points and all(map(_NUMBER.fullmatch, cells))):
         return _measured(field.heading, cells, None)
@@ -102,7 +102,7 @@ def _column(field: Field) -> Column:
 
 def _record(table: Table) -> list[Column]:
     fields = [field for field in table.shown_fields if field.cells[0] is not None]
-    cells = [one_line(cell_texts(field)[0]) for field in fields]
+    cells = [one_line(field_texts(field)[0]) for field in fields]
     return [
         _measured("Measure", [one_line(field.heading) for field in fields], None),
         _numeric("Value", cells, FieldFormat.of(table.fields[0])),

@@ -9,6 +9,7 @@ import numpy as np
 
 from core.arrays import Floats, Rows
 from core.data.dataset import Column, Dataset, Kind
+from core.days import DAY, EPOCH, SECONDS_A_DAY
 from core.errors import UserError
 from core.formula.functions import ARITHMETIC, SUMMARIES, Arithmetic
 from core.formula.syntax import (
@@ -24,8 +25,6 @@ from core.formula.syntax import (
     written,
 )
 
-_DAY = np.timedelta64(1, "D")
-_EPOCH = np.datetime64(0, "us")
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _ISO_DATE = re.compile(rf"{_ISO_DAY.pattern}([ T][\d:.]+)?")
 _FURTHEST_DAY = 3e6
@@ -104,13 +103,14 @@ def as_numbers(column: Column) -> Floats:
             f"“{column.name}” holds words or categories, and this needs numbers. "
             "If they are numbers, change the column's kind first."
         )
-    return (column.values - _EPOCH) / _DAY if column.kind is Kind.DATE else column.values
+    return (column.values - EPOCH) / DAY if column.kind is Kind.DATE else column.values
 
 
 def as_dates(column: Column) -> Column:
     """The reverse of `as_numbers`, to the millisecond."""
     days = np.where(abs(column.values) < _FURTHEST_DAY, column.values, np.nan)
-    return Column.of_dates(column.name, _EPOCH + np.rint(days * 86_400e3).astype("timedelta64[ms]"))
+    elapsed = np.rint(days * (1000 * SECONDS_A_DAY)).astype("timedelta64[ms]")
+    return Column.of_dates(column.name, EPOCH + elapsed)
 
 
 def gives_dates(expr: Expr, data: Dataset) -> bool:

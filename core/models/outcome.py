@@ -19,7 +19,7 @@ from core.report.controls import Button, SelectRows
 from core.report.formatting import number, quoted, row_list
 
 MOST_LEVELS = 20
-_EVENT_WORDS = ("1", "true", "yes")
+EVENT_WORDS = ("1", "true", "yes")
 
 
 @remembered
@@ -43,7 +43,7 @@ def outcome_values(column: Column, rows: Rows) -> list[str]:
 
 def default_event(levels: tuple[str, str]) -> str:
     """The level that is 1, true or yes, else the second."""
-    return next((level for level in levels if level.lower() in _EVENT_WORDS), levels[1])
+    return next((level for level in levels if level.lower() in EVENT_WORDS), levels[1])
 
 
 @dataclass(frozen=True, eq=False)

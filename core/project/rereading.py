@@ -10,11 +10,19 @@ import numpy as np
 from msgspec import structs
 
 from core.arrays import Ints
-from core.data.reading import origin_of, read_table
+from core.data.reading import read_from, read_table
 from core.data.source import ImportOptions, Source
-from core.data.steps import AddNumbers, CorrectCells, ExcludeRows, PutAside, Records, Step
-from core.data.steps import origin_of as rows_of
-from core.data.steps.records import Origin, row_index
+from core.data.steps import (
+    AddNumbers,
+    CorrectCells,
+    ExcludeRows,
+    PutAside,
+    Records,
+    Step,
+    origin_of,
+)
+from core.data.steps.records import Origin
+from core.data.steps.row_index import row_index
 from core.progress import stage
 from core.project.document import Document, Recipe
 from core.project.replacing import pinned_steps
@@ -29,14 +37,14 @@ class Rereading:
         """Another reading changes the rows' fingerprints, so the steps are given the new ones."""
         steps, new_rows = pinned_steps(document.recipe), self.new_rows
         if new_rows is not None:
-            old, new = rows_of(document.recipe.source.data, steps), Origin(self.source.data)
+            old, new = origin_of(document.recipe.source.data, steps), Origin(self.source.data)
             steps = _with_records(steps, lambda records: records.carried(old, new, new_rows))
         return replace(document, recipe=Recipe(self.source, steps))
 
 
 def reread(earlier: Source, options: ImportOptions) -> Rereading | None:
     """None if the file has changed since, for other data must not come in unasked."""
-    origin = origin_of(earlier)
+    origin = read_from(earlier)
     with stage(0, 0.5):
         source = read_table(origin, options)
     with stage(0.5, 1):

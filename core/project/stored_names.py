@@ -19,8 +19,6 @@ from core.options.results import Hypothesis
 Stored = TypeVar("Stored")
 Relevel = Callable[[str, str], str]  # a column's name and one of its levels -> the level's new name
 
-_DEFAULT_EVENTS = ("1", "true", "True", "TRUE", "yes", "Yes", "YES")
-
 
 def renamed(value: Stored, names: Mapping[str, str], relevel: Relevel, hint: Any = None) -> Stored:
     """Rewrites every field typed ColumnName, however deep, and the levels that go with them."""
@@ -101,12 +99,14 @@ def _with_levels(record: Struct, relevel: Relevel) -> Struct:
 def _followed_event(spec: ModelSpec, relevel: Callable[[str], str]) -> str | None:
     """An event that went without saying has to be said once it is no longer called "yes"."""
     from core.models.family_choice import family_of  # scipy loads with the first model
+    from core.models.outcome import EVENT_WORDS
 
     if spec.event is not None:
         return relevel(spec.event)
     if spec.trials or not family_of(spec).takes_event:
         return None
-    return next((new for old in _DEFAULT_EVENTS if (new := relevel(old)) != old), None)
+    spellings = (spell(word) for word in EVENT_WORDS for spell in (str.lower, str.title, str.upper))
+    return next((new for old in spellings if (new := relevel(old)) != old), None)
 
 
 @cache

@@ -116,7 +116,7 @@ def with_decimal_comma(number: str) -> str:
     return number.translate(_COMMA)
 
 
-def cell_texts(field: Field) -> list[str]:
+def field_texts(field: Field) -> list[str]:
     text = FieldFormat.of(field).text
     return [text(cell) for cell in field.cells]
 

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 import numpy as np
 
+from core.days import EPOCH, SECONDS_A_DAY
 from core.report.blocks import Format
 from core.report.figures import Axis
 from core.report.formatting import MINUS, FieldFormat, number, with_decimal_comma
@@ -14,7 +15,7 @@ from core.report.style import Style, current_style, styling
 
 Tick = tuple[float, str]
 _GAP = 8
-_EPOCH = datetime(1970, 1, 1)
+_START: datetime = EPOCH.item()
 _DAYS = (-719_000, 2_932_000)  # the years 1 to 9999, which is all that dates can be written for
 _MINUTES = 24 * 60
 _CLOCK_STEPS = (1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720, *(_MINUTES * n for n in (1, 2, 7, 14)))
@@ -107,7 +108,7 @@ def _log_ticks(low: float, high: float, most: int) -> list[Tick]:
 
 
 def _moment(days: float) -> datetime:
-    return _EPOCH + timedelta(seconds=round(days * _MINUTES * 60))
+    return _START + timedelta(seconds=round(days * SECONDS_A_DAY))
 
 
 def _date_ticks(low: float, high: float, most: int) -> list[Tick]:

@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from core.data.source import ImportOptions
 from core.errors import UserError
+from core.files import PROJECT_SUFFIX
 from gui import home
 from gui.jobs import Jobs
 from gui.widgets.banners import Offers
 
-PROJECT_SUFFIX = ".fitbench"
 _PROJECTS = f"Fitbench projects (*{PROJECT_SUFFIX})"
 
 

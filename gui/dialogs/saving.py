@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-from core.files import legal_name, same_file
+from core.files import as_file_name, same_file
 from gui import home
 from gui.dialogs.files import usual_folder
 from resources.examples import FOLDER as EXAMPLES_FOLDER
@@ -24,7 +24,7 @@ def ask_for_path(
 ) -> Path | None:
     """A name that ends in none of `suffixes` gets `suffix`. `beside` names a second file."""
     source = Path(source_path)
-    suggestion = _export_folder(source) / (legal_name(name) + suffix)
+    suggestion = _export_folder(source) / (as_file_name(name) + suffix)
     typed, _ = QFileDialog.getSaveFileName(
         parent, "Export", str(suggestion), f"{label} (*{suffix})"
     )

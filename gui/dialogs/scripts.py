@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 
 from core.errors import UserError
 from core.export.scripts import LANGUAGES, Language, Script, save_script, script_for
-from core.files import legal_name
+from core.files import as_file_name
 from gui.dialogs.saving import ask_for_path
 from gui.state import State
 from gui.theme import GAP, MARGIN, scaled, set_role
@@ -37,7 +37,7 @@ class ScriptsDialog(Dialog):
         super().__init__(parent, f"Reproduce “{entry.name}”")
         self._state, self._entry = state, entry
         self._subject: Subject | None = None
-        self._stem = legal_name(entry.name) or "Analysis"
+        self._stem = as_file_name(entry.name) or "Analysis"
         self.languages = QTabBar(expanding=False, drawBase=False)
         self.languages.setAccessibleName("Language")
         for language in LANGUAGES:

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QStandardPaths
 
 from core.errors import UserError
-from gui.dialogs.files import PROJECT_SUFFIX
+from core.files import PROJECT_SUFFIX
 from gui.launcher.program import COMMAND, SUMMARY
 from gui.theme import RESOURCES
 

@@ -10,8 +10,8 @@ from pathlib import Path
 from PySide6.QtCore import QFile, QSettings, QStandardPaths
 
 from core.errors import UserError
+from core.files import PROJECT_SUFFIX
 from gui import home
-from gui.dialogs.files import PROJECT_SUFFIX
 from gui.launcher.program import write_icon
 
 _FILE_TYPE = "Fitbench.Project"

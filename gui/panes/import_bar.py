@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QFrame, QToolButton, QWidget
 
-from core.data.reading import origin_of
+from core.data.reading import read_from
 from core.data.source import Source
 from core.project.outstanding import outstanding_notices
 from core.report.blocks import Notice
@@ -68,7 +68,7 @@ class ImportBar(QFrame):
 
     def edit_options(self) -> None:
         source = self._state.document.recipe.source
-        origin = origin_of(source)
+        origin = read_from(source)
         if isinstance(origin, Path) and not origin.is_file():
             self._state.source_missing.emit(source.options)
         elif origin:
@@ -80,10 +80,10 @@ class ImportBar(QFrame):
         if source is not self._source:
             self._source = source
             self.decisions.setText(decisions_text(source))
-            self.how_read.setVisible(bool(origin_of(source)))
+            self.how_read.setVisible(bool(read_from(source)))
             self._follow_notices()
-            if self.parent() or not origin_of(source):  # without a parent it would be a window
-                self.setVisible(bool(origin_of(source)))
+            if self.parent() or not read_from(source):  # without a parent it would be a window
+                self.setVisible(bool(read_from(source)))
 
     def _follow_notices(self) -> None:
         state = self._state

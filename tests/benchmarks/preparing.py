@@ -9,7 +9,7 @@ import pandas as pd
 from core.data.dataset import Column, Dataset
 from core.data.source import Source
 from core.data.steps import Compute, Cut, Filter, MissingCodes, prepare
-from core.data.steps.records import row_index
+from core.data.steps.row_index import row_index
 from core.engine import Engine, Request
 from core.formula.parser import parse_expression
 from core.options import Description

@@ -4,7 +4,7 @@ import os
 import pytest
 
 from core.errors import UserError
-from core.files import legal_name, replacing
+from core.files import as_file_name, replacing
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX links and permissions")
 
@@ -70,4 +70,4 @@ def test_links_and_permissions_survive(old):
 
 
 def test_a_title_becomes_a_name_that_windows_allows():
-    assert legal_name('a/b: "c"?\n.') == "a b c"
+    assert as_file_name('a/b: "c"?\n.') == "a b c"

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from core.analyses.description.summaries import MICROSECONDS_A_DAY, Grouping, Summary
+from core.analyses.description.summaries import Grouping, Summary
 from core.data.dataset import Kind
+from core.days import MICROSECONDS_A_DAY
 from core.report.figures import Axis, Bars, Figure, Intervals, Line, Mark
 
 MOST_BARS = 12

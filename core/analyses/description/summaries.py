@@ -12,12 +12,12 @@ import pandas as pd
 from core.arrays import Floats, Ints, Rows
 from core.data.dataset import Column, Dataset, Kind
 from core.data.steps import ChangeKind
+from core.days import MICROSECONDS_A_DAY
 from core.errors import UserError
 from core.options import Description
 from core.report.controls import Button
 
 MOST_GROUPS = 100
-MICROSECONDS_A_DAY = 86_400e6
 _FEW_NUMBERS = 12
 _MOST_BINS = 40
 _FEW_DAYS = 7

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.analyses.description.summaries import MICROSECONDS_A_DAY, Grouping, Spread, Summary
+from core.analyses.description.summaries import Grouping, Spread, Summary
 from core.data.cells import date_text
 from core.data.dataset import Kind
+from core.days import MICROSECONDS_A_DAY
 from core.report.blocks import Absent, Cell, Field, Format, Table
 from core.report.formatting import fixed
 

@@ -6,6 +6,7 @@ from datetime import datetime
 import numpy as np
 
 from core.analyses.scoring.subject import controls, status
+from core.days import SECONDS_A_DAY
 from core.explain.validation.measures import AUC, LOG_LOSS, RMSE
 from core.models.scoring.drift import NOTABLE_INDEX
 from core.options import Scoring
@@ -20,7 +21,6 @@ __all__ = ["PARTS", "status"]
 
 Measures = dict[str, tuple[str, Format]]
 
-_DAY = 86_400
 _MEASURES = {
     "mean_score": ("Mean prediction", Format.NUMBER),
     "observed": ("Mean outcome", Format.NUMBER),
@@ -103,7 +103,7 @@ def _table(name: str, runs: Sequence[Run], measures: Measures) -> Table:
 
 
 def _figures(runs: Sequence[Run], measures: Measures) -> Iterator[Figure]:
-    days = np.array([datetime.fromisoformat(run.when).timestamp() / _DAY for run in runs])
+    days = np.array([datetime.fromisoformat(run.when).timestamp() / SECONDS_A_DAY for run in runs])
     x, axis = days, Axis("Scored on", scale="date")
     if np.diff(days).min() < 0.5:  # files scored in one sitting would lie on top of each other
         x = np.arange(len(runs), dtype=np.float64)

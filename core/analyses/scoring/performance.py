@@ -10,7 +10,7 @@ from core.analyses.scoring.subject import LEVEL, changing, status, tab
 from core.arrays import Mask
 from core.data.steps import prepare
 from core.data.steps.aside import rows_aside
-from core.data.steps.records import rows_also_in
+from core.data.steps.row_index import rows_also_in
 from core.errors import UserError
 from core.explain.classification.decision import decide
 from core.explain.classification.tables import quality_table

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from core.analyses.scoring.subject import status
 from core.explain.card import shown
+from core.files import PROJECT_SUFFIX
 from core.options import Scoring
 from core.project.record import spoken_time
 from core.project.sharing import without_rows
@@ -18,7 +19,7 @@ __all__ = ["PARTS", "status"]
 def _card(scoring: Scoring, study: Study) -> Iterator[Block]:
     frozen = study.record.version(scoring.version)
     name = f"{frozen.name} (no rows)"
-    sharing = SaveAs(name, ".fitbench", lambda path: save_project(without_rows(frozen), path))
+    sharing = SaveAs(name, PROJECT_SUFFIX, lambda path: save_project(without_rows(frozen), path))
     yield Controls([Button("Export as a project without rows…", sharing)], "sharing")
     if any(each.by for each in frozen.equation.groups):
         yield Text(

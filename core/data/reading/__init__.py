@@ -22,10 +22,6 @@ def read_table(origin: Origin, options: ImportOptions = ImportOptions()) -> Sour
     return read_source(origin, options)
 
 
-def read_pasted(text: str) -> Source:
-    return read_table(text)
-
-
-def origin_of(source: Source) -> Origin:
+def read_from(source: Source) -> Origin:
     """What to give `read_table` to read a source again. Empty for a table that was typed."""
     return Path(source.path) if source.path else source.pasted

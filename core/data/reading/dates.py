@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from core.arrays import Floats, Ints, Mask
 from core.data.dataset import DATE_TYPE
 from core.data.reading.cells import LETTER, SPACES, Texts, mask_of, matches, replaced, texts_of
+from core.days import SECONDS_A_DAY, SPREADSHEET_EPOCH
 
 Dates: TypeAlias = NDArray[np.datetime64]
 
@@ -93,7 +94,7 @@ def dates_of_numbers(numbers: Floats) -> Dates:
     if ((known >= 1000) & (known <= 2500) & (known % 1 == 0)).all():
         return _calendar(whole, np.ones_like(whole), np.ones_like(whole))
     days = np.where((numbers > 60) & (numbers < 200_000), numbers, np.nan)
-    serial = np.datetime64("1899-12-30", "us") + np.round(days * 86_400).astype("timedelta64[s]")
+    serial = SPREADSHEET_EPOCH + np.round(days * SECONDS_A_DAY).astype("timedelta64[s]")
     written = _calendar(whole // 10_000, whole // 100 % 100, whole % 100)
     return np.where(np.isnat(written), serial, written)
 

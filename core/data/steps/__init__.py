@@ -2,7 +2,8 @@
 
 from core.data.steps.aside import PutAside
 from core.data.steps.columns import ChangeKind, DeleteColumn, EditLevels, MissingCodes, Rename
-from core.data.steps.derived import Compute, Cut, DatePart, Filter
+from core.data.steps.cuts import Cut
+from core.data.steps.derived import Compute, DatePart, Filter
 from core.data.steps.lags import Lag
 from core.data.steps.records import Origin, Records
 from core.data.steps.rows import (

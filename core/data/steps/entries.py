@@ -13,6 +13,7 @@ from core.arrays import Ints
 from core.cache import RecentCache
 from core.data.cells import cell_texts
 from core.data.dataset import Column, Kind
+from core.errors import UserError
 from core.report.formatting import quoted
 
 KIND_WORDS = {
@@ -138,3 +139,12 @@ def _with_labels(column: Column, rows: list[int], new: Column) -> Column:
         return result
     was_sorted = column.with_sorted_levels().levels.equals(column.levels)
     return result.with_sorted_levels() if was_sorted else result
+
+
+def of_kind(column: Column, kind: Kind) -> Column:
+    if column.kind is not kind:
+        raise UserError(
+            f"“{column.name}” holds {KIND_WORDS[column.kind]}, and this needs {KIND_WORDS[kind]}. "
+            "Change its kind first."
+        )
+    return column

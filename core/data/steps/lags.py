@@ -12,7 +12,7 @@ from core.data.dataset import Column, Dataset, Kind
 from core.data.steps.aside import rows_aside
 from core.data.steps.base import Change, added
 from core.data.steps.columns import ColumnStep
-from core.data.steps.derived import of_kind
+from core.data.steps.entries import of_kind
 from core.data.timeline import SLACK, Clock, Pace, Timeline
 from core.errors import UserError
 from core.names import ColumnName

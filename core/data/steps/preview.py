@@ -8,11 +8,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Ints
+from core.data.banding import range_labels
 from core.data.cells import cell_text, date_text, number_text
 from core.data.dataset import Column, Dataset, Kind
 from core.data.sketch import sketch_within
 from core.data.steps.aside import PutAside, rows_aside, without_test_rows
-from core.data.steps.derived import Cut, Filter, range_labels
+from core.data.steps.cuts import Cut
+from core.data.steps.derived import Filter
 from core.data.steps.lags import Lag
 from core.data.steps.running import Prepared, Step, prepare
 from core.errors import UserError

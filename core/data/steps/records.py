@@ -12,18 +12,12 @@ from msgspec import Struct
 from numpy.typing import ArrayLike, NDArray
 
 from core.arrays import Ints, Mask
-from core.cache import remembered
-from core.data.dataset import Column, Dataset, Kind
-from core.progress import checkpoint
-
-Hashes = NDArray[np.uint64]
+from core.data.dataset import Column, Dataset
+from core.data.steps.row_index import basis_of, is_indexed, row_index
 
 # `twins` counts the source rows with this fingerprint, and `rank` says which of them is meant.
 # A row that the user added has no twins, and its serial number stands for a fingerprint.
 _RECORD = np.dtype([("fingerprint", "<u8"), ("twins", "<i4"), ("rank", "<i4"), ("row", "<i4")])
-_MISSING = np.uint64(0x7FF8_0000_0000_0000)
-_WHOLE_NUMBER = r"0|-?[1-9][0-9]{0,14}"
-_BLOCK = 1 << 15
 _FEW_ROWS = 10_000  # are named sooner by a search for their twins than by an index of all rows
 
 
@@ -56,7 +50,7 @@ class Records(Struct, frozen=True):
         read = positions < origin.source.row_count
         records[read] = _records_of(origin.source, positions[read])
         records["fingerprint"][~read] = origin.serials[positions[~read] - origin.source.row_count]
-        return cls(_basis(origin.source), records.tobytes())
+        return cls(basis_of(origin.source), records.tobytes())
 
     @property
     def count(self) -> int:
@@ -107,45 +101,6 @@ class Records(Struct, frozen=True):
         return rows
 
 
-@dataclass(frozen=True, eq=False)
-class RowIndex:
-    """A table's rows, grouped by fingerprint."""
-
-    fingerprints: Hashes  # of each group, in order
-    starts: Ints  # where each group begins in `rows`, and then where the last ends
-    rows: Ints
-    groups: Ints  # of each row
-    ranks: Ints  # of each row, within its group
-
-
-def row_index(source: Dataset, basis: tuple[str, ...] | None = None) -> RowIndex:
-    """Slow the first time for a large table, and then remembered."""
-    basis = basis or _basis(source)
-    known = _indexes(source)
-    if basis not in known:
-        known[basis] = _grouped(_fingerprints(source, basis))
-    return known[basis]
-
-
-def rows_also_in(source: Dataset, other: Dataset) -> Ints:
-    """Of those that have no twin."""
-    if not source.row_count or not all(name in other for name in source.names):
-        return np.zeros(0, dtype=np.intp)
-    own, theirs = row_index(source), row_index(other, _basis(source))
-    shared = np.isin(own.fingerprints, theirs.fingerprints, assume_unique=True)
-    rows: Ints = own.rows[own.starts[:-1][shared & (np.diff(own.starts) == 1)]]
-    return rows
-
-
-@remembered
-def _indexes(source: Dataset) -> dict[tuple[str, ...], RowIndex]:
-    return {}
-
-
-def _basis(source: Dataset) -> tuple[str, ...]:
-    return tuple(sorted(source.names))
-
-
 def _records_of(source: Dataset, rows: Ints) -> NDArray[Any]:
     if _is_worth_indexing(source, len(rows)):
         index, places = row_index(source), rows
@@ -162,7 +117,7 @@ def _records_of(source: Dataset, rows: Ints) -> NDArray[Any]:
 
 
 def _is_worth_indexing(source: Dataset, wanted: int) -> bool:
-    return wanted > _FEW_ROWS or source.row_count <= _FEW_ROWS or _basis(source) in _indexes(source)
+    return wanted > _FEW_ROWS or source.row_count <= _FEW_ROWS or is_indexed(source)
 
 
 def _with_lookalikes(source: Dataset, rows: Ints) -> Ints:
@@ -189,7 +144,7 @@ def _only(column: Column, rows: Ints) -> Column:
 
 
 def _find(records: NDArray[Any], source: Dataset, basis: tuple[str, ...]) -> Ints:
-    if basis == _basis(source) and not _is_worth_indexing(source, len(records)):
+    if basis == basis_of(source) and not _is_worth_indexing(source, len(records)):
         rows: Ints = records["row"].clip(0, source.row_count - 1)
         if (_records_of(source, rows) == records).all():
             return rows
@@ -205,63 +160,3 @@ def _find(records: NDArray[Any], source: Dataset, basis: tuple[str, ...]) -> Int
     return np.where(
         found, index.rows[np.where(found, index.starts[groups] + records["rank"], 0)], -1
     )
-
-
-def _grouped(fingerprints: Hashes) -> RowIndex:
-    count = len(fingerprints)
-    rows = np.argsort(fingerprints, kind="stable").astype(np.int32)
-    in_order = fingerprints[rows]
-    begins = np.ones(count, dtype=np.bool_)
-    begins[1:] = in_order[1:] != in_order[:-1]
-    starts = np.append(np.flatnonzero(begins), count).astype(np.int32)
-    groups, ranks = np.empty(count, np.int32), np.empty(count, np.int32)
-    group_in_order = np.cumsum(begins) - 1
-    groups[rows] = group_in_order
-    ranks[rows] = np.arange(count) - starts[group_in_order]
-    return RowIndex(in_order[begins], starts, rows, groups, ranks)
-
-
-def _fingerprints(source: Dataset, basis: tuple[str, ...]) -> Hashes:
-    """Saved projects hold these, so the recipe must never change."""
-    total = np.zeros(source.row_count, dtype=np.uint64)
-    for name in basis:
-        checkpoint()
-        cells = _cell_hashes(source[name])
-        for start in range(0, len(total), _BLOCK):
-            block = total[start : start + _BLOCK]
-            block ^= cells[start : start + _BLOCK]
-            _scramble(block)
-    return total
-
-
-def _scramble(state: Hashes) -> None:
-    """One round of SplitMix64, in place."""
-    state += np.uint64(0x9E3779B97F4A7C15)
-    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
-        state ^= state >> np.uint64(shift)
-        state *= np.uint64(factor)
-    state ^= state >> np.uint64(31)
-
-
-def _cell_hashes(column: Column) -> Hashes:
-    if column.has_levels:
-        return np.append(_text_hashes(column.levels), _MISSING).take(column.values)
-    values = column.values + 0.0 if column.kind is Kind.NUMERIC else column.values.copy()
-    cells: Hashes = values.view(np.uint64)
-    cells[column.missing()] = _MISSING
-    if column.stray:
-        cells[list(column.stray)] = _text_hashes(pd.Index(list(column.stray.values()), dtype="str"))
-    return cells
-
-
-def _text_hashes(texts: pd.Index[str]) -> Hashes:
-    """A whole number hashes alike as a number and as a category, so it may be reread as either."""
-    hashes = np.empty(len(texts), dtype=np.uint64)
-    for start in range(0, len(texts), _BLOCK):
-        checkpoint()
-        block = texts[start : start + _BLOCK]
-        part = pd.util.hash_array(block.to_numpy(dtype=object), categorize=False)
-        whole = np.asarray(block.str.fullmatch(_WHOLE_NUMBER), dtype=np.bool_)
-        part[whole] = block[whole].astype(np.float64).to_numpy().view(np.uint64)
-        hashes[start : start + _BLOCK] = part
-    return hashes

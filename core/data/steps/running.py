@@ -14,7 +14,8 @@ from core.data.dataset import Dataset
 from core.data.steps.aside import PutAside, rows_aside
 from core.data.steps.base import Change, State
 from core.data.steps.columns import ChangeKind, DeleteColumn, EditLevels, MissingCodes, Rename
-from core.data.steps.derived import Compute, Cut, DatePart, Filter
+from core.data.steps.cuts import Cut
+from core.data.steps.derived import Compute, DatePart, Filter
 from core.data.steps.lags import Lag
 from core.data.steps.records import Origin
 from core.data.steps.rows import AddColumn, AddNumbers, AddRows, CorrectCells, ExcludeRows

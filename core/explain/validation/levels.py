@@ -3,6 +3,7 @@
 import numpy as np
 
 from core.arrays import Floats
+from core.data.banding import equal_cuts
 from core.models.judging import levels
 from core.models.judging.scored import Scored
 from core.report.blocks import Field, Format, Table
@@ -54,7 +55,7 @@ def calibration(scored: Scored, level: int | slice = slice(None)) -> tuple[Float
     targets, chances = scored.targets[:, level].ravel(), scored.predicted[:, level].ravel()
     count = min(max(len(scored) // _LEAST_IN_A_GROUP, 3), _MOST_GROUPS)
     some = chances[:: 1 + len(chances) // _ENOUGH_FOR_EDGES]
-    groups = np.searchsorted(np.quantile(some, np.arange(1, count) / count), chances)
+    groups = np.searchsorted(equal_cuts(some, count), chances)
     weights = np.resize(1.0 if scored.weights is None else scored.weights, len(chances))
     sizes = np.bincount(groups, weights)
     x, y = (np.bincount(groups, weights * each)[sizes > 0] for each in (chances, targets))

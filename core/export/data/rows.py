@@ -6,6 +6,7 @@ import numpy as np
 
 from core.arrays import Mask
 from core.data.dataset import Column, Dataset
+from core.data.values import taken
 from core.errors import UserError
 from core.export.data.names import distinct
 from core.report.formatting import counted, quoted
@@ -31,9 +32,8 @@ def chosen_rows(data: Dataset, *, all_rows: bool) -> Dataset:
 
 
 def only_rows(data: Dataset, kept: Mask) -> Dataset:
-    return Dataset(
-        tuple(replace(c, values=c.values[kept], stray={}, originals={}) for c in data.columns)
-    )
+    rows = np.flatnonzero(kept)
+    return Dataset(tuple(taken(column, rows) for column in data.columns))
 
 
 def what_was_written(data: Dataset, chosen: Dataset, name: str) -> str:

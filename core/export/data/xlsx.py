@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 from xlsxwriter import Workbook
 
 from core.data.dataset import Column, Dataset, Kind
+from core.days import DAY, SPREADSHEET_EPOCH
 from core.export.data import arrow
 from core.export.data.arrow import as_bytes, joined, values_of
 from core.export.text import display_width
@@ -21,7 +22,6 @@ from core.report.formatting import quoted
 
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_TEXT = 1_048_575, 16_384, 32_767
 _SHEET = "xl/worksheets/sheet1.xml"
-_DAY_ZERO = np.datetime64("1899-12-30")
 _FIRST_DATE = np.datetime64("1900-03-01")  # before it, Excel's calendar is wrong or absent
 _LOOKS: dict[str, dict[str, Any]] = {
     "heading": {"bold": True, "num_format": "@"},
@@ -90,7 +90,7 @@ def _speller(column: Column, styles: dict[str, int]) -> Callable[[slice], Any]:
     unit = arrow.date_unit(column)
     if _is_early(column):
         return lambda rows: texts(arrow.date_texts(values_of(column, rows), unit))
-    days = pa.array((column.values - _DAY_ZERO) / np.timedelta64(1, "D"), from_pandas=True)
+    days = pa.array((column.values - SPREADSHEET_EPOCH) / DAY, from_pandas=True)
     return lambda rows: numbers(days[rows], styles[unit])
 
 

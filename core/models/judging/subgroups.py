@@ -8,8 +8,8 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.cache import RecentCache, remembered
+from core.data.banding import range_labels
 from core.data.dataset import Column, Kind
-from core.data.steps.derived import range_labels
 from core.data.values import commonest_levels, taken, value_names
 from core.formula.evaluate import as_numbers
 from core.models.judging.scored import Scored

@@ -8,6 +8,7 @@ import scipy
 
 from core.arrays import Floats
 from core.cache import remembered
+from core.data.banding import equal_cuts
 from core.models.assumptions import counts
 from core.models.assumptions.counts import row_repeats
 from core.models.zeros.fit import ZerosFit
@@ -85,7 +86,7 @@ def zeros_by_chance(fit: ZerosFit) -> tuple[Floats, Floats, Floats]:
     chances, repeats = fit.response.zero_chances(fit.linear), row_repeats(fit)
     count = int(np.clip(math.isqrt(fit.n) // 2, 2, _MOST_GROUPS))
     # Rows with the same chance stay together, as their order in the file may follow the outcome.
-    codes = np.searchsorted(np.quantile(chances, np.arange(1, count) / count), chances)
+    codes = np.searchsorted(equal_cuts(chances, count), chances)
     sizes = np.bincount(codes, repeats)
     expected, observed, variances = (
         np.bincount(codes, repeats * each)[sizes > 0] / sizes[sizes > 0]

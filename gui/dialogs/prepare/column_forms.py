@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 from core.data.cells import number_text
 from core.data.dataset import Kind
 from core.data.steps import ChangeKind, Cut, DatePart, DeleteColumn, MissingCodes, Rename
-from core.data.steps.derived import MOST_GROUPS, DatePartName
+from core.data.steps.cuts import MOST_GROUPS
+from core.data.steps.derived import DatePartName
 from core.data.steps.entries import KIND_WORDS
 from core.project.preparing import unused_name
 from core.report.formatting import counted

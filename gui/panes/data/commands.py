@@ -7,7 +7,7 @@ from PySide6.QtCore import QMimeData, QObject, QPoint
 from PySide6.QtGui import QAction, QGuiApplication
 
 from core.data.dataset import Column
-from core.export.block import block_text
+from core.export.copied_cells import block_text
 from core.options import Model
 from core.report.formatting import counted
 from gui.jobs import Lane

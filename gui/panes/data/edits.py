@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject
 from core.data.source import Source
 from core.data.steps import Rename
 from core.errors import UserError
-from core.export.block import check_edit_size, read_block
+from core.export.copied_cells import check_edit_size, read_block
 from core.project import correcting
 from core.project.document import Document, Recipe
 from core.project.preparing import add_step, column_names
@@ -105,12 +105,12 @@ class Edits(QObject):
 
     def _paste_table(self, text: str) -> None:
         """Into an empty grid a table is read as a file would be, with its header and its kinds."""
-        from core.data.reading import read_pasted
+        from core.data.reading import read_table
 
         def adopt(source: Source) -> None:
             if self._sheet.blank:
                 self._edit("Paste table", lambda old: replace(old, recipe=Recipe(source)))
 
         self._state.jobs.submit(
-            "reread", "Reading the clipboard", lambda: read_pasted(text), adopt, lane=Lane.FILES
+            "reread", "Reading the clipboard", lambda: read_table(text), adopt, lane=Lane.FILES
         )

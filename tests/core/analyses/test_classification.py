@@ -18,7 +18,7 @@ from core.options.classification import ClassificationOptions
 from core.project.document import Recipe
 from core.report.blocks import Absent, Notice, Table, Text
 from core.report.figures import Band, Figure, Line, Rule
-from core.report.formatting import cell_texts
+from core.report.formatting import field_texts
 from core.report.scene import scene_of
 from core.views import views_of
 from tests.core.analyses.correlation.reports import control
@@ -126,7 +126,7 @@ def test_limits_are_withheld_unless_cases_are_independent_counts(options, reason
 
 def test_weights_that_sum_to_one_leave_the_counts_readable():
     report = report_of(patients().assign(part=1 / 400), weights="part")
-    assert cell_texts(report.table("confusion").fields[-1]) == ["0.3425", "0.6575"]
+    assert field_texts(report.table("confusion").fields[-1]) == ["0.3425", "0.6575"]
     assert (patients().back == "Yes").mean() == 0.3425
 
 

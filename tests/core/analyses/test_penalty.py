@@ -11,7 +11,7 @@ from core.options import Comparison, Model
 from core.options.penalty import PenaltyOptions
 from core.project.document import Entry, Recipe
 from core.report.blocks import Table
-from core.report.formatting import cell_texts, table_notes
+from core.report.formatting import field_texts, table_notes
 from core.views import views_of
 from tests.frames import dataset_of
 from tests.modelling import fit_of, report_of, simulated, spec_of
@@ -49,7 +49,7 @@ def test_every_tab_works_and_none_has_a_test_or_an_interval(formula, options):
     for view in (view for view in views_of(model) if view.name.startswith(own)):
         tables = report_of(frame, model, view.name).find(Table)
         for found in tables:
-            shown = [text for field in found.shown_fields for text in cell_texts(field)]
+            shown = [text for field in found.shown_fields for text in field_texts(field)]
             assert not any("nan" in text.split() for text in [*shown, *table_notes(found)])
         if view.name in ("results.penalised", "effects", "predict"):
             fields = [field for found in tables for field in found.fields if field.key in INFERENCE]

@@ -21,7 +21,7 @@ from core.models.spec import Folds, Penalty, Selection
 from core.options import Comparison
 from core.report.blocks import Absent, Notice, Table, Text
 from core.report.controls import Controls
-from core.report.formatting import cell_texts
+from core.report.formatting import field_texts
 from tests.modelling import fit_of
 from tests.validating import GIVEN, document_of, model_of, out_of_fold, patients, request_of, tab
 
@@ -275,8 +275,8 @@ def test_no_tab_depends_on_the_rows_put_aside(view):
     model = model_of(FRAME, "y ~ ns(a, 3) + b + g", by="c")
     documents = (document_of(frame, model, steps=[LATE]) for frame in (FRAME, altered))
     one, other = (Engine().report(request_of(document, view)) for document in documents)
-    assert [list(map(cell_texts, t.fields)) for t in one.find(Table)] == [
-        list(map(cell_texts, t.fields)) for t in other.find(Table)
+    assert [list(map(field_texts, t.fields)) for t in one.find(Table)] == [
+        list(map(field_texts, t.fields)) for t in other.find(Table)
     ]
     assert words(one) == words(other)
 

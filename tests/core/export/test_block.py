@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from core.data.dataset import Column
 from core.errors import UserError
-from core.export.block import MOST_COPIED_CELLS, MOST_EDITED_CELLS, block_text, read_block
+from core.export.copied_cells import MOST_COPIED_CELLS, MOST_EDITED_CELLS, block_text, read_block
 
 
 def test_formulas_stay_text_and_negative_numbers_stay_numbers():

@@ -11,7 +11,7 @@ from core.errors import UserError
 from core.models.spec import Errors
 from core.options import Model
 from core.report.blocks import Notice, Table
-from core.report.formatting import ABSENT, cell_texts, why_absent
+from core.report.formatting import ABSENT, field_texts, why_absent
 from core.views import views_of
 from tests.modelling import fit_of, report_of, simulated, spec_of
 
@@ -104,6 +104,6 @@ def test_any_small_table_gives_a_message_or_a_reason_for_every_gap(rows, terms, 
         except UserError:
             continue
         for field in (field for table in report.find(Table) for field in table.shown_fields):
-            for cell, text in zip(field.cells, cell_texts(field), strict=True):
+            for cell, text in zip(field.cells, field_texts(field), strict=True):
                 assert text != ABSENT or why_absent(field, cell), field.key
         assert not re.search(r"\b(nan|inf)\b", json.dumps([n.message for n in report.find(Notice)]))

@@ -15,7 +15,7 @@ from core.models.inference.wald import coefficients
 from core.models.residuals import cooks_distance, fitted, quantile_residuals
 from core.options import Model
 from core.report.blocks import Table
-from core.report.formatting import cell_texts, why_absent
+from core.report.formatting import field_texts, why_absent
 from tests.modelling import fit_of, report_of, spec_of
 from tests.outcomes import with_outcomes
 
@@ -121,7 +121,7 @@ def test_complete_separation_names_only_the_predictor_that_does_it_and_shows_no_
     table = report_of(frame, Model(spec_of(frame, formula, family="binomial"))).table(
         "coefficients"
     )
-    assert {text for field in table.shown_fields[1:] for text in cell_texts(field)} == {"–"}
+    assert {text for field in table.shown_fields[1:] for text in field_texts(field)} == {"–"}
 
 
 def test_firth_adds_a_half_to_each_cell_of_a_table():
@@ -185,7 +185,7 @@ def test_any_small_table_gives_a_message_or_a_reason_for_every_gap(seed, right, 
         assert "did not converge" not in error.message
         return
     for field in (field for table in report.find(Table) for field in table.shown_fields):
-        for cell, text in zip(field.cells, cell_texts(field), strict=True):
+        for cell, text in zip(field.cells, field_texts(field), strict=True):
             assert text != "–" or why_absent(field, cell)
     errors = [cell for cell in report.table("coefficients")["std_error"] if isinstance(cell, float)]
     assert max(errors, default=0) < 100

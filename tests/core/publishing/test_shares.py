@@ -12,7 +12,7 @@ from core.export import json as json_export
 from core.export import xlsx
 from core.options import Model
 from core.project.document import Recipe
-from core.report.formatting import cell_texts
+from core.report.formatting import field_texts
 from core.report.style import PRESETS
 from core.views import views_of
 from tests.frames import dataset_of
@@ -25,7 +25,7 @@ def test_auc_loses_its_leading_zero_and_log_loss_keeps_it():
     recipe = Recipe(Source(dataset_of(FRAME), "Test"))
     report = Engine().report(Request(recipe, model, view, figures=False, style=PRESETS["apa"]))
     table = report.table("performance")
-    for auc, _, log_loss in map(cell_texts, table.shown_fields[1:]):
+    for auc, _, log_loss in map(field_texts, table.shown_fields[1:]):
         assert re.fullmatch(r"\.\d\d", auc)
         assert log_loss.startswith("0.")
 

@@ -21,7 +21,7 @@ from core.project.storage import load_project, save_project
 from core.publishing.composing import Audience, compose
 from core.publishing.outline import pieces_of
 from core.report.blocks import Field, Format, Report, Text
-from core.report.formatting import cell_texts
+from core.report.formatting import field_texts
 from core.report.style import PRESETS, Style
 from core.version import VERSION
 from tests.core.export import readers
@@ -58,13 +58,13 @@ def text_in(style, document=DOCUMENT):
 
 @given(STYLES, st.floats(1e-200, 1e-2), st.floats(0, 1e-3))
 def test_nothing_small_is_written_as_zero(style, estimate, p):
-    estimates = cell_texts(Field("", "", [estimate, 250.0, 9000.0], style=style))
-    p_values = cell_texts(Field("", "", [p], Format.P_VALUE, style=style))
+    estimates = field_texts(Field("", "", [estimate, 250.0, 9000.0], style=style))
+    p_values = field_texts(Field("", "", [p], Format.P_VALUE, style=style))
     assert set(estimates[0]) & set("123456789") and set(p_values[0]) & set("123456789")
 
 
 def test_a_tiny_correlation_shows_its_first_digit():
-    assert cell_texts(Field("", "", [0.5, -0.00021], Format.PROPORTION)) == ["0.500", "−0.0002"]
+    assert field_texts(Field("", "", [0.5, -0.00021], Format.PROPORTION)) == ["0.500", "−0.0002"]
 
 
 def test_the_results_sentence_and_the_methods_in_apa_style():

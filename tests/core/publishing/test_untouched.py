@@ -29,7 +29,7 @@ from core.publishing.composing import Audience, compose, compose_table
 from core.publishing.outline import pieces_of
 from core.report.blocks import Field, Format, Table, Text
 from core.report.figures import Figure
-from core.report.formatting import apart, cell_texts
+from core.report.formatting import apart, field_texts
 from core.report.restyling import Restyler
 from core.report.style import PRESETS, Style, styling
 from core.report.ticks import ticks
@@ -94,13 +94,13 @@ def test_plots_follow_the_style():
 
 
 def test_rounding_never_hides_what_a_number_says():
-    assert cell_texts(Field("", "", [1.004, 0.9996, 1.0, 2.5], Format.RATIO, style=APA)) == [
+    assert field_texts(Field("", "", [1.004, 0.9996, 1.0, 2.5], Format.RATIO, style=APA)) == [
         *("1.004", "0.9996", "1.00", "2.50")
     ]
-    assert cell_texts(Field("", "", [0.9999], Format.P_VALUE, style=APA)) == ["> .999"]
+    assert field_texts(Field("", "", [0.9999], Format.P_VALUE, style=APA)) == ["> .999"]
     betas = Table("", "", [Field("", "", [beta], Format.PROPORTION) for beta in (0.5, -1.2)])
-    assert list(map(cell_texts, Restyler(APA, {}).block(betas).fields)) == [["0.50"], ["−1.20"]]
-    assert cell_texts(Field("", "", [11.4, 5200.3, 9000.0])) == ["11.40", "5,200", "9,000"]
+    assert list(map(field_texts, Restyler(APA, {}).block(betas).fields)) == [["0.50"], ["−1.20"]]
+    assert field_texts(Field("", "", [11.4, 5200.3, 9000.0])) == ["11.40", "5,200", "9,000"]
     with styling(APA):
         assert apart(1.031, 1.034) == ("1.031", "1.034") and apart(2, 2) == ("2", "2")
 

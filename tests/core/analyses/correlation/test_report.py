@@ -11,7 +11,7 @@ from core.formula.parser import parse_expression
 from core.formula.syntax import Name
 from core.report.blocks import Absent, Table, Text
 from core.report.figures import Figure, Points
-from core.report.formatting import cell_texts, table_notes
+from core.report.formatting import field_texts, table_notes
 from tests.core.analyses.correlation.reports import control, notices, report_of
 
 ABC = ("a", "b", "c")
@@ -189,6 +189,6 @@ def test_any_small_table_gives_a_report_whose_gaps_are_explained(rows, method, c
     options = {"method": method, "controls": controls, "complete_rows": complete}
     report = report_of(frame, columns=(*ABC, "f"), group="g", **options)
     for table in report.find(Table):
-        if any("–" in cell_texts(field) for field in table.shown_fields):
+        if any("–" in field_texts(field) for field in table.shown_fields):
             assert any(note.startswith("–") for note in table_notes(table))
     assert not any("–" in text.text for text in report.find(Text))

@@ -19,7 +19,7 @@ from core.project.document import Document, Recipe
 from core.report.blocks import Section, Table, Text
 from core.report.controls import Controls
 from core.report.figures import Figure, Points
-from core.report.formatting import cell_texts
+from core.report.formatting import field_texts
 from core.views import views_of
 from tests.frames import dataset_of
 from tests.modelling import report_of, simulated, spec_of
@@ -146,4 +146,4 @@ def test_any_model_that_fits_can_be_read(terms, outcome):
     texts = [text.text for text in report.find(Text)]
     assert not [text for text in texts if re.search(r"\b(nan|inf|None)\b|–| ,|  ", text)]
     for table in report.find(Table):
-        assert all(len(cell_texts(field)) == table.row_count for field in table.fields)
+        assert all(len(field_texts(field)) == table.row_count for field in table.fields)

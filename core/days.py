@@ -1,0 +1,10 @@
+"""A day's length, and where days are counted from."""
+
+import numpy as np
+
+DAY = np.timedelta64(1, "D")
+SECONDS_A_DAY = 86_400
+MICROSECONDS_A_DAY = SECONDS_A_DAY * 1e6  # a column of dates holds microseconds
+
+EPOCH = np.datetime64("1970-01-01", "us")  # of formulas and plots
+SPREADSHEET_EPOCH = np.datetime64("1899-12-30", "us")
