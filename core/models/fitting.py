@@ -17,7 +17,7 @@ from core.models.suiting import require_suited
 from core.progress import stage
 from core.report.controls import Button
 from core.report.formatting import counted, listed, quoted
-from core.stats.glm.problem import NotConverged
+from core.stats.convergence import NotConverged
 from core.stats.links import LINKS, LOG
 
 
@@ -42,8 +42,7 @@ def fit_model(data: Dataset, spec: ModelSpec) -> Fit:
             fit = family.estimate(design, family, link)
     except NotConverged:
         raise _no_convergence(design, family) from None
-    if min(fit.deviance, fit.whole.gram.diagonal().min(initial=1)) < 1e-150:
-        refuse_tiny_values(design)
+    refuse_tiny_values(design, fit.whole, fit.deviance)
     _require_rows(design, family, fit.rank)
     require_possible_outcomes(fit)
     if fit.spec.main.terms and fit.rank == spec.main.intercept:

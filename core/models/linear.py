@@ -22,7 +22,7 @@ _WIDE = 200
 
 def fit_linear(design: Design, family: Family, link: Link, near: Fit | None = None) -> Fit:
     matrix = design.matrix
-    y = design.y if design.offset is None else design.y - design.offset
+    y = design.less_offset(design.y)
     origin = float(y[:: max(1, len(y) // 512)].mean()) if matrix.intercept else 0.0
     # Exactness costs a small problem a millisecond, and a wide one seconds.
     small = matrix.row_count * matrix.width <= _SMALL_CELLS and matrix.width <= _NARROW

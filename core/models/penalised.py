@@ -24,8 +24,8 @@ from core.models.spec import ModelSpec, Penalty
 from core.progress import stage
 from core.report.controls import Button
 from core.report.formatting import quoted
+from core.stats.convergence import NotConverged
 from core.stats.distributions import BERNOULLI
-from core.stats.glm.problem import NotConverged, Problem
 from core.stats.least_squares import Solution
 from core.stats.links import Link
 from core.stats.matrix import Matrix
@@ -51,7 +51,7 @@ def estimate(design: Design, family: Family, link: Link) -> Fit:
         strength = float(found.strengths[found.best if penalty.rule == "best" else found.one_se])
     with stage(tuned, 1.0):
         coefficients, standardised, _ = fit_at(problem, mixture, strength)
-    deviance = _deviance(problem, coefficients)
+    deviance = problem.deviance_at(coefficients)
     solution = _without_covariance(design.matrix, coefficients, deviance)
     shrinkage = Shrinkage(penalty, strength, mixture.penalised, standardised)
     return Fit(design, family, link, problem.distribution, solution, deviance, shrinkage=shrinkage)
@@ -166,19 +166,9 @@ def _require_free_terms_estimable(
         )
 
 
-def _deviance(problem: Problem, coefficients: Floats) -> float:
-    parts = problem.matrix.sweep(
-        lambda block: float(
-            problem.deviance(problem.link.mean(problem.predictor(block, coefficients)), block.span)
-        )
-    )
-    return sum(parts)
-
-
 def _without_covariance(matrix: Matrix, coefficients: Floats, deviance: float) -> Solution:
     """NaN stands for all that least squares would add, so whatever rests on it is absent."""
-    width, uncentred = matrix.width, coefficients.copy()
-    uncentred[0] -= np.dot(matrix.origin, coefficients)
+    width, uncentred = matrix.width, matrix.at_zero(coefficients)
     root, products = np.full((width, 1), np.nan), np.broadcast_to(np.nan, (width + 1,) * 2)
     aliased, places = np.zeros(width, dtype=np.bool_), np.arange(width)
     return Solution(

@@ -9,7 +9,6 @@ import scipy
 from core.arrays import Floats
 from core.cache import remembered
 from core.models.fit import Fit
-from core.stats.matrix import quadratic_form
 from core.stats.sweep import sweep
 
 _NEARLY_ONE = 1 - 1e-10
@@ -45,7 +44,7 @@ def residuals(fit: Fit) -> Floats:
 @remembered
 def pearson_residuals(fit: Fit) -> Floats:
     if fit.family.least_squares:
-        return _weighted(fit, residuals(fit))
+        return root_weighted(fit, residuals(fit))
     y, mean, variance = fit.design.y, fitted(fit), fit.distribution.variance
     return _by_blocks(fit, lambda rows: (y[rows] - mean[rows]) / np.sqrt(variance(mean[rows])))
 
@@ -54,7 +53,7 @@ def pearson_residuals(fit: Fit) -> Floats:
 @remembered
 def deviance_residuals(fit: Fit) -> Floats:
     if fit.family.least_squares or fit.is_perfect:
-        return _weighted(fit, residuals(fit))
+        return root_weighted(fit, residuals(fit))
     y, mean = fit.design.y, fitted(fit)
 
     def signed_root(rows: slice) -> Floats:
@@ -131,8 +130,7 @@ def dispersion(fit: Fit) -> float:
 @singledispatch
 @remembered
 def leverage(fit: Fit) -> Floats:
-    matrix = fit.design.matrix
-    values = np.concatenate(list(matrix.sweep(quadratic_form(matrix, fit.solution.root))))
+    values = fit.design.matrix.variances(fit.solution.root)
     values *= root_working_weights(fit) ** 2
     values[values > _NEARLY_ONE] = 1.0
     return values
@@ -173,10 +171,10 @@ def _by_blocks(fit: Fit, compute: Callable[[slice], Floats]) -> Floats:
     values = np.concatenate(list(sweep(fit.n, 1, compute)))
     if fit.separation:
         values[fit.separation.rows] = 0.0
-    return _weighted(fit, values)
+    return root_weighted(fit, values)
 
 
-def _weighted(fit: Fit, values: Floats) -> Floats:
+def root_weighted(fit: Fit, values: Floats) -> Floats:
     return values if fit.design.weights is None else values * np.sqrt(fit.design.weights)
 
 

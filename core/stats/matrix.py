@@ -180,6 +180,12 @@ class Matrix:
     def uncentred(self) -> Matrix:
         return replace(self, origin=np.zeros(self.width))
 
+    def at_zero(self, centred: Floats) -> Floats:
+        """Coefficients, or the lines of a root, with the intercept where every column is zero."""
+        moved = centred.copy()
+        moved[0] -= np.dot(self.origin, centred)
+        return moved
+
     def sweep(self, visit: Callable[[Block], Result], width: int = 0) -> Iterator[Result]:
         """`width` is how many columns `visit` works on, if that is more than a block holds."""
 
@@ -194,6 +200,10 @@ class Matrix:
     def cross(self, vectors: Floats) -> Floats:
         parts = self.sweep(lambda block: block.cross(vectors[..., block.span]))
         return sum(parts, np.zeros((self.width, *vectors.shape[:-1])))
+
+    def variances(self, root: Floats) -> Floats:
+        """Of each row times coefficients whose covariance has this root."""
+        return np.concatenate(list(self.sweep(quadratic_form(self, root))))
 
     def block(self, span: slice) -> Block:
         rows, count = self._table_rows(span)

@@ -18,7 +18,6 @@ from core.models.predicting.other_rows import at_excluded_rows
 from core.options import Model
 from core.options.diagnostics import DiagnosticOptions
 from core.report.figures import Groups, Line, Mark, Points
-from core.stats.matrix import quadratic_form
 from core.stats.smoother import extremes, smooth
 from core.study import Study
 
@@ -92,11 +91,8 @@ class Subject:
 
     def _distance(self, outside: Fit) -> Floats:
         """As a leverage, but with no bound for a row that the fit never saw."""
-        matrix = outside.design.matrix
-        lengths = matrix.sweep(quadratic_form(matrix, self.fit.solution.root))
-        roots = residuals.root_working_weights(outside)
-        distances: Floats = np.concatenate(list(lengths)) * roots**2
-        return distances
+        lengths = outside.design.matrix.variances(self.fit.solution.root)
+        return lengths * residuals.root_working_weights(outside) ** 2
 
     @property
     def colour(self) -> Column | None:

@@ -70,7 +70,7 @@ def reset(fit: Fit) -> Check:
         return absent
     design, eta, residuals = fit.design, linear_predictor(fit), pearson_residuals(fit)
     roots = np.broadcast_to(root_working_weights(fit), fit.n)
-    values = eta if design.offset is None else eta - design.offset
+    values = design.less_offset(eta)
     # About their mean, the powers span the same space as before, but far more stably.
     centre = values.mean() if design.matrix.intercept else 0.0
     unit = max(values.max() - centre, centre - values.min()) or 1.0

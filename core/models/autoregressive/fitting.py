@@ -59,7 +59,7 @@ def estimate(design: Design, family: Family, link: Link) -> SerialFit:
     ordinary = fit_linear(plain, family, link)
     _require_errors(ordinary, timeline)
     chain = Chain.along(timeline.order, timeline.steps(timeline.pace), timeline.pace.even)
-    y = design.y if design.offset is None else design.y - design.offset
+    y = design.less_offset(design.y)
     origin = float(y.mean()) if design.matrix.intercept else 0.0
     problem = SerialProblem(design.matrix, y - origin, chain, ordinary.aliased)
     best = problem.maximised(residuals(ordinary), timeline.order)
@@ -71,8 +71,7 @@ def estimate(design: Design, family: Family, link: Link) -> SerialFit:
         )
     coefficients = best.solution.coefficients.copy()
     coefficients[0] += origin
-    uncentred = coefficients.copy()
-    uncentred[0] -= np.dot(design.matrix.origin, coefficients)
+    uncentred = design.matrix.at_zero(coefficients)
     solution = replace(best.solution, coefficients=coefficients, uncentred=uncentred)
     return SerialFit(
         *(design, family, link, ordinary.distribution, solution, solution.residual_ss),
@@ -85,8 +84,7 @@ def estimate(design: Design, family: Family, link: Link) -> SerialFit:
 
 def _require_errors(ordinary: Fit, timeline: Timeline) -> None:
     design, pairs = ordinary.design, int(np.count_nonzero(~timeline.starts))
-    if min(ordinary.deviance, ordinary.solution.gram.diagonal().min()) < 1e-150:
-        refuse_tiny_values(design)
+    refuse_tiny_values(design, ordinary.solution, ordinary.deviance)
     if ordinary.df_residual < _LEAST_SPARE:
         why = (
             f"With {counted(ordinary.rank, 'coefficient')}, AR(1) errors need at least "

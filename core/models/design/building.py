@@ -23,7 +23,7 @@ from core.models.spec import ModelSpec, Part, Term
 from core.report.formatting import quoted
 from core.stats.distributions import Distribution
 from core.stats.glm.problem import Problem
-from core.stats.least_squares import NotFinite
+from core.stats.least_squares import NotFinite, Solution
 from core.stats.links import Link
 from core.stats.matrix import Matrix
 
@@ -50,6 +50,9 @@ class Design:
     def outcome_name(self) -> str:
         assert self.spec.outcome is not None
         return spoken(self.spec.outcome)
+
+    def less_offset(self, values: Floats) -> Floats:
+        return values if self.offset is None else values - self.offset
 
     def problem(self, link: Link, distribution: Distribution) -> Problem:
         return Problem(self.matrix, self.y, self.weights, self.offset, link, distribution)
@@ -114,8 +117,10 @@ def offsets_of(part: Part, blueprint: Blueprint, data: Dataset, sample: Sample) 
     return [defined_numbers(expr, learnt, data, sample) for expr, learnt in pairs]
 
 
-def refuse_tiny_values(design: Design) -> None:
+def refuse_tiny_values(design: Design, solution: Solution, deviance: float = 1.0) -> None:
     """Their squares vanish, which would pass for a constant predictor or a perfect fit."""
+    if not min(deviance, solution.gram.diagonal().min(initial=1)) < 1e-150:
+        return
     quantities = (v for v in design.blueprint.variables if isinstance(v, Quantity))
     for learnt, values in (
         (design.outcome.learnt, design.y),

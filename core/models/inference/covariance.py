@@ -20,7 +20,7 @@ from core.progress import stage
 from core.report.controls import Button
 from core.report.formatting import counted
 from core.stats import sandwich
-from core.stats.glm.problem import NotConverged
+from core.stats.convergence import NotConverged
 
 MOST_RESAMPLES = 100_000
 _LEAST_USABLE_RESAMPLES = 0.8

@@ -16,10 +16,10 @@ from core.models.inference.refits import Loss
 from core.models.inference.wald import Test
 from core.models.joint import JointFit, PartFit
 from core.progress import stage
-from core.stats.glm.problem import NotConverged
-from core.stats.glm.restricted import Restriction
+from core.stats.convergence import NotConverged
 from core.stats.joint.newton import maximise
 from core.stats.joint.restricted import restricted_losses
+from core.stats.restrictions import Restriction
 from core.stats.triangular import inverse_root, whitener
 
 Dropped = dict[int, Ints]

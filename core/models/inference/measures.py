@@ -10,8 +10,8 @@ import numpy as np
 
 from core.cache import remembered
 from core.models.fit import Fit
+from core.stats.convergence import NotConverged
 from core.stats.glm.irls import maximum_likelihood
-from core.stats.glm.problem import NotConverged
 from core.stats.matrix import Matrix
 from core.stats.sweep import sweep
 

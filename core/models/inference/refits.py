@@ -11,12 +11,13 @@ from core.cache import remembered
 from core.models.fit import Fit
 from core.models.inference.wald import lost_directions
 from core.progress import stage
+from core.stats.convergence import NotConverged
 from core.stats.glm.firth import penalised_fit
 from core.stats.glm.irls import maximum_likelihood
-from core.stats.glm.problem import NotConverged
-from core.stats.glm.restricted import Restriction, restricted_deviances
+from core.stats.glm.restricted import restricted_deviances
 from core.stats.glm.separation import needed_terms
 from core.stats.large_products import multiplied
+from core.stats.restrictions import Restriction
 
 Loss = tuple[float, int]
 """A rise in the deviance, NaN if the smaller model cannot be fitted, and its df."""

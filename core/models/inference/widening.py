@@ -3,8 +3,6 @@
 import math
 from typing import NamedTuple
 
-import scipy
-
 from core.formula.syntax import Call, Expr
 from core.models.fit import Fit
 from core.models.inference.covariance import covariance
@@ -12,6 +10,7 @@ from core.models.inference.measures import criteria
 from core.models.inference.nesting import holds_terms
 from core.models.inference.wald import Test
 from core.models.spec import Grouping, ModelSpec
+from core.stats.tails import chi_square_p
 
 NOT_NESTED = "neither is a simpler case of the other"
 _NO_GAIN = 1e-6
@@ -57,7 +56,7 @@ def boundary_p(statistic: float, df: int) -> float:
 
 
 def _tail(statistic: float, df: int) -> float:
-    return 1.0 if statistic < _NO_GAIN else float(scipy.special.chdtrc(df, statistic)) if df else 0
+    return 1.0 if statistic < _NO_GAIN else chi_square_p(statistic, df) if df else 0
 
 
 # Each of these says whether the smaller model lies on the larger's boundary, if within it at all.

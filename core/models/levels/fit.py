@@ -18,7 +18,7 @@ from core.models.inference.joint import refitted_null_deviance
 from core.models.inference.measures import Criteria, criteria, null_deviance
 from core.models.joint import JointFit, fields_of, parts_of, plain_solution
 from core.report.formatting import counted, quoted
-from core.stats.glm.problem import NotConverged
+from core.stats.convergence import NotConverged
 from core.stats.joint.levels import Cumulative, LevelProblem, Softmax
 from core.stats.joint.newton import maximise
 from core.stats.least_squares import Solution
@@ -98,8 +98,7 @@ def fitted_levels(
 
 
 def _require_usable(design: Design, plain: Solution, count: int) -> None:
-    if plain.gram.diagonal().min(initial=1) < 1e-150:
-        refuse_tiny_values(design)
+    refuse_tiny_values(design, plain)
     names = quoted(design.spec.main.predictors)
     if design.spec.main.terms and plain.rank == design.matrix.intercept:
         raise UserError(f"{names} cannot explain anything: every row in use has the same value.")

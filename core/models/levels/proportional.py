@@ -18,7 +18,7 @@ from core.models.inference.wald import Test
 from core.models.levels.fit import LevelFit
 from core.models.residuals import fitted, root_working_weights
 from core.progress import stage
-from core.stats.glm.problem import NotConverged
+from core.stats.convergence import NotConverged
 from core.stats.joint.problem import crossed
 from core.stats.matrix import Block
 from core.stats.sweep import summed

@@ -58,27 +58,27 @@ def _tails(fit: LevelFit) -> tuple[Floats, Floats]:
     return fit.probabilities.sum(0, where=places < y), fit.probabilities.sum(0, where=places > y)
 
 
-def _signed(fit: LevelFit, sizes: Floats, *, weighted: bool = True) -> Floats:
-    if weighted and fit.design.weights is not None:
-        sizes = sizes * np.sqrt(fit.design.weights)
+def _signed(fit: LevelFit, sizes: Floats) -> Floats:
     return np.copysign(sizes, np.subtract(*_tails(fit))) if fit.family.ordered else sizes
 
 
 @residuals.residuals.register
 def _other_chances(fit: LevelFit) -> Floats:
-    return _signed(fit, np.add(*_tails(fit)), weighted=False)
+    return _signed(fit, np.add(*_tails(fit)))
 
 
 @residuals.pearson_residuals.register
 @remembered
 def _pearson(fit: LevelFit) -> Floats:
-    return _signed(fit, np.sqrt(np.add(*_tails(fit)) / _own_chance(fit)))
+    return residuals.root_weighted(
+        fit, _signed(fit, np.sqrt(np.add(*_tails(fit)) / _own_chance(fit)))
+    )
 
 
 @residuals.deviance_residuals.register
 @remembered
 def _deviance(fit: LevelFit) -> Floats:
-    return _signed(fit, np.sqrt(abs(2 * np.log(_own_chance(fit)))))
+    return residuals.root_weighted(fit, _signed(fit, np.sqrt(abs(2 * np.log(_own_chance(fit))))))
 
 
 @residuals.quantile_residuals.register

@@ -94,7 +94,7 @@ def _shifts(fit: MixedFit, effects: RandomEffects) -> Floats:
 def shares(fit: MixedFit) -> Shares:
     """With weights, the residual variance is that of a row of average weight."""
     design, weights = fit.design, fit.design.weights
-    means = linear_predictor(fit) - (0.0 if design.offset is None else design.offset)
+    means = design.less_offset(linear_predictor(fit))
     about = means - np.average(means, weights=weights)
     fixed = np.average(about**2, weights=weights) * fit.n / (fit.n - 1)
     between = [

@@ -19,7 +19,7 @@ from core.models.mixed.groups import Groups, groups_of, title_of
 from core.models.mixed.simpler import simpler, without_slope
 from core.progress import stage
 from core.report.formatting import quoted
-from core.stats.glm.problem import NotConverged
+from core.stats.convergence import NotConverged
 from core.stats.large_products import multiplied
 from core.stats.least_squares import Solution
 from core.stats.links import Link
@@ -65,8 +65,7 @@ def searched(design: Design, family: Family, link: Link) -> tuple[Fit, tuple[Ran
     refusals.require_within_limits(design, every, islands)
     with stage(0.0, 0.1):
         plain = fit_linear(design, family, link)
-    if plain.deviance < 1e-150:
-        refuse_tiny_values(design)
+    refuse_tiny_values(design, plain.solution, plain.deviance)
     if plain.is_perfect:
         raise UserError(
             f"The predictors reproduce “{design.outcome_name}” exactly, or it never varies, so "
@@ -74,7 +73,7 @@ def searched(design: Design, family: Family, link: Link) -> tuple[Fit, tuple[Ran
         )
     if not plain.rank:
         raise UserError("No coefficient can be estimated. Put the intercept back.")
-    y = design.y if design.offset is None else design.y - design.offset
+    y = design.less_offset(design.y)
     with stage(0.1, 0.2):
         sums = sums_of(levels, islands, design.matrix, y, design.weights, plain.solution)
     refusals.require_room(design, every, sums)
@@ -106,15 +105,14 @@ def _solution(matrix: Matrix, plain: Solution, point: Point) -> Solution:
     """The point's coefficients are a correction to those of least squares."""
     sums = point.sums
     shift = np.dot(sums.basis, point.coefficients)
-    uncentred = plain.uncentred + shift
-    uncentred[0] -= np.dot(matrix.origin, shift)
+
     lift = np.zeros((len(sums.gram), matrix.width + 1))
     lift[:-1, :-1], lift[-1, -1] = sums.inverse_basis, 1.0
     lift[:-1, -1] = np.dot(sums.inverse_basis, plain.coefficients)
     return replace(
         plain,
         coefficients=plain.coefficients + shift,
-        uncentred=uncentred,
+        uncentred=plain.uncentred + matrix.at_zero(shift),
         root=multiplied(sums.basis, point.root),
         residual_ss=point.squares,
         _products=multiplied(lift.T, multiplied(point.gram, lift)),

@@ -33,8 +33,7 @@ def _covariance(fit: MixedFit) -> Covariance:
 @coefficients.register
 @remembered
 def _coefficients(fit: MixedFit) -> Estimates:
-    contrasts = fit.solution.root.copy()
-    contrasts[0] -= np.dot(fit.design.matrix.origin, contrasts)
+    contrasts = fit.design.matrix.at_zero(fit.solution.root)
     return replace(coefficients.dispatch(Fit)(fit), df=fit.satterthwaite.df(contrasts))
 
 

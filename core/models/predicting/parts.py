@@ -16,7 +16,6 @@ from core.models.inference.delta import Derived, delta
 from core.models.inference.wald import Estimates
 from core.models.joint import JointFit
 from core.models.spec import ModelSpec
-from core.stats.matrix import quadratic_form
 
 WIDEST = 50.0
 """A logarithm or log odds with a larger standard error is on its way to infinity, if any is."""
@@ -39,8 +38,7 @@ def separated_rows(fit: Fit) -> Mask:
         return fit.separation.rows if fit.separation else np.zeros(fit.n, dtype=np.bool_)
     rows = np.zeros(fit.n, dtype=np.bool_)
     for part in (part for part in linear_parts(fit) if part.unbounded.any()):
-        matrix = part.design.matrix
-        variances = np.concatenate(list(matrix.sweep(quadratic_form(matrix, part.solution.root))))
+        variances = part.design.matrix.variances(part.solution.root)
         if not (more := rows | (variances > WIDEST**2)).all():
             rows = more
     return rows

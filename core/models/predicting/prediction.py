@@ -27,7 +27,7 @@ from core.models.predicting.groups import Members
 from core.models.predicting.parts import WIDEST, offset, offset_terms
 from core.models.predicting.scales import Scale, response_scale
 from core.report.formatting import quoted
-from core.stats.matrix import Matrix, quadratic_form
+from core.stats.matrix import Matrix
 from core.stats.sweep import sweep
 
 NOT_PREDICTED = "No prediction: the note gives the reason."
@@ -102,18 +102,15 @@ class Prediction:
         """The rows for which robust errors would be too small."""
         if (blind := self.equation.blind) is None:
             return np.zeros(self.data.row_count, dtype=np.bool_)
-        missed = self.matrices[0].sweep(quadratic_form(self.matrices[0], blind.matrix))
-        return too_small(self._variances, np.concatenate(list(missed)))
+        return too_small(self._variances, self.matrices[0].variances(blind.matrix))
 
     @cached_property
     def _variances(self) -> Floats:
         matrix, root = self.matrices[0], self.equation.root.matrix
-        if self.members:
-            width = root.shape[1] * max(each.matrix.width for each in self.members)
-            variances = sweep(matrix.row_count, width, self._variances_with_groups)
-        else:
-            variances = matrix.sweep(quadratic_form(matrix, root))
-        return np.concatenate(list(variances))
+        if not self.members:
+            return matrix.variances(root)
+        width = root.shape[1] * max(each.matrix.width for each in self.members)
+        return np.concatenate(list(sweep(matrix.row_count, width, self._variances_with_groups)))
 
     @cached_property
     def new_row(self) -> Estimates | None:

@@ -13,7 +13,7 @@ from core.models.design.blueprint import Blueprint, Quantity
 from core.models.design.replay import term_columns
 from core.models.fit import Fit
 from core.models.predicting.parts import linear_parts
-from core.stats.matrix import Matrix, quadratic_form
+from core.stats.matrix import Matrix
 from core.stats.triangular import inverse_root
 
 _MARGIN = 1.1**2  # a new row from the same population often lies a little beyond the furthest
@@ -55,4 +55,4 @@ def _cloud(fit: Fit) -> _Cloud | None:
 
 
 def _squared_distances(matrix: Matrix, root: Floats) -> Floats:
-    return np.concatenate(list(matrix.sweep(quadratic_form(matrix, root))))
+    return matrix.variances(root)

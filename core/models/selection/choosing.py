@@ -17,7 +17,7 @@ from core.models.selection.searches import best_subsets, stepwise
 from core.models.spec import ModelSpec, Selection
 from core.report.controls import Button
 from core.report.formatting import counted
-from core.stats.glm.problem import NotConverged
+from core.stats.convergence import NotConverged
 from core.stats.links import Link
 
 MOST_LINEAR_SUBSETS, MOST_GENERALISED_SUBSETS = 20, 12  # in terms

@@ -14,7 +14,7 @@ from core.models.fit import Fit
 from core.models.linear import likelihood_of_squares, weights_term
 from core.models.selection.candidates import Candidates, Chosen
 from core.progress import stage
-from core.stats.glm.problem import NotConverged
+from core.stats.convergence import NotConverged
 from core.stats.gram import Response
 from core.stats.least_squares import fixed_target
 from core.stats.links import Link
@@ -77,7 +77,7 @@ class LinearJudge(Judge):
     def __init__(self, candidates: Candidates, family: Family, price: float) -> None:
         super().__init__(candidates, family, price)
         design = candidates.design
-        y = design.y if design.offset is None else design.y - design.offset
+        y = design.less_offset(design.y)
         with stage(0.0, 0.0):
             self._subsets = Subsets(design.matrix, fixed_target(y, design.weights), y.mean())
         self._constant = weights_term(design)

@@ -16,8 +16,8 @@ from core.models.zeros.designs import zero_design
 from core.models.zeros.fit import ZeroKind, ZerosFit, zero_kind
 from core.report.controls import Button
 from core.report.formatting import counted
+from core.stats.convergence import NotConverged
 from core.stats.distributions import BERNOULLI, POISSON, negative_binomial
-from core.stats.glm.problem import NotConverged
 from core.stats.joint.problem import Problem
 from core.stats.least_squares import Solution
 from core.stats.links import LOG, LOGIT, Link
@@ -71,14 +71,13 @@ def other_kind(design: Design) -> Button:
 def _columns(design: Design) -> Solution:
     with naming_bad_values(design):
         solution = plain_solution(design)
-    if solution.gram.diagonal().min() < 1e-150:
-        refuse_tiny_values(design)
+    refuse_tiny_values(design, solution)
     return solution
 
 
 def _logged(design: Design, kind: ZeroKind) -> Design:
     """Least squares on this gives the count part its start, from the rows that it is about."""
-    values = np.log(design.y + 0.5) - (0.0 if design.offset is None else design.offset)
+    values = design.less_offset(np.log(design.y + 0.5))
     weights = design.weights
     if kind.truncated:
         weights = np.where(design.y > 0, 1.0 if weights is None else weights, 0.0)

@@ -18,7 +18,6 @@ from core.models.zeros.fitting import other_kind, without_zero_part
 from core.report.blocks import Notice
 from core.report.controls import Button, SelectRows
 from core.report.formatting import counted, quoted
-from core.stats.matrix import quadratic_form
 
 _ADRIFT = 1e4  # the variance of a row's linear predictor, beyond which the data do not hold it
 _NO_EXCESS = "has no more zeros than the count part expects"
@@ -102,11 +101,9 @@ def spread_notices(fit: ZerosFit) -> Iterator[Notice]:
 
 def _adrift(part: PartFit, root: Floats | None = None) -> Mask:
     """The rows whose predictor runs away with the coefficients that have no estimate."""
-    matrix = part.design.matrix
-    variances = matrix.sweep(quadratic_form(matrix, part.solution.root if root is None else root))
-    unit = 1.0 if part.design.weights is None else part.design.weights.mean()
-    rows: Mask = np.concatenate(list(variances)) * unit > _ADRIFT
-    return rows
+    variances = part.design.matrix.variances(part.solution.root if root is None else root)
+    unit = 1.0 if part.design.weights is None else float(part.design.weights.mean())
+    return variances * unit > _ADRIFT
 
 
 def _separation(part: PartFit, title: str, findings: dict[str, Mask]) -> Notice:

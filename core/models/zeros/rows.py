@@ -66,7 +66,7 @@ def _fitted(fit: ZerosFit) -> Floats:
 @remembered
 def _pearson(fit: ZerosFit) -> Floats:
     variances = np.maximum(fit.response.variances(fit.linear), 1e-12)
-    return residuals.residuals(fit) * _root_weights(fit) / np.sqrt(variances)
+    return residuals.root_weighted(fit, residuals.residuals(fit)) / np.sqrt(variances)
 
 
 @residuals.deviance_residuals.register
@@ -81,8 +81,7 @@ def _deviance(fit: ZerosFit) -> Floats:
     best = (distinct > 0) * fit.joint.likelihood(ideal, counts).log_likelihoods
     own = sweep(fit.n, 32, lambda rows: fit.joint.likelihood(fit.linear[:, rows], y[rows])[0])
     sizes = np.sqrt(2 * np.maximum(best[codes] - np.concatenate(list(own)), 0))
-    signed: Floats = np.copysign(sizes * _root_weights(fit), residuals.residuals(fit))
-    return signed
+    return residuals.root_weighted(fit, np.copysign(sizes, residuals.residuals(fit)))
 
 
 @residuals.quantile_residuals.register
@@ -92,7 +91,3 @@ def _quantile(fit: ZerosFit) -> Floats:
     return residuals.from_tails(
         fit, lambda rows: fit.response.tails(linear[:, rows], y[rows], fit.distribution)
     )
-
-
-def _root_weights(fit: ZerosFit) -> Floats | float:
-    return 1.0 if fit.design.weights is None else np.sqrt(fit.design.weights)

@@ -13,13 +13,14 @@ import numpy as np
 from core.stats.additive.irls import Place, measured
 from core.stats.additive.smoothness import EXACT, NoNoise, Roughness
 from core.stats.additive.solving import Quadratic, Smoothed
+from core.stats.convergence import NotConverged
 from core.stats.distributions import Distribution
 from core.stats.glm.irls import first_step, maximum_likelihood
-from core.stats.glm.problem import NotConverged, Problem, step_from
-from core.stats.glm.sampling import miniature
-from core.stats.glm.separation import Separation, separation_of
+from core.stats.glm.problem import Problem, miniature, step_from
+from core.stats.glm.separation import Separation, proved_absent, separation_of
 from core.stats.glm.theta import count_histogram
 from core.stats.least_squares import fixed_target, least_squares
+from core.stats.sampling import starts_well
 
 _MOST_STEPS, _SUSPICIOUS_STEPS = 400, 10
 _LONGEST_REACH = 4.0  # in log strengths, once a proposal has failed
@@ -85,9 +86,8 @@ def _start(problem: Problem, roughness: Roughness, free_dispersion: bool) -> Pla
             rough, near = _iterated(_start(small, roughness, free_dispersion), 30.0)
             whole = replace(problem, distribution=rough.problem.distribution)
             step, tilt = measured(whole, near.solution.coefficients, roughness.bent, near)
-            # A column that is rare without being a level can mislead the sample.
             if (
-                step.gain < 0.05 * step.solution.loss
+                starts_well(step.gain, step.solution.loss)
                 and step.solution.rank == rough.step.solution.rank
             ):
                 return Place(
@@ -103,7 +103,8 @@ def _iterated(place: Place, tolerance: float) -> tuple[Place, Smoothed]:
     best, reach, near = None, math.inf, _SETTLED * len(problem.y)
     for done in range(_MOST_STEPS):
         goal, distance = place.goal, place.distance(place.goal)
-        overlaps = overlaps or _proves_overlap(place, distance)
+        # The proof holds under the penalty too, which spares the columns that matter.
+        overlaps = overlaps or proved_absent(problem, place.step, distance * place.dispersion)
         if proposing := place.tilt is not None and distance < max(near, tolerance):
             moved = abs(goal.log_strengths - best.goal.log_strengths).max() if best else 0.0
             if best and moved > 1e-6 and place.criterion > best.criterion:
@@ -129,9 +130,3 @@ def _iterated(place: Place, tolerance: float) -> tuple[Place, Smoothed]:
             return place, goal
         place = place.towards(goal)
     raise NotConverged
-
-
-def _proves_overlap(place: Place, distance: float) -> bool:
-    """As `separation.proved_absent` does, since the penalty spares the columns that matter."""
-    least = max(4 * distance * place.dispersion, 1e-13 * place.problem.mean_weight)
-    return place.step.nearest_edge > least

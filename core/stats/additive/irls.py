@@ -13,7 +13,8 @@ from core.arrays import Floats, Mask
 from core.stats.additive.smoothness import EXACT, Bends, NoNoise, Roughness, Trial
 from core.stats.additive.solving import Quadratic, Smoothed
 from core.stats.additive.theta import Counts, best_log_likelihood, with_better_theta
-from core.stats.glm.problem import NotConverged, Problem, Step, step_from
+from core.stats.convergence import NotConverged
+from core.stats.glm.problem import Problem, Step, step_from
 from core.stats.gram import Response
 from core.stats.least_squares import NotFinite, Solution, least_squares
 from core.stats.matrix import Block, quadratic_form
@@ -90,7 +91,7 @@ class Place:
         if self.counts and distance < 0.1 * len(problem.y):  # else the goal is a guess
             problem = with_better_theta(problem, goal.solution, self.tilt, self.counts)
             if distance > _HARMLESS:
-                loss += _deviance(problem, origin) - self.step.solution.loss
+                loss += problem.deviance_at(origin) - self.step.solution.loss
         for halvings in range(_MOST_HALVINGS):
             with suppress(NotFinite):
                 there = origin + (goal.solution.coefficients - origin) / 2**halvings
@@ -129,14 +130,6 @@ def at_penalties(problem: Problem, near: Solution, penalties: Floats) -> Floats 
         if np.dot(whitened, whitened) < 1e-9 * near.loss / len(problem.y):
             return coefficients
     return None
-
-
-def _deviance(problem: Problem, coefficients: Floats) -> float:
-    def visit(block: Block) -> float:
-        mean = problem.link.mean(problem.predictor(block, coefficients))
-        return float(problem.deviance(mean, block.span))
-
-    return sum(problem.matrix.sweep(visit))
 
 
 def measured(

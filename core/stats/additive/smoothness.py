@@ -14,7 +14,7 @@ import scipy
 
 from core.arrays import Floats, Ints, Mask
 from core.progress import checkpoint
-from core.stats.glm.problem import NotConverged
+from core.stats.convergence import NotConverged
 
 _MOST_STEPS, _MOST_HALVINGS = 200, 20
 _LONGEST_STEP = 4.0

@@ -14,7 +14,7 @@ import scipy
 
 from core.arrays import Floats, Ints, Mask
 from core.stats.autoregressive.whitening import Chain, Whitening
-from core.stats.glm.problem import NotConverged
+from core.stats.convergence import NotConverged
 from core.stats.least_squares import Solution, fixed_target, least_squares
 from core.stats.matrix import Matrix
 

@@ -7,9 +7,10 @@ import numpy as np
 from core.arrays import Floats
 from core.cache import remembered
 from core.stats.classification.ranking import Forecast, rounded
+from core.stats.convergence import NotConverged
 from core.stats.distributions import BINOMIAL
 from core.stats.glm.irls import maximum_likelihood
-from core.stats.glm.problem import NotConverged, Problem
+from core.stats.glm.problem import Problem
 from core.stats.links import LOGIT
 from core.stats.matrix import Matrix, Product
 

@@ -10,12 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Floats, Mask
+from core.stats.convergence import NotConverged
 from core.stats.glm.irls import first_step
-from core.stats.glm.problem import NotConverged, Problem, placed, step_from
-from core.stats.glm.quasi_newton import quasi_newton
+from core.stats.glm.problem import Problem, placed, step_from
 from core.stats.gram import solving_order
 from core.stats.least_squares import NotFinite, Solution
 from core.stats.matrix import Block, quadratic_form
+from core.stats.quasi_newton import quasi_newton
 from core.stats.sweep import summed
 from core.stats.triangular import inverse_root
 

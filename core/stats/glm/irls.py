@@ -7,17 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Floats, Mask
-from core.stats.glm.problem import (
-    NotConverged,
-    Problem,
-    Step,
-    from_outcome,
-    observed_move,
-    step_from,
-)
-from core.stats.glm.sampling import miniature
+from core.stats.convergence import NotConverged
+from core.stats.glm.problem import Problem, Step, from_outcome, miniature, observed_move, step_from
 from core.stats.glm.separation import Separation, proved_absent, separated_rows, separation_of
 from core.stats.least_squares import NotFinite, Solution
+from core.stats.sampling import starts_well
 
 _MOST_STEPS, _PLAIN_STEPS = 100, 6
 _MOST_HALVINGS = 40
@@ -114,8 +108,7 @@ def first_step(problem: Problem, start: Floats | None, held: Mask | None) -> Ste
     if small := miniature(problem):
         with suppress(NotConverged, NotFinite):
             step = _tried(problem, _roughly(small, held), held)
-            # A column that is rare without being a level can mislead the sample.
-            if step and step.gain < 0.05 * step.solution.loss:
+            if step and starts_well(step.gain, step.solution.loss):
                 return step._replace(origin=_folded(step, step.solution.aliased))
     first = from_outcome(problem, held)
     level = np.zeros(problem.matrix.width)

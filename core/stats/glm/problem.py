@@ -9,15 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Floats, Ints, Mask
+from core.cache import remembered
 from core.stats.distributions import Distribution
 from core.stats.gram import Response
 from core.stats.least_squares import Solution, least_squares
 from core.stats.links import Link
 from core.stats.matrix import Block, Matrix
-
-
-class NotConverged(ArithmeticError):
-    pass
+from core.stats.sampling import drawn
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,6 +95,13 @@ class Problem:
         total: Floats = each.sum(-1) if self.weights is None else np.dot(each, self.weights[span])
         return total
 
+    def deviance_at(self, coefficients: Floats) -> float:
+        def visit(block: Block) -> float:
+            mean = self.link.mean(self.predictor(block, coefficients))
+            return float(self.deviance(mean, block.span))
+
+        return sum(self.matrix.sweep(visit))
+
 
 class Step(NamedTuple):
     """Newton's move from some coefficients, with the expected information."""
@@ -121,8 +126,7 @@ class Step(NamedTuple):
 
 
 def placed(solution: Solution, coefficients: Floats, deviance: float, matrix: Matrix) -> Solution:
-    uncentred = coefficients.copy()
-    uncentred[0] -= np.dot(matrix.origin, coefficients)
+    uncentred = matrix.at_zero(coefficients)
     return replace(solution, coefficients=coefficients, uncentred=uncentred, loss=deviance)
 
 
@@ -164,3 +168,14 @@ def from_outcome(problem: Problem, held: Mask | None) -> Solution:
         return Response(eta - offset + residuals, weights)
 
     return least_squares(problem.matrix, target, aliased=held)
+
+
+@remembered
+def miniature(problem: Problem) -> Problem | None:
+    def outcomes(span: slice) -> Ints:
+        y = problem.y[span]
+        classes: Ints = np.add(y > 0, y >= problem.distribution.ceiling, dtype=np.intp)
+        return classes
+
+    chosen = drawn([problem.matrix], outcomes)
+    return chosen and problem.subset(*chosen)

@@ -8,11 +8,13 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.progress import stage
+from core.stats.convergence import NotConverged
 from core.stats.glm.firth import penalised_fit
 from core.stats.glm.irls import maximum_likelihood
-from core.stats.glm.problem import NotConverged, Problem
-from core.stats.glm.restricted import Restriction, restricted_deviances
+from core.stats.glm.problem import Problem
+from core.stats.glm.restricted import restricted_deviances
 from core.stats.least_squares import Solution
+from core.stats.restrictions import Restriction
 
 _MOST_ROUNDS = 50
 
@@ -25,9 +27,7 @@ class Profile:
 
     @cached_property
     def _reported_root(self) -> Floats:
-        root = self.full.root.copy()
-        root[0] -= np.dot(self.problem.matrix.origin, self.full.root)
-        return root
+        return self.problem.matrix.at_zero(self.full.root)
 
     def limits(self, columns: Ints, reach: float) -> Floats:
         """Where the height is `reach`, below and above each estimate; NaN if it cannot be found.

@@ -12,7 +12,8 @@ import numpy as np
 import scipy
 
 from core.arrays import Floats, Mask
-from core.stats.glm.problem import NotConverged, Problem, Step, step_from
+from core.stats.convergence import NotConverged
+from core.stats.glm.problem import Problem, Step, step_from
 from core.stats.least_squares import Solution
 from core.stats.matrix import Block, Matrix
 from core.stats.sweep import summed
@@ -35,9 +36,14 @@ class Separation:
         return bool(self.rows.all())
 
 
-def proved_absent(problem: Problem, step: Step) -> bool:
-    """No row's weighted move can exceed the root of the gain, so none changes its sign."""
-    return step.nearest_edge > max(4 * step.gain, _UNSEEN * problem.mean_weight)
+def proved_absent(problem: Problem, step: Step, gain: float | None = None) -> bool:
+    """No row's weighted move can exceed the root of the gain, so none changes its sign.
+
+    `gain` is for a move other than the step's own.
+    """
+    return step.nearest_edge > max(
+        4 * (step.gain if gain is None else gain), _UNSEEN * problem.mean_weight
+    )
 
 
 def separated_rows(problem: Problem, step: Step) -> tuple[Mask, Step]:

@@ -8,10 +8,10 @@ import numpy as np
 import scipy
 
 from core.arrays import Floats
+from core.stats.convergence import NotConverged
 from core.stats.distributions import negative_binomial
 from core.stats.glm.irls import Estimate, descend, is_finished, maximum_likelihood, precision
-from core.stats.glm.problem import NotConverged, Problem, step_from
-from core.stats.glm.sampling import miniature
+from core.stats.glm.problem import Problem, miniature, step_from
 from core.stats.least_squares import NotFinite
 from core.stats.sweep import summed, sweep
 

@@ -7,11 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Floats, Mask
-from core.cache import remembered
-from core.stats.glm.problem import NotConverged
-from core.stats.glm.sampling import drawn
+from core.stats.convergence import NotConverged
 from core.stats.joint.damping import convexified_root, unit_root, within_reach
-from core.stats.joint.problem import Problem
+from core.stats.joint.problem import Problem, miniature
+from core.stats.sampling import starts_well
 from core.stats.triangular import inverse_root
 
 _MOST_STEPS, _MOST_HALVINGS = 150, 40
@@ -98,10 +97,8 @@ def step_from(problem: Problem, coefficients: Floats, held: Mask) -> Step | None
 
 def as_reported(problem: Problem, centred: Floats) -> Floats:
     """Coefficients, or the lines of a root, with each intercept at zero on every column."""
-    reported = centred.copy()
-    for matrix, span in zip(problem.matrices, problem.spans, strict=True):
-        reported[span.start] -= np.dot(matrix.origin, centred[span])
-    return reported
+    pairs = zip(problem.matrices, problem.spans, strict=True)
+    return np.concatenate([matrix.at_zero(centred[span]) for matrix, span in pairs])
 
 
 def runaway_directions(problem: Problem, maximum: Maximum) -> Floats:
@@ -138,19 +135,12 @@ def _uphill(problem: Problem, step: Step, held: Mask) -> Step | None:
     return None
 
 
-@remembered
-def miniature(problem: Problem) -> Problem | None:
-    chosen = drawn(set(problem.matrices), lambda span: problem.strata(problem.y[span]))
-    return chosen and problem.subset(*chosen)
-
-
 def _from_sample(problem: Problem, start: Floats, held: Mask) -> Step | None:
     if (small := miniature(problem)) is None:
         return None
     with suppress(NotConverged):
         rough = next(s for s in steps(small, start, held) if s.gain < problem.mean_weight)
         step = step_from(problem, rough.origin + rough.move, held)
-        # A column that is rare without being a level can mislead the sample.
-        if step and not step.damped and step.gain < 0.05 * abs(step.log_likelihood):
+        if step and not step.damped and starts_well(step.gain, abs(step.log_likelihood)):
             return step
     return None

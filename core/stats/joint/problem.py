@@ -11,7 +11,9 @@ from typing import NamedTuple, Protocol, TypeVar
 import numpy as np
 
 from core.arrays import Floats, Ints
+from core.cache import remembered
 from core.stats.matrix import Block, Matrix
+from core.stats.sampling import drawn
 from core.stats.sweep import summed, sweep
 
 Result = TypeVar("Result")
@@ -107,10 +109,6 @@ class Problem:
                 line += offset[block.span]
         return linear
 
-    def linear(self, coefficients: Floats) -> Floats:
-        """(parts, rows)"""
-        return np.hstack(list(self.sweep(lambda blocks: self.predictors(blocks, coefficients))))
-
     def slopes(self, coefficients: Floats) -> Floats:
         """(parts, rows): times a part's row of the design, each gives that row's score."""
 
@@ -177,3 +175,9 @@ def crossed(left: Block, weights: Floats, right: Block) -> Floats:
         if right.sparse is not None:
             result[np.ix_(lines, right.matrix.sparse_columns)] = (scaled @ right.sparse).toarray()
     return result
+
+
+@remembered
+def miniature(problem: Problem) -> Problem | None:
+    chosen = drawn(set(problem.matrices), lambda span: problem.strata(problem.y[span]))
+    return chosen and problem.subset(*chosen)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.arrays import Floats
-from core.stats.glm.restricted import Evaluate, Restriction, advance, foreseen, tolerance_for
-from core.stats.joint.newton import Maximum, miniature
-from core.stats.joint.problem import Problem
+from core.stats.joint.newton import Maximum
+from core.stats.joint.problem import Problem, miniature
+from core.stats.restrictions import Evaluate, Restriction, advance, foreseen, tolerance_for
 
 
 def restricted_losses(

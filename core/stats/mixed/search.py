@@ -11,7 +11,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.progress import checkpoint
-from core.stats.glm.problem import NotConverged
+from core.stats.convergence import NotConverged
 from core.stats.mixed.likelihood import Direction, Point
 from core.stats.mixed.sums import Sums
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.arrays import Floats, Ints, Mask
 from core.progress import checkpoint
-from core.stats.glm.problem import NotConverged
+from core.stats.convergence import NotConverged
 from core.stats.penalised.quadratic import Cost, Gram, Root, minimise
 from core.stats.penalised.surfaces import Tall
 

@@ -11,7 +11,7 @@ import scipy
 
 from core.arrays import Floats, Ints
 from core.progress import checkpoint
-from core.stats.glm.problem import NotConverged
+from core.stats.convergence import NotConverged
 from core.stats.sweep import pin_blas
 from core.stats.triangular import inverse_root
 

@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 
 from core.arrays import Floats, Mask
-from core.stats.glm.problem import NotConverged
+from core.stats.convergence import NotConverged
 from core.stats.joint.damping import unit_root
 from core.stats.joint.newton import Maximum, maximise, steps
 from core.stats.joint.problem import Problem

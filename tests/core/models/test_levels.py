@@ -22,8 +22,9 @@ from core.options import Model
 from core.project.stored_names import renamed
 from core.report.blocks import Absent, Notice
 from core.report.figures import Figure
-from core.stats.glm import sampling
+from core.stats import sampling
 from core.stats.joint import newton
+from core.stats.joint.problem import miniature
 from tests.frames import dataset_of
 from tests.modelling import fit_of, report_of, spec_of
 
@@ -155,7 +156,7 @@ def test_a_start_from_a_sample_changes_nothing(family, monkeypatch):
     for name, rows in (("_LEAST_ROWS", 1000), ("_SAMPLE_ROWS", 2000), ("_ROWS_AN_OUTCOME", 500)):
         monkeypatch.setattr(sampling, name, rows)
     sampled = fit_of(frame, "y ~ x + z + g", family=family)
-    assert newton.miniature(sampled.joint) is not None
+    assert miniature(sampled.joint) is not None
     assert sampled.maximum.coefficients == approx(plain.maximum.coefficients, abs=1e-8)
     assert [test.statistic for test in term_tests(sampled)] == approx(tests, rel=1e-5)
 

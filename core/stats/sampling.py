@@ -5,8 +5,6 @@ from collections.abc import Callable, Collection
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.cache import remembered
-from core.stats.glm.problem import Problem
 from core.stats.matrix import Matrix
 from core.stats.sweep import sweep
 
@@ -15,17 +13,6 @@ _SAMPLE_ROWS = 24_000
 _ROWS_A_LEVEL, _ROWS_AN_OUTCOME = 400, 6_000
 _ROOMY_CLASSES, _MOST_CLASSES = 3, 256  # of outcome; more than the first share their rows
 _GOLDEN = (5**0.5 - 1) / 2
-
-
-@remembered
-def miniature(problem: Problem) -> Problem | None:
-    def outcomes(span: slice) -> Ints:
-        y = problem.y[span]
-        classes: Ints = np.add(y > 0, y >= problem.distribution.ceiling, dtype=np.intp)
-        return classes
-
-    chosen = drawn([problem.matrix], outcomes)
-    return chosen and problem.subset(*chosen)
 
 
 def drawn(
@@ -68,3 +55,8 @@ def drawn(
 
     positions, weights = map(np.concatenate, zip(*sweep(count, 1, draw), strict=True))
     return (positions, weights) if 3 * len(positions) < count else None
+
+
+def starts_well(gain: float, loss: float) -> bool:
+    """By the first step in all rows: a rare column that is no level can mislead the sample."""
+    return gain < 0.05 * loss
