@@ -2,8 +2,6 @@
 
 from contextlib import suppress
 
-import numpy as np
-import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -19,14 +17,17 @@ from core.options import Correlation, Description, Model
 from core.project import correcting, preparing
 from core.project.starting import new_document
 from core.project.storage import load_project
-from core.report.blocks import Table
 from core.report.controls import NewAnalysis
 from core.views import views_of
 from gui.jobs import Jobs, Lane
+from tests.gui.random_use.soundness import contents
+from tests.gui.using import click
+from tests.kinds import SPECS, simulated
 
 GESTURES = (
     "predictor", "outcome", "kind", "rename", "compute", "filter", "correct", "exclude", "unstep",
     "add", "close", "tab", "undo", "undo", "redo", "save", "open", "replace", "finish", "finish",
+    "model", "model", "view", "cancel", "shut",
 )  # fmt: skip
 
 
@@ -64,16 +65,14 @@ def jobs(qapp):
 
 
 def numbers(report):
-    return report and [
-        (table.name, field.key, list(map(str, field.cells)))
-        for table in report.find(Table)
-        for field in table.fields
-    ]
+    return report and contents(report)
 
 
-def fresh_report(document, entry):
+def fresh_report(document, state):
+    entry = state.current
+    view = next(view for view in views_of(entry.analysis) if view.name == state.view_name)
     try:
-        return Engine().report(Request.of(document, entry, views_of(entry.analysis)[0]))
+        return Engine().report(Request.of(document, entry, view))
     except UserError:
         return None
 
@@ -106,6 +105,8 @@ def edit(state, gesture, number):
         state.edit(gesture, document.without(entry.id))
     elif gesture == "tab" and entry:
         state.show_entry(document.entries[number % len(document.entries)].id)
+    elif gesture == "model":
+        state.perform(gesture, list(SPECS.values())[number % len(SPECS)])
     elif gesture in ("undo", "redo"):
         getattr(state, gesture)()
 
@@ -115,25 +116,27 @@ def edit(state, gesture, number):
 def test_random_edits_undo_save_and_open_agree_with_a_fresh_run(
     window, jobs, tmp_path, monkeypatch, gestures
 ):
+    checked = []
+
     def finish_all():
         while jobs.held:
             jobs.finish(-1)
 
     def check_what_is_shown():
-        if shown := window.workspace.analyses.report:
-            assert numbers(shown) == numbers(fresh_report(state.document, state.current))
+        now = pane.report, state.document, state.showing
+        if (shown := pane.report) and now not in checked:
+            checked.append(now)
+            assert numbers(shown) == numbers(fresh_report(state.document, state))
 
     monkeypatch.setattr("gui.files.ask_about_changes", lambda _, __, ___, discard: discard())
-    random = np.random.default_rng(3)
-    frame = pd.DataFrame(random.normal(size=(30, 3)).round(2), columns=["y", "x", "z"])
-    frame["g"] = random.integers(1, 4, 30)
-    frame[:24].to_csv(tmp_path / "first.csv", index=False)
+    frame = simulated(90).round(2)
+    frame[:80].to_csv(tmp_path / "first.csv", index=False)
     frame[:5:-1].to_csv(tmp_path / "second.csv", index=False)
     project = tmp_path / "work.fitbench"
     window.files.open(tmp_path / "first.csv")
     finish_all()
-    state = window.state
-    state.load(new_document(state.document.recipe.source, "y ~ x"))
+    state, pane = window.state, window.workspace.analyses
+    state.load(new_document(state.document.recipe.source, "score ~ x"))
     window.files.save_to(project)
     finish_all()
 
@@ -144,6 +147,14 @@ def test_random_edits_undo_save_and_open_agree_with_a_fresh_run(
             window.files.save_to(project)
         elif gesture == "open":
             window.files.open(project)
+        elif gesture == "shut":
+            window.files.close()
+            window.files.open(project)
+            finish_all()
+        elif gesture == "cancel":
+            jobs.cancel()
+        elif gesture == "view":
+            pane.view_bar.step(number)
         elif gesture == "replace":
             window.replacer.replace(tmp_path / ("first.csv", "second.csv")[number % 2])
         else:
@@ -152,6 +163,9 @@ def test_random_edits_undo_save_and_open_agree_with_a_fresh_run(
         check_what_is_shown()
 
     finish_all()
+    if pane.page and pane.page.message.isVisible() and "cancelled" in pane.page.message.text.text():
+        click(pane, "Run again")
+        finish_all()
     if window.files.modified:
         window.files.save_to(project)
         finish_all()
@@ -160,7 +174,7 @@ def test_random_edits_undo_save_and_open_agree_with_a_fresh_run(
         state.document.entries,
         state.document.recipe.steps,
     )
-    expected = state.current and fresh_report(reopened, state.current)
+    expected = state.current and fresh_report(reopened, state)
     assert numbers(window.workspace.analyses.report) == numbers(expected)
     for column in Engine().prepared(reopened.recipe).data.columns:
         assert cells(state.data[column.name]) == cells(column)
