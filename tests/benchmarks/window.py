@@ -75,7 +75,7 @@ def write_table(rows):
 
 class Driver:
     def __init__(self):
-        from PySide6.QtCore import QEventLoop
+        from PySide6.QtCore import QEvent, QEventLoop
 
         from gui.app import start
 
@@ -83,6 +83,7 @@ class Driver:
         self.window.resize(1440, 900)
         self.window.jobs.failed.connect(lambda error: print(error, file=sys.stderr))
         self._wait = QEventLoop.ProcessEventsFlag.WaitForMoreEvents
+        self._deleting = QEvent.Type.DeferredDelete  # which only a running event loop sends
         time.sleep(0.2)
         self.timed(lambda: None)
 
@@ -95,6 +96,7 @@ class Driver:
         start = time.perf_counter()
         gesture(*arguments)
         while True:
+            self.application.sendPostedEvents(None, self._deleting)
             self.application.processEvents()
             self.application.sendPostedEvents()  # a layout's last act is to ask for a repaint
             if self.window.jobs.idle:

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import compress, islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -30,6 +30,16 @@ _HEAD_ROWS = 200
 _COMMENTS = re.compile(rb"(?:#(?![^\s#]*[,;|\t]|\w*\d)[^\r\n]*(?:\r?\n)+)+")
 _NUMBER = re.compile(r"-?[\d.,]+")
 _COMMA_NUMBER = re.compile(r"[-+−]?\D{0,3}\d[\d. ]*(,\d+)+(\.\d+)?\W{0,3}")
+
+
+class Cast(NamedTuple):
+    """The columns that are parsed straight to numbers."""
+
+    positions: tuple[int, ...] = ()
+    decimal: str = "."
+
+
+NO_CAST = Cast()
 
 
 def read_delimited(data: memoryview, options: ImportOptions) -> Grid:
@@ -71,12 +81,12 @@ def read_delimited(data: memoryview, options: ImportOptions) -> Grid:
 
 
 def further_rows(
-    data: memoryview, lines: int, above: Grid, options: ImportOptions
+    data: memoryview, lines: int, above: Grid, options: ImportOptions, cast: Cast = NO_CAST
 ) -> list[Any] | None:
     """The columns of a later piece of the file, if each of its lines is a row like those above."""
     quoted = not options.plain_quotes and _has_quote(data)
     try:
-        columns = _parsed(data, above.separator, len(above.columns), quoted)
+        columns = _parsed(data, above.separator, len(above.columns), quoted, cast)
     except pa.ArrowInvalid:
         return None
     alike = (len(columns), len(columns[0])) == (len(above.columns), lines)
@@ -238,7 +248,9 @@ def _columns(data: memoryview, separator: str, width: int, options: ImportOption
     return columns
 
 
-def _parsed(data: memoryview, separator: str, width: int, quoted: bool) -> list[Any]:
+def _parsed(
+    data: memoryview, separator: str, width: int, quoted: bool, cast: Cast = NO_CAST
+) -> list[Any]:
     def parse(text: bytes | memoryview, width: int, ragged: list[Any] | None = None) -> Any:
         def set_aside(row: Any) -> str:
             assert ragged is not None
@@ -260,7 +272,9 @@ def _parsed(data: memoryview, separator: str, width: int, quoted: bool) -> list[
                 invalid_row_handler=None if ragged is None else set_aside,
             ),
             arrow_csv.ConvertOptions(
-                column_types=dict.fromkeys(names, pa.string()),
+                column_types=dict.fromkeys(names, pa.string())
+                | {str(position): pa.float64() for position in cast.positions},
+                decimal_point=cast.decimal,
                 null_values=[""],
                 strings_can_be_null=True,
             ),

@@ -8,9 +8,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -19,7 +20,7 @@ import pyarrow.compute as pc
 from core.arrays import Floats
 from core.data.reading.bare import Spelling, spelling_of, trusted_mark
 from core.data.reading.cells import Cells, Early, Grid, Texts, mask_of, pooled
-from core.data.reading.delimited import further_rows, read_delimited
+from core.data.reading.delimited import NO_CAST, Cast, further_rows, read_delimited
 from core.data.reading.layout import Layout, rows_or_slice
 from core.data.reading.limits import Unreadable, check_shape
 from core.data.reading.parallel import in_parallel
@@ -112,7 +113,9 @@ class _File:
             return left
 
         columns = []
-        for position, texts in enumerate(self._columns(range(len(spellings)), keep)):
+        for position, texts in enumerate(
+            self._columns(range(len(spellings)), keep, _direct(spellings))
+        ):
             numbers[position][:above] = np.nan
             if spelling := spellings[position]:
                 columns.append(Cells(texts, numbers[position], early=Early(position, spelling)))
@@ -122,16 +125,19 @@ class _File:
 
     def _reread(self, positions: Sequence[int]) -> list[Texts]:
         try:
-            return self._columns(positions, lambda position, piece, texts: texts)
+            return self._columns(positions, lambda position, piece, texts: texts, NO_CAST)
         except (_Irregular, OSError) as error:
             raise Unreadable(_CHANGED) from error
 
     def _columns(
-        self, positions: Sequence[int], keep: Callable[[int, _Piece, Texts], Texts]
+        self, positions: Sequence[int], keep: Callable[[int, _Piece, Texts], Texts], cast: Cast
     ) -> list[Texts]:
         def visit(piece: _Piece) -> list[Texts]:
             data = bytes_of(self.path, piece.bytes.start, pooled(len(piece.bytes)))
-            columns = further_rows(data, len(piece.rows), self.top, self.options)
+            split = partial(further_rows, data, len(piece.rows), self.top, self.options)
+            columns = split(cast) if cast.positions and piece is not self.pieces[-1] else None
+            if columns is None or any(_spells_nan(columns[at]) for at in cast.positions):
+                columns = split()
             if columns is None:
                 raise _Irregular
             return [keep(position, piece, columns[position]) for position in positions]
@@ -143,11 +149,26 @@ class _File:
         ]
 
 
+def _direct(spellings: Sequence[Spelling | None]) -> Cast:
+    """The parser takes one decimal mark for all, and knows no codes or marks for missing."""
+    simple = {
+        at: x.decimal for at, x in enumerate(spellings) if x and not (x.whole or len(x.marks))
+    }
+    decimal = next(iter(simple.values()), ".")
+    return Cast(tuple(at for at in simple if simple[at] == decimal), decimal)
+
+
+def _spells_nan(numbers: Any) -> bool:
+    return bool(np.count_nonzero(np.isnan(numbers.to_numpy())) > numbers.null_count)
+
+
 def _cast(texts: Texts, spelling: Spelling, blank: Texts) -> tuple[Floats, Texts] | None:
     """The numbers, and the marks for missing, which tell a row that has them from a blank one."""
+    left = pa.chunked_array([blank[: len(texts)]])
+    if texts.type == pa.float64():
+        return texts.to_numpy(), left
     if (numbers := spelling.read(texts)) is None:
         return None
-    left = pa.chunked_array([blank[: len(texts)]])
     if marked := np.count_nonzero(np.isnan(numbers)) - texts.null_count:
         left = spelling.marks.take(pc.index_in(texts, spelling.marks))
     return (numbers, left) if len(left) - left.null_count == marked else None
