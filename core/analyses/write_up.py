@@ -25,6 +25,7 @@ from core.models.inference.limits import limits_kind
 from core.models.inference.measures import pseudo_r_squared, r_squared
 from core.models.inference.particulars import particulars
 from core.models.inference.wald import Test
+from core.models.kinds import words_for
 from core.options import Model
 from core.report.blocks import Block, Field, Format
 from core.report.formatting import FieldFormat, fixed, listed, number, p_value, percent, quoted
@@ -79,7 +80,8 @@ def _estimates(fit: Fit, model: Model) -> str:
     for row in slopes:
         by_equation.setdefault(row.equation, []).append(f"for {row.label}, {_facts(row, model)}")
     usual = "With the other terms in the model: f" if len(fit.spec.main.terms) > 1 else "F"
-    usual = "In the count part: f" if fit.spec.zeros else usual
+    if part := words_for(fit.spec).main_part:
+        usual = f"{part}: f"
     return " ".join(
         f"{f'{equation}: f' if equation else usual}{'; '.join(clauses)[1:]}."
         for equation, clauses in by_equation.items()

@@ -30,7 +30,7 @@ def typed_formula(formula: str, data: Dataset) -> tuple[Expr, Part]:
 
 
 def _pointing_at(text: str, start: int, end: int) -> str:
-    from core.export.text import display_width, one_line
+    from core.export.lines import display_width, one_line
 
     end = min(end, start + _CONTEXT)
     before = ("…" if start > _CONTEXT else "") + one_line(text[max(0, start - _CONTEXT) : start])

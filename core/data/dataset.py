@@ -101,6 +101,7 @@ class Omission:
     cause: str  # completes "12 rows ...", as in "filtered out by age > 18"
     rows: Mask
     by_hand: bool = False
+    reason: str = ""  # the user's own, which `cause` includes
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,6 +5,7 @@ from functools import singledispatch
 from core.explain.filling import filling_caveat
 from core.models.fit import Fit
 from core.models.inference.covariance import covariance
+from core.models.kinds import words_for
 from core.report.formatting import number
 
 _NOT_LOGISTIC = ("Logistic (binomial)", "Binomial")
@@ -52,14 +53,14 @@ def ratio_name(fit: Fit) -> str | None:
 
 def pseudo_r_squared_name(fit: Fit) -> str:
     of_levels = fit.design.outcome.event is not None or fit.family.has_levels
-    return "McFadden's R²" if of_levels or fit.spec.zeros else "Deviance R²"
+    return words_for(fit.spec).r_squared or ("McFadden's R²" if of_levels else "Deviance R²")
 
 
 def share_name(fit: Fit) -> str:
     """What the model's R², or its stand-in, is called."""
     if not fit.family.least_squares:
         return pseudo_r_squared_name(fit)
-    return "Marginal R²" if fit.spec.main.groupings else "R²"
+    return words_for(fit.spec).r_squared or "R²"
 
 
 def errors_used(fit: Fit) -> str:

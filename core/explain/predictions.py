@@ -12,6 +12,7 @@ from core.explain.separation import separation_notice
 from core.models.fit import Fit
 from core.models.inference.blind_spots import UNSEEN
 from core.models.inference.wald import Estimates
+from core.models.kinds import words_for
 from core.models.predicting.parts import runs_away
 from core.models.predicting.prediction import NOT_PREDICTED, Prediction
 from core.models.predicting.scales import Scale, response_scale, zero_scale
@@ -109,12 +110,8 @@ def kind_notes(found: Prediction) -> Iterator[str]:
             "This copy of the model holds no group’s name or effects. Every group is taken as new "
             "and average, and the limits allow for how much groups differ."
         )
-    if plain.spec.ar1:
-        yield (
-            "No error is carried over from the last rows that were fitted: each prediction is the "
-            "trend alone, and the limits for one case allow for the errors’ whole spread. Just "
-            "after the last row, the outcome tends to stay on that row’s side of the trend."
-        )
+    if note := words_for(plain.spec).on_predictions:
+        yield note
     if plain.outcomes:
         yield "Limits are formed on each level’s log odds, and so stay within 0 and 1."
     if zero_scale(plain):

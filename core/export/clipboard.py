@@ -9,8 +9,8 @@ from io import StringIO
 from core.data.guarding import inert
 from core.errors import UserError
 from core.export.cells import Value, sheet_values
+from core.export.lines import one_line
 from core.export.spreadsheets import part_code
-from core.export.text import one_line
 from core.report.blocks import Format, Report, Table
 from core.report.formatting import ABSENT, MINUS, SMALLEST_P, FieldFormat, table_notes
 from core.report.numerals import Part

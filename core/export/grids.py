@@ -8,7 +8,7 @@ from unicodedata import east_asian_width
 
 from core.errors import UserError
 from core.export.figure import TEXT_WIDTH
-from core.export.text import one_line
+from core.export.lines import one_line
 from core.report.blocks import Field, Format, Table
 from core.report.formatting import ABSENT, FieldFormat, field_texts, table_notes
 

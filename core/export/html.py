@@ -6,8 +6,8 @@ from typing import BinaryIO
 
 from core.export.figure import render
 from core.export.grids import FONT_SIZE, PADDING, Grid
+from core.export.lines import one_line
 from core.export.paper import RIGHT_TO_LEFT, Heading, Item, Paragraph, Plate, laid_out, with_symbols
-from core.export.text import one_line
 from core.report.blocks import Report
 
 _SCALE = 1.6  # pixels on screen for a point on paper

@@ -5,8 +5,8 @@ from typing import BinaryIO
 from core.export.figure import TEXT_WIDTH
 from core.export.grids import FONT_SIZE, PADDING, Grid
 from core.export.latex_text import escaped, needs_system_fonts
+from core.export.lines import one_line
 from core.export.paper import Heading, Item, Paragraph, Plate, laid_out
-from core.export.text import one_line
 from core.report.blocks import Report
 
 _HEADINGS = ("section", "subsection", "subsubsection")

@@ -4,8 +4,8 @@ import re
 from typing import BinaryIO
 
 from core.export.grids import Grid
+from core.export.lines import display_width, one_line
 from core.export.paper import Heading, Item, Paragraph, Plate, laid_out
-from core.export.text import display_width, one_line
 from core.report.blocks import Report
 
 _MARKUP = re.compile(r"[\\`*\[\]>|&~$#^@{}]|<(?! )|(?<![^\W_])_|_(?![^\W_])")

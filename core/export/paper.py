@@ -8,7 +8,7 @@ from itertools import count, groupby
 from core.export.cells import notice_text
 from core.export.figure import TEXT_WIDTH, Picture, Size, natural_size, panels
 from core.export.grids import Grid, grids
-from core.export.text import one_line
+from core.export.lines import one_line
 from core.progress import checkpoint
 from core.report.blocks import Block, Notice, Report, Section, Table, Text
 from core.report.figures import Figure

@@ -12,9 +12,9 @@ from reportlab.lib.styles import ParagraphStyle
 
 from core.export.figure import TEXT_WIDTH, render
 from core.export.grids import FONT_SIZE, PADDING, Grid
+from core.export.lines import one_line
 from core.export.paper import Heading, Item, Paragraph, Plate, laid_out
 from core.export.pdf_text import BOLD, ITALIC, REGULAR, Typesetter
-from core.export.text import one_line
 from core.progress import checkpoint, stage
 from core.report.blocks import Report
 

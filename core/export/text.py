@@ -4,9 +4,9 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from typing import BinaryIO
-from unicodedata import combining, east_asian_width
 
 from core.export.cells import notice_text, row_slices
+from core.export.lines import display_width, one_line
 from core.report.blocks import Block, Field, Format, Notice, Report, Section, Table, Text
 from core.report.formatting import FieldFormat, table_notes
 from core.report.style import current_style
@@ -16,18 +16,12 @@ _LEAST_PROSE = 30
 _GAP = "  "
 _LEADS = {"good": "OK: ", "info": "Note: ", "warning": "Warning: ", "error": "Problem: "}
 _UNDERLINES = {"chapter": "═", "heading": "━", "subheading": "╌"}
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]+")
 _FRACTION = re.compile(r"\.\d+[%*]*$")
 
 
 def write(report: Report, stream: BinaryIO) -> None:
     for line in _report_lines(report):
         stream.write(f"{line.rstrip()}\n".encode())
-
-
-def one_line(text: str) -> str:
-    """Line breaks and terminal escapes in users' text become spaces."""
-    return _CONTROLS.sub(" ", text)
 
 
 def _report_lines(report: Report) -> Iterator[str]:
@@ -161,12 +155,6 @@ def _paddings(texts: list[str]) -> Iterator[str]:
     widths = [display_width(text) for text in texts]
     widest = max(widths, default=0)
     return (" " * (widest - width) for width in widths)
-
-
-def display_width(text: str) -> int:
-    if max(text, default="") < "\u0300" or text.replace("−", "").isascii():
-        return len(text)
-    return sum(0 if combining(c) else 2 if east_asian_width(c) in "WF" else 1 for c in text)
 
 
 def _heading(text: str, underline: str) -> list[str]:

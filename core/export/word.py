@@ -14,8 +14,8 @@ from docx.shared import Mm, Pt, RGBColor
 
 from core.export.figure import TEXT_WIDTH, render
 from core.export.grids import FONT_SIZE, PADDING, Grid
+from core.export.lines import one_line
 from core.export.paper import RIGHT_TO_LEFT, Heading, Paragraph, Plate, laid_out, with_symbols
-from core.export.text import one_line
 from core.progress import checkpoint
 from core.report.blocks import Report
 

@@ -14,8 +14,8 @@ from xlsxwriter.exceptions import FileCreateError
 
 from core.errors import UserError
 from core.export.cells import Value
+from core.export.lines import display_width
 from core.export.spreadsheets import display_code, part_code
-from core.export.text import display_width
 from core.report.blocks import Format
 from core.report.formatting import FieldFormat
 from core.report.numerals import Part

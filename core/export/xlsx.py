@@ -14,8 +14,8 @@ from msgspec.json import encode
 from core.child import ChildFailed, run_child
 from core.errors import UserError
 from core.export.cells import notice_text, readable_tables, row_slices, sheet_values
+from core.export.lines import display_width, one_line
 from core.export.spreadsheets import sheet_fields
-from core.export.text import display_width, one_line
 from core.export.workbook import Column, Rows, Sheet, fill_workbook
 from core.progress import stage
 from core.report.blocks import Field, Notice, Report, Table, Text, flattened

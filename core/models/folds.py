@@ -12,6 +12,7 @@ from core.errors import UserError
 from core.formula.syntax import column_names
 from core.models.design.building import Design
 from core.models.design.cases import table_lines
+from core.models.kinds import runs_in_time
 from core.models.spec import Folds, ModelSpec
 from core.report.controls import Button
 from core.report.formatting import counted
@@ -55,7 +56,7 @@ def cluster_column(spec: ModelSpec) -> str | None:
 
 def is_serial(spec: ModelSpec) -> bool:
     """Whether the model takes rows that are near in time to be related."""
-    return spec.errors.method == "hac" or spec.ar1
+    return spec.errors.method == "hac" or runs_in_time(spec)
 
 
 def settled(spec: ModelSpec, in_classes: bool = False) -> Folds:

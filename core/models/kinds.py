@@ -12,15 +12,17 @@ from typing import Literal, get_args
 from msgspec.structs import replace
 
 from core.formula.syntax import Call
-from core.models import editing
+from core.models import editing, kind_words
 from core.models.design.building import Design
 from core.models.families import Family
 from core.models.fit import Fit
 from core.models.joint import Response
+from core.models.kind_words import Words
 from core.models.spec import ModelSpec
 from core.stats.links import Link
 
 Option = Literal["weights", "errors", "firth", "selection", "missing"]
+_USUAL_WORDS = Words()
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ class ModelKind:
     takes: tuple[Option, ...] = ()
     families: tuple[str, ...] = ()  # if it does not go with all
     joint: bool = False  # it has several linear predictors, and its module a `response(spec)`
+    in_time: bool = False  # each row depends on the one before
+    words: Words = _USUAL_WORDS
 
     def estimate(self, design: Design, family: Family, link: Link) -> Fit:
         fit: Fit = import_module(f"core.models.{self.name}").estimate(design, family, link)
@@ -72,6 +76,7 @@ KINDS = (
         lambda spec: replace(spec, main=replace(spec.main, groupings=()), reml=True),
         ("weights", "missing"),
         ("gaussian",),
+        words=kind_words.MIXED,
     ),
     ModelKind(
         "autoregressive",
@@ -81,6 +86,8 @@ KINDS = (
         lambda spec: replace(spec, ar1=False, series=None),
         ("missing",),
         ("gaussian",),
+        in_time=True,
+        words=kind_words.AUTOREGRESSIVE,
     ),
     ModelKind(
         "zeros",
@@ -91,6 +98,7 @@ KINDS = (
         ("weights", "errors", "missing"),
         ("poisson", "negbin"),
         joint=True,
+        words=kind_words.ZEROS,
     ),
     ModelKind(
         "additive",
@@ -126,3 +134,11 @@ def response_of(spec: ModelSpec) -> Response | None:
 
 def takes(spec: ModelSpec, option: Option) -> bool:
     return (kind := kind_of(spec)) is None or option in kind.takes
+
+
+def words_for(spec: ModelSpec) -> Words:
+    return kind.words if (kind := kind_of(spec)) else _USUAL_WORDS
+
+
+def runs_in_time(spec: ModelSpec) -> bool:
+    return (kind := kind_of(spec)) is not None and kind.in_time

@@ -35,7 +35,7 @@ def _excluded(data: Dataset) -> dict[str, Mask]:
     found: dict[str, Mask] = {}
     for omission in data.omissions:
         if omission.by_hand and omission.rows.any():
-            reason = omission.cause.partition(" (")[2].removesuffix(")") or "No reason given"
+            reason = omission.reason or "No reason given"
             found[reason] = omission.rows | found.get(reason, False)
     return found
 

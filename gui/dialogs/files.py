@@ -81,7 +81,7 @@ def other_readings(
 ) -> Offers:
     """What to offer when a file or pasted text could not be read."""
     from core.data.reading.limits import options_may_help
-    from gui.dialogs.import_dialog import ask_import_options
+    from gui.dialogs.importing.dialog import ask_import_options
 
     offers: dict[str, Callable[[], object]] = {
         remedy.label: partial(retry, remedy.action)

@@ -12,8 +12,8 @@ from core.project.outstanding import outstanding_notices
 from core.report.blocks import Notice
 from core.report.controls import Action
 from core.report.formatting import counted
-from gui.dialogs.import_dialog import ask_import_options
-from gui.dialogs.import_dialog_parts import NoticeList, decisions_text
+from gui.dialogs.importing.dialog import ask_import_options
+from gui.dialogs.importing.notices import NoticeList, decisions_text
 from gui.icons import icon
 from gui.state import State
 from gui.theme import GAP, MARGIN, TIGHT, set_role

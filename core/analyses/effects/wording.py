@@ -15,6 +15,7 @@ from core.explain.method import errors_used
 from core.formula.evaluate import as_numbers
 from core.models.inference.blind_spots import blind_root
 from core.models.inference.delta import Derived
+from core.models.kinds import words_for
 from core.models.predicting.margins import averaged, bounded, repeated
 from core.models.predicting.parts import estimated, runs_away, separated_rows
 from core.models.predicting.prediction import offset_columns
@@ -81,10 +82,10 @@ def others_held(subject: Subject, curve: Curve | None) -> str:
         rows = _rows(subject, fit.n)
         if runs_away(fit) and (count := np.count_nonzero(separated_rows(fit))):
             rows += f", less the {count:,} that separation affects"
-            rows += " in the part where it arises" * bool(fit.spec.zeros)
+            rows += words_for(fit.spec).where_separated
         notes.append(f"The other predictors are averaged over {rows}{on_scale}.")
-    if fit.spec.main.groupings:
-        notes.append("This is for an average group, whose random effects are zero.")
+    if note := words_for(fit.spec).on_effects:
+        notes.append(note)
     held = [predictors(fit)[name] for name in offset_columns(fit) if name not in shown]
     if held:
         values = listed(f"{each.name} = {value_names(each.typical)[0]}" for each in held)

@@ -28,6 +28,7 @@ from core.explain.validation.tables import (
     wild_notices,
 )
 from core.models.fit import Fit
+from core.models.kinds import words_for
 from core.models.validation import Validation, in_training, validation_of
 from core.options import Model
 from core.report.blocks import Block, Notice, Section, Text
@@ -116,8 +117,8 @@ def _method(found: Validation, fit: Fit) -> str:
         words += " That includes the choice of lambda."
     if untested := fit.n - len(scored):
         words += f" The earliest {counted(untested, 'row')} only train, and are not tested."
-    if fit.spec.main.groupings:
-        words += " A group’s own effects are used only if its fold trained on some of its rows."
+    if note := words_for(fit.spec).on_validation:
+        words += f" {note}"
     if scored.clusters is not None:
         words += " The limits allow for related rows."
     if scored.weights is not None:

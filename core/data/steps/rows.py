@@ -45,7 +45,7 @@ class ExcludeRows(RowStep, frozen=True, tag="exclude_rows"):
         excluded = np.zeros(data.row_count, dtype=np.bool_)
         excluded[rows[rows >= 0]] = True
         cause = f"excluded ({self.reason})" if self.reason else "excluded by hand"
-        return Change(omission=Omission(cause, excluded, by_hand=True), problem=problem)
+        return Change(omission=Omission(cause, excluded, True, self.reason), problem=problem)
 
 
 class Correction(Struct, frozen=True):

@@ -7,6 +7,7 @@ from core.explain.reading.outcome import Wording
 from core.explain.reading.steps import at_zero, zero_is_outside
 from core.formula.syntax import spoken
 from core.models.design.blueprint import Factor
+from core.models.kinds import words_for
 from core.report.formatting import listed, number
 
 _MOST_LISTED = 5
@@ -18,7 +19,7 @@ def intercept_sentence(wording: Wording) -> Iterator[str]:
         return
     variables = fit.design.blueprint.variables
     if not variables:
-        where = "an average group" if fit.spec.main.groupings else "every row"
+        where = words_for(fit.spec).everywhere
         yield f"With no predictors, {wording.fitted_is(value)} in {where}."
         return
     terms = fit.design.blueprint.terms

@@ -17,7 +17,7 @@ from core.data.dataset import Column, Dataset, Kind
 from core.days import DAY, SPREADSHEET_EPOCH
 from core.export.data import arrow
 from core.export.data.arrow import as_bytes, joined, values_of
-from core.export.text import display_width
+from core.export.lines import display_width
 from core.report.formatting import quoted
 
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_TEXT = 1_048_575, 16_384, 32_767

@@ -24,6 +24,7 @@ from core.models.family_choice import family_of
 from core.models.fit import Fit
 from core.models.inference.covariance import lags_of
 from core.models.inference.particulars import equations
+from core.models.kinds import runs_in_time
 from core.models.spec import Folds, ModelSpec
 from core.options import Comparison, Correlation, Description, Model
 
@@ -139,7 +140,7 @@ def _model_options(fit: Fit, model: Model, level: float, draft: Draft) -> list[O
         *((key, getattr(spec, key)) for key in ("event", "weights", "trials", "exposure")),
         *_references(fit),
         *methods[errors.method],
-        ("time", spec.time or (time_steps(fit).name if spec.ar1 else None)),
+        ("time", spec.time or (time_steps(fit).name if runs_in_time(spec) else None)),
         ("firth", spec.firth),
         ("ml", not spec.reml),
         ("ar1", spec.ar1),

@@ -18,6 +18,7 @@ from core.export.scripts.draft import Draft, NoEquivalent
 from core.export.scripts.variables import time_steps
 from core.models.design.filling import Fill, filled
 from core.models.inference.covariance import covariance
+from core.models.kinds import runs_in_time
 from core.models.spec import Errors, ModelSpec, Part, Penalty, Selection, Zeros
 from core.options import Analysis, Comparison, Correlation, Description, Model
 from core.project.document import Document, Entry
@@ -127,7 +128,7 @@ def subject_of(engine: Engine, document: Document, entry: Entry) -> Subject:
     used = Dataset(tuple(data[name] for name in dict.fromkeys(names) if name is not None))
     failed = tuple(name for name, _ in failures)
     used = only_rows(used, rows)
-    for fit in (member.fit for member in members if member.fit.spec.ar1):
+    for fit in (member.fit for member in members if runs_in_time(member.fit.spec)):
         used = used.with_column(time_steps(fit))
     return Subject(entry.name, analysis, used, tuple(members), failed)
 

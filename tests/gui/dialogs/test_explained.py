@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtWidgets import QAbstractSpinBox, QCheckBox, QComboBox, QLineEdit
 
 from core.data.reading import read_table
-from gui.dialogs.import_dialog_form import ImportForm
+from gui.dialogs.importing.form import ImportForm
 from gui.dialogs.table_style import StyleForm
 
 

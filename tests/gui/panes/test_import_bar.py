@@ -6,7 +6,7 @@ from core.data.dataset import Kind
 from core.data.reading import read_table
 from core.data.source import ImportOptions
 from core.project.correcting import correct_cells, exclude_rows
-from gui.dialogs.import_dialog import ImportDialog, ask_import_options
+from gui.dialogs.importing.dialog import ImportDialog, ask_import_options
 from gui.panes.import_bar import ImportBar
 
 TEXT = "Title\n\nday;<b>x;n\n03/04/2024;1,5;1\n05/06/2024;2;2\n;3;3\n;4;4\n;lots;5\n"

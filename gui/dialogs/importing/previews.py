@@ -1,60 +1,19 @@
-"""What the import dialog previews with. The bar above the grid shares the notices and decisions."""
+"""The two previews: the table as it will be read, and the cells as they are in the file."""
 
-from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QWidget
 
 from core.data.cells import cell_text
 from core.data.dataset import Dataset, Kind
-from core.data.source import Source
-from core.report.blocks import Notice
-from core.report.formatting import counted
+from core.data.steps.entries import KIND_WORDS
 from gui.icons import icon
-from gui.theme import TIGHT, theme
-from gui.widgets import layouts
-from gui.widgets.plain import plain_label
-from gui.widgets.report.notices import NoticeView, Perform
+from gui.theme import theme
 from gui.widgets.shorthand import ROOT, Index, Role
 
-KIND_NAMES = {
-    Kind.NUMERIC: "Numbers",
-    Kind.CATEGORICAL: "Categories",
-    Kind.DATE: "Dates",
-    Kind.TEXT: "Text",
-}
-_MOST_NOTICES, _MOST_ROWS = 30, 1000
-
-
-def decisions_text(source: Source) -> str:
-    name = Path(source.path).name or source.name
-    return " · ".join([name, *(source.decisions or ["read as it stands"])])
-
-
-class NoticeList(QScrollArea):
-    def __init__(self, perform: Perform, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
-        self._perform = perform
-        self.setWidgetResizable(True)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-
-    def display(self, notices: Sequence[Notice]) -> None:
-        if earlier := self.takeWidget():
-            earlier.setParent(self)
-            earlier.deleteLater()  # not at once: one of its buttons may be what called
-        content = QWidget()
-        views = (NoticeView(notice, self._perform) for notice in notices[:_MOST_NOTICES])
-        layout = layouts.column(content, *views, spacing=TIGHT, margins=TIGHT)
-        if (rest := len(notices) - _MOST_NOTICES) > 0:
-            layout.addWidget(plain_label(f"and {counted(rest, 'more notice')}", "muted"))
-        self.setWidget(content)
-
-    def height_at(self, width: int) -> int:
-        content = self.widget()
-        return content.heightForWidth(width - 2) + 2 if content else 0
+_MOST_ROWS = 1000
 
 
 class TableModel(QAbstractTableModel):
@@ -80,7 +39,11 @@ class TableModel(QAbstractTableModel):
     def data(self, index: Index, role: int = 0) -> Any:
         column, row = self.table.columns[index.column()], index.row() - 1
         if role == Role.DisplayRole:
-            return f"{KIND_NAMES[column.kind]} ▾" if row < 0 else cell_text(column, row) or "–"
+            return (
+                f"{KIND_WORDS[column.kind].capitalize()} ▾"
+                if row < 0
+                else cell_text(column, row) or "–"
+            )
         if role == Role.DecorationRole and row < 0:
             return icon(f"kind-{column.kind}", "accent")
         if role == Role.ForegroundRole:

@@ -21,18 +21,14 @@ from PySide6.QtWidgets import (
 from core.data.dataset import Dataset
 from core.data.reading import Origin
 from core.data.source import ImportOptions
+from core.data.steps.entries import KIND_WORDS
 from core.errors import UserError
 from core.report.blocks import Notice
 from core.report.controls import Action
 from core.report.formatting import counted
-from gui.dialogs.import_dialog_form import ImportForm
-from gui.dialogs.import_dialog_parts import (
-    KIND_NAMES,
-    CellsModel,
-    NoticeList,
-    TableModel,
-    decisions_text,
-)
+from gui.dialogs.importing.form import ImportForm
+from gui.dialogs.importing.notices import NoticeList, decisions_text
+from gui.dialogs.importing.previews import CellsModel, TableModel
 from gui.icons import icon
 from gui.jobs import Jobs, Lane
 from gui.theme import GAP, WIDE, scaled
@@ -164,9 +160,11 @@ class ImportDialog(QDialog):
         self.kinds.clear()
         automatic = options.with_column(name, kind=None)
         self.kinds.addAction("Automatic", partial(self._adopt, automatic))
-        for kind, text in KIND_NAMES.items():
+        for kind, words in KIND_WORDS.items():
             chosen = options.with_column(name, kind=kind.value)
-            self.kinds.addAction(icon(f"kind-{kind}"), text, partial(self._adopt, chosen))
+            self.kinds.addAction(
+                icon(f"kind-{kind}"), words.capitalize(), partial(self._adopt, chosen)
+            )
         corner = self.table.visualRect(index).bottomLeft()
         self.kinds.popup(self.table.viewport().mapToGlobal(corner))
 

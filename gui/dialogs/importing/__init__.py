@@ -1,0 +1,1 @@
+"""Choosing how a file is read."""
