@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Literal
 
 from msgspec import Struct
@@ -17,7 +16,7 @@ from core.report.controls import Button
 from core.report.style import STANDARD, Style
 
 FORMAT = "fitbench"
-VERSION = 1
+VERSION = 2
 
 
 class Header(Struct, frozen=True):
@@ -108,25 +107,10 @@ class StoredSource(Struct, frozen=True):
         )
 
     def restored(self, data: Dataset) -> Source:
-        options, notices = self.options, tuple(notice.restored() for notice in self.notices)
-        if any(notice.code == "totals_row" for notice in notices):
-            # Its cells include such rows, and so must any new reading of its file.
-            options = _keeping_totals(options)
-            notices = tuple(
-                replace(notice, remedies=tuple(map(_remedy_keeping_totals, notice.remedies)))
-                for notice in notices
-            )
-        return Source(data, self.name, self.path, options, self.decisions, notices, self.pasted)
-
-
-def _keeping_totals(options: ImportOptions) -> ImportOptions:
-    return options.but(drop_totals=bool(options.drop_totals))
-
-
-def _remedy_keeping_totals(button: Button) -> Button:
-    if isinstance(button.action, ImportOptions):
-        return Button(button.label, _keeping_totals(button.action))
-    return button
+        notices = tuple(notice.restored() for notice in self.notices)
+        return Source(
+            data, self.name, self.path, self.options, self.decisions, notices, self.pasted
+        )
 
 
 class Work(Struct, frozen=True):

@@ -13,6 +13,7 @@ from core.files import replacing
 from core.project.document import Document
 from core.project.manifest import FORMAT, VERSION, Header, Manifest, Showing, StoredSource, Work
 from core.project.parquet import read_cells, write_cells
+from core.project.upgrading import upgraded
 from core.version import VERSION as PROGRAM_VERSION
 
 MANIFEST, CELLS = "project.json", "data.parquet"
@@ -79,4 +80,4 @@ def _manifest(content: bytes, path: Path) -> Manifest:
     manifest = msgspec.json.decode(content, type=Manifest)
     if len({entry.id for entry in manifest.work.analyses}) < len(manifest.work.analyses):
         raise ValueError("two of its analyses have the same id")
-    return manifest
+    return upgraded(manifest)

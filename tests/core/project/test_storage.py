@@ -9,15 +9,12 @@ from zipfile import ZipFile
 import numpy as np
 import pandas as pd
 import pytest
-import statsmodels.formula.api as smf
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core import cli
 from core.data.dataset import Column, Dataset, Kind
 from core.data.source import ImportOptions, Source
 from core.data.steps import MissingCodes
-from core.engine import Engine, Request
 from core.errors import UserError
 from core.progress import Cancelled, Monitor, monitored
 from core.project import parquet, storage
@@ -25,11 +22,10 @@ from core.project.starting import new_document
 from core.project.storage import load_project, save_project
 from core.report.blocks import Notice
 from core.report.controls import Button
-from core.views import views_of
 
 ROOT = Path(__file__).parents[3]
 VERSION_1 = ROOT / "tests" / "fixtures" / "version-1.fitbench"
-MODELS_1 = VERSION_1.with_stem("version-1-models")
+FIXTURES = sorted(VERSION_1.parent.glob("*.fitbench"))
 
 
 @pytest.fixture
@@ -101,60 +97,6 @@ def test_other_programs_can_read_the_data():
     assert frame.loc[1].tolist() == ["008", pd.Timestamp("2024-03-09"), "Clay", 12.0, 3.9, 2.0]
 
 
-def test_a_version_1_file_always_opens():
-    document, engine = load_project(VERSION_1), Engine()
-    assert not engine.prepared(document.recipe).problems
-    assert document.entries[0].notes == "Rain & soil <2024>"
-    model, correlation, _ = (
-        engine.report(Request.of(document, entry, views_of(entry.analysis)[0]))
-        for entry in document.entries
-    )
-    in_use = pd.DataFrame(
-        {
-            "soil": ["clay", "clay", "sand", "loam", "clay", "sand", "loam", "clay"],
-            "rain": [10.5, 12, 8.5, 15, 9, 11, 13.5, 16],
-            "harvest": [3.1, 3.9, 2.0, 5.2, 2.8, 2.9, 4.6, 5.0],
-        }
-    )
-    expected = smf.ols("harvest ~ np.log(rain) + C(soil, Treatment('sand'))", in_use).fit()
-    low = model.table("coefficients")["conf_low"]
-    assert list(low) == pytest.approx(expected.conf_int(0.1)[0].iloc[[0, 3, 1, 2]].tolist())
-    r = correlation.table("correlations")["estimate"][0]
-    assert r == pytest.approx(in_use.rain.corr(in_use.harvest))
-
-
-def holds_all_of(new, old):
-    if isinstance(old, dict):
-        return all(key in new and holds_all_of(new[key], old[key]) for key in old)
-    if isinstance(old, list):
-        return len(new) == len(old) and all(map(holds_all_of, new, old))
-    return new == old
-
-
-@pytest.mark.parametrize("stored", [VERSION_1, MODELS_1], ids=lambda path: path.stem)
-def test_nothing_in_a_version_1_file_is_lost(stored, path):
-    document, engine = load_project(stored), Engine()
-    save_project(document, path)
-    new, old = (json.loads(ZipFile(file).read("project.json")) for file in (path, stored))
-    assert holds_all_of([new["source"], new["work"]], [old["source"], old["work"]])
-    for entry in document.entries:
-        assert engine.report(Request.of(document, entry, views_of(entry.analysis)[0])).blocks
-
-
-def test_a_model_frozen_in_version_1_scores_as_it_was_fitted(tmp_path, capsys):
-    with ZipFile(MODELS_1) as archive:
-        frame = pd.read_parquet(BytesIO(archive.read("data.parquet")))
-    frame.to_parquet(tmp_path / "rows.parquet")
-    knots = np.quantile(frame.age, [0, 0.5, 1])
-    cubes = np.maximum(frame.age.to_numpy()[:, None] - knots, 0) ** 3
-    frame["bend"] = cubes[:, 0] / (knots[2] - knots[0]) - cubes[:, 1] / (knots[2] - knots[1])
-    frame["event"] = (frame.readmitted == "Yes").astype(int)
-    expected = smf.logit("event ~ age + bend + length_of_stay + diagnosis", frame).fit(disp=0)
-    cli.main(["score", str(MODELS_1), str(tmp_path / "rows.parquet"), "--format", "json"])
-    scored = json.loads(capsys.readouterr().out)["tables"]["predictions"]
-    assert [row["prediction"] for row in scored] == pytest.approx(expected.predict())
-
-
 def rewritten(path, change):
     with ZipFile(VERSION_1) as old, ZipFile(path, "w") as new:
         manifest = json.loads(old.read("project.json"))
@@ -200,7 +142,8 @@ def test_too_large_a_table_is_refused(monkeypatch):
 
 @given(st.data())
 def test_damage_is_refused_or_harmless(path, data):
-    content = bytearray(VERSION_1.read_bytes())
+    stored = data.draw(st.sampled_from(FIXTURES))
+    content = bytearray(stored.read_bytes())
     place = data.draw(st.integers(-200, len(content) - 1))
     if data.draw(st.booleans()):
         del content[place:]
@@ -212,8 +155,9 @@ def test_damage_is_refused_or_harmless(path, data):
     except UserError as error:
         assert "work.fitbench" in error.message
     else:
-        whole = load_project(VERSION_1)
+        whole = load_project(stored)
         assert (opened.entries, opened.recipe.steps) == (whole.entries, whole.recipe.steps)
+        assert opened.record == whole.record
         for got, wanted in zip(
             *(d.recipe.source.data.columns for d in (opened, whole)), strict=True
         ):

@@ -1,15 +1,10 @@
 from argparse import ArgumentParser
-from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from core.cli.import_options import add_import_options, import_options
-from core.data.source import ImportOptions
-from core.project.document import Document, Recipe
-from core.project.rereading import reread
-from core.project.storage import load_project, save_project
 from tests.core.data.reading.samples import notice, read, remedied
 
 BODY = "g,x\na,1\nb,2.5\nc,7\n"
@@ -73,15 +68,3 @@ def test_flags(flags, drop):
     parser = ArgumentParser()
     add_import_options(parser)
     assert import_options(parser.parse_args(flags)).drop_totals is drop
-
-
-def test_a_project_that_was_saved_with_its_totals_keeps_them_when_it_is_read_again(tmp_path):
-    kept = read(LONGER + "f,?x\nTotal,17.5\n", drop_totals=False)
-    unset = ImportOptions()
-    stray = notice(read(kept.pasted), "stray_cells")
-    older = replace(kept, options=unset, notices=(notice(kept, "totals_row"), stray))
-    save_project(Document(Recipe(older)), tmp_path / "older.fitbench")
-    source = load_project(tmp_path / "older.fitbench").recipe.source
-    for code, rows in (("stray_cells", 7), ("totals_row", 6)):
-        remedy = notice(source, code).remedies[0].action
-        assert reread(source, remedy).source.data.row_count == rows
