@@ -42,7 +42,7 @@ def side_by_side(members: Sequence[Member], analysis: Comparison, ranking: Ranki
     rows.sort(key=lambda row: (parts.index(row.equation), row.is_intercept))
     labels = {row.name: row.whole_label for row in rows}
     footer = [
-        Field("n", "N", [member.fit.n for member in members], Format.COUNT),
+        Field("n", "Rows", [member.fit.n for member in members], Format.COUNT),
         *(field for field in shares(members) if field.shown),
     ]
     if ranking.ranked:
