@@ -11,7 +11,6 @@ from argparse import Action, ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Iterable, Sequence
 from importlib import import_module
 from io import TextIOWrapper
-from pathlib import Path
 from typing import Any
 
 from core.cli.output import add_output_arguments, check_targets, deliver
@@ -33,14 +32,6 @@ _MISTAKE = 1
 _FAULT = 70  # EX_SOFTWARE
 _INTERRUPTED = 130  # as a shell reports SIGINT
 _PIPE_CLOSED = 141  # and SIGPIPE
-
-
-def handles(argv: Sequence[str]) -> bool:
-    """Whether these arguments are for the command line, and not a file for the window."""
-    return len(argv) > 1 or any(
-        word in COMMANDS or word.startswith("-") or not (Path(word).suffix or Path(word).is_file())
-        for word in argv
-    )
 
 
 def main(argv: Sequence[str]) -> int:
