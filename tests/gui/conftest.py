@@ -11,7 +11,7 @@ from gui.jobs import Jobs
 from gui.state import State
 from gui.theme import theme
 from tests.frames import dataset_of
-from tests.gui.using import DIALOG_WATCH
+from tests.gui.using import DIALOG_WATCH, click
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -86,3 +86,10 @@ def window(qtbot, jobs):
     window.files.shut_down()
     window.hide()
     window.deleteLater()
+
+
+@pytest.fixture
+def example(window, settle):
+    click(window.welcome, "Study hours")
+    settle()
+    return window

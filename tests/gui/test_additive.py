@@ -3,13 +3,12 @@ from pathlib import Path
 
 import pytest
 
-from core.formula.terms import formula_text
 from core.options import Model
 from core.report.blocks import Notice
 from core.report.controls import NewAnalysis
 from core.report.figures import Figure
 from resources.examples import EXAMPLES
-from tests.gui.using import click, open_view
+from tests.gui.using import click, formula_of, open_view
 from tests.modelling import spec_of
 
 SIMULATED = Path(__file__).parents[1] / "data" / "r" / "additive.csv"
@@ -23,11 +22,6 @@ def shown(window, settle, path, formula, **options):
     window.state.perform("New model", NewAnalysis(Model(spec)))
     settle()
     return window.workspace.analyses
-
-
-def formula(window):
-    spec = window.state.current.analysis.spec
-    return formula_text(spec.outcome, spec.main)
 
 
 def test_a_missed_curve_leads_to_the_fit_of_mgcv(window, settle):
@@ -49,7 +43,7 @@ def test_the_example_has_a_curve_that_is_straightened_in_a_click(window, settle)
     assert pane.report.table("smooths")["shape"] == ["Curved", "Curved", "Straight"]
     click(pane, "Use a straight line for wind")
     settle()
-    assert formula(window) == HIRE.formula.replace("s(wind)", "wind")
+    assert formula_of(window) == HIRE.formula.replace("s(wind)", "wind")
     assert "wind" in pane.report.table("coefficients")["term"]
     open_view(pane, "Diagnostics")
     settle()
@@ -60,4 +54,4 @@ def test_a_smooth_of_categories_is_refused_with_a_way_out(window, settle):
     pane = shown(window, settle, SIMULATED, "y ~ s(x) + s(g)")
     click(pane, "Use the categories")
     settle()
-    assert formula(window) == "y ~ s(x) + g"
+    assert formula_of(window) == "y ~ s(x) + g"

@@ -1,6 +1,5 @@
 from collections import Counter
 
-import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QPushButton, QTreeWidget
@@ -16,13 +15,6 @@ from gui.widgets.report.table_body import TableBody
 from gui.window import Window
 from resources.examples import EXAMPLES
 from tests.gui.using import click, dialog, open_view, press
-
-
-@pytest.fixture
-def example(window, settle):
-    click(window.welcome, "Study hours")
-    settle()
-    return window
 
 
 def palette_with(window, text):

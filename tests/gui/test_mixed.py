@@ -6,14 +6,13 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton
 from statsmodels.formula.api import mixedlm
 
-from core.formula.terms import formula_text
 from core.options import Model
 from core.report.controls import NewAnalysis
 from gui.widgets.plots import picking
 from gui.widgets.plots.plot import Plot
 from resources.examples import EXAMPLES
 from tests.gui.reports import pixel
-from tests.gui.using import click, open_view
+from tests.gui.using import click, formula_of, open_view
 from tests.modelling import spec_of
 
 PUPILS = next(each for each in EXAMPLES if each.title == "Pupils in schools")
@@ -31,11 +30,6 @@ def show(window, settle):
         return window.workspace.analyses
 
     return run
-
-
-def formula_of(window):
-    spec = window.state.current.analysis.spec
-    return formula_text(spec.outcome, spec.main)
 
 
 def test_a_click_on_the_caterpillar_selects_a_whole_school(window, show):

@@ -26,13 +26,6 @@ from resources.examples import EXAMPLES
 from tests.gui.using import click, dialog, pick_file, press, when_a_dialog_opens
 
 
-@pytest.fixture
-def example(window, settle):
-    click(window.welcome, "Study hours")
-    settle()
-    return window
-
-
 def test_from_a_file_to_an_exported_workbook_by_mouse_and_keys(window, qtbot, settle, tmp_path):
     random = np.random.default_rng(7)
     frame = pd.DataFrame({"price": random.uniform(1, 9, 60), "shop": ["a", "b", "c"] * 20})

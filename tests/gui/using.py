@@ -4,6 +4,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog
 
+from core.formula.terms import formula_text
+
 DIALOG_WATCH = "dialog watch"
 
 
@@ -72,3 +74,8 @@ def when_a_dialog_opens(act):
 
     timer = QTimer(QApplication.instance(), objectName=DIALOG_WATCH, interval=10, timeout=look)
     timer.start()
+
+
+def formula_of(window):
+    spec = window.state.current.analysis.spec
+    return formula_text(spec.outcome, spec.main)

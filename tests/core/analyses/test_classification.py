@@ -16,13 +16,14 @@ from core.models.spec import Errors, ModelSpec
 from core.options import Model
 from core.options.classification import ClassificationOptions
 from core.project.document import Recipe
-from core.report.blocks import Absent, Notice, Table, Text
+from core.report.blocks import Absent, Notice, Table
 from core.report.figures import Band, Figure, Line, Rule
 from core.report.formatting import field_texts
 from core.report.scene import scene_of
 from core.views import views_of
 from tests.core.analyses.correlation.reports import control
 from tests.frames import dataset_of
+from tests.wording import words
 
 
 def patients(rows=400):
@@ -43,10 +44,6 @@ def report_of(frame, formula="back ~ x + ward", rule=None, **options):
 def measures(report):
     tables = (report.table("forecast"), report.table("classification"))
     return {field.key: field.cells[0] for table in tables for field in table.fields}
-
-
-def words(report):
-    return " ".join(text.text for text in report.find(Text))
 
 
 def figure(report, name):

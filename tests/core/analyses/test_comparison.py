@@ -10,11 +10,12 @@ from core.engine import Engine, Request
 from core.models.spec import Errors, ModelSpec
 from core.options import Comparison, Model
 from core.project.document import Document, Recipe
-from core.report.blocks import Absent, Notice, Table, Text
+from core.report.blocks import Absent, Notice, Table
 from core.report.controls import NewAnalysis
 from core.views import views_of
 from tests.frames import dataset_of
 from tests.modelling import simulated, spec_of
+from tests.wording import notices, words
 
 FRAME = simulated().assign(
     won=lambda f: (f.y > f.y.median()) * 1.0,
@@ -35,14 +36,6 @@ def compared(*specs, **choices):
         document = document.adding(Model(spec(each) if isinstance(each, str) else each))
     document = document.adding(comparison := Comparison(**choices))
     return Engine().report(Request.of(document, document.entries[-1], views_of(comparison)[0]))
-
-
-def notices(report):
-    return {notice.code: notice for notice in report.find(Notice)}
-
-
-def words(report):
-    return " ".join(text.text for text in report.find(Text))
 
 
 @pytest.mark.parametrize("order", [1, -1])

@@ -13,11 +13,12 @@ from core.errors import UserError
 from core.models.spec import Errors
 from core.options import Model
 from core.options.effects import EffectOptions
-from core.report.blocks import Notice, Table, Text
+from core.report.blocks import Notice, Table
 from core.report.controls import Controls
 from core.report.figures import Band, Figure, Intervals, Line
 from core.report.formatting import table_notes
 from tests.modelling import report_of, simulated, spec_of
+from tests.wording import words
 
 
 @pytest.fixture(scope="module")
@@ -41,10 +42,6 @@ def effects(frame, formula, spec=None, **options):
 def marks(report, title, kind):
     (figure,) = (figure for figure in report.find(Figure) if figure.title == title)
     return [mark for mark in figure.marks if isinstance(mark, kind)]
-
-
-def words(report):
-    return " ".join(text.text for text in report.find(Text))
 
 
 def design(oracle, frame, **values):

@@ -19,27 +19,20 @@ from core.errors import UserError
 from core.formula.parser import parse_expression
 from core.models.spec import Folds, Penalty, Selection
 from core.options import Comparison
-from core.report.blocks import Absent, Notice, Table, Text
+from core.report.blocks import Absent, Table
 from core.report.controls import Controls
 from core.report.formatting import field_texts
 from tests.modelling import fit_of
 from tests.validating import GIVEN, document_of, model_of, out_of_fold, patients, request_of, tab
+from tests.wording import notices, words
 
 FRAME = patients()
 RISK = model_of(FRAME, "event ~ a + b", folds=GIVEN, rule={"threshold": 0.4})
 LATE = PutAside("time", "day", start="2024-06-09")
 
 
-def notices(report):
-    return {notice.code: notice for notice in report.find(Notice)}
-
-
 def names(report):
     return {table.name for table in report.find(Table)}
-
-
-def words(report):
-    return " ".join(text.text for text in report.find(Text))
 
 
 def grouped_by(model, name):

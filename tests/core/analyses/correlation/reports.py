@@ -19,10 +19,6 @@ def report_of(columns, analysis=None, /, *, steps=(), **options):
     return Engine().report(Request(recipe, analysis, VIEWS[Correlation][0]))
 
 
-def notices(report):
-    return {notice.code: notice for notice in report.find(Notice)}
-
-
 def control(report, label):
     rows = [row.controls for row in report.find(Controls)]
     rows += [notice.remedies for notice in report.find(Notice)]

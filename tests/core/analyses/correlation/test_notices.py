@@ -4,7 +4,8 @@ from scipy import stats
 
 from core.formula.syntax import Name, Number, call
 from core.report.figures import Figure
-from tests.core.analyses.correlation.reports import control, notices, report_of
+from tests.core.analyses.correlation.reports import control, report_of
+from tests.wording import notices
 
 # F. J. Anscombe, "Graphs in statistical analysis", The American Statistician 27 (1973).
 X = [10, 8, 13, 9, 11, 14, 6, 4, 12, 7, 5]

@@ -12,7 +12,8 @@ from core.formula.syntax import Name
 from core.report.blocks import Absent, Table, Text
 from core.report.figures import Figure, Points
 from core.report.formatting import field_texts, table_notes
-from tests.core.analyses.correlation.reports import control, notices, report_of
+from tests.core.analyses.correlation.reports import control, report_of
+from tests.wording import notices
 
 ABC = ("a", "b", "c")
 
