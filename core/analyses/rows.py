@@ -5,6 +5,7 @@ from core.models import residuals
 from core.models.fit import Fit
 from core.models.row_columns import own_columns
 from core.report.blocks import Field, Format, Table
+from core.report.formatting import capitalised
 
 _COLUMNS = {
     "fitted": ("Fitted", residuals.fitted),
@@ -26,9 +27,6 @@ def row_table(fit: Fit) -> Table:
         reason = PERFECT_FIT if fit.is_perfect else fit.no_inference or absent
         fields.append(Field(key, heading, values(fit), absent=reason, shown=not redundant))
     for key, (words, values) in own_columns(fit).items():
-        fields.append(
-            Field(
-                key, words[0].upper() + words[1:], values(fit), help=f"For each row, the {words}."
-            )
-        )
+        about = f"For each row, the {words}."
+        fields.append(Field(key, capitalised(words), values(fit), help=about))
     return Table("rows", "Rows", fields)

@@ -5,7 +5,7 @@ import numpy as np
 from core.explain.classification.risks import Risks, in_sample
 from core.models.fit import Fit
 from core.report.figures import Axis, Band, Figure, Intervals, Line, Mark, Points
-from core.report.formatting import percent
+from core.report.formatting import paragraph, percent
 from core.stats.classification.calibration import GROUPS, grouped_rates, smoothed_rates
 
 
@@ -37,5 +37,5 @@ def calibration_figure(risks: Risks, level: float) -> Figure:
         Axis(risks.label),
         Axis("Observed share"),
         marks,
-        " ".join(filter(None, [reading, shown, risks.counting, risks.no_limits])),
+        paragraph(reading, shown, risks.counting, risks.no_limits),
     )

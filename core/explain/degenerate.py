@@ -44,7 +44,7 @@ def redundancies(fit: Fit) -> Iterator[Notice]:
     for term, places in list(by_term.items())[:_MOST_NOTICES]:
         names = quoted(_label(fit, aliased[place]) for place in places)
         outcome = "It has no estimate." if len(places) == 1 else "They have no estimates."
-        removal = Button(f"Remove {term_label(terms[term])}", fit.design.removing(terms[term]))
+        removal = fit.design.removal(terms[term])
         yield Notice("aliased", f"{names}: {_cause(fit, places)}. {outcome}", remedies=[removal])
     if others := [terms[term] for term in list(by_term)[_MOST_NOTICES:]]:
         removal = Button("Remove them", fit.design.removing(*others))

@@ -6,22 +6,24 @@ from core.explain.filling import filling_caveat
 from core.models.fit import Fit
 from core.models.inference.covariance import covariance
 from core.models.kinds import words_for
-from core.report.formatting import number
+from core.report.formatting import number, paragraph
 
 _NOT_LOGISTIC = ("Logistic (binomial)", "Binomial")
 
 
 @singledispatch
 def method(fit: Fit) -> str:
-    spec = fit.spec
-    weights = f", weighted by “{spec.weights}”" if spec.weights else ""
     if fit.family.least_squares:
-        return f"Least squares{weights}{_penalty(fit)}. {errors_used(fit)}"
+        return f"Least squares{weighted_by(fit)}{_penalty(fit)}. {errors_used(fit)}"
     title = fit.family.title if fit.link.gives_ratios else fit.family.title.replace(*_NOT_LOGISTIC)
-    how = f"{title} model with the {fit.link.name} link{weights}{_penalty(fit)}"
-    if spec.firth:
+    how = f"{title} model with the {fit.link.name} link{weighted_by(fit)}{_penalty(fit)}"
+    if fit.spec.firth:
         how += ", fitted by Firth's method (Jeffreys' penalty)"
-    return " ".join(filter(None, [f"{how}.", outcome_roles(fit), errors_used(fit)]))
+    return paragraph(f"{how}.", outcome_roles(fit), errors_used(fit))
+
+
+def weighted_by(fit: Fit) -> str:
+    return f", weighted by “{fit.spec.weights}”" if fit.spec.weights else ""
 
 
 def _penalty(fit: Fit) -> str:

@@ -12,7 +12,7 @@ from core.models.design.sample import Sample, select_rows
 from core.options import Model
 from core.report.blocks import Field, Format, Notice, Table
 from core.report.controls import Button
-from core.report.formatting import counted, listed, quoted
+from core.report.formatting import capitalised, counted, listed, quoted
 from core.study import Study
 
 _WORRYING_SHARE = 0.1
@@ -66,7 +66,7 @@ def _filling(design: Design) -> list[Button]:
 
 def sample_table(sample: Sample) -> Table:
     counts = {"Used": len(sample)}
-    counts |= {cause[:1].upper() + cause[1:]: count for cause, count in _causes(sample).items()}
+    counts |= {capitalised(cause): count for cause, count in _causes(sample).items()}
     counts["In the table"] = sample.total
     fields = [
         Field("cause", "Rows", list(counts), Format.TEXT),

@@ -15,7 +15,7 @@ from core.models.inference.refits import separating_terms
 from core.models.kinds import takes
 from core.models.spec import Term
 from core.report.blocks import Notice
-from core.report.controls import Button, SelectRows
+from core.report.controls import Button
 from core.report.formatting import counted, listed, quoted
 
 UNBOUNDED = "No finite estimate exists, because some rows are predicted perfectly (separation)."
@@ -39,10 +39,10 @@ def separation_notice(fit: Fit) -> Notice | None:
         consequence += "; the rest come from the other rows." * bool(
             np.isfinite(fit.estimates).any()
         )
-    remedies = [Button("Show these rows", SelectRows(fit.design.sample.spread(rows)))]
+    remedies = [fit.design.sample.showing(rows)]
     if len(terms) == 1:
         term = fit.spec.main.terms[terms[0]]
-        remedies.insert(0, Button(f"Remove {term_label(term)}", fit.design.removing(term)))
+        remedies.insert(0, fit.design.removal(term))
         remedies[:0] = _other_reference(fit, term)
     message = f"{finding}. {consequence.rstrip('.')}."
     remedies[:0] = [_firth(fit)] * takes(fit.spec, "firth")

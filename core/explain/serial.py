@@ -13,7 +13,7 @@ from core.models.autoregressive.following import rho_limits, step_in_words
 from core.models.autoregressive.memory import memory_after, memory_before
 from core.models.autoregressive.ordering import independent
 from core.report.blocks import Format, Notice, Text
-from core.report.controls import Button, SelectRows
+from core.report.controls import Button
 from core.report.figures import Axis, Band, Bars, Figure, Line, Mark, Rule
 from core.report.formatting import fixed, number, percent, row_list
 
@@ -90,7 +90,7 @@ def _spacing(fit: SerialFit) -> Iterator[Notice]:
             f"{step_in_words(fit, chain.gaps[-2])}. This is allowed for: across a gap, rho is "
             "raised to the power of its length in steps.",
             "info",
-            [Button("Show these rows", SelectRows(sample.spread(after)))],
+            [sample.showing(after)],
         )
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.data.dataset import Kind
+from core.explain.fields import estimate_fields, name_fields
 from core.explain.method import ratio_name
 from core.formula.syntax import Name, spoken
 from core.formula.terms import term_label
@@ -16,6 +17,7 @@ from core.models.additive.fit import AdditiveFit
 from core.models.additive.inference import curve_test
 from core.models.additive.shapes import heights, own_rows, partial_residuals, places
 from core.models.inference.covariance import covariance
+from core.models.inference.wald import Estimates
 from core.report.blocks import Absent, Field, Format, Notice, Table
 from core.report.controls import Button
 from core.report.figures import Axis, Band, Colour, Figure, Line, Mark, Points, Rule
@@ -25,13 +27,6 @@ from core.stats.links import IDENTITY
 _DRAWN_POINTS, _LISTED_POINTS = 200, 21
 _MOST_TOGETHER = 4  # levels in one picture, beyond which their bands hide each other
 _LARGEST_LOG_RATIO = 20
-
-
-def curve_fields(curves: list[Curve]) -> list[Field]:
-    return [
-        Field("term", "Curve", [curve.name for curve in curves], Format.TEXT, shown=False),
-        Field("label", "Curve", [curve.label for curve in curves], Format.TEXT),
-    ]
 
 
 def smooth_table(fit: AdditiveFit) -> Table:
@@ -47,7 +42,7 @@ def smooth_table(fit: AdditiveFit) -> Table:
         for curve in curves
     ]
     fields = [
-        *curve_fields(curves),
+        *name_fields(curves, "Curve"),
         Field("shape", "Shape", shapes, Format.TEXT),
         Field(
             "edf",
@@ -111,19 +106,12 @@ def heights_table(fit: AdditiveFit, level: float) -> Table:
     curves = fit.curves
     grids = [_grid(places(fit, curve)[own_rows(fit, curve)], _LISTED_POINTS) for curve in curves]
     found = [heights(fit, curve, grid) for curve, grid in zip(curves, grids, strict=True)]
-    low, high = np.concatenate([each.limits(level) for each in found], axis=1)
+    values, errors = np.hstack([(each.values, each.errors) for each in found])
+    every = Estimates(values, errors, covariance(fit).df)
     fields = [
-        *curve_fields([curve for curve in curves for _ in range(_LISTED_POINTS)]),
+        *name_fields([curve for curve in curves for _ in range(_LISTED_POINTS)], "Curve"),
         Field("x", "At", np.concatenate(grids), help="The predictor’s value."),
-        Field(
-            "estimate",
-            "Height",
-            np.concatenate([each.values for each in found]),
-            help="What the curve adds to the fit there.",
-        ),
-        Field("std_error", "Std. error", np.concatenate([each.errors for each in found])),
-        Field("conf_low", f"{percent(level)} low", low),
-        Field("conf_high", f"{percent(level)} high", high),
+        *estimate_fields(every, level, "Height", "What the curve adds to the fit there."),
     ]
     scale = "" if fit.link is IDENTITY else f", on the {fit.link.name} scale"
     note = f"Heights are measured from the curve's average over all rows in use{scale}."

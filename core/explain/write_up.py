@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from core.data.steps import ExcludeRows, Filter
 from core.report.blocks import Text
-from core.report.formatting import counted, listed
+from core.report.formatting import counted, listed, paragraph
 from core.study import Study
 from core.version import VERSION
 
@@ -13,12 +13,12 @@ _MOST_STEPS = 12
 
 def passages(study: Study, results: Iterable[str], methods: Iterable[str]) -> Iterator[Text]:
     """The results, and the methods between where the data came from and the program's version."""
-    if text := _joined(results):
+    if text := paragraph(*results):
         yield Text("Results", "heading")
         yield Text(text, "passage")
     yield Text("Methods", "heading")
     software = f"The analysis was run in Fitbench {VERSION}."
-    yield Text(_joined([*_data(study), *methods, software]), "passage")
+    yield Text(paragraph(*_data(study), *methods, software), "passage")
 
 
 def _data(study: Study) -> Iterator[str]:
@@ -31,7 +31,3 @@ def _data(study: Study) -> Iterator[str]:
     if steps:
         named = listed((f"“{step}”" for step in steps), _MOST_STEPS)
         yield f"They were prepared in {counted(len(steps), 'step')}: {named}."
-
-
-def _joined(sentences: Iterable[str]) -> str:
-    return " ".join(filter(None, sentences))

@@ -15,7 +15,7 @@ from core.formula.syntax import Expr, Name, Number, spoken, written
 from core.models.design.blueprint import defined_numbers
 from core.models.design.sample import Sample
 from core.models.spec import ModelSpec
-from core.report.controls import Button, SelectRows
+from core.report.controls import Button
 from core.report.formatting import number, quoted, row_list
 
 MOST_LEVELS = 20
@@ -131,7 +131,7 @@ def _not_two_values(
         f"This model needs an outcome with two values, and “{name}” has {found}. Those beyond the "
         f"commonest two are in {rows}. {advice}.",
         remedies=(
-            Button("Show these rows", SelectRows(sample.spread(others))),
+            sample.showing(others),
             *_for_levels(spec, len(values)),
         ),
     )

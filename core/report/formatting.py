@@ -192,6 +192,16 @@ def listed(items: Iterable[str], most: int = 5) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
+def paragraph(*sentences: str) -> str:
+    """Those that are not empty, one after another."""
+    return " ".join(filter(None, sentences))
+
+
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the case of the user's names alone."""
+    return text[:1].upper() + text[1:]
+
+
 def cut_short(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most - 1]}…"
 

@@ -24,7 +24,7 @@ def chi_square_p(statistic: float, df: float) -> float:
     return float(scipy.special.chdtrc(df, statistic))
 
 
-def joint_test(chi_square: float, df: int, residual_df: float) -> tuple[float, float]:
+def joint_test(chi_square: float, df: float, residual_df: float) -> tuple[float, float]:
     """The statistic as it is reported, chi-square or F, and its p-value."""
     if df < 1:
         return math.nan, math.nan

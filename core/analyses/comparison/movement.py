@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from core.analyses.comparison.lineup import Member
 from core.analyses.comparison.nested import different_data
+from core.explain.fields import name_fields
 from core.explain.method import ratio_name
 from core.explain.reading.terms import changes
 from core.formula.syntax import column_names
@@ -170,8 +171,7 @@ def _table(moves: Sequence[Move]) -> Table:
     near_zero = Absent("It began within a standard error of zero, so a percentage would mislead.")
     shares: list[Cell] = [near_zero if math.isnan(m.share) else m.share for m in moves]
     fields = [
-        Field("term", "Term", [m.parameter.name for m in moves], Format.TEXT, shown=False),
-        Field("label", "Term", [m.parameter.label for m in moves], Format.TEXT),
+        *name_fields([move.parameter for move in moves]),
         Field("model", "Model", [m.larger.name for m in moves], Format.TEXT, shown=False),
         Field("added", "What came in", [m.added for m in moves], Format.TEXT),
         Field("before", "Before", [m.before for m in moves], help="In the smaller model."),

@@ -9,7 +9,7 @@ from core.data.dataset import Dataset, Kind
 from core.explain.worked import TITLE, how_it_was_computed, worked_ranks, worked_tau
 from core.options.correlation import Method
 from core.report.blocks import Format, Section, Text
-from core.report.formatting import counted, fixed, listed, p_value, percent
+from core.report.formatting import capitalised, counted, fixed, listed, p_value, percent
 from core.stats.correlation.matrix import LEAST_ROWS, Matrix
 
 METHODS: dict[Method, str] = {"pearson": "Pearson", "spearman": "Spearman", "kendall": "Kendall"}
@@ -83,7 +83,7 @@ def reading(pair: Pair) -> str:
         sentence += " This is an association, and does not show that either causes the other."
     if pair.controlled:
         return f"Allowing for {controls(pair)}, {sentence}"
-    return sentence[0].upper() + sentence[1:]
+    return capitalised(sentence)
 
 
 def why_none(pair: Pair, i: int, j: int) -> str:

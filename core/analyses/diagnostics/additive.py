@@ -10,9 +10,9 @@ from core.analyses.diagnostics.choosing import further_plots
 from core.analyses.diagnostics.counts import count_table
 from core.analyses.diagnostics.subject import Subject
 from core.analyses.diagnostics.verdicts.smooths import HIGH_CONCURVITY, additive_verdicts
+from core.explain.fields import name_fields
 from core.explain.rootogram import rootogram
 from core.explain.sample import status
-from core.explain.smooths import curve_fields
 from core.models.additive.checking import overlaps, rooms
 from core.models.additive.fit import AdditiveFit, additive
 from core.options import Model
@@ -68,7 +68,7 @@ def _curve_checks(fit: AdditiveFit) -> Table:
     observed, worst = np.transpose(overlaps(fit))
     untried = "The rows leave no room for more knots."
     fields = [
-        *curve_fields(curves),
+        *name_fields(curves, "Curve"),
         Field("k", "k", [len(curve.basis.knots) for curve in curves], Format.COUNT, "Its knots."),
         Field("edf", "Effective df", list(map(fit.edf, curves)), Format.STATISTIC),
         Field(

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from core.analyses.diagnostics import layout, plots
 from core.analyses.diagnostics.saving import saving_section
 from core.analyses.diagnostics.subject import Subject
-from core.analyses.diagnostics.verdicts import LEAST_DF, ranked
+from core.analyses.diagnostics.verdicts import LEAST_DF, ranked, unchecked
 from core.analyses.diagnostics.verdicts.collinearity import collinearity
 from core.analyses.diagnostics.verdicts.independence import independence
 from core.analyses.diagnostics.verdicts.influence import influence
@@ -35,8 +35,7 @@ def level_verdicts(fit: Fit, data: Dataset, *own: Notice | None) -> list[Notice]
     if separated := separation_notice(fit):
         return ranked(fit, [separated, *own])  # the others need coefficients that all exist
     if fit.df_residual < LEAST_DF:
-        few = Notice("unchecked", "There are too few rows to judge.", "info", title="Not checked")
-        return ranked(fit, [few, *own, collinearity(fit)])
+        return ranked(fit, [unchecked(), *own, collinearity(fit)])
     most_bent = max(working_fits(fit), key=lambda x: [(b.alarming, b.share) for b in bends(x)])
     # The rows of a table of counts are in the order of its layout, and add up within each line.
     alike = None if counts_cases(fit.design) else independence(fit, data)

@@ -2,7 +2,7 @@
 
 import math
 
-from core.formula.terms import term_label, term_name
+from core.explain.fields import term_fields
 from core.models.assumptions import checks
 from core.models.assumptions.collinearity import inflation
 from core.models.fit import Fit
@@ -44,8 +44,7 @@ def collinearity_table(fit: Fit) -> Table:
     generalised = any(each.df > 1 for each in found)
     absent = "Too collinear with the other terms to have a value."
     fields = [
-        Field("term", "Term", [term_name(term) for term in terms], Format.TEXT, shown=False),
-        Field("label", "Term", [term_label(term) for term in terms], Format.TEXT),
+        *term_fields(terms),
         Field(
             "vif",
             "Generalised VIF" if generalised else "VIF",

@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Iterator
+from functools import partial
 
 from core.analyses.results import framing
 from core.analyses.results.coefficients import coefficient_table
 from core.analyses.results.equation import equation
 from core.analyses.results.fitted_line import fitted_line
-from core.analyses.results.summary import criteria_fields, overall_fields
+from core.analyses.results.summary import criteria_fields, fit_table, overall_fields
 from core.analyses.results.terms import term_table
+from core.explain.fields import name_fields
 from core.explain.reading import coefficient_reading
 from core.explain.reading.overall import terms_reading
 from core.explain.sample import status
@@ -64,7 +66,6 @@ def _summary(fit: SerialFit, level: float) -> Table:
     series = int(fit.timeline.starts.sum())
     new = sigma(fit) * math.sqrt(1 - fit.rho**2)
     fields = [
-        Field("n", "Rows", [fit.n], Format.COUNT, "The number of rows in use."),
         Field(
             "series",
             "Series",
@@ -81,43 +82,20 @@ def _summary(fit: SerialFit, level: float) -> Table:
         *criteria_fields(fit),
         Field("df_residual", "Residual df", [fit.df_residual], Format.COUNT, shown=False),
     ]
-    return Table("summary", "Model fit", fields, record=True)
+    return fit_table(fit, fields)
 
 
 def _changes(fit: SerialFit) -> Table:
     before, after = coefficients(fit.ordinary), coefficients(fit)
-    absent = "As in the coefficients above."
+    plain = "With errors taken to be independent."
+    serial = "Allowing for errors that carry over in time."
+    field = partial(Field, absent="As in the coefficients above.")
     fields = [
-        Field("term", "Term", [p.name for p in fit.parameters], Format.TEXT, shown=False),
-        Field("label", "Term", [p.label for p in fit.parameters], Format.TEXT),
-        Field(
-            "plain_estimate",
-            "Estimate before",
-            before.values,
-            absent=absent,
-            help="With errors taken to be independent.",
-        ),
-        Field(
-            "estimate",
-            "Estimate after",
-            after.values,
-            absent=absent,
-            help="Allowing for errors that carry over in time.",
-        ),
-        Field(
-            "plain_std_error",
-            "Std. error before",
-            before.errors,
-            absent=absent,
-            help="With errors taken to be independent.",
-        ),
-        Field(
-            "std_error",
-            "Std. error after",
-            after.errors,
-            absent=absent,
-            help="Allowing for errors that carry over in time.",
-        ),
+        *name_fields(fit.parameters),
+        field("plain_estimate", "Estimate before", before.values, help=plain),
+        field("estimate", "Estimate after", after.values, help=serial),
+        field("plain_std_error", "Std. error before", before.errors, help=plain),
+        field("std_error", "Std. error after", after.errors, help=serial),
     ]
     note = "Before is ordinary least squares, which takes the errors to be independent."
     return Table("without_ar1", "Before and after AR(1) errors", fields, [note])

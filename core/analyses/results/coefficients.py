@@ -6,6 +6,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.explain.degenerate import NOT_ESTIMABLE, PERFECT_FIT
+from core.explain.fields import as_ratios, name_fields
 from core.explain.method import method, ratio_name
 from core.explain.sample import reference_levels, rows_used
 from core.explain.separation import UNBOUNDED
@@ -21,10 +22,9 @@ from core.models.inference.limits import (
 from core.models.inference.wald import coefficients
 from core.options import Model
 from core.report.blocks import Absent, Cell, Field, Format, Table
-from core.report.formatting import percent
+from core.report.formatting import paragraph, percent
 
 OWN_DF = "Degrees of freedom: about how many independent pieces of information the test rests on."
-_LARGEST_LOG_RATIO = 700
 _NO_LIMIT = "The likelihood cannot be followed far enough on this side to give a limit."
 _NO_RATIO = "The ratio is too far from 1 to show. Centre the predictors, or use other units."
 
@@ -43,13 +43,10 @@ def coefficient_table(fit: Fit, model: Model) -> Table:
         return Field(key, heading, _cells(fit, values, _NO_LIMIT), help=help, shown=shown)
 
     def ratios(key: str, heading: str, logarithms: Floats, help: str) -> Field:
-        values = np.exp(np.where(abs(logarithms) > _LARGEST_LOG_RATIO, np.inf, logarithms))
-        return Field(key, heading, _cells(fit, values, _NO_LIMIT), Format.RATIO, help, _NO_RATIO)
+        cells = _cells(fit, as_ratios(logarithms), _NO_LIMIT)
+        return Field(key, heading, cells, Format.RATIO, help, _NO_RATIO)
 
-    fields = [
-        Field("term", "Term", [p.name for p in fit.parameters], Format.TEXT, shown=False),
-        Field("label", "Term", [p.label for p in fit.parameters], Format.TEXT),
-    ]
+    fields = name_fields(fit.parameters)
     if ratio:
         about = (
             "The factor that goes with one more unit of the term, the others held fixed. 1 means "
@@ -99,7 +96,7 @@ def coefficient_table(fit: Fit, model: Model) -> Table:
         reference_levels(design),
     )
     title = f"Coefficients for {design.outcome_name}"
-    return Table("coefficients", title, fields, [" ".join(filter(None, notes))]).only(fit.readable)
+    return Table("coefficients", title, fields, [paragraph(*notes)]).only(fit.readable)
 
 
 def _cells(fit: Fit, values: Floats, otherwise: str) -> list[Cell]:

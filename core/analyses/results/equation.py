@@ -5,7 +5,7 @@ import numpy as np
 from core.formula.syntax import spoken
 from core.models.fit import Fit
 from core.report.blocks import Text
-from core.report.formatting import MINUS, number
+from core.report.formatting import MINUS, capitalised, number
 from core.stats.links import IDENTITY
 
 _MOST_SHOWN = 12
@@ -35,4 +35,4 @@ def _left_side(fit: Fit) -> str:
     mean = f"predicted {name}" if event is None else f"probability that {name} is {event}"
     if fit.spec.trials:
         mean = f"predicted {name} / {fit.spec.trials}"
-    return mean[0].upper() + mean[1:] if fit.link is IDENTITY else f"{fit.link.name}({mean})"
+    return capitalised(mean) if fit.link is IDENTITY else f"{fit.link.name}({mean})"

@@ -20,9 +20,15 @@ def notices(model: Model, study: Study) -> Iterator[Block]:
     fit = study.fit(model.spec)
     yield from unweighted_table(fit, study.data)
     yield from degeneracies(fit)
+    yield from design_notices(model, study)
+
+
+def design_notices(model: Model, study: Study) -> Iterator[Block]:
+    """Those that hold however the model was fitted."""
+    design = study.fit(model.spec).design
     yield from adjustment_notices(model.spec, study.related, study.data)
-    yield from replaced_references(fit.design)
-    yield from dropped_and_filled(fit.design)
+    yield from replaced_references(design)
+    yield from dropped_and_filled(design)
 
 
 def coefficient_sections(model: Model, study: Study) -> Iterator[Block]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from core.errors import UserError
+from core.explain.fields import LARGEST_LOG_RATIO, name_fields
 from core.explain.method import errors_used, ratio_name
 from core.models.fit import Fit
 from core.models.inference.wald import coefficients
@@ -14,8 +15,6 @@ from core.options.results import Hypothesis
 from core.report.blocks import Block, Field, Format, Table, Text
 from core.report.controls import Choice, Controls, TextInput
 from core.report.formatting import MINUS, number, p_value
-
-_LARGEST_LOG_RATIO = 700
 
 
 def hypothesis_test(fit: Fit, model: Model) -> Iterator[Block]:
@@ -59,8 +58,7 @@ def _result(fit: Fit, column: int, null: float, level: float) -> Iterator[Block]
     p, none = float(one.p_values(null)[0]), "This coefficient has no estimate with an error."
     estimate = _shown(float(one.values[0]), ratio)
     fields = [
-        Field("term", "Term", [parameter.name], Format.TEXT, shown=False),
-        Field("label", "Term", [parameter.label], Format.TEXT),
+        *name_fields([parameter]),
         Field(
             "estimate",
             ratio or "Estimate",
@@ -96,7 +94,7 @@ def _result(fit: Fit, column: int, null: float, level: float) -> Iterator[Block]
 def _shown(coefficient: float, ratio: str | None) -> float:
     if not ratio:
         return coefficient
-    return math.exp(coefficient) if coefficient < _LARGEST_LOG_RATIO else math.nan
+    return math.exp(coefficient) if coefficient < LARGEST_LOG_RATIO else math.nan
 
 
 def _entered(text: str, ratio: str | None) -> float:

@@ -23,6 +23,7 @@ from core.models.fit import Fit
 from core.models.levels import LevelFit, level_fit, level_totals
 from core.options import Model
 from core.report.blocks import Block, Field, Format, Section, Table, Text
+from core.report.formatting import paragraph
 from core.study import Study
 
 _MOST_PLOTS = 4
@@ -32,7 +33,7 @@ def equation_table(fit: LevelFit, equation: Fit, model: Model) -> Table:
     """The coefficients of one equation, under the whole model's note."""
     design = fit.design
     notes = (method(fit), "Limits are Wald's.", rows_used(design.sample), reference_levels(design))
-    return replace(coefficient_table(equation, model), notes=[" ".join(filter(None, notes))])
+    return replace(coefficient_table(equation, model), notes=[paragraph(*notes)])
 
 
 def meaning(model: Model, study: Study) -> Iterator[Block]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from core.analyses.results import framing
 from core.analyses.results.coefficients import coefficient_table
 from core.analyses.results.equation import equation
-from core.analyses.results.summary import criteria_fields
+from core.analyses.results.summary import criteria_fields, fit_table
 from core.analyses.results.terms import term_table
 from core.explain.mixed import variances
 from core.explain.mixed.caterpillar import caterpillars, effects_table
@@ -61,7 +61,6 @@ def _summary(fit: MixedFit) -> Table:
     found, test = shares(fit), overall_test(fit)
     counts = {each.groups.title: each.groups.count for each in fit.random}
     fields = [
-        Field("n", "Rows", [fit.n], Format.COUNT, "The number of rows in use."),
         Field(
             "groups",
             "Groups",
@@ -106,7 +105,7 @@ def _summary(fit: MixedFit) -> Table:
         "These AIC and BIC are REML’s, and hold only against models with the same predictors. "
         "Compare refits by maximum likelihood where they differ."
     )
-    return Table("summary", "Model fit", fields, [note] * fit.spec.reml, record=True)
+    return fit_table(fit, fields, [note] * fit.spec.reml)
 
 
 PARTS = (_answer, _meaning, _detail, _refitted)

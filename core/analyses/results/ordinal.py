@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from core.analyses.results import framing
 from core.analyses.results.levels import detail, equation_table, meaning
+from core.explain.fields import estimate_fields
 from core.explain.proportional import proportional_verdict
 from core.explain.sample import status
 from core.explain.separation import UNBOUNDED
@@ -11,7 +12,6 @@ from core.models.levels.notices import order_notice
 from core.models.ordinal import OrdinalFit, ordinal_fit, slopes, thresholds
 from core.options import Model
 from core.report.blocks import Block, Field, Format, Table
-from core.report.formatting import percent
 from core.study import Study
 
 __all__ = ["PARTS", "status"]
@@ -36,15 +36,11 @@ def _caveat(model: Model, study: Study) -> Iterator[Block]:
 
 
 def _threshold_table(fit: OrdinalFit, level: float) -> Table:
-    found = thresholds(fit)
-    low, high = found.limits(level)
+
     about = "Where one level gives way to the next, on the scale of the estimates."
     fields = [
         Field("threshold", "Between", fit.splits, Format.TEXT),
-        Field("estimate", "Threshold", found.values, help=about, absent=UNBOUNDED),
-        Field("std_error", "Std. error", found.errors, absent=UNBOUNDED),
-        Field("conf_low", f"{percent(level)} low", low, absent=UNBOUNDED),
-        Field("conf_high", f"{percent(level)} high", high, absent=UNBOUNDED),
+        *estimate_fields(thresholds(fit), level, "Threshold", about, UNBOUNDED),
     ]
     note = (
         f"The {fit.link.name} of the probability of a level or any lower one is its threshold, "

@@ -1,59 +1,47 @@
 """The Results tab of a penalised model."""
 
-import math
 from collections.abc import Iterator
 
 import numpy as np
 
+from core.analyses.results import framing
 from core.analyses.results.equation import equation
-from core.causal.matching import adjustment_notices
-from core.explain.filling import fill_section
+from core.analyses.results.summary import fit_table
+from core.explain.fields import as_ratios, name_fields
 from core.explain.method import method, pseudo_r_squared_name, ratio_name
 from core.explain.penalty import kept, shrinkage_of
-from core.explain.sample import (
-    dropped_and_filled,
-    reference_levels,
-    replaced_references,
-    rows_used,
-    sample_table,
-    status,
-)
+from core.explain.sample import reference_levels, rows_used, status
 from core.models.fit import Fit
 from core.models.inference.measures import null_deviance, pseudo_r_squared
 from core.models.penalised import tuning_of
 from core.options import Model
 from core.report.blocks import Block, Field, Format, Section, Table, Text
 from core.report.figures import Axis, Bars, Figure, Rule
+from core.report.formatting import paragraph
 from core.study import Study
 
 __all__ = ["PARTS", "status"]
 
 _MOST_WITH_ZEROS = 30  # coefficients, beyond which those that are zero go to the end
 _MOST_BARS = 15
-_LARGEST_LOG_RATIO = 700
 
 
 def _answer(model: Model, study: Study) -> Iterator[Block]:
     fit = study.fit(model.spec)
-    yield from adjustment_notices(model.spec, study.related, study.data)
-    yield from replaced_references(fit.design)
-    yield from dropped_and_filled(fit.design)
+    yield from framing.design_notices(model, study)
     yield _summary(fit)
     yield Text(f"{kept(fit)} Shrinking leaves no valid p-values or intervals.")
     yield _coefficients(fit)
     if study.figures and shrinkage_of(fit).standardised[1:].any():
         yield _largest(fit)
     yield Section("The equation", [equation(fit)])
-    yield from fill_section(fit.design)
-    if fit.n < fit.design.sample.total:
-        yield Section("Rows used and left out", [sample_table(fit.design.sample)])
+    yield from framing.row_sections(fit)
 
 
 def _summary(fit: Fit) -> Table:
     found, linear = shrinkage_of(fit), fit.family.least_squares
     nonzero = int(np.count_nonzero(found.standardised[1:]))
     fields = [
-        Field("n", "Rows", [fit.n], Format.COUNT, "The number of rows in use."),
         Field("lambda", "Lambda", [found.strength], help="The strength of the penalty."),
         Field(
             "nonzero", "Not zero", [nonzero], Format.COUNT, "Coefficients besides the intercept."
@@ -69,7 +57,7 @@ def _summary(fit: Fit) -> Table:
         Field("deviance", "Deviance", [fit.deviance], Format.STATISTIC, shown=not linear),
         Field("null_deviance", "Null deviance", [null_deviance(fit)], shown=False),
     ]
-    return Table("summary", "Model fit", fields, record=True)
+    return fit_table(fit, fields)
 
 
 def _coefficients(fit: Fit) -> Table:
@@ -78,12 +66,9 @@ def _coefficients(fit: Fit) -> Table:
     reordered = len(zero) > _MOST_WITH_ZEROS and zero.any()
     order = np.argsort(zero & reordered, kind="stable")
     parameters, estimates = [fit.parameters[i] for i in order], fit.estimates[order] + 0.0
-    fields = [
-        Field("term", "Term", [p.name for p in parameters], Format.TEXT, shown=False),
-        Field("label", "Term", [p.label for p in parameters], Format.TEXT),
-    ]
+    fields = name_fields(parameters)
     if ratio := ratio_name(fit):
-        ratios = np.exp(np.where(abs(estimates) > _LARGEST_LOG_RATIO, math.inf, estimates))
+        ratios = as_ratios(estimates)
         about = "The factor that goes with one more unit of the term. 1 means no difference."
         fields.append(Field("ratio", ratio, ratios, help=about, absent="Too far from 1 to show."))
     states = np.select([zero, ~found.penalised], ["Set to zero", "Not penalised"], "Shrunk")
@@ -103,7 +88,7 @@ def _coefficients(fit: Fit) -> Table:
         rows_used(design.sample),
         reference_levels(design),
     )
-    note = " ".join(filter(None, [method(fit), *notes]))
+    note = paragraph(method(fit), *notes)
     return Table("coefficients", f"Coefficients for {design.outcome_name}", fields, [note])
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.cache import remembered
+from core.explain.fields import name_fields
 from core.explain.method import errors_used
 from core.formula.evaluate import as_numbers, evaluate
 from core.models.design.blueprint import Factor, Variable
@@ -49,8 +50,7 @@ def standardised_table(fit: Fit, model: Model) -> Table:
 
     parameters = fit.parameters[first:]
     fields = [
-        Field("term", "Term", [p.name for p in parameters], Format.TEXT, shown=False),
-        Field("label", "Term", [p.label for p in parameters], Format.TEXT),
+        *name_fields(parameters),
         field("estimate", "Standardised", fit.estimates),
         field("conf_low", f"{level} low", low),
         field("conf_high", f"{level} high", high),

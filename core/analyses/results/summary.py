@@ -1,6 +1,7 @@
 """How well the model fits, in one row."""
 
 import math
+from collections.abc import Sequence
 
 from core.explain.degenerate import PERFECT_FIT
 from core.explain.method import pseudo_r_squared_name
@@ -19,12 +20,12 @@ from core.models.kinds import takes
 from core.models.residuals import dispersion
 from core.report.blocks import Field, Format, Table
 
+INFINITE_THETA = "Theta is infinite: the counts vary no more than a Poisson model allows."
 _NO_NULL = "The model cannot be fitted without its predictors."
 
 
 def summary_table(fit: Fit) -> Table:
     fields = [
-        Field("n", "Rows", [fit.n], Format.COUNT, "The number of rows in use."),
         *(_explained(fit) if fit.family.least_squares else _deviances(fit)),
         *criteria_fields(fit),
         Field(
@@ -51,7 +52,12 @@ def summary_table(fit: Fit) -> Table:
             "deviance and R², and once in the rows and df. For sampling weights, "
             f"{advice}."
         )
-    return Table("summary", "Model fit", fields, notes, record=True)
+    return fit_table(fit, fields, notes)
+
+
+def fit_table(fit: Fit, fields: Sequence[Field], notes: Sequence[str] = ()) -> Table:
+    rows = Field("n", "Rows", [fit.n], Format.COUNT, "The number of rows in use.")
+    return Table("summary", "Model fit", [rows, *fields], notes, record=True)
 
 
 def overall_fields(fit: Fit, key: str) -> list[Field]:
@@ -139,8 +145,7 @@ def _deviances(fit: Fit) -> list[Field]:
     ]
     if (theta := fit.distribution.theta) is not None:
         about = "The variance is mean + mean² / theta, so a small theta means a wide spread."
-        absent = "Theta is infinite: the counts vary no more than a Poisson model allows."
-        fields.append(Field("theta", "Theta", [theta], help=about, absent=absent))
+        fields.append(Field("theta", "Theta", [theta], help=about, absent=INFINITE_THETA))
     return fields
 
 

@@ -4,8 +4,8 @@ import math
 
 from core.analyses.results.coefficients import OWN_DF
 from core.explain.degenerate import PERFECT_FIT
+from core.explain.fields import term_fields
 from core.explain.separation import UNBOUNDED
-from core.formula.terms import term_label, term_name
 from core.models.fit import Fit
 from core.models.inference.covariance import covariance
 from core.models.inference.hypotheses import by_likelihood, term_tests, test_name
@@ -31,8 +31,7 @@ def term_table(fit: Fit) -> Table:
 
     df_format = Format.COUNT if fit.readable.all() else Format.STATISTIC
     fields = [
-        Field("term", "Term", [term_name(term) for term in terms], Format.TEXT, shown=False),
-        Field("label", "Term", [term_label(term) for term in terms], Format.TEXT),
+        *term_fields(terms),
         Field("df", "df", [test.df for test in tests], df_format, "Coefficients tested."),
         Field(
             "statistic",

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.explain.degenerate import PERFECT_FIT
-from core.formula.terms import term_label, term_name
+from core.explain.fields import term_fields
 from core.models.fit import Fit
 from core.models.inference.covariance import covariance
 from core.models.inference.hypotheses import overall_test, term_tests, test_name, type_two_columns
@@ -61,8 +61,7 @@ def term_shares(fit: Fit) -> Iterator[Table]:
         semipartial = losses / total_variation(fit)
     none = "The other terms leave nothing to share, or the model cannot be fitted without it."
     fields = [
-        Field("term", "Term", [term_name(term) for term in terms], Format.TEXT, shown=False),
-        Field("label", "Term", [term_label(term) for term in terms], Format.TEXT),
+        *term_fields(terms),
         Field(
             "sum_of_squares" if squares else "deviance",
             "Sum of squares" if squares else "Deviance",

@@ -5,22 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 
+from core.analyses.results import framing
 from core.analyses.results.coefficient_plot import coefficient_plot, plot_controls
 from core.analyses.results.coefficients import coefficient_table
 from core.analyses.results.equation import equation
-from core.analyses.results.summary import criteria_fields, overall_fields
+from core.analyses.results.summary import INFINITE_THETA, criteria_fields, fit_table, overall_fields
 from core.analyses.results.terms import term_table
-from core.causal.matching import adjustment_notices
-from core.explain.degenerate import degeneracies
-from core.explain.filling import fill_section
 from core.explain.method import method
 from core.explain.reading.outcome import Wording
 from core.explain.reading.terms import term_sentences
 from core.explain.sample import (
-    dropped_and_filled,
     reference_levels,
-    replaced_references,
-    sample_table,
     status,
 )
 from core.models.zeros.fit import ZerosFit, zeros_fit
@@ -42,10 +37,7 @@ _NO_INFLATION = "The chance of an excess zero goes to nothing, so this has no es
 def _answer(model: Model, study: Study) -> Iterator[Block]:
     fit = zeros_fit(study.fit(model.spec))
     count, zero = reported_parts(fit)
-    yield from degeneracies(fit)
-    yield from adjustment_notices(model.spec, study.related, study.data)
-    yield from replaced_references(fit.design)
-    yield from dropped_and_filled(fit.design)
+    yield from framing.notices(model, study)
     yield _overview(fit)
     title = f"Count part: {fit.design.outcome_name} among {fit.kind.counted}"
     yield replace(coefficient_table(count, model), title=title)
@@ -64,9 +56,7 @@ def _detail(model: Model, study: Study) -> Iterator[Block]:
         if part.spec.main.terms:
             yield replace(term_table(part), name=name, title=f"Tests of terms in the {title} part")
     yield Section("The equations", list(_equations(count, zero)))
-    yield from fill_section(fit.design)
-    if fit.n < fit.design.sample.total:
-        yield Section("Rows used and left out", [sample_table(fit.design.sample)])
+    yield from framing.row_sections(fit)
 
 
 def _zero_share(fit: ZerosFit) -> float:
@@ -144,17 +134,12 @@ def _equations(count: ReportedPart, zero: ReportedPart) -> Iterator[Text]:
 
 def _summary(fit: ZerosFit) -> Table:
     fields = [
-        Field("n", "Rows", [fit.n], Format.COUNT, "The number of rows in use."),
         Field("zero_share", "Zeros", [_zero_share(fit)], Format.PERCENT, "The share of rows at 0."),
         *overall_fields(fit, "statistic"),
     ]
     if theta := theta_of(fit):
         about = "The count part's variance is mean + mean² / theta: a small theta is a wide spread."
-        absent = (
-            "Theta goes to zero."
-            if theta_vanishes(fit)
-            else "Theta is infinite: the counts vary no more than a Poisson model allows."
-        )
+        absent = "Theta goes to zero." if theta_vanishes(fit) else INFINITE_THETA
         fields += [
             Field("theta", "Theta", [theta.value], help=about, absent=absent),
             Field(
@@ -175,7 +160,7 @@ def _summary(fit: ZerosFit) -> Table:
             f"A row with a weight of 2 in “{fit.spec.weights}” counts twice in the likelihood, and "
             "once in the rows and df."
         )
-    return Table("summary", "Model fit", fields, notes, record=True)
+    return fit_table(fit, fields, notes)
 
 
 PARTS = (_answer, _detail)

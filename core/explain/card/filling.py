@@ -29,7 +29,7 @@ from core.options import Model
 from core.project.outstanding import outstanding_notices
 from core.project.record import spoken_time
 from core.report.blocks import Format, Notice, Section
-from core.report.formatting import counted, fixed, listed, number
+from core.report.formatting import counted, fixed, listed, number, paragraph
 from core.study import Study
 from core.version import VERSION
 from core.views import views_of
@@ -131,7 +131,7 @@ def _outcome(fit: Fit, study: Study) -> str:
 def _model(model: Model, fit: Fit, study: Study, validated: bool) -> Iterator[Fact]:
     yield Fact("Formula", whole_formula(fit.spec))
     sentences = (method(fit), selection_sentence(fit), references_of(fit))
-    yield Fact("Method", " ".join(filter(None, sentences)))
+    yield Fact("Method", paragraph(*sentences))
     try:
         threshold = threshold_of(model, study, validated=validated)
     except UserError as error:

@@ -5,7 +5,7 @@ import math
 from core.explain.classification.decision import Decision, capacity_of
 from core.explain.classification.risks import Risks
 from core.report.blocks import Format
-from core.report.formatting import fixed, number, percent
+from core.report.formatting import fixed, number, paragraph, percent
 from core.stats.classification.curves import auc
 
 
@@ -23,7 +23,7 @@ def threshold_reading(decision: Decision) -> str:
     guessing = ""
     if counts.accuracy <= counts.guessing_accuracy:
         guessing = f"By accuracy alone, that is no better than always guessing {risks.commoner}."
-    return " ".join(filter(None, [result, _about_the_rule(decision), guessing]))
+    return paragraph(result, _about_the_rule(decision), guessing)
 
 
 def auc_reading(risks: Risks) -> str:

@@ -7,7 +7,7 @@ from core.models.mixed.fit import MixedFit
 from core.models.mixed.modes import Effect, effects_of
 from core.report.blocks import Cell, Field, Format, Table
 from core.report.figures import Axis, Band, Figure, Groups, Intervals, Mark, Points, Rule
-from core.report.formatting import percent
+from core.report.formatting import capitalised, percent
 
 MOST_PLOTS = 6
 _MOST_NAMED, _MOST_WHISKERS, _BAND_POINTS = 24, 150, 300
@@ -41,7 +41,7 @@ def _caterpillar(fit: MixedFit, effect: Effect, level: float, place: int, of: in
     limits = "whiskers are its" if groups.count <= _MOST_WHISKERS else "band is the typical"
     return Figure(
         f"caterpillar{f'_{place + 1}' * bool(place)}",
-        f"{effect.spoken[0].upper()}{effect.spoken[1:]}, by {groups.title}",
+        f"{capitalised(effect.spoken)}, by {groups.title}",
         amount if named else Axis(f"Rank among the {groups.count:,} groups"),
         Axis(categories=[groups.names[at] for at in order.tolist()]) if named else amount,
         marks,

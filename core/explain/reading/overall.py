@@ -11,7 +11,7 @@ from core.models.inference.hypotheses import overall_test, term_tests
 from core.models.inference.measures import pseudo_r_squared, r_squared
 from core.models.residuals import dispersion
 from core.report.blocks import Format, Text
-from core.report.formatting import fixed, listed, number, p_value
+from core.report.formatting import fixed, listed, number, p_value, paragraph
 
 
 def fit_reading(fit: Fit, level: float) -> Iterator[Text]:
@@ -20,7 +20,7 @@ def fit_reading(fit: Fit, level: float) -> Iterator[Text]:
     sentences = [_share(fit)]
     if (p := overall_test(fit).p_value) >= 1 - level:
         sentences.append(f"Chance alone could give a fit this good ({p_value(p)}).")
-    if text := " ".join(filter(None, sentences)):
+    if text := paragraph(*sentences):
         yield Text(text)
 
 

@@ -12,7 +12,7 @@ from core.models.design.building import Design
 from core.models.families import Family
 from core.models.fitting import require_possible_outcomes
 from core.models.residuals import fitted
-from core.report.controls import Button, SelectRows
+from core.report.controls import Button
 from core.report.formatting import counted, quoted
 from core.stats.additive.fitting import Separated, smooth_generalised, smooth_least_squares
 from core.stats.additive.smoothness import NoNoise
@@ -67,7 +67,7 @@ def _separated_by_lines(
 ) -> UserError:
     terms = [design.spec.main.terms[term] for term in needed_terms(problem, separation)]
     names, rows = quoted(map(term_label, terms)) or "the intercept", separation.rows
-    remedies = [Button(f"Remove {term_label(term)}", design.removing(term)) for term in terms[:2]]
+    remedies = [design.removal(term) for term in terms[:2]]
     return UserError(
         f"Separation: “{design.outcome_name}” is predicted perfectly by {names} in "
         f"{counted(int(rows.sum()), 'row')}, so a curve would be infinitely steep and has no "
@@ -75,7 +75,7 @@ def _separated_by_lines(
         "Firth's method.",
         remedies=(
             *remedies,
-            Button("Show these rows", SelectRows(design.sample.spread(rows))),
+            design.sample.showing(rows),
             Button("Use straight lines", straightened(design.asked, *curves)),
         ),
     )

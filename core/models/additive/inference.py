@@ -19,7 +19,8 @@ from core.models.inference.hypotheses import (
 from core.models.inference.measures import Criteria, criteria
 from core.models.inference.particulars import Particular, particulars
 from core.models.inference.wald import Test, wald
-from core.stats.additive.inference import curve_chi_squares, fractional_p
+from core.stats.additive.inference import curve_chi_squares
+from core.stats.tails import joint_test
 
 
 def curve_test(fit: AdditiveFit, *curves: Curve) -> Test:
@@ -35,8 +36,8 @@ def curve_test(fit: AdditiveFit, *curves: Curve) -> Test:
         df += rank
     if not df:
         return Test(0, math.nan, math.nan)
-    p_value = float(np.mean([fractional_p(each, df, errors.df) for each in versions]))
-    return Test(df, float(versions.mean()) / (1 if math.isinf(errors.df) else df), p_value)
+    statistic, p_value = np.mean([joint_test(each, df, errors.df) for each in versions], axis=0)
+    return Test(df, float(statistic), float(p_value))
 
 
 @term_tests.register(AdditiveFit)
@@ -73,8 +74,7 @@ def _test_name(fit: AdditiveFit) -> str:
 @remembered
 def _criteria(fit: AdditiveFit) -> Criteria:
     value = fit.family.log_likelihood(fit) if fit.family.log_likelihood else math.nan
-    count = fit.df_model + fit.family.extra_parameters
-    return Criteria(value, 2 * (count - value), count * math.log(fit.n) - 2 * value)
+    return Criteria.of(value, fit.df_model + fit.family.extra_parameters, fit.n)
 
 
 @particulars.register

@@ -1,7 +1,8 @@
 """How an additive model says what it is."""
 
-from core.explain.method import errors_used, method, outcome_roles
+from core.explain.method import errors_used, method, outcome_roles, weighted_by
 from core.models.additive.fit import AdditiveFit
+from core.report.formatting import paragraph
 
 
 @method.register
@@ -9,10 +10,5 @@ def _method(fit: AdditiveFit) -> str:
     how = "Additive model"
     if not fit.family.least_squares:
         how += f" ({fit.family.name} family, {fit.link.name} link)"
-    how += f", weighted by “{fit.spec.weights}”" * bool(fit.spec.weights)
-    sentences = (
-        f"{how}, with penalised cubic regression splines whose smoothness was chosen by REML.",
-        outcome_roles(fit),
-        errors_used(fit),
-    )
-    return " ".join(filter(None, sentences))
+    splines = "with penalised cubic regression splines whose smoothness was chosen by REML"
+    return paragraph(f"{how}{weighted_by(fit)}, {splines}.", outcome_roles(fit), errors_used(fit))

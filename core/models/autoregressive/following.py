@@ -53,8 +53,7 @@ def _covariance(fit: SerialFit) -> Covariance:
 @criteria.register
 def _criteria(fit: SerialFit) -> Criteria:
     value = likelihood_of_squares(fit.deviance, fit.n) - fit.best.whitening.log_determinant / 2
-    count = fit.rank + 2
-    return Criteria(value, 2 * (count - value), count * math.log(fit.n) - 2 * value)
+    return Criteria.of(value, fit.rank + 2, fit.n)
 
 
 @r_squared.register

@@ -12,6 +12,7 @@ from core.arrays import Floats, Ints
 from core.data.dataset import Dataset
 from core.errors import UserError
 from core.formula.syntax import Expr, Name, column_names, spoken
+from core.formula.terms import term_label
 from core.models.design.blueprint import Blueprint, Quantity, defined_numbers, learn_blueprint
 from core.models.design.filling import filled, learn_fills, with_indicator_terms
 from core.models.design.replay import term_columns
@@ -20,6 +21,7 @@ from core.models.editing import remove_terms
 from core.models.outcome import Outcome, OutcomeReader
 from core.models.selection.record import Search
 from core.models.spec import ModelSpec, Part, Term
+from core.report.controls import Button
 from core.report.formatting import quoted
 from core.stats.distributions import Distribution
 from core.stats.glm.problem import Problem
@@ -62,6 +64,9 @@ class Design:
         spec = remove_terms(self.asked, *terms)
         own = set(terms) <= set(self.asked.main.terms)
         return spec if own else structs.replace(spec, missing="median")
+
+    def removal(self, term: Term) -> Button:
+        return Button(f"Remove {term_label(term)}", self.removing(term))
 
     def in_rows(self, name: str) -> np.ndarray[Any, Any]:
         """A column's values in the rows in use."""

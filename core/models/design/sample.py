@@ -42,13 +42,16 @@ class Sample:
         mask[self.index] = chosen
         return mask
 
+    def showing(self, chosen: Mask, label: str = "Show these rows") -> Button:
+        return Button(label, SelectRows(self.spread(chosen)))
+
     def refuse(self, faulty: Mask, message: str, *remedies: Button) -> None:
         """Stops if any row in use is faulty, naming them where the message says "<rows>"."""
         if faulty.any():
             before, _, after = message.rpartition("<rows>")
             raise UserError(
                 before + row_list(self.positions[faulty]) + after,
-                remedies=(*remedies, Button("Show these rows", SelectRows(self.spread(faulty)))),
+                remedies=(*remedies, self.showing(faulty)),
             )
 
 

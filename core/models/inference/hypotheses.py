@@ -69,7 +69,12 @@ def type_two_columns(fit: Fit) -> list[tuple[Ints, Ints]]:
 @singledispatch
 @remembered
 def term_tests(fit: Fit) -> list[Test]:
-    found = losses(fit, [columns for pair in type_two_columns(fit) for columns in pair])
+    sets = [columns for pair in type_two_columns(fit) for columns in pair]
+    return type_two_tests(fit, losses(fit, sets))
+
+
+def type_two_tests(fit: Fit, found: Sequence[Loss]) -> list[Test]:
+    """From the loss of each set in `type_two_columns`, one after another."""
     return [
         as_test(fit, whole - rest, whole_df - rest_df)
         for (whole, whole_df), (rest, rest_df) in zip(found[::2], found[1::2], strict=True)

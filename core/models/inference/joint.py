@@ -28,8 +28,7 @@ Dropped = dict[int, Ints]
 
 @measures.criteria.register
 def _criteria(fit: JointFit) -> measures.Criteria:
-    value, count = fit.maximum.log_likelihood, fit.parameter_count
-    return measures.Criteria(value, 2 * (count - value), count * math.log(fit.n) - 2 * value)
+    return measures.Criteria.of(fit.maximum.log_likelihood, fit.parameter_count, fit.n)
 
 
 @measures.r_squared.register
@@ -77,11 +76,7 @@ def part_tests(fit: JointFit, part: PartFit) -> list[Test]:
         return hypotheses.term_tests.dispatch(Fit)(part)
     places = [i for i, other in enumerate(fit.parts) if other.design is part.design]
     sets = [dict.fromkeys(places, columns) for pair in type_two_columns(part) for columns in pair]
-    found = joint_losses(fit, sets)
-    return [
-        as_test(fit, whole - rest, whole_df - rest_df)
-        for (whole, whole_df), (rest, rest_df) in zip(found[::2], found[1::2], strict=True)
-    ]
+    return hypotheses.type_two_tests(fit, joint_losses(fit, sets))
 
 
 def joint_losses(fit: JointFit, dropped: Sequence[Dropped]) -> list[Loss]:

@@ -23,15 +23,19 @@ class Criteria(NamedTuple):
     aic: float
     bic: float
 
+    @classmethod
+    def of(cls, log_likelihood: float, parameters: float, cases: float) -> "Criteria":
+        aic = 2 * (parameters - log_likelihood)
+        return cls(log_likelihood, aic, parameters * math.log(cases) - 2 * log_likelihood)
+
 
 @singledispatch
 @remembered
 def criteria(fit: Fit) -> Criteria:
     if fit.family.log_likelihood is None or fit.is_perfect or fit.no_inference:
         return Criteria(math.nan, math.nan, math.nan)
-    value = fit.family.log_likelihood(fit)
     count = fit.rank + fit.family.extra_parameters
-    return Criteria(value, 2 * (count - value), count * math.log(fit.n) - 2 * value)
+    return Criteria.of(fit.family.log_likelihood(fit), count, fit.n)
 
 
 @singledispatch

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -58,9 +57,7 @@ def level_totals(design: Design) -> Floats:
 @criteria.register
 def _criteria(fit: LevelFit) -> Criteria:
     """BIC counts the cases that weights stand for, so a table of counts has that of its cases."""
-    value, count = fit.maximum.log_likelihood, fit.parameter_count
-    cases = case_count(fit.design)
-    return Criteria(value, 2 * (count - value), count * math.log(cases) - 2 * value)
+    return Criteria.of(fit.maximum.log_likelihood, fit.parameter_count, case_count(fit.design))
 
 
 @null_deviance.register

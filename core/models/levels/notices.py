@@ -15,7 +15,7 @@ from core.models.inference.particulars import equations
 from core.models.levels.fit import LevelFit
 from core.models.outcome_levels import order_in_words, order_of, whole_column
 from core.report.blocks import Notice
-from core.report.controls import Button, SelectRows
+from core.report.controls import Button
 from core.report.formatting import counted, listed, quoted
 
 _RULED_OUT = 1e-6  # a probability that a run to infinity has left this small
@@ -83,8 +83,8 @@ def separation_notice(fit: LevelFit) -> Notice | None:
         f"In “{fit.design.outcome_name}”, {finding}. There is no finite estimate for "
         f"{names or 'some thresholds'}; the rest take their limits. Merging levels can mend it."
     )
-    remedies = [Button(f"Remove {term_label(t)}", fit.design.removing(t)) for t in terms[:2]]
-    remedies.append(Button("Show these rows", SelectRows(fit.design.sample.spread(rows))))
+    remedies = [fit.design.removal(t) for t in terms[:2]]
+    remedies.append(fit.design.sample.showing(rows))
     return Notice("separation", message, "warning", remedies, "Separation")
 
 

@@ -1,7 +1,7 @@
 """The sentences that say how a model of levels was fitted."""
 
 from core.explain.filling import filling_caveat
-from core.explain.method import method
+from core.explain.method import method, weighted_by
 from core.models.levels.fit import LevelFit
 from core.models.outcome_levels import order_in_words
 
@@ -11,7 +11,7 @@ _CUMULATIVE = {"logit": "proportional odds", "cloglog": "proportional hazards"}
 @method.register
 def _method(fit: LevelFit) -> str:
     name, link = fit.design.outcome_name, fit.link.name
-    weights = f", weighted by “{fit.spec.weights}”" if fit.spec.weights else ""
+    weights = weighted_by(fit)
     if fit.family.ordered:
         known_as = f" ({_CUMULATIVE[link]})" if link in _CUMULATIVE else ""
         how = (

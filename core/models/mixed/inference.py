@@ -64,8 +64,7 @@ def _criteria(fit: MixedFit) -> Criteria:
     value = weights_term(fit.design) - fit.point.deviance / 2
     if fit.point.restricted:  # which depends on the columns' units, as the point's does not
         value += float(np.linalg.slogdet(fit.point.sums.basis[~fit.aliased]).logabsdet)
-    count = fit.rank + fit.variance_count + 1
-    return Criteria(value, 2 * (count - value), count * math.log(fit.n) - 2 * value)
+    return Criteria.of(value, fit.rank + fit.variance_count + 1, fit.n)
 
 
 def _f_test(fit: MixedFit, whole: Ints, above: Ints) -> Test:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from core.explain.degenerate import degeneracies
-from core.explain.method import errors_used, method
+from core.explain.method import errors_used, method, weighted_by
 from core.models.fit import Fit
 from core.models.mixed.components import correlations, deviations
 from core.models.mixed.fit import MixedFit, RandomEffects
@@ -17,9 +17,10 @@ ENOUGH_GROUPS = 5
 @method.register
 def _method(fit: MixedFit) -> str:
     how = "REML" if fit.spec.reml else "maximum likelihood"
-    weights = f", weighted by “{fit.spec.weights}”" if fit.spec.weights else ""
     varying = listed(map(_varying, fit.random), most=20)
-    return f"Linear mixed model fitted by {how}{weights}, with {varying}. {errors_used(fit)}"
+    return (
+        f"Linear mixed model fitted by {how}{weighted_by(fit)}, with {varying}. {errors_used(fit)}"
+    )
 
 
 def _varying(effects: RandomEffects) -> str:

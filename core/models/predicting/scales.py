@@ -17,6 +17,7 @@ from core.models.joint import JointFit, Response
 from core.models.kinds import response_of
 from core.models.predicting.combining import Combination, LogMean, LogOddsOfLevels, LogOddsOfZero
 from core.models.predicting.equation import Equation
+from core.report.formatting import capitalised
 from core.stats.links import IDENTITY, LOG, LOGIT, Link
 
 
@@ -53,7 +54,7 @@ class Scale:
     @property
     def label(self) -> str:
         words = self.phrase.removeprefix("the ")
-        return self.subject if self.measure == "mean" else words[0].upper() + words[1:]
+        return self.subject if self.measure == "mean" else capitalised(words)
 
     @property
     def probability(self) -> bool:

@@ -16,7 +16,7 @@ from core.models.joint import PartFit
 from core.models.zeros.fit import ZerosFit
 from core.models.zeros.fitting import other_kind, without_zero_part
 from core.report.blocks import Notice
-from core.report.controls import Button, SelectRows
+from core.report.controls import Button
 from core.report.formatting import counted, quoted
 
 _ADRIFT = 1e4  # the variance of a row's linear predictor, beyond which the data do not hold it
@@ -124,5 +124,5 @@ def _separation(part: PartFit, title: str, findings: dict[str, Mask]) -> Notice:
         for term in terms[:2]
     ]
     if (rows := np.logical_or.reduce(list(findings.values()))).any():
-        remedies.append(Button("Show these rows", SelectRows(part.design.sample.spread(rows))))
+        remedies.append(part.design.sample.showing(rows))
     return Notice("separation", message, "warning", remedies, f"Separation in the {title} part")

@@ -3,11 +3,9 @@
 import math
 
 import numpy as np
-import scipy
 
 from core.arrays import Floats, Ints
 from core.stats.large_products import multiplied
-from core.stats.tails import chi_square_p
 from core.stats.triangular import inverse_root, square_root
 
 
@@ -27,12 +25,6 @@ def curve_chi_squares(coefficients: Floats, root: Floats, gram: Floats, df: floa
     squares = float(np.dot(z[:-1], z[:-1]) + part * z[-1] ** 2)
     mixed = float(math.sqrt(2 * part * (1 - part)) * z[-2] * z[-1])
     return [squares + mixed, squares - mixed]
-
-
-def fractional_p(chi_square: float, df: float, residual_df: float) -> float:
-    if math.isinf(residual_df):
-        return chi_square_p(chi_square, df)
-    return float(scipy.special.fdtrc(df, residual_df, chi_square / df))
 
 
 def concurvity(gram: Floats, own: Ints, others: Ints, coefficients: Floats) -> tuple[float, float]:

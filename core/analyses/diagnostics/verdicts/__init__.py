@@ -21,13 +21,17 @@ FEW_ROWS = 50
 _SEVERITIES = ("error", "warning", "info", "good")
 
 
+def unchecked(why: str = "There are too few rows") -> Notice:
+    return Notice("unchecked", f"{why} to judge.", "info", title="Not checked")
+
+
 def verdicts(fit: Fit, data: Dataset) -> list[Notice]:
     if separated := separation_notice(fit):
         return [separated]  # the other checks need a fit whose coefficients all exist
     found = [collinearity(fit)]
     if fit.is_perfect or fit.df_residual < LEAST_DF:
         why = "A perfect fit leaves no" if fit.is_perfect else "There are too few"
-        found.append(Notice("unchecked", f"{why} residuals to judge.", "info", title="Not checked"))
+        found.append(unchecked(f"{why} residuals"))
     else:
         # Overdispersion is the verdict on both the variance and the distribution.
         spread, shape = (None, None) if overdispersion(fit) else (variance(fit), normality(fit))

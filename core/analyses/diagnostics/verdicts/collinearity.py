@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.analyses.diagnostics.verdicts.remedies import short
+from core.analyses.diagnostics.verdicts.remedies import short_removal
 from core.formula.syntax import Expr, spoken
 from core.formula.terms import term_label
 from core.models import editing
@@ -29,7 +29,7 @@ def collinearity(fit: Fit) -> Notice | None:
         names, last = quoted(term_label(terms[at]) for at in lost), terms[lost[-1]]
         message = f"{names} cannot be told apart from the other terms."
         return Notice(
-            "collinearity", message, "warning", [_removal(fit, last)], "A term is redundant"
+            "collinearity", message, "warning", [short_removal(fit, last)], "A term is redundant"
         )
     top = int(factors.argmax())
     size = f"is {number(factors[top], 3)}" if factors[top] < 1000 else "is over 1,000"
@@ -63,7 +63,7 @@ def collinearity(fit: Fit) -> Notice | None:
     )
     # Without its main effect, an interaction would mean something else or fit just the same.
     worst = (terms[at] for at in high[np.argsort(-factors[high])])
-    remedies = [_removal(fit, t) for t in worst if not any(set(t) < set(u) for u in terms)][:2]
+    remedies = [short_removal(fit, t) for t in worst if not any(set(t) < set(u) for u in terms)][:2]
     return Notice("collinearity", message, "warning", remedies, "Terms overlap")
 
 
@@ -78,10 +78,6 @@ def _only_interactions_overlap(fit: Fit) -> bool:
     root[kept] = inverse_root(gram[np.ix_(kept, kept)], np.zeros(len(kept)))
     found = (of_columns(gram, root, columns, True) for columns in mains)
     return all(each.per_column < HIGH_INFLATION for each in found)
-
-
-def _removal(fit: Fit, term: Term) -> Button:
-    return Button(f"Remove {short(term_label(term))}", fit.design.removing(term))
 
 
 def _uncentred_in_products(fit: Fit, overlapping: list[Term]) -> list[Expr]:

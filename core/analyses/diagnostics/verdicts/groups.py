@@ -17,7 +17,7 @@ from core.models.mixed.slopes import missed_slopes
 from core.models.mixed.wording import variance_notices
 from core.models.spec import ModelSpec
 from core.report.blocks import Format, Notice
-from core.report.controls import Button, SelectRows
+from core.report.controls import Button
 from core.report.formatting import fixed, number, p_value, quoted
 
 _MOST_OFFERED = 3
@@ -89,6 +89,6 @@ def _outlying_groups(fit: MixedFit) -> Iterator[Notice]:
         "groups. Check for a slip or a missing predictor, then try “With and without” above the "
         "grid.",
         "warning",
-        [Button("Select their rows", SelectRows(fit.design.sample.spread(far[groups.codes])))],
+        [fit.design.sample.showing(far[groups.codes], "Select their rows")],
         "Some groups stand apart" if others else "One group stands apart",
     )

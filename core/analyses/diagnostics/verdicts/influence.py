@@ -12,7 +12,7 @@ from core.models.assumptions.probe import ALARM_P
 from core.models.fit import Fit
 from core.models.residuals import cooks_distance, leverage, studentised_residuals
 from core.report.blocks import Notice
-from core.report.controls import Button, SelectRows
+from core.report.controls import Button
 from core.report.formatting import number, row_list
 
 LARGE_COOKS_DISTANCE = 0.5
@@ -82,4 +82,4 @@ def _named(fit: Fit, chosen: Mask) -> str:
 
 def _select(fit: Fit, chosen: Mask) -> Button:
     label = "Select this row" if chosen.sum() == 1 else "Select these rows"
-    return Button(label, SelectRows(fit.design.sample.spread(chosen)))
+    return fit.design.sample.showing(chosen, label)

@@ -5,11 +5,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from core.formula.syntax import spoken
+from core.formula.terms import term_label
 from core.models import editing
 from core.models.assumptions.box_cox import power_profile
 from core.models.fit import Fit
 from core.models.kinds import takes
-from core.models.spec import Errors
+from core.models.spec import Errors, Term
 from core.report.controls import Button
 from core.report.formatting import cut_short, number
 
@@ -46,3 +47,7 @@ def transformation(fit: Fit) -> tuple[str, list[Button]]:
     advice = f" The model would fit {spoken(spec.outcome)} better (best Box-Cox power: {best})."
     advice += " A negative power reverses the direction of every coefficient." * (power < 0)
     return advice, [Button(label, spec)]
+
+
+def short_removal(fit: Fit, term: Term) -> Button:
+    return Button(f"Remove {short(term_label(term))}", fit.design.removing(term))

@@ -13,7 +13,7 @@ from core.models.spec import ErrorMethod, Errors
 from core.models.suiting import offered
 from core.report.blocks import Format, Notice
 from core.report.controls import Button
-from core.report.formatting import fixed, number, p_value, quoted
+from core.report.formatting import capitalised, fixed, number, p_value, quoted
 
 _MOST_SPLINES = 3
 _NEARLY = 0.8
@@ -69,7 +69,7 @@ def variance(fit: Fit) -> Notice | None:
     if alarming[0].variable is None and alarming[0].variation > _NEARLY * worst.variation:
         worst = alarming[0]  # which is what the first plot shows
     evidence = _compared(worst, fit)
-    evidence = evidence[0].upper() + evidence[1:]
+    evidence = capitalised(evidence)
     # A power of the outcome can only even out a spread that follows the fitted values.
     follows = tried[0].variable is not None or tried[0].widest != "middling"
     advice, remedies = transformation(fit) if follows else ("", [])

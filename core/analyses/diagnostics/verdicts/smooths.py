@@ -4,10 +4,9 @@ import numpy as np
 
 from core.analyses.diagnostics.verdicts import ranked, verdicts
 from core.analyses.diagnostics.verdicts.collinearity import HIGH_INFLATION
-from core.analyses.diagnostics.verdicts.remedies import short
+from core.analyses.diagnostics.verdicts.remedies import short, short_removal
 from core.data.dataset import Dataset
 from core.formula.syntax import Number, call, spoken
-from core.formula.terms import term_label
 from core.models import editing
 from core.models.additive.checking import overlaps, rooms
 from core.models.additive.fit import AdditiveFit
@@ -92,7 +91,7 @@ def _concurvity(fit: AdditiveFit) -> Notice | None:
         "biases the rest."
     )
     remedies = [
-        Button(f"Remove {short(term_label(term))}", fit.design.removing(term))
+        short_removal(fit, term)
         for term in list(dict.fromkeys(terms[curve.term] for curve in high))[:2]
     ]
     return Notice("concurvity", message, "warning", remedies, "Curves overlap (concurvity)")

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from msgspec import structs
 
-from core.analyses.diagnostics.verdicts import LEAST_DF, ranked
+from core.analyses.diagnostics.verdicts import LEAST_DF, ranked, unchecked
 from core.analyses.diagnostics.verdicts.collinearity import collinearity
 from core.analyses.diagnostics.verdicts.independence import independence
 from core.analyses.diagnostics.verdicts.influence import influence
@@ -34,9 +34,7 @@ _NEAR_ZERO = 2  # beyond which the two kinds of zero part expect much the same
 def zeros_verdicts(fit: ZerosFit, data: Dataset) -> list[Notice]:
     limits = limit_notices(fit)
     if fit.df_residual < LEAST_DF:
-        return limits or [
-            Notice("unchecked", "There are too few rows to judge.", "info", title="Not checked")
-        ]
+        return limits or [unchecked()]
     if limits:  # the other checks need a fit whose coefficients all exist
         return [*limits, *_spread(fit), *filter(None, [_frequencies(fit)])]
     count, zero = working_fits(fit)
