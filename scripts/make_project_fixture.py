@@ -20,7 +20,7 @@ from core.options.effects import EffectOptions
 from core.options.validation import ValidationOptions
 from core.project.document import Document, Recipe
 from core.project.manifest import VERSION, Showing
-from core.project.preparing import column_names
+from core.project.preparing import prepared_names
 from core.project.storage import save_project
 from core.views import views_of
 
@@ -84,7 +84,7 @@ def sample_document() -> Document:
     """Each model is a tab, and is frozen under the tab's name."""
     lag = Lag("x", "last_x", time="week", within="site")
     document, engine = Document(Recipe(simulated(), (lag,))), Engine()
-    for name, model in models(list(column_names(document))).items():
+    for name, model in models(list(prepared_names(document))).items():
         document = document.adding(model)
         document = document.with_entry(structs.replace(document.entries[-1], name=name))
         study = engine.study(Request(document.recipe, model, views_of(model)[0]))

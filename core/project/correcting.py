@@ -27,7 +27,7 @@ from core.data.steps import (
 from core.data.steps.entries import empty_column, stand_alone
 from core.errors import UserError
 from core.project.document import Document
-from core.project.preparing import add_step, column_names, mending_places, unused_name
+from core.project.preparing import add_step, mending_places, prepared_names, unused_name
 from core.project.renaming import namings
 
 MOST_ENTERED_CELLS = 1_000_000
@@ -100,7 +100,7 @@ def delete_added_rows(document: Document, rows: ArrayLike) -> Document:
 
 
 def add_column(document: Document, name: str | None = None) -> Document:
-    names = column_names(document)
+    names = prepared_names(document)
     spare = (f"column_{number}" for number in count(len(names) + 1))
     return add_step(document, AddColumn(name or next(n for n in spare if n not in names)))
 
@@ -141,7 +141,7 @@ def add_numbers(
     """A column that holds `values` in `rows`. If the name is taken, it gets a number."""
     records = Records.of(_origin(document), _positions(rows))
     packed = np.asarray(values, dtype="<f8").tobytes()
-    name = unused_name(name, column_names(document))
+    name = unused_name(name, prepared_names(document))
     return add_step(document, AddNumbers(name, records, packed, label))
 
 

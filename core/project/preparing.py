@@ -42,7 +42,7 @@ def move_step(document: Document, position: int, destination: int) -> Document:
     return restepped(document, placed)
 
 
-def column_names(document: Document) -> tuple[str, ...]:
+def prepared_names(document: Document) -> tuple[str, ...]:
     """The prepared table's columns, found without preparing it."""
     return tuple(namings(document)[-1].columns)
 

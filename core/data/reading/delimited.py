@@ -17,9 +17,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
+from core.data.reading.cancelling import cancellable, cancellable_map
 from core.data.reading.cells import Cells, Grid
 from core.data.reading.limits import EMPTY, Unreadable, check_shape
-from core.data.reading.parallel import cancellable, in_parallel
 from core.data.source import SEPARATORS, ImportOptions
 from core.progress import checkpoint
 from core.report.controls import Button
@@ -133,7 +133,9 @@ def _as_utf8(data: memoryview, chosen: str | None) -> tuple[memoryview, str]:
     """A large file is judged by its first piece that is not ASCII, to keep the window alive."""
     encoding = chosen or "utf-8"
     pieces = _pieces(data)
-    telling = next(compress(pieces, in_parallel(lambda piece: np.max(piece) > 127, pieces)), None)
+    telling = next(
+        compress(pieces, cancellable_map(lambda piece: np.max(piece) > 127, pieces)), None
+    )
     if telling is not None and not chosen:
         from bs4 import UnicodeDammit
 
@@ -228,7 +230,7 @@ def _has_quote(piece: memoryview) -> bool:
 
 def _columns(data: memoryview, separator: str, width: int, options: ImportOptions) -> list[Any]:
     check_shape(1, width)
-    quoted = not options.plain_quotes and any(in_parallel(_has_quote, _pieces(data)))
+    quoted = not options.plain_quotes and any(cancellable_map(_has_quote, _pieces(data)))
     if quoted and f'{separator} "' in _head(data):
         gap = rf"\x{ord(separator):02x}"  # a, "b, c": the quote counts although a space leads it
         data = _replaced(data, rf'({gap}) +("[^"]*")|("[^"]*")', r"\1\2\3")

@@ -4,10 +4,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from core.data.reading import TEXT_SUFFIXES, WORKBOOK_SUFFIXES, Origin, packaged
+from core.data.reading.cancelling import cancellable_map
 from core.data.reading.cells import Grid, pooled
 from core.data.reading.delimited import read_delimited
 from core.data.reading.limits import EMPTY, MAX_BYTES, Unopenable, Unreadable, check_limit
-from core.data.reading.parallel import in_parallel
 from core.data.reading.streamed import bytes_of, read_streamed
 from core.data.source import ImportOptions
 from core.errors import UserError
@@ -81,7 +81,9 @@ def _content(path: Path) -> memoryview:
     content = pooled(path.stat().st_size)
 
     starts = range(0, len(content), _READ_BYTES)
-    in_parallel(lambda start: bytes_of(path, start, content[start : start + _READ_BYTES]), starts)
+    cancellable_map(
+        lambda start: bytes_of(path, start, content[start : start + _READ_BYTES]), starts
+    )
     return content
 
 

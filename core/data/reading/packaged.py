@@ -15,6 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.child import ChildFailed, run_child
+from core.data.reading.cancelling import cancellable, cancellable_map
 from core.data.reading.cells import PADDING, Cells, Grid, spelled, texts_of
 from core.data.reading.limits import (
     MAX_BYTES,
@@ -23,7 +24,6 @@ from core.data.reading.limits import (
     check_limit,
     check_shape,
 )
-from core.data.reading.parallel import cancellable, in_parallel
 from core.data.source import ImportOptions
 from core.report.controls import Button
 
@@ -130,7 +130,7 @@ def _extracted(kind: str, path: Path, sheet: str) -> tuple[dict[str, Any], list[
         )
     parts = np.split(np.frombuffer(output, np.uint8, offset=start), np.cumsum(facts["sizes"]))
     check_shape(0, len(parts) // 2)
-    return facts, in_parallel(_unpacked, list(zip(parts[:-1:2], parts[1::2], strict=True)))
+    return facts, cancellable_map(_unpacked, list(zip(parts[:-1:2], parts[1::2], strict=True)))
 
 
 def _is_encrypted(path: Path) -> bool:
@@ -159,7 +159,7 @@ def read_parquet(path: Path) -> Grid:
             table = cancellable(file.read)
         table.validate(full=True)
         flat = [at for at, field in enumerate(table.schema) if _is_flat(field.type)]
-        columns = in_parallel(_arrow_cells, table.select(flat).columns)
+        columns = cancellable_map(_arrow_cells, table.select(flat).columns)
         labels = [(table.field(at).metadata or {}).get(b"label", b"").decode() for at in flat]
         columns = [replace(c, label=label) for c, label in zip(columns, labels, strict=True)]
         names = table.column_names

@@ -19,11 +19,11 @@ import pyarrow.compute as pc
 
 from core.arrays import Floats
 from core.data.reading.bare import Spelling, spelling_of, trusted_mark
+from core.data.reading.cancelling import cancellable_map
 from core.data.reading.cells import Cells, Early, Grid, Texts, mask_of, pooled
 from core.data.reading.delimited import NO_CAST, Cast, further_rows, read_delimited
 from core.data.reading.layout import Layout, rows_or_slice
 from core.data.reading.limits import Unreadable, check_shape
-from core.data.reading.parallel import in_parallel
 from core.data.source import ImportOptions
 from core.progress import stage
 
@@ -83,7 +83,7 @@ def _pieces(path: Path) -> tuple[int, list[_Piece]]:
             return stop, count + (not ends[-1])
         return start + ends.tobytes().rindex(1) + 1, count
 
-    stops, counts = zip(*in_parallel(lines, list(pairwise(cuts))), strict=True)
+    stops, counts = zip(*cancellable_map(lines, list(pairwise(cuts))), strict=True)
     rows = np.cumsum([0, *counts[1:]]).tolist()
     spans = zip(pairwise(stops), pairwise(rows), strict=True)
     return stops[0], [_Piece(range(*part), range(*held)) for part, held in spans]
@@ -145,7 +145,7 @@ class _File:
         first = [self.top.columns[position].texts for position in positions]
         return [
             pa.chunked_array([chunk for part in parts for chunk in part.chunks], pa.string())
-            for parts in zip(first, *in_parallel(visit, self.pieces), strict=True)
+            for parts in zip(first, *cancellable_map(visit, self.pieces), strict=True)
         ]
 
 

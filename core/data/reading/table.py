@@ -10,6 +10,7 @@ import pyarrow as pa
 from core.data.dataset import Column, Dataset, Kind, no_such_column
 from core.data.reading import Origin, advice, totals
 from core.data.reading.bare import trusted_mark
+from core.data.reading.cancelling import cancellable_map
 from core.data.reading.cells import Cells, Grid, among, matches
 from core.data.reading.columns import (
     case_merged,
@@ -23,7 +24,6 @@ from core.data.reading.formats import read_grid
 from core.data.reading.layout import Layout, lay_out
 from core.data.reading.limits import naming
 from core.data.reading.marks import DOUBTFUL
-from core.data.reading.parallel import in_parallel
 from core.data.reading.repeats import repeat_notices
 from core.data.reading.streamed import settled
 from core.data.reading.survey import Survey, as_stored, survey
@@ -116,7 +116,7 @@ def _typed(layout: Layout, grid: Grid, options: ImportOptions) -> _Typed:
         return survey(column, Kind(kind) if kind else None, missing, trusted)
 
     with stage(0, 0.8):
-        surveys = dict(zip(cells, in_parallel(surveyed, layout.names), strict=True))
+        surveys = dict(zip(cells, cancellable_map(surveyed, layout.names), strict=True))
     readings = _readings(surveys, grid, options)
     undecided = [name for name, reading in readings.items() if reading is None]
     na_is_missing = any(
@@ -140,7 +140,7 @@ def _typed(layout: Layout, grid: Grid, options: ImportOptions) -> _Typed:
         return column, list(advice.column_notices(column, found, options))
 
     with stage(0.8, 1):
-        results = in_parallel(built, layout.names)
+        results = cancellable_map(built, layout.names)
     notices = [notice for _, own_notices in results for notice in own_notices]
     for kind in (Kind.NUMERIC, Kind.DATE):
         if names := [name for name in undecided if surveys[name].kind is kind]:

@@ -11,7 +11,7 @@ from core.errors import UserError
 from core.export.copied_cells import check_edit_size, read_block
 from core.project import correcting
 from core.project.document import Document, Recipe
-from core.project.preparing import add_step, column_names
+from core.project.preparing import add_step, prepared_names
 from gui.jobs import Lane
 from gui.panes.data.selection import Selection
 from gui.panes.data.sheet import Cells, Place, Sheet
@@ -79,7 +79,7 @@ class Edits(QObject):
             names = list(self._sheet.names)
             while len(names) <= max(cells, default=-1):
                 document = correcting.add_column(document)
-                names.append(column_names(document)[-1])
+                names.append(prepared_names(document)[-1])
             named = {names[column]: texts for column, texts in cells.items()}
             return correcting.correct_cells(document, named) if named else document
 

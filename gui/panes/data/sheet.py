@@ -15,7 +15,7 @@ from core.data.dataset import Column, Dataset
 from core.data.ordering import row_order
 from core.data.steps import origin_of
 from core.project.document import Document
-from core.project.preparing import column_names
+from core.project.preparing import prepared_names
 from gui.jobs import Lane
 from gui.state import State
 
@@ -136,7 +136,7 @@ class Sheet(QObject):
         """Takes this document's rows and columns, and shows the cells that were entered in it."""
         recipe = self._recipe = document.recipe
         self.lagging = True
-        self.names = [name for name in column_names(document) if name not in self._unmade]
+        self.names = [name for name in prepared_names(document) if name not in self._unmade]
         for position, texts in cells.items():
             self.typed.setdefault(position, {}).update(texts)
         self._resize(origin_of(recipe.source.data, recipe.steps).row_count)
@@ -170,7 +170,7 @@ class Sheet(QObject):
         before, was_typing, document = self.data, bool(self.typed), self._state.document
         self.data, self._recipe = self._state.data, document.recipe
         self.names, self.typed, self.lagging = list(self.data.names), {}, False
-        self._unmade = set(column_names(document)) - set(self.names)  # their steps failed
+        self._unmade = set(prepared_names(document)) - set(self.names)  # their steps failed
         if self.sorting:
             self._follow_sorted_column(self.sorting, before, was_typing)
         self._resize(self.data.row_count)

@@ -11,7 +11,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-def in_parallel(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+def cancellable_map(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     """On threads of its own, so that what Cancel abandons holds up no later sweep."""
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
     try:
@@ -26,4 +26,4 @@ def in_parallel(work: Callable[[Item], Result], items: Sequence[Item]) -> list[R
 
 def cancellable(work: Callable[[], Result]) -> Result:
     """For one long call into a library, which on Cancel is left to finish unheeded."""
-    return in_parallel(lambda call: call(), [work])[0]
+    return cancellable_map(lambda call: call(), [work])[0]
