@@ -16,16 +16,21 @@ _CONTEXT = 45  # characters of a faulty formula that are shown on either side of
 
 
 def typed_formula(formula: str, data: Dataset) -> tuple[Expr, Part]:
-    from core.formula.terms import parse_formula
+    from core.formula.two_parts import parse_parts
 
     try:
-        outcome, main = parse_formula(formula, data.names)
+        outcome, main, zero_part = parse_parts(formula, data.names)
     except UserError as error:
         if error.span is None:
             raise
         raise UserError(f"{error.message}\n{_pointing_at(formula, *error.span)}") from error
     if outcome is None:
         raise UserError("The formula needs an outcome before the ~, as in y ~ a + b.")
+    if zero_part is not None:  # or all that stands before the bar would become random slopes
+        raise UserError(
+            "Put random effects in brackets, as in y ~ x + (1 | group), and give a part for "
+            "zeros with --zero-inflated or --hurdle."
+        )
     return outcome, main
 
 

@@ -112,6 +112,8 @@ def test_a_mistake_in_the_formula_is_pointed_at(data, capsys, padding):
     ("arguments", "word"),
     [
         ("~x", "outcome"),
+        ("y~x|shop", "brackets"),
+        ("count~x|w --family poisson", "--zero-inflated"),
         ("y~x --weights mass", "mass"),
         ("y~x --reference g=a", "not a predictor"),
         ("y~g --reference h=a", "“h”"),
