@@ -8,7 +8,7 @@ from decimal import Decimal
 from core.report.formatting import MINUS
 
 ELLIPSIS = "…"
-_MOST_DECIMALS = 6
+_MOST_DECIMALS = 9  # any more were computed, and not measured
 _DIGITS_BEFORE_CUT = 5
 _SMALLEST_PLAIN, _LARGEST_PLAIN = 1e-6, 1e15
 

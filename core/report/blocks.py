@@ -55,6 +55,7 @@ class Field:
     absent: str = ""  # why a NaN or infinite cell has no value
     shown: bool = True  # False keeps it for programs (JSON) and out of what people read
     style: Style | None = None  # by default the one in force when it is written out
+    decimals_of: Field | None = None  # by default it has its own
 
     @property
     def explanation(self) -> str:
@@ -69,6 +70,9 @@ class Table:
     notes: Sequence[str] = ()
     record: bool = False  # a single row, laid out as headings with their values
     clicked: Callable[[int, str], Action | None] | None = None  # given a row and a field's key
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "fields", list(_sharing_decimals(self.fields)))
 
     @property
     def row_count(self) -> int:
@@ -85,6 +89,18 @@ class Table:
 
     def __getitem__(self, key: str) -> Sequence[Cell] | NDArray[Any]:
         return {field.key: field.cells for field in self.fields}[key]
+
+
+def _sharing_decimals(fields: Sequence[Field]) -> Iterator[Field]:
+    """The ends of an interval are written like their estimate, which is the last before them."""
+    estimates: dict[Format, Field] = {}
+    for field in fields:
+        if field.key.rpartition("_")[2] in ("low", "high"):
+            yield replace(field, decimals_of=estimates.get(field.format))
+        else:
+            if not field.key.endswith("std_error"):
+                estimates[field.format] = field
+            yield field
 
 
 @dataclass(frozen=True, eq=False)

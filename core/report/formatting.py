@@ -45,7 +45,8 @@ class FieldFormat:
     def of(cls, field: Field) -> "FieldFormat":
         style = field.style or current_style()
         if field.format in _IN_UNITS:
-            sample = field.cells[:: max(1, len(field.cells) // 200)]
+            cells = (field.decimals_of or field).cells
+            sample = cells[:: max(1, len(cells) // 200)]
             return cls(field.format, _shared_decimals(sample, style), style, mixed=True)
         return cls(field.format, _fixed_decimals(field.format, style), style)
 

@@ -1,7 +1,6 @@
 """The Results tab of a model: the answer first, and detail folded below it."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 from core.analyses.results import framing
 from core.analyses.results.coefficient_plot import coefficient_plot, plot_controls
@@ -28,14 +27,8 @@ _QUICK_TO_SUMMARISE = 200
 
 
 def _fit_comes_first(fit: Fit) -> bool:
-    """R² is part of the answer, where the coefficients need not wait for it."""
-    return fit.family.least_squares and len(fit.parameters) <= _QUICK_TO_SUMMARISE
-
-
-def _is_simple(fit: Fit) -> bool:
-    """One slope and an intercept, so that one sentence is the answer."""
-    main = fit.spec.main
-    return fit.family.least_squares and main.intercept and len(fit.parameters) == fit.rank == 2
+    """Unless the coefficients would have to wait for it."""
+    return len(fit.parameters) <= _QUICK_TO_SUMMARISE
 
 
 def _fit(fit: Fit, model: Model) -> Iterator[Block]:
@@ -49,8 +42,7 @@ def _answer(model: Model, study: Study) -> Iterator[Block]:
     yield from framing.notices(model, study)
     if len(fit.parameters) <= _SHORT_EQUATION:
         yield equation(fit)
-    if _is_simple(fit):
-        yield from islice(coefficient_reading(fit, model), 1)
+    yield from framing.headline(coefficient_reading(fit, model))
     if _fit_comes_first(fit):
         yield from _fit(fit, model)
     yield coefficient_table(fit, model)
@@ -59,13 +51,13 @@ def _answer(model: Model, study: Study) -> Iterator[Block]:
 
 def _meaning(model: Model, study: Study) -> Iterator[Block]:
     fit = study.fit(model.spec)
+    yield from framing.after_headline(coefficient_reading(fit, model))
     if study.figures and fit.spec.main.terms and fit.link.gives_ratios:
         binary = fit.design.outcome.event is not None
         yield coefficient_plot(fit, model, alone=not binary)
         if binary:
             yield calibration_plot(fit, model.level)
         yield from plot_controls(fit, model)
-    yield from islice(coefficient_reading(fit, model), _is_simple(fit), None)
 
 
 def _whole(model: Model, study: Study) -> Iterator[Block]:

@@ -32,6 +32,7 @@ def _answer(model: Model, study: Study) -> Iterator[Block]:
     fit = additive(study.fit(model.spec))
     yield from straight_notices(fit)
     yield from framing.notices(model, study)
+    yield from framing.headline(coefficient_reading(fit, model))
     yield _summary(fit)
     yield from fit_reading(fit, model.level)
     if study.figures:
@@ -42,7 +43,7 @@ def _answer(model: Model, study: Study) -> Iterator[Block]:
 
 def _detail(model: Model, study: Study) -> Iterator[Block]:
     fit = additive(study.fit(model.spec))
-    yield from coefficient_reading(fit, model)
+    yield from framing.after_headline(coefficient_reading(fit, model))
     yield from terms_reading(fit, model.level)
     yield Section("Tests of terms", [replace(term_table(fit), notes=[_TESTS])])
     yield Section("The curves as numbers", [heights_table(fit, model.level)])

@@ -30,10 +30,11 @@ def _answer(model: Model, study: Study) -> Iterator[Block]:
     fit = serial_fit(study.fit(model.spec))
     yield from serial_notices(fit, study.data)
     yield from framing.notices(model, study)
+    yield from framing.headline(coefficient_reading(fit, model))
     yield _summary(fit, model.level)
     yield rho_reading(fit, model.level)
     yield coefficient_table(fit, model)
-    yield from coefficient_reading(fit, model)
+    yield from framing.after_headline(coefficient_reading(fit, model))
 
 
 def _detail(model: Model, study: Study) -> Iterator[Block]:
@@ -55,7 +56,7 @@ def _summary(fit: SerialFit, level: float) -> Table:
     limits = [
         Field(
             f"rho_{side}",
-            f"{percent(level)} {side}",
+            f"Rho {percent(level)} {side}",
             [limit],
             Format.PROPORTION,
             "The values of rho that are compatible with the data.",

@@ -1,6 +1,11 @@
-"""The notices that open the Results tab, and the folded sections that end it, for any model."""
+"""What frames the Results tab of any model.
 
-from collections.abc import Iterator
+Every kind has one order: notices, the answer in a sentence, the fit, the estimates, the rest in
+words, figures, tests, and folded sections.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from core.analyses.results.coefficient_plot import coefficient_plot, plot_controls
 from core.analyses.results.hypothesis import hypothesis_test
@@ -8,6 +13,7 @@ from core.analyses.results.standardised import standardised_table
 from core.causal.matching import adjustment_notices
 from core.explain.degenerate import degeneracies
 from core.explain.filling import fill_section
+from core.explain.giveaways import giveaway_notices
 from core.explain.sample import dropped_and_filled, replaced_references, sample_table
 from core.explain.tabulated import unweighted_table
 from core.models.fit import Fit
@@ -26,9 +32,18 @@ def notices(model: Model, study: Study) -> Iterator[Block]:
 def design_notices(model: Model, study: Study) -> Iterator[Block]:
     """Those that hold however the model was fitted."""
     design = study.fit(model.spec).design
+    yield from giveaway_notices(design)
     yield from adjustment_notices(model.spec, study.related, study.data)
     yield from replaced_references(design)
     yield from dropped_and_filled(design)
+
+
+def headline(reading: Iterable[Block]) -> Iterator[Block]:
+    return islice(reading, 1)
+
+
+def after_headline(reading: Iterable[Block]) -> Iterator[Block]:
+    return islice(reading, 1, None)
 
 
 def coefficient_sections(model: Model, study: Study) -> Iterator[Block]:

@@ -36,8 +36,17 @@ def equation_table(fit: LevelFit, equation: Fit, model: Model) -> Table:
     return replace(coefficient_table(equation, model), notes=[paragraph(*notes)])
 
 
+def opening(model: Model, study: Study) -> Iterator[Block]:
+    fit = level_fit(study.fit(model.spec))
+    yield from framing.notices(model, study)
+    yield from framing.headline(level_reading(fit, model))
+    yield summary_table(fit)
+    yield from fit_reading(fit, model.level)
+
+
 def meaning(model: Model, study: Study) -> Iterator[Block]:
     fit = level_fit(study.fit(model.spec))
+    yield from framing.after_headline(level_reading(fit, model))
     if study.figures and fit.spec.main.terms:
         subject = Subject(structs.replace(model, effects=Model().effects), fit)
         shown = [curve for curve in subject.curves if not curve.by][:_MOST_PLOTS]
@@ -46,13 +55,10 @@ def meaning(model: Model, study: Study) -> Iterator[Block]:
         caption = "Predicted probabilities" + ", averaged over the other predictors" * others
         rest = " The Effects tab has the rest." * (len(shown) < len(subject.curves))
         yield Text(f"{caption}.{rest}", "caption")
-    yield from level_reading(fit, model)
 
 
 def detail(model: Model, study: Study) -> Iterator[Block]:
     fit = level_fit(study.fit(model.spec))
-    yield summary_table(fit)
-    yield from fit_reading(fit, model.level)
     if fit.spec.main.terms:
         yield term_table(fit)
         yield from terms_reading(fit, model.level)

@@ -26,13 +26,14 @@ __all__ = ["PARTS", "status"]
 def _answer(model: Model, study: Study) -> Iterator[Block]:
     fit = mixed_fit(study.fit(model.spec))
     yield from framing.notices(model, study)
+    yield from framing.headline(coefficient_reading(fit, model))
     yield _summary(fit)
     yield coefficient_table(fit, model)
 
 
 def _meaning(model: Model, study: Study) -> Iterator[Block]:
     fit = mixed_fit(study.fit(model.spec))
-    yield from coefficient_reading(fit, model)
+    yield from framing.after_headline(coefficient_reading(fit, model))
     yield variances.variance_table(fit, model.level)
     yield from variances.variance_reading(fit)
     yield from variances.correlation_table(fit, model.level)

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from core.analyses.results import framing
-from core.analyses.results.levels import detail, equation_table, meaning
+from core.analyses.results.levels import detail, equation_table, meaning, opening
 from core.explain.sample import status
 from core.models.inference.particulars import equations
 from core.models.levels import LevelFit, level_fit
@@ -17,7 +16,7 @@ __all__ = ["PARTS", "status"]
 
 def _answer(model: Model, study: Study) -> Iterator[Block]:
     fit = level_fit(study.fit(model.spec))
-    yield from framing.notices(model, study)
+    yield from opening(model, study)
     yield _coefficients(fit, model)
 
 

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from core.analyses.results import framing
-from core.analyses.results.levels import detail, equation_table, meaning
+from core.analyses.results.levels import detail, equation_table, meaning, opening
 from core.explain.fields import estimate_fields
 from core.explain.proportional import proportional_verdict
 from core.explain.sample import status
@@ -20,7 +19,7 @@ __all__ = ["PARTS", "status"]
 def _answer(model: Model, study: Study) -> Iterator[Block]:
     fit = ordinal_fit(study.fit(model.spec))
     yield order_notice(fit)
-    yield from framing.notices(model, study)
+    yield from opening(model, study)
     if fit.spec.main.terms:
         yield equation_table(fit, slopes(fit), model)
 

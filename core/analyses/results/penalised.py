@@ -29,8 +29,8 @@ _MOST_BARS = 15
 def _answer(model: Model, study: Study) -> Iterator[Block]:
     fit = study.fit(model.spec)
     yield from framing.design_notices(model, study)
-    yield _summary(fit)
     yield Text(f"{kept(fit)} Shrinking leaves no valid p-values or intervals.")
+    yield _summary(fit)
     yield _coefficients(fit)
     if study.figures and shrinkage_of(fit).standardised[1:].any():
         yield _largest(fit)

@@ -39,6 +39,7 @@ def _answer(model: Model, study: Study) -> Iterator[Block]:
     count, zero = reported_parts(fit)
     yield from framing.notices(model, study)
     yield _overview(fit)
+    yield _summary(fit)
     title = f"Count part: {fit.design.outcome_name} among {fit.kind.counted}"
     yield replace(coefficient_table(count, model), title=title)
     yield from _reading(count, model, "count", f"{fit.kind.scope} {_JOINED}")
@@ -51,7 +52,6 @@ def _detail(model: Model, study: Study) -> Iterator[Block]:
     count, zero = reported_parts(fit)
     if study.figures:
         yield from _plots(count, zero, model)
-    yield _summary(fit)
     for part, name, title in ((count, "terms", "count"), (zero, "zero_terms", "zero")):
         if part.spec.main.terms:
             yield replace(term_table(part), name=name, title=f"Tests of terms in the {title} part")

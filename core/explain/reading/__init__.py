@@ -1,6 +1,7 @@
 """A model's tables in plain words: in the user's names, as association and never as cause."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 from core.explain.reading.intercept import intercept_sentence
 from core.explain.reading.outcome import Wording
@@ -14,16 +15,19 @@ _SHOWN = 3
 
 def coefficient_reading(fit: Fit, model: Model) -> Iterator[Block]:
     wording = Wording(fit, model)
-    sentences = list(term_sentences(wording))
-    return shown_first([*sentences, *intercept_sentence(wording)], wording if sentences else None)
+    sentences = term_sentences(wording)
+    first = list(islice(sentences, 1))  # which can be shown before the rest are worked out
+    every = chain(first, sentences, intercept_sentence(wording))
+    return shown_first(every, wording if first else None)
 
 
-def shown_first(sentences: list[str], cautioned: Wording | None) -> Iterator[Block]:
+def shown_first(sentences: Iterable[str], cautioned: Wording | None) -> Iterator[Block]:
     """The first few, a caution if any is about a term, and the rest folded away."""
-    yield from map(Text, sentences[:_SHOWN])
+    unread = iter(sentences)
+    yield from map(Text, islice(unread, _SHOWN))
     if cautioned:
         yield Text(_caution(cautioned), "caption")
-    if rest := sentences[_SHOWN:]:
+    if rest := list(unread):
         yield Section("The rest in plain words", list(map(Text, rest)))
 
 
