@@ -18,6 +18,7 @@ from core.report.formatting import number, row_list
 from core.stats.smoother import extremes
 
 _ENVELOPE_POINTS = 48
+_MOST_KEPT = 2_000_000  # plotting positions, for the next model of the same rows
 _MOST_BARS = 12
 _LONGEST_BAR = 1000.0
 
@@ -124,9 +125,13 @@ def inflation_plot(subject: Subject) -> Figure:
     )
 
 
-@lru_cache(maxsize=1)
 def normal_order_statistics(n: int) -> tuple[Floats, Band]:
     """R's plotting positions, and the band that holds each order statistic 95% of the time."""
+    return (_order_statistics if n <= _MOST_KEPT else _order_statistics.__wrapped__)(n)
+
+
+@lru_cache(maxsize=1)
+def _order_statistics(n: int) -> tuple[Floats, Band]:
     shift = 3 / 8 if n <= 10 else 1 / 2
     scores = scipy.special.ndtri((np.arange(1, n + 1) - shift) / (n + 1 - 2 * shift))
     spaced = np.searchsorted(scores, np.linspace(scores[0], scores[-1], _ENVELOPE_POINTS))
