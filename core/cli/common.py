@@ -44,7 +44,7 @@ def add_save_argument(parser: ArgumentParser) -> None:
 
 def add_level_argument(parser: _ActionsContainer) -> None:
     parser.add_argument(
-        "--level", type=_level, default=0.95, help="of the confidence limits (default: 0.95)"
+        "--level", type=_level, default=0.95, help="of the confidence intervals (default: 0.95)"
     )
 
 

@@ -80,7 +80,7 @@ def _add_further_models(parser: ArgumentParser) -> None:
 
 
 def _add_inference_arguments(parser: ArgumentParser) -> None:
-    group = parser.add_argument_group("standard errors and limits")
+    group = parser.add_argument_group("standard errors and intervals")
     either = group.add_mutually_exclusive_group().add_argument
     either("--se", choices=("classical", "HC0", "HC1", "HC2", "HC3"), help="HC: robust errors")
     either("--cluster", metavar="COLUMN", help="errors clustered by this column")

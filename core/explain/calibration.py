@@ -15,7 +15,7 @@ def calibration_plot(fit: Fit, level: float = 0.95) -> Figure:
 
 def calibration_figure(risks: Risks, level: float) -> Figure:
     groups = grouped_rates(risks.ranked)
-    limits = "" if risks.no_limits else f", with {percent(level)} limits"
+    limits = "" if risks.no_limits else f", with {percent(level)} confidence intervals"
     marks: list[Mark] = [Points(groups.predicted, groups.observed)]
     if len(risks.ranked.probabilities) > GROUPS:
         rates = smoothed_rates(risks.ranked)

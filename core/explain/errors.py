@@ -39,5 +39,5 @@ def error_notices(fit: Fit) -> Iterator[Notice]:
     yield Notice(
         "errors_too_small",
         f"{cause} errors would be far too small for whatever rests on that, so its tests and "
-        "limits are left out.",
+        "intervals are left out.",
     )

@@ -59,7 +59,7 @@ def predictions_title(scale: Scale) -> str:
 
 def limits_named(fit: Fit, level: float) -> str:
     """Those of a coefficient may come from the likelihood, which these never do."""
-    return f"{percent(level)} {'' if fit.family.least_squares else 'Wald '}limits"
+    return f"{percent(level)} {'' if fit.family.least_squares else 'Wald '}confidence intervals"
 
 
 def _chance(value: float) -> str:

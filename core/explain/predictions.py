@@ -102,17 +102,17 @@ def kind_notes(found: Prediction) -> Iterator[str]:
     if any(each.by for each in plain.groups):
         yield (
             "A known group has its own predicted effects. A new one, or none, is taken as average, "
-            "and its limits are wider by how much groups differ. They rest on the fewest df of "
+            "and its interval is wider by how much groups differ. It rests on the fewest df of "
             "any coefficient."
         )
     elif plain.groups:
         yield (
             "This copy of the model holds no group’s name or effects. Every group is taken as new "
-            "and average, and the limits allow for how much groups differ."
+            "and average, and the interval allows for how much groups differ."
         )
     if note := words_for(plain.spec).on_predictions:
         yield note
     if plain.outcomes:
-        yield "Limits are formed on each level’s log odds, and so stay within 0 and 1."
+        yield "Intervals are formed on each level’s log odds, and so stay within 0 and 1."
     if zero_scale(plain):
         yield "The expected count and P(zero) take in both parts of the model."

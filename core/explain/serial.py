@@ -28,7 +28,7 @@ def rho_reading(fit: SerialFit, level: float) -> Text:
     low, high = rho_limits(fit, level)
     text = f"Errors {step_in_words(fit)} apart correlate at {_shown(fit.rho)}"
     if not math.isnan(low):
-        text += f" ({percent(level)} limits {_shown(low)} to {_shown(high)})"
+        text += f" ({percent(level)} CI {_shown(low)} to {_shown(high)})"
     if not (low > 0 or high < 0) and abs(fit.rho) < _HIGH_RHO:
         return Text(f"{text}, so the data do not show that one follows from another.")
     if fit.rho < 0:

@@ -22,7 +22,8 @@ MIXED = Words(
 )
 AUTOREGRESSIVE = Words(
     on_predictions="No error is carried over from the last rows that were fitted: each prediction "
-    "is the trend alone, and the limits for one case allow for the errors’ whole spread. Just "
+    "is the trend alone, and the interval for one case allows for the errors’ whole spread. "
+    "Just "
     "after the last row, the outcome tends to stay on that row’s side of the trend."
 )
 ZEROS = Words(

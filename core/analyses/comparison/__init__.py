@@ -92,7 +92,7 @@ def _controls(analysis: Comparison, study: Study, members: Sequence[Member]) -> 
             )
         )
     if len(members) > 1 and not shared_ratio(members):
-        label = f"{percent(analysis.level)} limits"
+        label = f"{percent(analysis.level)} confidence intervals"
         help = "In place of the standard errors."
         controls.append(
             Toggle(label, analysis.limits, lambda on: replace(analysis, limits=on), help)

@@ -152,7 +152,7 @@ def _references(members: Sequence[Member]) -> dict[Member, str]:
 
 def _notes(members: Sequence[Member], analysis: Comparison, ratio: str | None) -> list[str]:
     limits = ratio or _with_limits(analysis)
-    under = f"{percent(analysis.level)} limits" if limits else "Standard errors"
+    under = f"{percent(analysis.level)} confidence intervals" if limits else "Standard errors"
     notes = [f"{under} are in brackets. {STAR_LEGEND + '.' if analysis.stars else ''}".strip()]
     several = len({(m.fit.design.outcome_name, m.fit.design.outcome.event) for m in members}) > 1
     references = _references(members)

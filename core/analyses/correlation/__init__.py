@@ -43,7 +43,7 @@ def detail(analysis: Correlation, study: Study) -> Iterator[Block]:
     if left_out := wording.rows_left_out(pair, study.data):
         yield Notice("rows_dropped", left_out, "info")
     if len(pair.sample.columns) > 2:
-        yield Section("Every pair, with limits and tests", [tables.every_pair(pair)])
+        yield Section("Every pair, with intervals and tests", [tables.every_pair(pair)])
         if study.figures:
             yield from plots.scatter_matrix(pair)
     if pair.exists:

@@ -165,7 +165,7 @@ def _non_normal(pair: Pair, found: checks.NonNormal | None) -> Iterator[Notice]:
         return
     if found.column is None:
         shape = (
-            f"{listed(pair.analysis.pair)} scatter unevenly, which calls for limits about "
+            f"{listed(pair.analysis.pair)} scatter unevenly, which calls for an interval about "
             f"{number(found.widening, 2)} times as wide"
         )
     else:
@@ -173,10 +173,10 @@ def _non_normal(pair: Pair, found: checks.NonNormal | None) -> Iterator[Notice]:
         shape = f"{pair.analysis.pair[found.column]} {fault}"
     yield Notice(
         "non_normal",
-        f"Pearson’s limits assume roughly normal data, but {shape}.",
+        f"Pearson’s interval assumes roughly normal data, but {shape}.",
         "info",
         _use_spearman(pair),
-        "The limits may be too narrow.",
+        "The interval may be too narrow.",
     )
 
 

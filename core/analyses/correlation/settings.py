@@ -58,7 +58,7 @@ def for_all_pairs(pair: Pair, data: Dataset) -> Controls:
             {f"{level}": percent(level) for level in sorted({*_LEVELS, analysis.level})},
             f"{analysis.level}",
             lambda level: replace(analysis, level=float(level)),
-            "How often limits that are found in this way enclose the true correlation.",
+            "How often intervals that are found in this way enclose the true correlation.",
         ),
     ]
     if several or analysis.holm:

@@ -128,7 +128,7 @@ def by_group(pair: Pair, groups: Groups) -> Table:
 
 def _limits(pair: Pair, low: list[Cell], high: list[Cell]) -> list[Field]:
     level = percent(pair.analysis.level)
-    reason = "There are no limits with so few rows, or for a perfect correlation."
+    reason = "There is no interval with so few rows, or for a perfect correlation."
     absent = reason if pair.tested else wording.NO_TEST
     return [
         Field("conf_low", f"{level} low", low, Format.PROPORTION, absent=absent),

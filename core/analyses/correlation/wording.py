@@ -14,16 +14,16 @@ from core.stats.correlation.matrix import LEAST_ROWS, Matrix
 
 METHODS: dict[Method, str] = {"pearson": "Pearson", "spearman": "Spearman", "kendall": "Kendall"}
 SYMBOLS: dict[Method, str] = {"pearson": "r", "spearman": "rho", "kendall": "tau-b"}
-NO_TEST = "Kendall’s partial tau has no valid test or limits. Spearman’s partial rho has both."
+NO_TEST = "Kendall’s partial tau has no valid test or interval. Spearman’s partial rho has both."
 _PARTIAL_TAU = (
     "Kendall’s tau-b is found for x with y, and for each of them with the control z. The partial "
     "tau is (xy − xz × yz) / √((1 − xz²) × (1 − yz²)), repeated for each further control."
 )
 _STRENGTHS = ((0.1, "very weak"), (0.3, "weak"), (0.5, "moderate"), (0.8, "strong"))
 _LIMITS = {
-    "pearson": "Limits come from Fisher’s z, and p from t",
-    "spearman": "Limits come from Fisher’s z with Bonett and Wright’s variance, and p from t",
-    "kendall": "Limits come from Fisher’s z with Fieller’s variance, and p from the normal "
+    "pearson": "Intervals come from Fisher’s z, and p from t",
+    "spearman": "Intervals come from Fisher’s z with Bonett and Wright’s variance, and p from t",
+    "kendall": "Intervals come from Fisher’s z with Fieller’s variance, and p from the normal "
     "distribution, both corrected for ties",
 }
 
@@ -56,7 +56,7 @@ def reading(pair: Pair) -> str:
     low, high = pair.inference.low[pair.at], pair.inference.high[pair.at]
     facts = [f"{SYMBOLS[analysis.method]} = {r_text(r)}"]
     if not np.isnan(low):
-        facts.append(f"{percent(analysis.level)} limits {r_text(low)} to {r_text(high)}")
+        facts.append(f"{percent(analysis.level)} CI {r_text(low)} to {r_text(high)}")
     if not np.isnan(p):
         facts.append("adjusted " * analysis.holm + p_value(p))
     facts.append(f"n = {pair.matrix.n[pair.at]:,}")

@@ -78,7 +78,7 @@ def _slope_plot(fit: OrdinalFit, found: Splits, level: float) -> Figure:
         Axis("Estimate, per SD of a numeric predictor"),
         Axis(categories=[fit.parameters[column].label for column in shown.tolist()]),
         marks,
-        help=f"From a separate model at each threshold, with {percent(level)} limits. The ordinal "
+        help=f"From a separate model at each threshold, with {percent(level)} CIs. The ordinal "
         "model takes each term’s estimates to be one and the same.",
     )
 

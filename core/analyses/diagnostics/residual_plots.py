@@ -164,7 +164,7 @@ def box_cox_plot(subject: Subject) -> Figure:
     if profile := power_profile(subject.fit):
         marks = [
             Line(profile.powers, profile.log_likelihoods),
-            Rule("y", -DROP_AT_95, "95% limits"),
+            Rule("y", -DROP_AT_95, "95% CI"),
             Rule("x", profile.best, f"best {number(round(profile.best, 2))}"),
         ]
     return Figure(

@@ -110,12 +110,12 @@ def _adjustment(curve: Curve, way: str, count: int) -> tuple[Adjustment, str]:
         return Sidak(1), ""
     number = counted(count, "comparison")
     if not curve.subject.model.effects.adjusted:
-        return Sidak(1), f"Limits and p are not adjusted for the {number}."
+        return Sidak(1), f"Intervals and p are not adjusted for the {number}."
     scale = curve.subject.scale
     apart = [scale.subject] * bool(scale.levels) + ([curve.by.predictor.name] if curve.by else [])
     within = f", within each value of {listed(apart)}" if apart else ""
     method, name = (Tukey(levels), "Tukey") if way == "all" else (Sidak(count), "Šidák")
-    return method, f"Limits and p are adjusted for {number} by {name}’s method{within}."
+    return method, f"Intervals and p are adjusted for {number} by {name}’s method{within}."
 
 
 def _levels(curve: Curve) -> Levels:

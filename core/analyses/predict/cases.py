@@ -145,7 +145,7 @@ def _amount(forecast: Forecast, scale: Scale, case: int) -> str:
     if not np.isfinite(values[0]):
         return ""
     middle, low, high = amounts(values, scale)
-    limits = f" ({percent(forecast.level)} limits {low} to {high})"
+    limits = f" ({percent(forecast.level)} CI {low} to {high})"
     return middle + limits * bool(np.isfinite(values).all())
 
 
@@ -158,7 +158,7 @@ def _figure_of_levels(forecast: Forecast) -> Figure:
         places += 0.5 * (case - (count - 1) / 2) / count
         name = f"Case {case + 1}" * (count > 1)
         marks.append(Intervals(places, middle, low, high, "y", case, name))
-    title = f"The probability of each level, with {percent(forecast.level)} limits"
+    title = f"The probability of each level, with {percent(forecast.level)} CIs"
     help = "A case’s probabilities add up to 1. A longer line means a less certain one."
     x, y = Axis("Probability", limits=(0, 1)), Axis(categories=scale.levels)
     return Figure("cases", title, x, y, marks, help)
@@ -176,7 +176,7 @@ def _figure(forecast: Forecast) -> Figure:
         marks.append(Intervals(places + shift, middle, low, high, "y", name="One case"))
     return Figure(
         "cases",
-        f"The cases side by side, with {percent(level)} limits",
+        f"The cases side by side, with {percent(level)} CIs",
         Axis(scale.subject if scale.median else scale.label),
         Axis(categories=[f"Case {place + 1}" for place in range(len(places))]),
         marks,

@@ -132,9 +132,7 @@ class Forecast:
             _, low, high = scale.with_limits(self.found.new_row, self.level)
             about = f"The {share} prediction interval: where a single new case is likely to lie."
             if (np.isnan(self.found.new_row.errors) & found.predicted).any():
-                absent = (
-                    f"Limits for one case need its weight “{self.fit.spec.weights}”, above zero."
-                )
+                absent = f"One case’s interval needs its weight “{self.fit.spec.weights}”, above 0."
             fields += [
                 Field(
                     f"{prefix}pred_{end}", f"{lead}One case {end}", cells, help=about, absent=absent

@@ -60,7 +60,7 @@ def _summary(fit: SerialFit, level: float) -> Table:
             [limit],
             Format.PROPORTION,
             "The values of rho that are compatible with the data.",
-            "The likelihood is too flat here to give rho limits.",
+            "The likelihood is too flat here to give rho an interval.",
         )
         for side, limit in zip(("low", "high"), rho_limits(fit, level), strict=True)
     ]

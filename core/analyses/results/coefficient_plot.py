@@ -32,7 +32,7 @@ def coefficient_plot(fit: Fit, model: Model, *, alone: bool = True) -> Figure:
     first = int(fit.spec.main.intercept)
     columns = first + np.flatnonzero(drawable[first:])[:_MOST_SHOWN]
     estimate, low, high = np.exp(values[:, columns]) if ratio else values[:, columns]
-    title = f"{plural(ratio) if ratio else 'Coefficients'} with {percent(model.level)} limits"
+    title = f"{plural(ratio) if ratio else 'Coefficients'} with {percent(model.level)} CIs"
     if len(columns) < (total := int(fit.readable.sum()) - first):
         title += f" ({len(columns)} of {total:,})"
     return Figure(
@@ -46,7 +46,7 @@ def coefficient_plot(fit: Fit, model: Model, *, alone: bool = True) -> Figure:
         ],
         help="An interval that crosses the line leaves the direction open. Unless it is "
         "standardised, the size of an estimate depends on its predictor’s unit.",
-        absent="" if len(columns) else "No coefficient has limits that can be drawn.",
+        absent="" if len(columns) else "No coefficient has an interval that can be drawn.",
         size="full" if alone else "half",
     )
 

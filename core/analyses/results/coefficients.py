@@ -25,7 +25,7 @@ from core.report.blocks import Absent, Cell, Field, Format, Table
 from core.report.formatting import paragraph, percent
 
 OWN_DF = "Degrees of freedom: about how many independent pieces of information the test rests on."
-_NO_LIMIT = "The likelihood cannot be followed far enough on this side to give a limit."
+_NO_LIMIT = "The likelihood cannot be followed far enough on this side to end the interval."
 _NO_RATIO = "The ratio is too far from 1 to show. Centre the predictors, or use other units."
 
 
@@ -116,15 +116,13 @@ def _limits_used(fit: Fit, model: Model) -> str:
         return ""
     if limits_kind(fit, model.intervals) == "profile":
         if fit.spec.firth:
-            return "Limits and p-values are from the penalised likelihood."
-        return "Limits are from the profile likelihood."
+            return "Intervals and p-values are from the penalised likelihood."
+        return "Confidence intervals are from the profile likelihood."
     if covariance(fit).robust:
-        unavailable = ": there are no profile limits with these errors"
-        return f"Limits are Wald's{unavailable * (model.intervals == 'profile')}."
+        unavailable = ": there are no profile intervals with these errors"
+        return f"Confidence intervals are Wald's{unavailable * (model.intervals == 'profile')}."
     if fit.rank > MOST_PROFILED and (fit.spec.firth or model.intervals == "profile"):
-        return f"Limits are Wald's, since at most {MOST_PROFILED} coefficients are profiled."
+        return f"Intervals are Wald's, since at most {MOST_PROFILED} coefficients are profiled."
     if fit.spec.firth:
-        return (
-            "Limits are Wald's; choose profile intervals for the slower penalised-likelihood ones."
-        )
-    return "Limits are Wald's."
+        return "Intervals are Wald's; profile ones follow the penalised likelihood, but are slower."
+    return "Confidence intervals are Wald's."

@@ -65,7 +65,7 @@ def fitted_line(fit: Fit, level: float) -> Iterator[Figure]:
         axis,
         Axis(design.outcome_name if event is None else response_scale(fit).label),
         marks,
-        help=f"The fitted mean, with its {percent(level)} confidence limits.",
+        help=f"The fitted mean, with its {percent(level)} confidence interval.",
         size="full",
     )
 

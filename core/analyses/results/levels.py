@@ -32,7 +32,12 @@ _MOST_PLOTS = 4
 def equation_table(fit: LevelFit, equation: Fit, model: Model) -> Table:
     """The coefficients of one equation, under the whole model's note."""
     design = fit.design
-    notes = (method(fit), "Limits are Wald's.", rows_used(design.sample), reference_levels(design))
+    notes = (
+        method(fit),
+        "Confidence intervals are Wald's.",
+        rows_used(design.sample),
+        reference_levels(design),
+    )
     return replace(coefficient_table(equation, model), notes=[paragraph(*notes)])
 
 

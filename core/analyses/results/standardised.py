@@ -68,7 +68,7 @@ def _how_scaled(fit: Fit) -> str:
             "An interaction is scaled by the SD of each numeric variable in it, not by that of "
             "their product. Nothing is centred, so main effects hold where they did before."
         )
-    return " ".join([*notes, "The limits take the SDs as known.", errors_used(fit)])
+    return " ".join([*notes, "The intervals take the SDs as known.", errors_used(fit)])
 
 
 def _spread_of(variable: Variable, design: Design) -> float:

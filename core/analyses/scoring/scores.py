@@ -173,7 +173,7 @@ def _answers(scores: Scores, scale: Scale) -> tuple[list[Field], list[Field]]:
                 f"One case {end}",
                 cells,
                 absent=NOT_PREDICTED,
-                help="A limit for a single new case, wider than that for the mean.",
+                help="The prediction interval for a single new case, wider than that for the mean.",
             )
             for end, cells in (("low", low), ("high", high))
         ]

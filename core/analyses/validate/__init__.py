@@ -120,7 +120,7 @@ def _method(found: Validation, fit: Fit) -> str:
     if note := words_for(fit.spec).on_validation:
         words += f" {note}"
     if scored.clusters is not None:
-        words += " The limits allow for related rows."
+        words += " The intervals allow for related rows."
     if scored.weights is not None:
         words += " Rows are weighted as in the model."
     return words

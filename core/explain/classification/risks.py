@@ -55,11 +55,13 @@ def _counting(fit: Fit) -> str:
 def _why_no_limits(fit: Fit) -> str:
     spec, weights = fit.spec, fit.design.weights
     if spec.errors.method in ("cluster", "hac"):
-        return "Limits need independent cases, and this model’s errors say that rows are related."
-    if weights is not None and (weights != np.rint(weights)).any():
         return (
-            f"Limits need counts of cases, and the weights “{spec.weights}” are not whole numbers."
+            "Intervals need independent cases, and this model’s errors say that rows are related."
         )
+    if weights is not None and (weights != np.rint(weights)).any():
+        return f"Intervals need counts of cases, and the weights “{spec.weights}” are not whole."
     if fit.family.free_dispersion and weights is not None:
-        return "Limits need independent cases, and this family lets those of a row vary together."
+        return (
+            "Intervals need independent cases, and this family lets those of a row vary together."
+        )
     return ""

@@ -129,14 +129,14 @@ def quality_table(risks: Risks, level: float, *notes: str) -> Table:
 def auc_limits(risks: Risks, level: float) -> tuple[Cell, Cell]:
     if risks.no_limits:
         return Absent(risks.no_limits), Absent(risks.no_limits)
-    why = "AUC’s limits need two cases of each outcome, and predictions that vary and overlap."
+    why = "AUC’s interval needs two cases of each outcome, and predictions that vary and overlap."
     low, high = auc(risks.ranked).limits(level)
     return _known(low, why), _known(high, why)
 
 
 def _overall_fields(risks: Risks, level: float) -> list[Field]:
     low, high = auc_limits(risks, level)
-    delong = "A limit for the AUC, by DeLong’s method."
+    delong = "An end of the AUC’s confidence interval, by DeLong’s method."
     return [
         _score(
             "auc",
@@ -145,8 +145,8 @@ def _overall_fields(risks: Risks, level: float) -> list[Field]:
             f"How often a case with {risks.event} gets a higher probability than a case with "
             f"{risks.other}. Chance gives 0.5.",
         ),
-        _score("auc_low", f"{percent(level)} low", low, delong),
-        _score("auc_high", f"{percent(level)} high", high, delong),
+        _score("auc_low", f"AUC {percent(level)} low", low, delong),
+        _score("auc_high", f"AUC {percent(level)} high", high, delong),
         Field(
             "brier",
             "Brier score",

@@ -41,7 +41,7 @@ def figures(subject: Subject, curves: Sequence[Curve] = ()) -> Iterator[Figure]:
                 Axis(label, limits=limits),
                 [],
                 subject.fit.no_inference
-                or f"The fitted value with its {percent(subject.model.level)} confidence limits."
+                or f"The fitted value with its {percent(subject.model.level)} confidence interval."
                 + some_levels(subject),
                 size="full" if subject.focus and len(panels) == 1 else "half",
             )

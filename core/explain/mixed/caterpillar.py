@@ -46,7 +46,7 @@ def _caterpillar(fit: MixedFit, effect: Effect, level: float, place: int, of: in
         Axis(categories=[groups.names[at] for at in order.tolist()]) if named else amount,
         marks,
         help=f"How far each group is from the average group; the {limits} {percent(level)} "
-        "limits. Estimates from few rows are drawn towards zero. Selecting a point selects the "
+        "CI. Estimates from few rows are drawn towards zero. Selecting a point selects the "
         "group’s rows.",
         size="full" if of == 1 else "half",
     )
@@ -83,7 +83,7 @@ def effects_table(fit: MixedFit, level: float) -> Table:
         Field("conf_low", f"{percent(level)} low", low),
         Field("conf_high", f"{percent(level)} high", high),
     ]
-    note = "The limits take the coefficients and the variances as known."
+    note = "The intervals take the coefficients and the variances as known."
     if any(each.groups.count > _MOST_LISTED for each in fit.random):
         note += (
             f" Of more than {_MOST_LISTED} groups, only the {_MOST_LISTED // 2} highest and lowest "

@@ -18,7 +18,7 @@ from core.models.mixed.needed import effect_tests
 from core.report.blocks import Absent, Cell, Field, Format, Table, Text
 from core.report.formatting import fixed, listed, number, percent
 
-_NO_LIMITS = "The estimate is on its boundary, or too uncertain for these limits."
+_NO_LIMITS = "The estimate is on its boundary, or too uncertain for this interval."
 _MOST_SLOPES_READ = 2
 
 
@@ -42,7 +42,7 @@ def variance_table(fit: MixedFit, level: float) -> Table:
     sigma = math.sqrt(fit.point.variance)
     lines.append(_Line("Residual", "", sigma, None, None, 1 - found.intraclass))
     titles, labels, sizes, lows, highs, parts = zip(*lines, strict=True)
-    limits = "Approximate limits for the SD, from a chi-square with Satterthwaite’s df."
+    limits = "An approximate interval for the SD, from a chi-square with Satterthwaite’s df."
     fields = [
         Field("groups", "Between", titles, Format.TEXT),
         Field("effect", "Effect", labels, Format.TEXT),
@@ -79,7 +79,7 @@ def correlation_table(fit: MixedFit, level: float) -> Iterator[Table]:
     if not lines:
         return
     titles, firsts, seconds, values, lows, highs = zip(*lines, strict=True)
-    none, limits = "One of the two does not vary.", "Approximate limits, from Fisher’s z."
+    none, limits = "One of the two does not vary.", "An approximate interval, from Fisher’s z."
     fields = [
         Field("groups", "Between", titles, Format.TEXT),
         Field("x", "Effect", firsts, Format.TEXT),

@@ -11,9 +11,9 @@ from core.models.judging.scored import Scored
 from core.report.blocks import Absent, Cell, Format
 from core.stats.averages import Measured
 
-NO_LIMITS = "Limits need more cases, with errors that vary."
+NO_LIMITS = "Intervals need more cases, with errors that vary."
 _ONE_OUTCOME = "Only one of the two outcomes occurs among these cases."
-_RELATED = "The plots have no limits, as the cases are weighted or related."
+_RELATED = "The plots have no intervals, as the cases are weighted or related."
 _TOO_LARGE = "Some prediction is too far out to measure."
 
 

@@ -70,7 +70,7 @@ def subgroup_blocks(
         yield _calibration(groups, names, scored)
     if scored.events:
         yield Text(_NO_SCORE, "caption")
-    title = f"Every measure with its {percent(level)} limits"
+    title = f"Every measure with its {percent(level)} CI"
     yield Section(title, [_limits_table(groups, names, shown, readings, level)])
 
 
@@ -148,7 +148,7 @@ def _limits_table(
         Field("group", groups.column.name, names * len(shown), Format.TEXT),
         *limit_fields([each for own in readings.values() for each in own], "Estimate", level),
     ]
-    return Table("subgroup_limits", f"Limits by {groups.column.name}", fields)
+    return Table("subgroup_limits", f"Intervals by {groups.column.name}", fields)
 
 
 def _intervals(
@@ -177,7 +177,7 @@ def _intervals(
         Axis(label or measure.title),
         Axis(categories=names),
         marks,
-        f"{measure.help} The whiskers are {percent(level)} limits.",
+        f"{measure.help} The whiskers are {percent(level)} confidence intervals.",
         absent="" if np.isfinite(numbers("estimate")).any() else measure.absent,
     )
 

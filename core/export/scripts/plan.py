@@ -129,12 +129,12 @@ def _plan(
     errors = _errors(fit, draft, methods)
     limits: str = errors and limits_kind(fit, member.model.intervals)
     if limits == "profile" and fit.spec.firth:
-        draft.lacks("limits and p-values from Firth's penalised likelihood")
+        draft.lacks("intervals and p-values from Firth's penalised likelihood")
         limits = ""
     elif limits == "profile":
         ends = np.array(coefficient_limits(fit, level, "profile"))[:, ~fit.aliased]
         if not np.isfinite(ends).all():
-            draft.lacks("profile limits and p-values, since some limits do not exist")
+            draft.lacks("profile intervals and p-values, since some intervals do not exist")
             limits = ""
     wanted = bool(errors and fit.rank > fit.spec.main.intercept and not compared)
     testable = wanted and not fit.spec.firth
@@ -152,14 +152,16 @@ def _errors(fit: Fit, draft: Draft, methods: Collection[str]) -> str:
     if fit.no_inference:
         return ""
     if fit.is_perfect or fit.df_residual < 1:
-        draft.lacks("standard errors, tests and limits, since the model fits every row exactly")
+        draft.lacks("standard errors, tests and intervals, since the model fits every row exactly")
     elif method not in methods or (fit.spec.firth and method != "classical"):
         draft.lacks(
-            f"standard errors {covariance(fit).description}, and the tests and limits that rest "
+            f"standard errors {covariance(fit).description}, and the tests and intervals that rest "
             "on them. This language has nothing that gives the same numbers"
         )
     elif method == "bootstrap" and "usable of" in covariance(fit).description:
-        draft.lacks("bootstrap errors, tests and limits, since some resamples could not be fitted")
+        draft.lacks(
+            "bootstrap errors, tests and intervals, since some resamples could not be fitted"
+        )
     else:
         if blind_root(fit).size:
             draft.lacks(

@@ -57,7 +57,7 @@ class Subject:
             Model: "the coefficients, the model's fit and the tests of its terms (not the other "
             "tabs)",
             Comparison: "each model's coefficients and fit, and the tests between the models",
-            Correlation: "the correlations with their tests and limits",
+            Correlation: "the correlations with their tests and intervals",
             Description: "the summaries and the counts of levels",
         }.get(type(self.analysis), "its numbers")
         return (

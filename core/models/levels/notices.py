@@ -81,7 +81,7 @@ def separation_notice(fit: LevelFit) -> Notice | None:
     names = listed(f"“{p.label}”" + (name and f" ({name})") for p, name in lost)
     message = (
         f"In “{fit.design.outcome_name}”, {finding}. There is no finite estimate for "
-        f"{names or 'some thresholds'}; the rest take their limits. Merging levels can mend it."
+        f"{names or 'some thresholds'}; the rest are still given. Merging levels can mend it."
     )
     remedies = [fit.design.removal(t) for t in terms[:2]]
     remedies.append(fit.design.sample.showing(rows))

@@ -54,7 +54,7 @@ def limit_notices(fit: ZerosFit) -> list[Notice]:
     if theta_vanishes(fit):
         message = (
             f"Above zero, {name} has so many ones and so long a tail that theta goes to nothing. "
-            "Neither it nor the count part's intercept has an estimate; the rest take their limits."
+            "Neither it nor the count part's intercept has an estimate; the rest are still given."
         )
         remedies = [without_zero_part(fit.design)]
         found.append(Notice("theta_zero", message, "warning", remedies, "Theta goes to zero"))
@@ -117,7 +117,7 @@ def _separation(part: PartFit, title: str, findings: dict[str, Mask]) -> Notice:
     message = (
         f"“{part.design.outcome_name}” {facts or 'is predicted perfectly in some rows'} that "
         f"{quoted(map(term_label, terms)) or 'the model'} can single out. The {title} part has no "
-        f"finite estimate for {quoted(p.label for p in lost)}; the rest take their limits."
+        f"finite estimate for {quoted(p.label for p in lost)}; the rest are still given."
     )
     remedies = [
         Button(f"Remove {term_label(term)} from the {title} part", part.design.removing(term))

@@ -53,7 +53,7 @@ def option_settings(model: Model, data: Dataset) -> Iterator[Setting]:
         round(100 * model.level, 2),
         lambda percent: replace(model, level=round(percent / 100, 4)),
         "The level of every interval and band.",
-        f"{number(100 * model.level)}% limits" if model.level != Model().level else "",
+        f"{number(100 * model.level)}% confidence" if model.level != Model().level else "",
         subject="the confidence level",
     )
     yield from family_options(model, data)

@@ -1,6 +1,7 @@
 """Every statistic and every option says what it means, where it appears."""
 
 import ast
+import re
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,7 @@ from core.data.source import Source
 from core.engine import Engine, Request
 from core.options import Comparison, Correlation, Description, Model
 from core.project.document import Document, Recipe
-from core.report.blocks import Format, Table
+from core.report.blocks import Format, Table, flattened
 from core.report.controls import Button, Controls
 from core.report.figures import Figure
 from core.report.glossary import meaning
@@ -32,6 +33,7 @@ ANALYSES = {
     "description": [Description(by="arm")],
     "comparison": [Model(MODELS["simple"]), Model(MODELS["linear"]), Comparison(validated=True)],
 }
+SAYS_LIMITS = re.compile(r"\blimits\b(?!:)", re.IGNORECASE)  # for an interval; a card has "Limits:"
 HELP_COMES_AT = {"Choice": 4, "Choices": 4, "Toggle": 3, "TextInput": 3, "FileInput": 2, "Field": 4}
 
 
@@ -45,6 +47,13 @@ def unexplained(report):
     yield from (figure.title for figure in report.find(Figure) if not figure.help)
 
 
+def words(report):
+    for block in flattened(report.blocks):
+        yield from (getattr(block, part, "") for part in ("title", "text", "message", "help"))
+        if isinstance(block, Table):
+            yield from (*block.notes, *(f"{f.help} {f.absent}" for f in block.shown_fields))
+
+
 @pytest.mark.parametrize("name", ANALYSES)
 def test_every_column_control_and_figure_of_every_tab_is_explained(name):
     document, engine = Document(Recipe(SOURCE)), Engine()
@@ -54,6 +63,7 @@ def test_every_column_control_and_figure_of_every_tab_is_explained(name):
     reports = [engine.report(Request.of(document, entry, v)) for v in views_of(entry.analysis)]
     assert any(report.find(Table) for report in reports)
     assert [gap for report in reports for gap in unexplained(report)] == []
+    assert not [text for report in reports for text in words(report) if SAYS_LIMITS.search(text)]
 
 
 def lacks_help(call):

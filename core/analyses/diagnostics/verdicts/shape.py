@@ -82,7 +82,7 @@ def variance(fit: Fit) -> Notice | None:
     funnel = worst.variable is None and worst.widest == "high"
     return Notice(
         "variance",
-        f"{evidence} Standard errors, p-values and limits may be wrong.{advice}",
+        f"{evidence} Standard errors, p-values and intervals may be wrong.{advice}",
         "warning",
         remedies,
         "A funnel: the spread grows with the fit" if funnel else "The spread is uneven",
@@ -123,7 +123,7 @@ def normality(fit: Fit) -> Notice | None:
         return Notice("normality", message + advice, "info", remedies, title)
     harm = "With this many rows, that matters mainly for prediction intervals."
     if fit.n < _MANY_ROWS:
-        harm = "With few rows, p-values and limits may be off, as are prediction intervals."
+        harm = "With few rows, p-values and intervals may be off, as are prediction intervals."
     if fit.spec.errors.method == "classical" and fit.n <= _MOST_BOOTSTRAP_ROWS:
         remedies += with_errors(fit, "Use bootstrap errors", Errors("bootstrap"))
     return Notice("normality", f"{evidence} {harm}{advice}", "warning", remedies, title)

@@ -34,4 +34,4 @@ def write(fit: Fit, data: Dataset, level: float, draft: Draft) -> None:
         _FITTING.format(reml=fit.spec.reml),
     )
     write_summary(draft, ["sigma=np.sqrt(model.scale)"])
-    draft.lacks("standard errors, tests and limits on Satterthwaite’s df. The R script has them")
+    draft.lacks("standard errors, tests and intervals on Satterthwaite’s df. The R script has them")

@@ -42,7 +42,7 @@ def test_the_header_sums_up_what_is_not_default(builder):
     user.click(user.option("Intercept"), QPoint(6, 8))
     assert (user.spec.errors, user.spec.weights, user.model.level) == (Errors("HC3"), "stay", 0.975)
     assert user.formula == "cost ~ 0 + age"
-    summary = "HC3 errors, no intercept, 97.5% limits, weighted by stay"
+    summary = "HC3 errors, no intercept, 97.5% confidence, weighted by stay"
     assert user.page.options.summary.text() == summary
     for _ in range(4):
         user.state.undo()
