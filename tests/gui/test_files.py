@@ -1,7 +1,9 @@
 """Opening, saving, closing, recovering and replacing, through the window."""
 
+import gc
 import subprocess
 import sys
+import weakref
 from pathlib import Path
 
 import pytest
@@ -121,6 +123,16 @@ def test_closing_waits_for_a_save_under_way(window, march, tmp_path, settle):
     settle()
     assert not window.isVisible()
     assert load_project(tmp_path / "study.fitbench").recipe.source.data.row_count == 5
+
+
+def test_a_closed_table_is_let_go(window, march, settle):
+    window.files.open(march)
+    settle()
+    column = weakref.ref(window.state.data["x"])
+    window.files.close()
+    settle()
+    gc.collect()
+    assert column() is None
 
 
 def test_an_edit_made_while_saving_is_still_unsaved(edited, tmp_path, settle):
