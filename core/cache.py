@@ -7,6 +7,7 @@ from threading import Lock
 from typing import Generic, TypeVar
 
 Owner = TypeVar("Owner")
+Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
 
 
@@ -20,6 +21,20 @@ def remembered(compute: Callable[[Owner], Value]) -> Callable[[Owner], Value]:
         if slot not in store:
             store[slot] = compute(owner)
         return store[slot]
+
+    return lookup
+
+
+def remembered_for_each(compute: Callable[[Owner, Key], Value]) -> Callable[[Owner, Key], Value]:
+    """The same, once for each value of a second argument."""
+    slot = f"{compute.__module__}.{compute.__qualname__}"
+
+    @wraps(compute)
+    def lookup(owner: Owner, key: Key) -> Value:
+        store: dict[Key, Value] = vars(owner).setdefault(slot, {})
+        if key not in store:
+            store[key] = compute(owner, key)
+        return store[key]
 
     return lookup
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from core.cache import remembered
+from core.cache import remembered, remembered_for_each
 from core.data.dataset import Column, Dataset, Kind
 from core.errors import UserError
 from core.formula.evaluate import evaluate, learn
@@ -134,10 +134,7 @@ def outcome_levels(spec: ModelSpec, data: Dataset) -> Levels:
         return Levels()
     if (column := _outcome_column(spec, data)) and not data.omissions:
         return _levels_of(column)
-    known = _known_levels(data)
-    if outcome not in known:
-        known[outcome] = _levels_in_use(outcome, data)
-    return known[outcome]
+    return _levels_in_use(data, outcome)
 
 
 def rating_levels(spec: ModelSpec, data: Dataset) -> tuple[str, ...]:
@@ -158,12 +155,8 @@ def _outcome_column(spec: ModelSpec, data: Dataset) -> Column | None:
     return data[outcome.name] if isinstance(outcome, Name) and outcome.name in data else None
 
 
-@remembered
-def _known_levels(data: Dataset) -> dict[Expr, Levels]:
-    return {}
-
-
-def _levels_in_use(outcome: Expr, data: Dataset) -> Levels:
+@remembered_for_each
+def _levels_in_use(data: Dataset, outcome: Expr) -> Levels:
     rows = np.flatnonzero(data.in_use()) if data.omissions else slice(None)
     try:
         return _levels_of(evaluate(learn(outcome, data, rows), data, rows))

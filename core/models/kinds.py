@@ -2,6 +2,16 @@
 
 A kind's module in `core.models` has an `estimate` that returns its own subclass of `Fit`. For that
 class it registers its own version of each `@singledispatch` function that does not hold as it is.
+In a package, those of these modules that it needs are always named alike, and `__init__` imports
+the ones that register something:
+
+    fit          the subclass
+    estimating   `estimate`, with its refusals
+    inference    covariance, tests and measures of fit
+    rows         fitted values, residuals and leverage
+    checks       what the diagnostics measure
+    notices      `degeneracies`
+    wording      `method`
 """
 
 from collections.abc import Callable

@@ -16,7 +16,8 @@ from core.models.fit import Fit
 from core.models.inference.particulars import Particular, equations, particulars
 from core.models.inference.wald import Estimates
 from core.models.joint import PartFit, constant_design
-from core.models.levels import LevelFit, fitted_levels, level_totals
+from core.models.levels.estimating import fitted_levels
+from core.models.levels.fit import LevelFit, level_totals
 from core.models.spec import ModelSpec
 from core.report.controls import Button
 from core.stats.joint.levels import LATENTS, Cumulative

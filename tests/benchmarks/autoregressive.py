@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.signal import lfilter
 
-from core.models.autoregressive.following import rho_error
+from core.models.autoregressive.inference import rho_error
 from tests.benchmarks.fitting import correlated, task_of
 from tests.benchmarks.harness import Limit, Race, best_of, peer_seconds
 

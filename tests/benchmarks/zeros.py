@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from core.models.inference.hypotheses import term_tests
 from core.models.spec import Zeros
-from core.models.zeros.reporting import reported_parts
+from core.models.zeros.inference import reported_parts
 from tests.benchmarks.fitting import correlated, task_of
 from tests.benchmarks.harness import Limit, Race, best_of
 from tests.modelling import spec_of

@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 from scipy.special import logit
 
-from core.models import penalty_tuning
+from core.models.penalised import tuning
 from core.models.spec import Folds
 from resources.examples import EXAMPLES
 from tests.gui.panes.builder.conftest import User
@@ -39,7 +39,7 @@ def test_dragging_lambda_moves_both_lines_and_does_not_tune_again(
     open_tab(window, "Penalty")
     settle()
     best = pane.report.table("lambdas")["lambda"][0]
-    monkeypatch.setattr(penalty_tuning, "divide", None)
+    monkeypatch.setattr(tuning, "divide", None)
     plot = plot_named(pane, "coefficient_path")
     QTest.mousePress(plot.viewport(), LEFT, PLAIN, pixel(plot, log10(best), 0))
     QTest.mouseMove(plot.viewport(), pixel(plot, log10(0.03), 0))

@@ -9,12 +9,12 @@ from core.analyses.diagnostics import layout, plots
 from core.analyses.diagnostics.choosing import further_plots
 from core.analyses.diagnostics.counts import count_table
 from core.analyses.diagnostics.subject import Subject
-from core.analyses.diagnostics.verdicts.smooths import HIGH_CONCURVITY, additive_verdicts
+from core.analyses.diagnostics.verdicts.additive import HIGH_CONCURVITY, additive_verdicts
 from core.explain.fields import name_fields
 from core.explain.rootogram import rootogram
 from core.explain.sample import status
-from core.models.additive.checking import overlaps, rooms
-from core.models.additive.fit import AdditiveFit, additive
+from core.models.additive.checks import overlaps, rooms
+from core.models.additive.fit import AdditiveFit, additive_fit
 from core.options import Model
 from core.report.blocks import Block, Field, Format, Table
 from core.report.figures import Axis, Bars, Colour, Figure, Mark, Rule
@@ -29,12 +29,12 @@ _CONCURVITY = "The share of the fitted curve that the other terms could reproduc
 
 def _first_plots(subject: Subject) -> Iterator[Block]:
     yield from (plot(subject) for plot in (plots.residual_plot, plots.qq_plot, plots.cooks_plot))
-    fit = additive(subject.fit)
+    fit = additive_fit(subject.fit)
     yield _concurvity_plot(fit) if len(fit.spec.main.terms) > 1 else layout.overlap_plot(subject)
 
 
 def _further(model: Model, study: Study) -> Iterator[Block]:
-    fit = additive(study.fit(model.spec))
+    fit = additive_fit(study.fit(model.spec))
     if not fit.separation:
         yield _curve_checks(fit)
     if study.figures:
@@ -101,7 +101,7 @@ def _curve_checks(fit: AdditiveFit) -> Table:
 
 
 PARTS = (
-    layout.first_screen(lambda fit, data: additive_verdicts(additive(fit), data), _first_plots),
+    layout.first_screen(lambda fit, data: additive_verdicts(additive_fit(fit), data), _first_plots),
     _further,
     layout.saving,
 )

@@ -6,11 +6,11 @@ import numpy as np
 
 from core.analyses.diagnostics import layout, plots, residual_plots
 from core.analyses.diagnostics.subject import Subject
-from core.analyses.diagnostics.verdicts.serial import serial_verdicts
+from core.analyses.diagnostics.verdicts.autoregressive import serial_verdicts
+from core.explain.autoregressive import before_and_after
 from core.explain.sample import status
-from core.explain.serial import before_and_after
-from core.models.autoregressive.fitting import serial_fit
-from core.models.autoregressive.memory import memory_after, memory_before
+from core.models.autoregressive.autocorrelation import memory_after, memory_before
+from core.models.autoregressive.fit import serial_fit
 from core.options import Model
 from core.report.blocks import Block, Field, Format, Table, Text
 from core.study import Study

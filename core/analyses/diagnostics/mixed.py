@@ -6,7 +6,7 @@ import numpy as np
 
 from core.analyses.diagnostics import layout, plots
 from core.analyses.diagnostics.subject import Subject
-from core.analyses.diagnostics.verdicts.groups import group_verdicts
+from core.analyses.diagnostics.verdicts.mixed import mixed_verdicts
 from core.explain.mixed.caterpillar import MOST_PLOTS, units_of
 from core.explain.sample import status
 from core.models.mixed.fit import MixedFit, mixed_fit
@@ -55,7 +55,7 @@ def _group_qq(fit: MixedFit, effect: Effect, place: int) -> Figure:
 
 
 PARTS = (
-    layout.first_screen(lambda fit, data: group_verdicts(mixed_fit(fit), data), _first_plots),
+    layout.first_screen(lambda fit, data: mixed_verdicts(mixed_fit(fit), data), _first_plots),
     layout.more_plots("scale_location", "column", "order", "partial", "dfbetas"),
     *layout.CLOSING,
 )

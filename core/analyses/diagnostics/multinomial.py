@@ -4,10 +4,11 @@ import numpy as np
 
 from core.analyses.diagnostics import layout, levels
 from core.analyses.diagnostics.subject import Subject
+from core.analyses.diagnostics.verdicts.levels import level_verdicts
 from core.arrays import Floats
 from core.explain.sample import status
 from core.models.fit import Fit
-from core.models.levels import level_fit
+from core.models.levels.fit import level_fit
 from core.models.residuals import fitted
 from core.report.figures import Axis, Figure
 
@@ -33,7 +34,7 @@ def _own_level_plot(subject: Subject) -> Figure:
 
 
 PARTS = (
-    layout.first_screen(levels.level_verdicts, lambda x: levels.first_plots(x, _own_level_plot)),
+    layout.first_screen(level_verdicts, lambda x: levels.first_plots(x, _own_level_plot)),
     levels.more_plots,
     *levels.CLOSING,
 )

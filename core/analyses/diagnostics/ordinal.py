@@ -6,9 +6,10 @@ import numpy as np
 
 from core.analyses.diagnostics import layout, levels, plots
 from core.analyses.diagnostics.subject import Subject
+from core.analyses.diagnostics.verdicts.levels import level_verdicts
 from core.arrays import Floats
 from core.data.dataset import Dataset
-from core.explain.proportional import assumption_name, proportional_verdict
+from core.explain.ordinal import assumption_name, proportional_verdict
 from core.explain.sample import status
 from core.formula.terms import term_label, term_name
 from core.models.design.blueprint import Factor
@@ -29,7 +30,7 @@ _DODGE = 0.6
 
 
 def _verdicts(fit: Fit, data: Dataset) -> list[Notice]:
-    return levels.level_verdicts(fit, data, proportional_verdict(ordinal_fit(fit)))
+    return level_verdicts(fit, data, proportional_verdict(ordinal_fit(fit)))
 
 
 def _first_plots(subject: Subject) -> Iterator[Block]:

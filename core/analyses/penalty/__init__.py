@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from core.analyses.penalty import choosing, figures, selection
-from core.explain.penalty import about_the_curve, kept
+from core.explain.penalised import about_the_curve, kept
 from core.explain.sample import status
-from core.models.penalised import tuning_of
+from core.models.penalised.refits import tuning_of
 from core.options import Model
 from core.report.blocks import Block, Section, Text
 from core.study import Study

@@ -9,12 +9,12 @@ from core.analyses.results.coefficients import coefficient_table
 from core.analyses.results.fitted_line import fitted_line
 from core.analyses.results.summary import summary_table
 from core.analyses.results.terms import term_table
+from core.explain.additive import curve_figures, heights_table, smooth_table, straight_notices
 from core.explain.calibration import calibration_plot
 from core.explain.reading import coefficient_reading
 from core.explain.reading.overall import fit_reading, terms_reading
 from core.explain.sample import status
-from core.explain.smooths import curve_figures, heights_table, smooth_table, straight_notices
-from core.models.additive.fit import AdditiveFit, additive
+from core.models.additive.fit import AdditiveFit, additive_fit
 from core.options import Model
 from core.report.blocks import Block, Field, Format, Section, Table
 from core.study import Study
@@ -29,7 +29,7 @@ _TESTS = (
 
 
 def _answer(model: Model, study: Study) -> Iterator[Block]:
-    fit = additive(study.fit(model.spec))
+    fit = additive_fit(study.fit(model.spec))
     yield from straight_notices(fit)
     yield from framing.notices(model, study)
     yield from framing.headline(coefficient_reading(fit, model))
@@ -42,7 +42,7 @@ def _answer(model: Model, study: Study) -> Iterator[Block]:
 
 
 def _detail(model: Model, study: Study) -> Iterator[Block]:
-    fit = additive(study.fit(model.spec))
+    fit = additive_fit(study.fit(model.spec))
     yield from framing.after_headline(coefficient_reading(fit, model))
     yield from terms_reading(fit, model.level)
     yield Section("Tests of terms", [replace(term_table(fit), notes=[_TESTS])])

@@ -10,13 +10,14 @@ from core.analyses.results.equation import equation
 from core.analyses.results.fitted_line import fitted_line
 from core.analyses.results.summary import criteria_fields, fit_table, overall_fields
 from core.analyses.results.terms import term_table
+from core.explain.autoregressive import before_and_after, rho_reading, serial_notices
 from core.explain.fields import name_fields
 from core.explain.reading import coefficient_reading
 from core.explain.reading.overall import terms_reading
 from core.explain.sample import status
-from core.explain.serial import before_and_after, rho_reading, serial_notices
-from core.models.autoregressive.fitting import SerialFit, serial_fit
-from core.models.autoregressive.following import rho_limits, sigma, step_in_words
+from core.models.autoregressive.fit import SerialFit, serial_fit
+from core.models.autoregressive.inference import rho_limits, sigma
+from core.models.autoregressive.wording import step_in_words
 from core.models.inference.wald import coefficients
 from core.options import Model
 from core.report.blocks import Block, Field, Format, Section, Table

@@ -20,7 +20,7 @@ from core.explain.sample import (
     rows_used,
 )
 from core.models.fit import Fit
-from core.models.levels import LevelFit, level_fit, level_totals
+from core.models.levels.fit import LevelFit, level_fit, level_totals
 from core.options import Model
 from core.report.blocks import Block, Field, Format, Section, Table, Text
 from core.report.formatting import paragraph

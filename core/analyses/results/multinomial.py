@@ -6,7 +6,7 @@ from dataclasses import replace
 from core.analyses.results.levels import detail, equation_table, meaning, opening
 from core.explain.sample import status
 from core.models.inference.particulars import equations
-from core.models.levels import LevelFit, level_fit
+from core.models.levels.fit import LevelFit, level_fit
 from core.options import Model
 from core.report.blocks import Block, Field, Format, Table
 from core.study import Study

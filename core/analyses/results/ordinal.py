@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from core.analyses.results.levels import detail, equation_table, meaning, opening
 from core.explain.fields import estimate_fields
-from core.explain.proportional import proportional_verdict
+from core.explain.ordinal import proportional_verdict
 from core.explain.sample import status
 from core.explain.separation import UNBOUNDED
 from core.models.levels.notices import order_notice

@@ -19,8 +19,8 @@ from core.explain.sample import (
     status,
 )
 from core.models.zeros.fit import ZerosFit, zeros_fit
+from core.models.zeros.inference import ReportedPart, reported_parts, theta_of
 from core.models.zeros.notices import inflation_vanishes, theta_vanishes
-from core.models.zeros.reporting import ReportedPart, reported_parts, theta_of
 from core.options import Model
 from core.report.blocks import Absent, Block, Field, Format, Section, Table, Text
 from core.report.formatting import fixed

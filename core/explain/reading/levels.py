@@ -10,7 +10,7 @@ from core.arrays import Mask
 from core.explain.reading import shown_first
 from core.explain.reading.outcome import Difference, Wording
 from core.explain.reading.terms import term_sentences
-from core.models.levels import LevelFit
+from core.models.levels.fit import LevelFit
 from core.options import Model
 from core.report.blocks import Block
 from core.report.formatting import number

@@ -1,7 +1,6 @@
 """Additive models: smooth curves, each as flexible as the data support."""
 
-from core.models.additive import checking, errors, inference, moving, wording  # these register
+from core.models.additive import checks, inference, moving, wording
 from core.models.additive.estimating import estimate
-from core.models.additive.fit import AdditiveFit
 
-__all__ = ["AdditiveFit", "checking", "errors", "estimate", "inference", "moving", "wording"]
+__all__ = ["checks", "estimate", "inference", "moving", "wording"]

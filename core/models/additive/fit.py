@@ -58,6 +58,6 @@ class AdditiveFit(Fit):
         return ~np.isin(np.arange(len(self.penalties)), columns)
 
 
-def additive(fit: Fit) -> AdditiveFit:
+def additive_fit(fit: Fit) -> AdditiveFit:
     assert isinstance(fit, AdditiveFit)
     return fit

@@ -1,13 +1,16 @@
-"""Tests and measures that count effective degrees of freedom in place of coefficients."""
+"""Errors, tests and measures, which take the smoothness as known and count effective df."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
+from core.arrays import Floats
 from core.cache import remembered
 from core.models.additive.curves import Curve
 from core.models.additive.fit import AdditiveFit
-from core.models.inference.covariance import covariance
+from core.models.fit import Fit
+from core.models.inference.covariance import Covariance, covariance, reweighted
 from core.models.inference.hypotheses import (
     as_test,
     by_likelihood,
@@ -19,7 +22,10 @@ from core.models.inference.hypotheses import (
 from core.models.inference.measures import Criteria, criteria
 from core.models.inference.particulars import Particular, particulars
 from core.models.inference.wald import Test, wald
+from core.models.residuals import dispersion
 from core.stats.additive.inference import curve_chi_squares
+from core.stats.additive.irls import at_penalties
+from core.stats.large_products import multiplied
 from core.stats.tails import joint_test
 
 
@@ -80,3 +86,26 @@ def _criteria(fit: AdditiveFit) -> Criteria:
 @particulars.register
 def _particulars(fit: AdditiveFit) -> list[Particular]:
     return [Particular(f"Effective df of {curve.label}", fit.edf(curve)) for curve in fit.curves]
+
+
+@covariance.register(AdditiveFit)
+@remembered
+def _covariance(fit: AdditiveFit) -> Covariance:
+    """The Bayesian one is the sampling covariance plus the likely bias of smoothing. Robust errors
+    replace only the first, as in mgcv."""
+    found = covariance.dispatch(Fit)(fit)
+    allowance = "allow for the smoothing but take its amount as known"
+    if not found.robust:
+        return replace(found, description=f"Bayesian: they {allowance}")
+    root, bent = fit.solution.root, fit.penalties > 0
+    bias = multiplied(root, root[bent].T) * np.sqrt(dispersion(fit) * fit.penalties[bent])
+    description = f"{found.description}, and {allowance}"
+    return replace(found, root=np.hstack([found.root, bias]), description=description)
+
+
+@reweighted.register
+def _reweighted(fit: AdditiveFit, weights: Floats) -> Floats | None:
+    problem = replace(fit.problem, weights=weights)
+    if fit.separation:
+        problem = problem.without(fit.separation.rows)
+    return at_penalties(problem, fit.solution, fit.penalties)

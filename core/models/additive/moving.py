@@ -4,7 +4,7 @@ import numpy as np
 
 from core.formula.syntax import spoken
 from core.models.additive.curves import Curve
-from core.models.additive.fit import AdditiveFit, additive
+from core.models.additive.fit import AdditiveFit, additive_fit
 from core.models.additive.inference import curve_test
 from core.models.additive.shapes import heights, own_rows, places
 from core.models.fit import Fit
@@ -16,9 +16,9 @@ _PLACES = 101
 
 @curve_shifts.register
 def _curve_shifts(fit: AdditiveFit, other: Fit) -> list[Shift]:
-    theirs = {curve.name: curve for curve in additive(other).curves}
+    theirs = {curve.name: curve for curve in additive_fit(other).curves}
     shared = (curve for curve in fit.curves if curve.name in theirs and not fit.is_empty(curve))
-    return [_largest(fit, curve, additive(other), theirs[curve.name]) for curve in shared]
+    return [_largest(fit, curve, additive_fit(other), theirs[curve.name]) for curve in shared]
 
 
 def _largest(fit: AdditiveFit, curve: Curve, other: AdditiveFit, theirs: Curve) -> Shift:

@@ -1,6 +1,6 @@
 """Linear regression with AR(1) errors, by exact maximum likelihood."""
 
-from core.models.autoregressive import following, probing  # these register what differs
-from core.models.autoregressive.fitting import estimate
+from core.models.autoregressive import checks, inference, rows, wording
+from core.models.autoregressive.estimating import estimate
 
-__all__ = ["estimate", "following", "probing"]
+__all__ = ["checks", "estimate", "inference", "rows", "wording"]

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from core.data.steps import Compute, Lag, Step
 from core.formula.syntax import Expr, Name, spoken
-from core.models.autoregressive.fitting import SerialFit
+from core.models.autoregressive.fit import SerialFit
 from core.models.design.blueprint import Quantity
 from core.models.spec import Part
 from core.project.preparing import unused_name

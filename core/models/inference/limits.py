@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.cache import remembered
+from core.cache import remembered, remembered_for_each
 from core.models.fit import Fit
 from core.models.inference.hypotheses import by_likelihood
 from core.models.inference.refits import penalised_deviance
@@ -34,13 +34,15 @@ def coefficient_limits(fit: Fit, level: float, kind: str) -> tuple[Floats, Float
     """On the scale of the link, and NaN where there is none."""
     if limits_kind(fit, kind) == "wald":
         return coefficients(fit).limits(level)
-    known = _known_limits(fit)
-    if level not in known:
-        reach = critical_value(level, math.inf) * math.sqrt(dispersion(fit))
-        found = np.full((2, len(fit.estimates)), np.nan)
-        found[:, _settled(fit)] = _profile(fit).limits(_settled(fit), reach)
-        known[level] = (found[0], found[1])
-    return known[level]
+    return _profile_limits(fit, level)
+
+
+@remembered_for_each
+def _profile_limits(fit: Fit, level: float) -> tuple[Floats, Floats]:
+    reach = critical_value(level, math.inf) * math.sqrt(dispersion(fit))
+    found = np.full((2, len(fit.estimates)), np.nan)
+    found[:, _settled(fit)] = _profile(fit).limits(_settled(fit), reach)
+    return found[0], found[1]
 
 
 def coefficient_p_values(fit: Fit, kind: str) -> Floats:
@@ -48,11 +50,6 @@ def coefficient_p_values(fit: Fit, kind: str) -> Floats:
     if fit.spec.firth and limits_kind(fit, kind) == "profile":
         return _penalised_p_values(fit)
     return coefficients(fit).p_values()
-
-
-@remembered
-def _known_limits(fit: Fit) -> dict[float, tuple[Floats, Floats]]:
-    return {}
 
 
 @remembered

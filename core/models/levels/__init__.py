@@ -1,15 +1,5 @@
 """What ordinal and multinomial models share."""
 
-from core.models.levels import notices, overlap, rows, wording
-from core.models.levels.fit import LevelFit, fitted_levels, level_fit, level_totals
+from core.models.levels import checks, inference, notices, rows, wording
 
-__all__ = [
-    "LevelFit",
-    "fitted_levels",
-    "level_fit",
-    "level_totals",
-    "notices",
-    "overlap",
-    "rows",
-    "wording",
-]
+__all__ = ["checks", "inference", "notices", "rows", "wording"]

@@ -12,7 +12,6 @@ import numpy as np
 from core.arrays import Floats
 from core.cache import remembered
 from core.models import residuals
-from core.models.assumptions.probe import Probe, probe_of
 from core.models.design.cases import counts_cases
 from core.models.fit import Fit
 from core.models.levels.fit import LevelFit
@@ -37,11 +36,6 @@ def working_fits(fit: LevelFit) -> list[WorkingFit]:
 
     lines = np.concatenate(list(sweep(fit.n, 8 * len(fit.levels), visit)), axis=-1)
     return list(map(working_fit, parts, fit.linear, *lines))
-
-
-@probe_of.register
-def _probe(fit: LevelFit) -> Probe:
-    return probe_of(working_fits(fit)[0])
 
 
 @residuals.fitted.register

@@ -1,6 +1,15 @@
-"""Linear mixed models. Its modules register their own versions of what follows from a fit."""
+"""Linear mixed models."""
 
-from core.models.mixed import components, inference, predicting, probing, rows, wording
+from core.models.mixed import checks, components, inference, notices, predicting, rows, wording
 from core.models.mixed.estimating import estimate
 
-__all__ = ["components", "estimate", "inference", "predicting", "probing", "rows", "wording"]
+__all__ = [
+    "checks",
+    "components",
+    "estimate",
+    "inference",
+    "notices",
+    "predicting",
+    "rows",
+    "wording",
+]

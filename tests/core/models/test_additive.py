@@ -12,7 +12,7 @@ from scipy.interpolate import CubicSpline
 from core.analyses.diagnostics.without import with_and_without
 from core.errors import UserError
 from core.formula.terms import formula_text
-from core.models.additive.checking import overlaps
+from core.models.additive.checks import overlaps
 from core.models.additive.inference import curve_test
 from core.models.additive.shapes import heights
 from core.models.design.blueprint import Blueprint

@@ -7,8 +7,9 @@ import pytest
 from pytest import approx
 
 from core.errors import UserError
-from core.models.autoregressive.following import rho_limits, sigma, step_in_words
-from core.models.autoregressive.memory import memory_after, memory_before
+from core.models.autoregressive.autocorrelation import memory_after, memory_before
+from core.models.autoregressive.inference import rho_limits, sigma
+from core.models.autoregressive.wording import step_in_words
 from core.models.inference.hypotheses import term_tests
 from core.models.inference.measures import criteria
 from core.models.inference.wald import coefficients

@@ -14,7 +14,7 @@ from core.formula.syntax import Name
 from core.models import editing
 from core.models.fitting import fit_model
 from core.models.folds import divide, training_data
-from core.models.penalised import selection_shares, tuning_of
+from core.models.penalised.refits import selection_shares, tuning_of
 from core.models.predicting.prediction import predict
 from core.models.spec import Folds, Penalty
 from tests.frames import dataset_of

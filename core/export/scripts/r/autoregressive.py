@@ -4,7 +4,7 @@ from core.export.scripts.draft import Draft, enclosed
 from core.export.scripts.r.formula import Formula
 from core.export.scripts.r.passages import write_results
 from core.export.scripts.variables import time_steps
-from core.models.autoregressive.fitting import SerialFit
+from core.models.autoregressive.fit import SerialFit
 
 
 def write(formula: Formula, level: float, draft: Draft) -> None:

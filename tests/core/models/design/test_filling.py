@@ -12,7 +12,7 @@ from core.analyses.predict.table import predictions
 from core.data.dataset import Dataset, Omission
 from core.errors import UserError
 from core.models.fitting import fit_model
-from core.models.penalised import tuning_of
+from core.models.penalised.refits import tuning_of
 from core.models.predicting.equation import Equation, equation
 from core.models.predicting.prediction import conformed, needed_columns, predict
 from core.models.spec import Errors, Folds, Penalty

@@ -1,14 +1,10 @@
-"""What follows from a fit with AR(1) errors, where the plain formula does not hold."""
+"""Rho's limits, and the measures for which the plain formulas do not hold."""
 
 import math
 from dataclasses import replace
 
-from core.arrays import Floats
 from core.cache import remembered
-from core.explain.method import errors_used, method
-from core.models import residuals
-from core.models.assumptions import influence
-from core.models.autoregressive.fitting import SerialFit
+from core.models.autoregressive.fit import SerialFit
 from core.models.inference.covariance import Covariance, covariance, model_covariance
 from core.models.inference.measures import Criteria, adjusted_r_squared, criteria, r_squared
 from core.models.inference.particulars import Particular, particulars
@@ -40,11 +36,6 @@ def sigma(fit: SerialFit) -> float:
     return math.sqrt(fit.deviance / fit.n)
 
 
-def step_in_words(fit: SerialFit, steps: float = 1) -> str:
-    words = fit.timeline.pace.times(steps)
-    return words if fit.spec.time else words.replace("unit", "row")
-
-
 @covariance.register
 def _covariance(fit: SerialFit) -> Covariance:
     return replace(model_covariance(fit), description="those of generalised least squares")
@@ -62,44 +53,6 @@ def _no_r_squared(fit: SerialFit) -> float:
     return math.nan
 
 
-@residuals.pearson_residuals.register
-@residuals.deviance_residuals.register
-@remembered
-def _new_part(fit: SerialFit) -> Floats:
-    left = residuals.residuals(fit)
-    return fit.best.whitening.of(left) if _has_own_rows(fit) else left
-
-
-def _has_own_rows(fit: SerialFit) -> bool:
-    """Rows that the fit has not seen follow none, and so carry nothing over."""
-    return fit.design.sample is fit.ordinary.design.sample
-
-
-@influence.unique_part.register
-def _unique_part(fit: SerialFit, column: int) -> Floats:
-    plain = fit.whitened if _has_own_rows(fit) else replace(fit.whitened, design=fit.design)
-    return influence.unique_part(plain, column)
-
-
-influence.working_residuals.register(SerialFit, residuals.residuals)
-
-
-@residuals.leverage.register
-def _leverage(fit: SerialFit) -> Floats:
-    return residuals.leverage(fit.whitened)
-
-
 @particulars.register
 def _particulars(fit: SerialFit) -> list[Particular]:
     return [Particular("Rho", fit.rho, rho_error(fit)), Particular("Residual SD", sigma(fit))]
-
-
-@method.register
-def _method(fit: SerialFit) -> str:
-    spec = fit.spec
-    order = f"“{spec.time}”" if spec.time else "the file"
-    within = f", within each “{spec.series}”" if spec.series else ""
-    return (
-        f"Linear regression with AR(1) errors in the order of {order}{within}, by exact maximum "
-        f"likelihood. One step is {step_in_words(fit)}. {errors_used(fit)}"
-    )

@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.cache import remembered
-from core.explain.filling import filling_caveat
-from core.explain.method import errors_used, method, outcome_roles, weighted_by
+from core.explain.method import method
 from core.models.fit import Fit
 from core.models.inference.covariance import covariance
 from core.models.inference.hypotheses import term_tests
@@ -16,7 +15,6 @@ from core.models.inference.particulars import Particular, equations, particulars
 from core.models.inference.wald import Test
 from core.models.joint import PartFit, fields_of
 from core.models.zeros.fit import ZerosFit
-from core.report.formatting import paragraph
 from core.stats.distributions import POISSON
 from core.stats.zeros.mixtures import chance
 
@@ -76,23 +74,3 @@ def _term_tests(part: ReportedPart) -> list[Test]:
 @remembered
 def _zero_tests(fit: ZerosFit) -> list[Test]:
     return part_tests(fit, fit.zero_part)
-
-
-@method.register
-def _method_of_part(part: ReportedPart) -> str:
-    return part.meaning
-
-
-@method.register
-def _method(fit: ZerosFit) -> str:
-    weights = weighted_by(fit)
-    classical = (
-        "Standard errors are from the observed information of both parts"
-        f"{' and theta' * fit.family.extra_parameters}. {filling_caveat(fit.design)}"
-    )
-    return paragraph(
-        f"{fit.kind.title} {fit.family.in_words} model by maximum likelihood{weights}, with the "
-        f"log link for the count and the logit link for the odds of {fit.kind.event}.",
-        outcome_roles(fit),
-        errors_used(fit) if covariance(fit).robust else classical.strip(),
-    )

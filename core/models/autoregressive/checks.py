@@ -7,7 +7,7 @@ import numpy as np
 from core.arrays import Floats
 from core.cache import remembered
 from core.models.assumptions.probe import MOST_ROWS, Probe, numeric_predictors, probe_of
-from core.models.autoregressive.fitting import SerialFit
+from core.models.autoregressive.fit import SerialFit
 from core.stats.autoregressive.whitening import Whitening
 from core.stats.least_squares import fixed_target, least_squares
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.cache import remembered
-from core.models.autoregressive.fitting import SerialFit
+from core.models.autoregressive.fit import SerialFit
 from core.models.residuals import pearson_residuals
 from core.stats.sweep import summed, sweep
 from core.stats.tails import chi_square_p

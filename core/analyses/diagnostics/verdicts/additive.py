@@ -8,7 +8,7 @@ from core.analyses.diagnostics.verdicts.remedies import short, short_removal
 from core.data.dataset import Dataset
 from core.formula.syntax import Number, call, spoken
 from core.models import editing
-from core.models.additive.checking import overlaps, rooms
+from core.models.additive.checks import overlaps, rooms
 from core.models.additive.fit import AdditiveFit
 from core.models.assumptions.collinearity import inflation
 from core.report.blocks import Format, Notice

@@ -7,11 +7,12 @@ import numpy as np
 
 from core.arrays import Floats
 from core.data.dataset import Dataset
+from core.models.autoregressive.autocorrelation import memory_after, memory_before
 from core.models.autoregressive.differencing import differenced
-from core.models.autoregressive.fitting import SerialFit
-from core.models.autoregressive.following import rho_limits, step_in_words
-from core.models.autoregressive.memory import memory_after, memory_before
+from core.models.autoregressive.fit import SerialFit
+from core.models.autoregressive.inference import rho_limits
 from core.models.autoregressive.ordering import independent
+from core.models.autoregressive.wording import step_in_words
 from core.report.blocks import Format, Notice, Text
 from core.report.controls import Button
 from core.report.figures import Axis, Band, Bars, Figure, Line, Mark, Rule

@@ -7,12 +7,13 @@ from core.analyses.diagnostics.verdicts.collinearity import collinearity
 from core.analyses.diagnostics.verdicts.influence import influence
 from core.analyses.diagnostics.verdicts.shape import linearity, normality, variance
 from core.data.dataset import Dataset
-from core.explain.serial import wandering
+from core.explain.autoregressive import wandering
 from core.models.assumptions.probe import ALARM_P
-from core.models.autoregressive.fitting import SerialFit
-from core.models.autoregressive.following import rho_limits, step_in_words
-from core.models.autoregressive.memory import memory_after
+from core.models.autoregressive.autocorrelation import memory_after
+from core.models.autoregressive.fit import SerialFit
+from core.models.autoregressive.inference import rho_limits
 from core.models.autoregressive.ordering import independent
+from core.models.autoregressive.wording import step_in_words
 from core.report.blocks import Format, Notice
 from core.report.formatting import fixed, p_value
 

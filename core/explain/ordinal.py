@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from core.formula.terms import term_label
 from core.models.assumptions.probe import ALARM_P, best_of_many
-from core.models.levels import LevelFit
+from core.models.levels.fit import LevelFit
 from core.models.levels.proportional import MOST_SLOPES, overall_check, splits, term_checks
 from core.report.blocks import Format, Notice
 from core.report.controls import Button

@@ -13,8 +13,8 @@ from core.formula.syntax import spoken
 from core.models.assumptions.probe import ALARM_P
 from core.models.mixed.fit import MixedFit
 from core.models.mixed.modes import effects_of, standardised
+from core.models.mixed.notices import variance_notices
 from core.models.mixed.slopes import missed_slopes
-from core.models.mixed.wording import variance_notices
 from core.models.spec import ModelSpec
 from core.report.blocks import Format, Notice
 from core.report.controls import Button
@@ -23,7 +23,7 @@ from core.report.formatting import fixed, number, p_value, quoted
 _MOST_OFFERED = 3
 
 
-def group_verdicts(fit: MixedFit, data: Dataset) -> list[Notice]:
+def mixed_verdicts(fit: MixedFit, data: Dataset) -> list[Notice]:
     shared = [
         replace(notice, remedies=list(filter(_keeps_groups, notice.remedies)))
         for notice in verdicts(fit, data)

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,13 +10,14 @@ from msgspec import structs
 
 from core.data.timeline import Timeline
 from core.errors import UserError
+from core.models.autoregressive.fit import SerialFit
 from core.models.autoregressive.ordering import independent, timeline_of
 from core.models.design.building import Design, refuse_tiny_values
 from core.models.fit import Fit
 from core.models.linear import fit_linear
 from core.models.residuals import residuals
 from core.report.formatting import counted
-from core.stats.autoregressive.likelihood import BOUND, SerialProblem, Trial
+from core.stats.autoregressive.likelihood import BOUND, SerialProblem
 from core.stats.autoregressive.whitening import Chain
 from core.stats.links import Link
 
@@ -25,32 +25,6 @@ if TYPE_CHECKING:
     from core.models.families import Family
 
 _LEAST_SPARE = 3  # rows beyond the coefficients, and pairs of neighbours
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class SerialFit(Fit):
-    """Its solution is that of generalised least squares, and its variance that of the errors."""
-
-    timeline: Timeline
-    ordinary: Fit  # the same terms, as if the errors were independent
-    serial: SerialProblem
-    best: Trial
-
-    @property
-    def rho(self) -> float:
-        return self.best.whitening.rho
-
-    @cached_property
-    def whitened(self) -> Fit:
-        """The plain regression, row for row, that has these coefficients and independent errors."""
-        design, whitening = self.ordinary.design, self.best.whitening
-        design = replace(
-            design,
-            matrix=whitening.of_matrix(design.matrix),
-            outcome=replace(design.outcome, values=whitening.of(design.y)),
-            offset=None if design.offset is None else whitening.of(design.offset),
-        )
-        return replace(self.ordinary, design=design, solution=self.solution, deviance=self.deviance)
 
 
 def estimate(design: Design, family: Family, link: Link) -> SerialFit:
@@ -102,8 +76,3 @@ def _require_errors(ordinary: Fit, timeline: Timeline) -> None:
     else:
         return
     raise UserError(why, remedies=(independent(design.asked),))
-
-
-def serial_fit(fit: Fit) -> SerialFit:
-    assert isinstance(fit, SerialFit)
-    return fit

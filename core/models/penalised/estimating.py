@@ -1,10 +1,8 @@
-"""Ridge, lasso and elastic-net models."""
+"""From a design to a fit under its penalty, or to the reason that there is none."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -12,29 +10,24 @@ import numpy as np
 from msgspec import structs
 
 from core.arrays import Floats
-from core.cache import remembered
 from core.errors import UserError
 from core.formula.terms import term_label
 from core.models import editing
 from core.models.design.building import Design
 from core.models.fit import Fit, Shrinkage
-from core.models.folds import settled
-from core.models.penalty_tuning import Tuning, tuning
-from core.models.spec import ModelSpec, Penalty
+from core.models.penalised.tuning import tuning
+from core.models.spec import Penalty
 from core.progress import stage
 from core.report.controls import Button
 from core.report.formatting import quoted
-from core.stats.convergence import NotConverged
 from core.stats.distributions import BERNOULLI
 from core.stats.least_squares import Solution
 from core.stats.links import Link
 from core.stats.matrix import Matrix
-from core.stats.penalised.paths import ON_A_PATH, Mixture, fit_at
+from core.stats.penalised.paths import Mixture, fit_at
 
 if TYPE_CHECKING:
     from core.models.families import Family
-
-MOST_RESAMPLES = 1000
 
 
 def estimate(design: Design, family: Family, link: Link) -> Fit:
@@ -42,7 +35,7 @@ def estimate(design: Design, family: Family, link: Link) -> Fit:
     assert family.penalised is not None
     two_values = design.outcome.event is not None
     problem = design.problem(link, BERNOULLI if two_values else family.penalised)
-    mixture = _mixture(design)
+    mixture = mixture_of(design)
     _require_free_terms_estimable(design, family, link, penalty)
     strength, tuned = penalty.strength, 0.9 * (penalty.strength is None)
     if strength is None:
@@ -55,64 +48,6 @@ def estimate(design: Design, family: Family, link: Link) -> Fit:
     solution = _without_covariance(design.matrix, coefficients, deviance)
     shrinkage = Shrinkage(penalty, strength, mixture.penalised, standardised)
     return Fit(design, family, link, problem.distribution, solution, deviance, shrinkage=shrinkage)
-
-
-def tuning_of(fit: Fit) -> Tuning:
-    with _converging():
-        return tuning(fit.design, fit.problem, _mixture(fit.design))
-
-
-@contextmanager
-def _converging() -> Iterator[None]:
-    """For the refits that are made after the model itself has been fitted."""
-    try:
-        with np.errstate(all="ignore"):
-            yield
-    except NotConverged:
-        raise UserError(
-            "A refit to part of the rows did not converge. Look for extreme values, or leave "
-            "fewer terms unpenalised."
-        ) from None
-
-
-def selection_shares(fit: Fit, resamples: int) -> Floats:
-    """For each term, the share of bootstrap resamples in which it is kept at the fit's lambda."""
-    if not 1 <= resamples <= MOST_RESAMPLES:
-        raise UserError(f"Selection is counted over at most {MOST_RESAMPLES:,} resamples.")
-    known = _known_shares(fit)
-    if resamples not in known:
-        known[resamples] = _selection_shares(fit, resamples)
-    return known[resamples]
-
-
-def resampled_groups(spec: ModelSpec) -> str | None:
-    """Rows that the folds keep together are resampled together."""
-    folds = settled(spec)
-    return folds.column if folds.method == "grouped" else None
-
-
-@remembered
-def _known_shares(fit: Fit) -> dict[int, Floats]:
-    return {}
-
-
-def _selection_shares(fit: Fit, resamples: int) -> Floats:
-    assert fit.shrinkage
-    design, problem, mixture = fit.design, fit.problem, _mixture(fit.design)
-    units = np.arange(fit.n)
-    if groups := resampled_groups(fit.spec):
-        units = np.unique_inverse(design.in_rows(groups)).inverse_indices
-    random, size = np.random.default_rng(fit.spec.folds.seed), int(units.max()) + 1
-    starts = [span.start for span in design.matrix.spans]
-    kept = np.zeros(len(starts))
-    for done in range(resamples):
-        drawn = np.bincount(random.integers(size, size=size), minlength=size)[units].astype(float)
-        again = replace(problem, weights=problem.weighted(drawn, slice(None)))
-        if np.ptp(problem.y[drawn > 0]) or problem.offset is not None:  # else it selects nothing
-            with stage(done / resamples, (done + 1) / resamples), _converging():
-                point = fit_at(again, mixture, fit.shrinkage.strength, ON_A_PATH)
-            kept += np.logical_or.reduceat(point.standardised != 0, starts)
-    return kept / resamples
 
 
 def _usable_penalty(design: Design, family: Family, link: Link) -> Penalty:
@@ -141,7 +76,7 @@ def _usable_penalty(design: Design, family: Family, link: Link) -> Penalty:
     return penalty
 
 
-def _mixture(design: Design) -> Mixture:
+def mixture_of(design: Design) -> Mixture:
     penalty, matrix = design.spec.penalty, design.matrix
     assert penalty is not None
     penalised = [False, *(not penalty.spares(term) for term in design.spec.main.terms)]

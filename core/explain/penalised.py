@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from core.models.fit import Fit, Shrinkage
-from core.models.penalty_tuning import Tuning
+from core.models.penalised.tuning import Tuning
 from core.report.blocks import Notice
 from core.report.formatting import counted, number
 
