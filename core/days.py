@@ -1,6 +1,7 @@
 """A day's length, and where days are counted from."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 DAY = np.timedelta64(1, "D")
 SECONDS_A_DAY = 86_400
@@ -8,3 +9,8 @@ MICROSECONDS_A_DAY = SECONDS_A_DAY * 1e6  # a column of dates holds microseconds
 
 EPOCH = np.datetime64("1970-01-01", "us")  # of formulas and plots
 SPREADSHEET_EPOCH = np.datetime64("1899-12-30", "us")
+
+
+def coarsest_unit(dates: NDArray[np.datetime64]) -> str:
+    """Of days, seconds and microseconds, the first that loses nothing. None may be missing."""
+    return next(unit for unit in ("D", "s", "us") if (dates.astype(f"M8[{unit}]") == dates).all())

@@ -11,6 +11,7 @@ from core.data.dataset import Column, Kind
 from core.data.reading.cells import Cells, Texts, spelled, texts_of
 from core.data.reading.columns import own_reading, value_column
 from core.data.reading.survey import Survey, survey
+from core.days import coarsest_unit
 from core.errors import UserError
 
 
@@ -87,5 +88,4 @@ def _as_levels(column: Column) -> Column:
 
 
 def _iso(dates: np.ndarray) -> Texts:
-    unit = next(u for u in ("D", "s", "us") if (dates.astype(f"datetime64[{u}]") == dates).all())
-    return pa.array(dates.astype(f"datetime64[{unit}]")).cast(pa.string())
+    return pa.array(dates.astype(f"datetime64[{coarsest_unit(dates)}]")).cast(pa.string())

@@ -1,15 +1,12 @@
-"""Text files: their encoding, their separator, and their cells."""
+"""Text files: from their bytes to their cells."""
 
 import codecs
-import csv
-import io
 import locale
 import logging
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import compress, islice
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,16 +17,14 @@ from pyarrow import csv as arrow_csv
 from core.data.reading.cancelling import cancellable, cancellable_map
 from core.data.reading.cells import Cells, Grid
 from core.data.reading.limits import EMPTY, Unreadable, check_shape
+from core.data.reading.separators import NUMBER, head_rows, likeliest_separator, usual_width
 from core.data.source import SEPARATORS, ImportOptions
 from core.progress import checkpoint
 from core.report.controls import Button
 
 _PIECE = 1 << 22
 _HEAD_BYTES = 1 << 18
-_HEAD_ROWS = 200
 _COMMENTS = re.compile(rb"(?:#(?![^\s#]*[,;|\t]|\w*\d)[^\r\n]*(?:\r?\n)+)+")
-_NUMBER = re.compile(r"-?[\d.,]+")
-_COMMA_NUMBER = re.compile(r"[-+−]?\D{0,3}\d[\d. ]*(,\d+)+(\.\d+)?\W{0,3}")
 
 
 class Cast(NamedTuple):
@@ -59,7 +54,7 @@ def read_delimited(data: memoryview, options: ImportOptions) -> Grid:
         raise Unreadable(EMPTY)
     comments, data = _without_comments(data)
     head = _head(data)
-    separator = options.separator or (declared[1] if declared else _separator(head))
+    separator = options.separator or (declared[1] if declared else likeliest_separator(head))
     if len(separator.encode()) != 1 or separator in '"\r\n\0':
         raise Unreadable(f"cannot be split at “{separator}”. Choose one plain character.")
     decisions = [] if encoding.startswith("utf") else [f"{encoding.title()} encoding"]
@@ -68,10 +63,10 @@ def read_delimited(data: memoryview, options: ImportOptions) -> Grid:
     if separator == " ":
         data = _single_spaced(data)
         head = _head(data)
-    width = _usual_width(head, separator)[0]
-    short_header = [len(row) for row in _head_rows(head, separator)[:1]] == [width - 1]
+    width = usual_width(head, separator)[0]
+    short_header = [len(row) for row in head_rows(head, separator)[:1]] == [width - 1]
     if comments:
-        numbers_next = any(map(_NUMBER.fullmatch, _head_rows(head, separator)[0]))
+        numbers_next = any(map(NUMBER.fullmatch, head_rows(head, separator)[0]))
         rows = _comment_rows(comments, separator, width, numbers_next, options)
         data = np.append(np.frombuffer("".join(rows).encode(), np.uint8), data).data
     columns = [Cells(texts) for texts in _columns(data, separator, width, options)]
@@ -108,9 +103,7 @@ def _comment_rows(
     for number, line in enumerate(lines, start=1):
         names = " ".join(line.lstrip("#").split()) if separator == " " else line
         last = number == len(lines) and numbers_next
-        if number == options.header_row or (
-            last and _usual_width(names, separator)[0] == width > 1
-        ):
+        if number == options.header_row or (last and usual_width(names, separator)[0] == width > 1):
             yield f"{names}\n"
         else:
             cell = line.replace(separator, "\xa0").replace('"', "”")  # only ever quoted as a note
@@ -162,52 +155,6 @@ def _utf8_piece(text: str) -> bytes:
 
 def _wrong_encoding(encoding: str) -> Unreadable:
     return Unreadable(f"is not {encoding} text. Choose its encoding in the import options.")
-
-
-def _head_rows(head: str, separator: str) -> list[list[str]]:
-    lines = io.StringIO(head[: csv.field_size_limit()], newline="")
-    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    return [row for row in islice(rows, _HEAD_ROWS) if row]
-
-
-def _usual_width(head: str, separator: str) -> tuple[int, int]:
-    """The commonest number of cells in a row that is split at all, and how many rows have it."""
-    widths = Counter(len(row) for row in _head_rows(head, separator) if len(row) > 1)
-    return max(widths.items(), key=lambda item: (item[1], item[0]), default=(1, 0))
-
-
-def _separator(head: str) -> str:
-    """The one that gives most rows of equal width. A single column gets one that never occurs."""
-    lines = [line.strip() for line in head.splitlines()[:_HEAD_ROWS] if line.strip()]
-
-    def merit(separator: str) -> float:
-        rows = _head_rows(head, separator)
-        width, count = _usual_width(head, separator)
-        split = sum(len(row) > 1 for row in rows)
-        if separator == ",":  # commas between digits may be decimal, and a header has none of those
-            return count if re.search(r"\D,|,\D|,$", "¶".join(lines)) else count / 2
-        return (split if split > 0.7 * len(rows) else count) + (width > 1) / 2
-
-    best = max("\t;,|", key=merit)
-    if best == "," and "," not in lines[0]:
-        with_commas = [line for line in lines if "," in line]
-        if with_commas and all(_COMMA_NUMBER.fullmatch(line) for line in with_commas):
-            return "\x1f"
-    split = sum(len(row) > 1 for row in _head_rows(head, best))
-    if _is_spaced(lines) and (not split or (best == "," and "," not in lines[0])):
-        return " "
-    return best if split else ","
-
-
-def _is_spaced(lines: list[str]) -> bool:
-    """Names and sentences hold spaces too, so only an even table with numbers counts."""
-    rows = _head_rows("\n".join(lines), " ")
-    widths = {len(row) for row in rows[1:]}
-    if len(widths) != 1 or len(rows[0]) < 2 or widths.pop() - len(rows[0]) not in (0, 1):
-        return False
-    return any(map(_NUMBER.fullmatch, rows[-1])) and not any(
-        cell.startswith(("(", "[")) for cell in rows[0]
-    )
 
 
 def _whole(data: memoryview) -> Any:

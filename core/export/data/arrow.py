@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.data.dataset import Column, Dataset, Kind
+from core.days import coarsest_unit
 from core.errors import UserError
 from core.progress import checkpoint
 from core.report.formatting import row_list
@@ -33,9 +34,7 @@ def levels_of(column: Column) -> Any:
 
 
 def date_unit(column: Column) -> str:
-    """The coarsest of days, seconds and microseconds that loses nothing."""
-    known = column.values[~column.missing()]
-    return next(unit for unit in ("D", "s", "us") if (known.astype(f"M8[{unit}]") == known).all())
+    return coarsest_unit(column.values[~column.missing()])
 
 
 def date_texts(values: Any, unit: str) -> Any:
