@@ -25,10 +25,7 @@ def maximised(log_likelihoods, designs):
 one = np.ones((len(y), 1))
 '''
 IMPORTS = "from scipy import linalg\nfrom statsmodels.tools.numdiff import approx_hess"
-_CRITERIA = (
-    *("n=len(y)", "log_likelihood=log_likelihood", "aic=2 * count - 2 * log_likelihood"),
-    "bic=np.log(len(y)) * count - 2 * log_likelihood",
-)
+_CRITERIA = ("n=len(y)", "log_likelihood=log_likelihood", "aic=2 * count - 2 * log_likelihood")
 
 
 def write_search(draft: Draft, log_likelihoods: str, designs: str) -> None:
@@ -50,7 +47,8 @@ def write_coefficients(draft: Draft, level: float, error_df: str = "np.inf") -> 
     )
 
 
-def write_summary(draft: Draft, measures: Iterable[str] = ()) -> None:
+def write_summary(draft: Draft, measures: Iterable[str] = (), *, by_cases: bool = False) -> None:
     """From its `log_likelihood` and its `count` of parameters."""
-    summary = enclosed("fit_summary = pd.Series(dict(", [*_CRITERIA, *measures], "))")
+    bic = f"bic=np.log({'weights.sum()' if by_cases else 'len(y)'}) * count - 2 * log_likelihood"
+    summary = enclosed("fit_summary = pd.Series(dict(", [*_CRITERIA, bic, *measures], "))")
     draft.add(summary, "print(fit_summary.to_string())")

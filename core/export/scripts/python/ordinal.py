@@ -4,6 +4,7 @@ from core.data.dataset import Dataset
 from core.export.scripts.draft import Draft
 from core.export.scripts.python.design import write_design
 from core.export.scripts.python.likelihood import write_coefficients, write_search, write_summary
+from core.models.design.cases import counts_cases
 from core.models.fit import Fit
 
 _DISTRIBUTIONS = {"logit": "logistic", "probit": "norm", "cloglog": "gumbel_l"}
@@ -28,4 +29,4 @@ def write(fit: Fit, data: Dataset, level: float, draft: Draft) -> None:
     write_search(draft, likelihood, "[X] + [one] * (y.max() - 1)")
     draft.add(_RESULTS)
     write_coefficients(draft, level)
-    write_summary(draft)
+    write_summary(draft, by_cases=counts_cases(fit.design))

@@ -3,6 +3,7 @@
 from core.export.scripts.draft import Draft, NoEquivalent, enclosed
 from core.export.scripts.r.formula import Formula
 from core.export.scripts.r.passages import weighting, write_results
+from core.models.design.cases import counts_cases
 
 _METHODS = {"logit": "logistic"}
 _RESULTS = """
@@ -26,4 +27,4 @@ def write(formula: Formula, level: float, draft: Draft) -> None:
         enclosed("model <- MASS::polr(", arguments, ")"),
         _RESULTS,
     )
-    write_results(fit, draft, level, "Inf")
+    write_results(fit, draft, level, "Inf", by_cases=counts_cases(fit.design))

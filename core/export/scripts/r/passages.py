@@ -18,8 +18,9 @@ coefficients$conf_low <- estimate - margin
 coefficients$conf_high <- estimate + margin
 """
 _CRITERIA = (
-    *("n = nrow(d)", "log_likelihood = log_likelihood", "aic = 2 * count - 2 * log_likelihood"),
-    "bic = log(nrow(d)) * count - 2 * log_likelihood",
+    "n = nrow(d)",
+    "log_likelihood = log_likelihood",
+    "aic = 2 * count - 2 * log_likelihood",
 )
 
 
@@ -42,6 +43,7 @@ def write_results(
     measures: Iterable[str] = (),
     count: str = 'attr(logLik(model), "df")',
     likelihood: str = "as.numeric(logLik(model))",
+    by_cases: bool = False,
 ) -> None:
     """From the script's `model`, `estimate` and `covariance`."""
     draft.add(
@@ -50,10 +52,12 @@ def write_results(
         "coefficients <- data.frame(estimate, std_error = sqrt(diag(covariance)))",
         *(WALD_TESTS, WALD_LIMITS, "print(coefficients)"),
     )
+    size = 'attr(logLik(model), "nobs")' if by_cases else "nrow(d)"
+    bic = f"bic = log({size}) * count - 2 * log_likelihood"
     draft.add(
         f"log_likelihood <- {likelihood}",
         f"count <- {count}",
-        enclosed("fit_summary <- c(", [*_CRITERIA, *measures], ")"),
+        enclosed("fit_summary <- c(", [*_CRITERIA, bic, *measures], ")"),
         "print(data.frame(fit_summary))",
     )
     if math.isfinite(value := criteria(fit).log_likelihood):
