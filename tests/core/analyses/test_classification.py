@@ -139,7 +139,7 @@ def test_with_nobody_flagged_precision_is_absent_and_the_line_stays_in_reach():
 def test_complete_separation_says_so_and_invents_no_limits():
     report = report_of(patients().assign(back=lambda frame: frame.x > 0), "back ~ x")
     found = measures(report)
-    assert [notice.code for notice in report.find(Notice)] == ["separation"]
+    assert [notice.code for notice in report.find(Notice)] == ["separation", "gives_outcome_away"]
     assert (found["auc"], found["brier"], found["log_loss"], found["accuracy"]) == (1, 0, 0, 1)
     assert {type(found[key]) for key in ("auc_low", "calibration_slope")} == {Absent}
 
