@@ -82,7 +82,7 @@ def test_our_reader_gets_the_same_back(written, suffix):
 
 
 def test_pandas_reads_csv_parquet_and_stata(written):
-    check_frame(pd.read_csv(written(".csv")))
+    check_frame(pd.read_csv(written(".csv"), engine="pyarrow"))
     for frame in (pd.read_parquet(written(".parquet")), pd.read_stata(written(".dta"))):
         check_frame(frame)
         assert list(frame["dose"].cat.categories) == ["low", "medium", "high"]
