@@ -17,13 +17,14 @@ ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 _STAMP = VENV / "fitbench-installed.txt"  # a fingerprint, then the extras
+_BUILT_FROM = ("pyproject.toml", "core/version.py")
 
 
 def prepare(*extras: str) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036 (this may be run by any Python)
         sys.exit(f"Fitbench needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
     # The install is editable, so it goes stale when the checkout moves too.
-    recipe = (ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)
+    recipe = b"".join((ROOT / name).read_bytes() for name in _BUILT_FROM) + os.fsencode(ROOT)
     fingerprint = hashlib.sha256(recipe).hexdigest()
     stamp = _STAMP.read_text().split() if PYTHON.exists() and _STAMP.exists() else []
     if fingerprint in stamp and set(extras) <= set(stamp):

@@ -16,6 +16,8 @@ def prepare(tmp_path, monkeypatch):
     for name, path in places.items():
         monkeypatch.setattr(environment, name, path)
     (tmp_path / "pyproject.toml").write_text("first")
+    (tmp_path / "core").mkdir()
+    (tmp_path / "core" / "version.py").write_text("first")
 
     def call(command, **_):
         if "venv" in command:
@@ -42,9 +44,10 @@ def test_nothing_is_installed_twice(prepare):
     assert prepare() == []
 
 
-def test_a_changed_project_file_reinstalls_in_place_with_the_same_extras(prepare, tmp_path):
+@pytest.mark.parametrize("name", ["pyproject.toml", "core/version.py"])
+def test_a_changed_project_file_reinstalls_in_place_with_the_same_extras(prepare, tmp_path, name):
     prepare("test")
-    (tmp_path / "pyproject.toml").write_text("second")
+    (tmp_path / name).write_text("second")
     assert prepare() == [".[test]"]
 
 
