@@ -22,7 +22,7 @@ def add_import_options(parser: ArgumentParser) -> None:
     for flag, parse, metavar, meaning in (
         ("--kind", _kind, "COL=KIND", ", ".join(_KINDS)),
         ("--missing-in", _pair, "COL=TEXT", "means missing in that column"),
-        ("--keep-level", _pair, "COL=TEXT", "is a category in that column, not missing"),
+        ("--keep-level", _pair, "COL=TEXT", "is a value in that column, not missing"),
     ):
         add(flag, type=parse, action="append", default=[], metavar=metavar, help=meaning)
     add(
@@ -30,6 +30,8 @@ def add_import_options(parser: ArgumentParser) -> None:
     )
     add("--plain-quotes", action="store_true", help="quotation marks are ordinary characters")
     add("--keep-notes", action="store_true", help="every row below the header is data")
+    add("--keep-codes", action="store_true", help="even a plain -999 is a number, not missing")
+    add("--keep-tables", action="store_true", help="read on into any table below the first")
     for flag, drop, meaning in (
         ("--drop-totals", True, "leave out even rows that only may be totals"),
         ("--keep-totals", False, "keep even rows that plainly are totals or averages"),

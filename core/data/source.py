@@ -16,13 +16,14 @@ SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "spa
 DECIMAL_MARKS = {".": "decimal points", ",": "decimal commas"}
 THOUSANDS_COMMAS = "commas mark thousands"
 DATE_ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
+CODE_AS_MISSING = "code_as_missing"
 
 
 class ColumnOptions(Struct, frozen=True, omit_defaults=True):
     name: str  # as in the file, which a later rename does not change
     kind: Literal["numeric", "categorical", "date", "text"] | None = None
     missing: tuple[str, ...] = ()
-    kept: tuple[str, ...] = ()  # categories that would otherwise be taken for missing
+    kept: tuple[str, ...] = ()  # categories and numbers that would otherwise be taken for missing
     merge_case: bool = False
 
 
@@ -40,6 +41,8 @@ class ImportOptions(Struct, frozen=True, omit_defaults=True):
     plain_quotes: bool = False
     keep_notes: bool = False
     drop_totals: bool | None = None  # unset: only those that plainly are totals
+    keep_codes: bool = False  # even a plain -999 is a number
+    keep_tables: bool = False  # even what plainly is another table, below the first
     columns: tuple[ColumnOptions, ...] = ()
 
     def but(self, **changes: Any) -> ImportOptions:
@@ -64,3 +67,16 @@ class Source:
     notices: tuple[Notice, ...] = ()
     pasted: str = ""  # the clipboard's text, so that it can be read again in another way
     file_rows: Ints | None = None  # where in the file each row lay; a project does not keep this
+
+    @property
+    def lasting_options(self) -> ImportOptions:
+        """With the missing codes that were found, since another file may be too short to tell."""
+        options = self.options
+        for notice in (each for each in self.notices if each.code == CODE_AS_MISSING):
+            keeping = notice.remedies[0].action
+            assert isinstance(keeping, ImportOptions)
+            for own in keeping.columns:
+                if own != self.options.column(own.name):
+                    missing = (*options.column(own.name).missing, own.kept[-1])
+                    options = options.with_column(own.name, missing=missing)
+        return options

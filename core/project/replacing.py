@@ -25,7 +25,7 @@ _DOUBTS = {
 
 def read_like(earlier: Source, path: Path) -> Source:
     """Reads the file with the choices made for the earlier one, as far as they apply to it."""
-    options = earlier.options
+    options = earlier.lasting_options
     if options.cell_range:  # its last row would cut a longer table short
         options = options.but(cell_range=options.cell_range.rstrip(f"{digits}$ "))
     try:

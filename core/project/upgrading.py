@@ -11,9 +11,9 @@ def upgraded(manifest: Manifest) -> Manifest:
 
 
 def _from_version_1(manifest: Manifest) -> Manifest:
-    """Its reader kept totals rows unless told otherwise, and took mixed units for numbers.
+    """Its reader kept totals rows, missing codes and lower tables, and read mixed units.
 
-    Both become explicit choices, so that the same file is still read as the same table.
+    These become explicit choices, so that the same file is still read as the same table.
     """
     source, work = manifest.source, manifest.work
     mixed = _of_mixed_units(source)
@@ -21,7 +21,7 @@ def _from_version_1(manifest: Manifest) -> Manifest:
     def explicit(options: ImportOptions, columns: list[str] = mixed) -> ImportOptions:
         for name in columns:
             options = options.with_column(name, kind=options.column(name).kind or "numeric")
-        return options.but(drop_totals=bool(options.drop_totals))
+        return options.but(drop_totals=bool(options.drop_totals), keep_codes=True, keep_tables=True)
 
     def with_explicit_remedies(notice: StoredNotice) -> StoredNotice:
         remedies = (replace(each, options=explicit(each.options)) for each in notice.remedies)

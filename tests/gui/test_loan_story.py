@@ -42,9 +42,8 @@ def analyst(window, settle, tmp_path):
     pd.concat([raw, raw.iloc[[3, 9]]]).to_csv(tmp_path / "loans.csv", index=False)
     window.files.open(tmp_path / "loans.csv")
     settle()
-    for remedy in ("Count as missing", "Exclude them"):
-        click(window.workspace.import_bar, remedy)
-        settle()
+    click(window.workspace.import_bar, "Exclude them")
+    settle()
     spec = ModelSpec(*parse_formula("bad ~ score + purpose + calls", [*PAST]), family="binomial")
     window.state.perform("Build", spec)
     settle()

@@ -4,11 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from string import digits
 
 import numpy as np
 
-from core.arrays import Ints
 from core.data.dataset import Column, Kind
 from core.data.reading.columns import folded
 from core.data.reading.convert import doubtful_word
@@ -19,11 +17,6 @@ from core.data.source import DATE_ORDERS, DECIMAL_MARKS, ImportOptions
 from core.report.blocks import Notice
 from core.report.controls import Button
 from core.report.formatting import cut_short, listed, quoted
-
-_CODES = frozenset(
-    sign * (10**digits - less) for sign in (1, -1) for digits in range(2, 10) for less in (1, 2, 3)
-) | {-1, -9, -77, -88, -777, -888, -8888, 888, 8888, -99.9, -99.99, -999.9, 999.9, -999.99}
-_CODES |= {np.inf, -np.inf}
 
 _EXAMPLES = 5
 _DATE_NAME = re.compile(r"dat[eu]|fecha|day\b|\bdob\b", re.IGNORECASE)
@@ -60,25 +53,6 @@ def layout_notices(layout: Layout, options: ImportOptions) -> Iterator[Notice]:
         keep = Button("Keep those below the header", options.but(keep_notes=True))
         message = f"Skipped as notes: {_some(rows, len(layout.notes), len(layout.note_texts))}."
         yield Notice("notes_skipped", message, "info", [keep] if below else [])
-
-
-def second_table_notices(
-    columns: Sequence[Column], rows: Ints, options: ImportOptions
-) -> Iterator[Notice]:
-    """Soon after a blank row, a row with words where the numbers were is another header."""
-    gaps = np.flatnonzero(np.diff(rows) > 1) + 1
-    valued = [column for column in columns if not column.has_levels]
-    for gap in gaps.tolist() if valued and len(gaps) < len(rows) / 3 else []:
-        if any(all(row in column.stray for column in valued[:3]) for row in range(gap, gap + 3)):
-            last = int(rows[gap - 1]) + 1
-            first_only = options.but(
-                cell_range=f"{(options.cell_range or '1:').rstrip(digits)}{last}"
-            )
-            message = (
-                f"Another table seems to start in row {gap + 1:,}, and is mixed with the first."
-            )
-            yield Notice("second_table", message, remedies=[Button("Keep the first", first_only)])
-            return
 
 
 def formula_notices(columns: Sequence[Column]) -> Iterator[Notice]:
@@ -140,15 +114,9 @@ def column_notices(column: Column, found: Survey, options: ImportOptions) -> Ite
     if found.mostly_numbers and column.has_levels and not own.kind:
         message = f"{name} mixes numbers with other text, so it is not read as numbers."
         yield Notice("mixed_column", message, "info", remedy("Read as numbers", kind="numeric"))
-    if column.kind is Kind.NUMERIC:
-        for code in _missing_codes(column):
-            shown = code.replace("inf", "Infinity")
-            message = f"{shown} lies far outside the other values of {name}, and may mean missing."
-            counted = remedy("Count as missing", missing=(*own.missing, code))
-            yield Notice("missing_code", message, remedies=counted)
-        if not own.kind and _may_be_dates(column):
-            message = f"{name} holds numbers that may stand for dates."
-            yield Notice("date_numbers", message, "info", remedy("Read as dates", kind="date"))
+    if column.kind is Kind.NUMERIC and not own.kind and _may_be_dates(column):
+        message = f"{name} holds numbers that may stand for dates."
+        yield Notice("date_numbers", message, "info", remedy("Read as dates", kind="date"))
     if column.kind is Kind.CATEGORICAL:
         twins = column.levels[folded(column.levels).duplicated(keep=False)]
         if len(twins):
@@ -178,16 +146,3 @@ def _may_be_dates(column: Column) -> bool:
     written = (first > 19000000) & (first < 21000000) & ~np.isnat(dates_of_numbers(first))
     counted = (first > low) & (first < high)
     return len(first) >= 5 and bool(((written | counted) & (first == np.trunc(first))).all())
-
-
-def _missing_codes(column: Column) -> Iterator[str]:
-    values = column.values
-    ends = {float(np.fmin.reduce(values)), float(np.fmax.reduce(values))}
-    for code in sorted(ends & _CODES):
-        nearby = [other for other in _CODES if other in ends or abs(other - code) <= 2]
-        rest = values[np.isfinite(values) & ~np.isin(values, nearby)]
-        if len(rest) >= 4:
-            low, high = rest.min(), rest.max()
-            gap = max(low - code, code - high)
-            if gap > high - low > 0 or (code < -90 and low >= 0 and len(rest) >= 10):
-                yield f"{code:.10g}"

@@ -36,7 +36,8 @@ class Layout:
     overflow: int = 0  # the first of a few rows with more cells than the header has names
 
 
-def lay_out(grid: Grid, options: ImportOptions) -> Layout:
+def lay_out(grid: Grid, options: ImportOptions, end: float = np.inf) -> Layout:
+    """Of the rows up to `end`, counted from 1."""
     if grid.names:
         if not len(grid.columns[0]):
             raise Unreadable("has variables but no rows.")
@@ -44,7 +45,7 @@ def lay_out(grid: Grid, options: ImportOptions) -> Layout:
         return Layout(_distinct(list(grid.names)), grid.columns, rows)
     columns, first, last = _in_range(grid.columns, options.cell_range)
     rows = _filled_rows(columns)
-    rows = rows[(rows >= first) & (rows < last)]
+    rows = rows[(rows >= first) & (rows < min(last, end))]
     if not len(rows):
         where = options.cell_range
         raise Unreadable(f"has nothing in {where}." if where else EMPTY)

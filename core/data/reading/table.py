@@ -12,6 +12,7 @@ from core.data.reading import Origin, advice, totals
 from core.data.reading.bare import trusted_mark
 from core.data.reading.cancelling import cancellable_map
 from core.data.reading.cells import Cells, Grid, among, matches
+from core.data.reading.codes import without_codes
 from core.data.reading.columns import (
     case_merged,
     level_column,
@@ -21,13 +22,21 @@ from core.data.reading.columns import (
 )
 from core.data.reading.dates import FIRST_SHORT_YEAR, SHORT_YEAR
 from core.data.reading.formats import read_grid
-from core.data.reading.layout import Layout, lay_out
+from core.data.reading.layout import Layout
 from core.data.reading.limits import naming
 from core.data.reading.marks import DOUBTFUL
 from core.data.reading.repeats import repeat_notices
+from core.data.reading.stacked import first_table
 from core.data.reading.streamed import settled
 from core.data.reading.survey import Survey, as_stored, survey
-from core.data.source import DATE_ORDERS, DECIMAL_MARKS, THOUSANDS_COMMAS, ImportOptions, Source
+from core.data.source import (
+    CODE_AS_MISSING,
+    DATE_ORDERS,
+    DECIMAL_MARKS,
+    THOUSANDS_COMMAS,
+    ImportOptions,
+    Source,
+)
 from core.progress import stage
 from core.report.blocks import Notice
 from core.report.formatting import counted
@@ -51,7 +60,8 @@ def read_source(origin: Origin, options: ImportOptions) -> Source:
 
 
 def source_of(grid: Grid, origin: Origin, options: ImportOptions) -> Source:
-    layout = settled(lay_out(grid, options), grid, options)
+    layout, of_tables = first_table(grid, options)
+    layout = settled(layout, grid, options)
     with stage(0.5, 1):
         typed = _typed(layout, grid, options)
         whole = Dataset(tuple(typed.columns))
@@ -69,9 +79,9 @@ def source_of(grid: Grid, origin: Origin, options: ImportOptions) -> Source:
             else:
                 typed.notices.insert(0, totals.kept_notice(found, options))
     decisions = [*grid.decisions, *_layout_decisions(layout), *typed.decisions]
-    notices = [*typed.notices, *advice.layout_notices(layout, options)]
-    notices += advice.second_table_notices(typed.columns, layout.rows, options)
-    data = Dataset(tuple(typed.columns))
+    columns, of_codes = without_codes(typed.columns, options)  # last, as totals add them in
+    notices = [*of_tables, *typed.notices, *of_codes, *advice.layout_notices(layout, options)]
+    data = Dataset(tuple(columns))
     notices += repeat_notices(data)
     if grid.uncalculated:
         notices += advice.formula_notices(typed.columns)
@@ -87,7 +97,7 @@ def source_of(grid: Grid, origin: Origin, options: ImportOptions) -> Source:
 
 def _urgency(notice: Notice) -> tuple[bool, ...]:
     return (
-        notice.code != "totals_left_out",
+        notice.code not in ("totals_left_out", "table_left_out", CODE_AS_MISSING),
         notice.severity == "info",
         "ambiguous" not in notice.code,
     )

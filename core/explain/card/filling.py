@@ -86,7 +86,7 @@ def _data(fit: Fit, study: Study) -> Iterator[Fact]:
     # Not those behind groups and clusters, whose steps can name people.
     read = [*needed_columns(fit), *column_names(fit.design.outcome.learnt)]
     replayed = [item.step.description for item in behind(study.prepared.learnt, read)]
-    own = source.options.columns
+    own = source.lasting_options.columns
     needed = inputs(study.prepared.learnt, read)
     steps[:0] = _read_as(own)
     replayed[:0] = _read_as(each for each in own if each.name in needed)

@@ -13,6 +13,7 @@ from core.analyses.comparison.lineup import Member
 from core.analyses.correlation.pair import grouping_columns
 from core.analyses.correlation.sample import correlated
 from core.data.dataset import Dataset, Kind
+from core.data.reading.codes import has_plain_codes
 from core.data.reading.totals import totals_of
 from core.export.data import parquet
 from core.export.scripts.draft import Draft, NoEquivalent
@@ -53,6 +54,8 @@ def write(subject: Subject, draft: Draft) -> None:
         raise NoEquivalent(f"Reading a file changes the spaces in “{untidy[0]}”. Rename it.")
     if len(totals_of(subject.data)):
         draft.reading_flags.append("--keep-totals")
+    if has_plain_codes(subject.data.columns):
+        draft.reading_flags.append("--keep-codes")
     if isinstance(analysis, Description):
         texts = [("kind", f"{c.name}=text") for c in subject.data.columns if c.kind is Kind.TEXT]
         draft.add(_command("describe", draft, analysis.columns, [("by", analysis.by), *texts]))

@@ -72,7 +72,7 @@ def inputs(steps: Sequence[Learnt], names: Iterable[str]) -> list[str]:
 
 def _reading(source: Source, names: Sequence[str]) -> Reading:
     options = source.options.but(
-        columns=tuple(c for c in source.options.columns if c.name in names)
+        columns=tuple(c for c in source.lasting_options.columns if c.name in names)
     )
     ways = tuple(way for way in _WAYS_OF_WRITING if way in " ".join(source.decisions))
     return Reading(options, ways, tuple((name, source.data[name].kind) for name in names))

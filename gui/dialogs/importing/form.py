@@ -33,6 +33,7 @@ _ENCODINGS = {
 }
 _AUTOMATIC = "Automatic"
 _DATE_EXAMPLES = {"dmy": "31/12/24", "mdy": "12/31/24", "ymd": "24/12/31"}
+_SWITCHES = ("keep_codes", "keep_notes", "keep_tables", "plain_quotes")
 _HELP = {
     "sheet": "By default, the first that holds a table.",
     "separator": "The character that stands between the cells of a line.",
@@ -45,6 +46,8 @@ _HELP = {
     "missing": "Entries that mean “no value”, with semicolons between them.",
     "drop_totals": "Rows such as Total or Average. By default, those that plainly are go.",
     "keep_notes": "Takes every row below the names for data, footnotes included.",
+    "keep_codes": "By default, a row of nines far outside a column’s values counts as missing.",
+    "keep_tables": "By default, reading stops where another table plainly starts.",
     "plain_quotes": "For a file in which a quotation mark does not enclose a cell.",
 }
 
@@ -73,6 +76,8 @@ class ImportForm(QWidget):
         self.missing = self._text("Such as -99; refused")
         self.keep_notes = self._switch("Keep note rows below the header")
         self.drop_totals = self._choice({True: "Leave out", False: "Keep"})
+        self.keep_codes = self._switch("Keep codes such as -999 as numbers")
+        self.keep_tables = self._switch("Keep tables below the first")
         self.plain_quotes = self._switch("Quotes are plain characters")
 
         self._layout = QFormLayout(self)
@@ -91,7 +96,7 @@ class ImportForm(QWidget):
             ("Totals rows", self.drop_totals),
         ):
             self._layout.addRow(label, field)
-        for switch in (self.keep_notes, self.plain_quotes):
+        for switch in (self.keep_codes, self.keep_notes, self.keep_tables, self.plain_quotes):
             self._layout.addRow(switch)
         self._layout.setRowVisible(self.sheet, False)
         for name, help in _HELP.items():
@@ -108,7 +113,8 @@ class ImportForm(QWidget):
         self._layout.setRowVisible(self.sheet, kind == "workbook")
         for field in (self.separator, self.encoding, self.plain_quotes):
             self._layout.setRowVisible(field, kind in ("text", ""))
-        for placing in (self.header_row, self.no_header, self.cell_range, self.keep_notes):
+        keeping = (self.keep_notes, self.keep_tables)
+        for placing in (self.header_row, self.no_header, self.cell_range, *keeping):
             self._layout.setRowVisible(placing, kind in ("text", "workbook", ""))
 
     def display(self, options: ImportOptions) -> None:
@@ -142,7 +148,7 @@ class ImportForm(QWidget):
 
     @property
     def _switches(self) -> dict[str, QCheckBox]:
-        return {name: getattr(self, name) for name in ("keep_notes", "plain_quotes")}
+        return {name: field for name, field in vars(self).items() if name in _SWITCHES}
 
     def _choice(self, options: Mapping[Any, str]) -> QComboBox:
         choice = QComboBox()

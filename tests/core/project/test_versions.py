@@ -189,7 +189,18 @@ def test_version_1_choices_are_left_alone(untidy, tmp_path, monkeypatch):
     chosen = ImportOptions(drop_totals=True).with_column("price", kind="categorical")
     monkeypatch.setattr(storage, "VERSION", 1)
     save_project(new_document(read_table(untidy, chosen)), tmp_path / "work.fitbench")
-    assert load_project(tmp_path / "work.fitbench").recipe.source.options == chosen
+    assert load_project(tmp_path / "work.fitbench").recipe.source.options == chosen.but(
+        keep_codes=True, keep_tables=True
+    )
+
+
+def test_version_1_goes_on_reading_codes_and_lower_tables(tmp_path, monkeypatch):
+    path = tmp_path / "data.csv"
+    path.write_text("x,y\n" + "1,2\n3,5\n" * 6 + "4,-999\n\nlow,high\n7,8\n")
+    monkeypatch.setattr(storage, "VERSION", 1)
+    save_project(new_document(read_table(path)), tmp_path / "work.fitbench")
+    again = read_like(load_project(tmp_path / "work.fitbench").recipe.source, path)
+    assert again.data["y"].values[[12, -1]].tolist() == [-999, 8]
 
 
 def test_a_project_of_this_version_is_not_converted(untidy, tmp_path):

@@ -125,11 +125,6 @@ def test_a_first_record_with_words_for_its_numbers_is_not_taken_for_units():
     assert source.data.row_count == 7
 
 
-def test_a_second_table_below_the_first_is_pointed_out():
-    source = read(BODY + "\nTable 2\nh,y\nd,100\ne,300\n")
-    assert shown(remedied(source, "second_table")) == TABLE
-
-
 def test_blank_rows_right_below_the_header_are_counted_too():
     assert "2 blank rows skipped" in read("x,y\n,\n1,2\n,\n3,4\n").decisions
 
