@@ -26,6 +26,7 @@ from core.models.inference.measures import pseudo_r_squared, r_squared
 from core.models.inference.particulars import particulars
 from core.models.inference.wald import Test
 from core.models.kinds import words_for
+from core.models.validation.by_cases import divides_cases
 from core.options import Model
 from core.report.blocks import Block, Field, Format
 from core.report.formatting import FieldFormat, fixed, listed, number, p_value, percent, quoted
@@ -45,7 +46,7 @@ def _write_up(model: Model, study: Study) -> Iterator[Block]:
     tested = fit.spec.predictors and not fit.is_perfect and not fit.no_inference
     caveat = CAVEAT if fit.asked.follows_selection else ""
     results = [_overall(fit), _estimates(fit, model), *_curves(fit), caveat] if tested else []
-    methods = [*_rows(fit), *_model(fit, model), *_seeds(fit, model)]
+    methods = [*_rows(fit), *_model(fit, model), *_seeds(fit, model, study)]
     yield from passages(study, [*results, _particulars(fit)], methods)
 
 
@@ -156,11 +157,18 @@ def _model(fit: Fit, model: Model) -> Iterator[str]:
     yield f"Tests are two-sided, with {percent(model.level)} {kind}confidence intervals (CI)."
 
 
-def _seeds(fit: Fit, model: Model) -> Iterator[str]:
+def _seeds(fit: Fit, model: Model, study: Study) -> Iterator[str]:
     spec = fit.asked
     if spec.errors.method == "bootstrap":
         yield f"The bootstrap’s random seed was {spec.errors.seed}."
-    if model.validation.wanted or (spec.penalty and spec.penalty.strength is None):
+    by_cases = model.validation.wanted and divides_cases(fit, study.data)
+    if by_cases:
+        folds = spec.folds
+        yield f"Cross-validation dealt the cases into {folds.count} folds (seed {folds.seed})."
+    tuned = spec.penalty is not None and spec.penalty.strength is None
+    if tuned and by_cases:
+        yield f"Lambda was chosen in {divide(fit.design).description}."
+    elif tuned or (model.validation.wanted and not by_cases):
         yield f"Cross-validation used {divide(fit.design).description}."
 
 

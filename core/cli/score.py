@@ -26,6 +26,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--acted", metavar="VALUE", help="the decision that means acted on (default: 1, true, yes)"
     )
     parser.add_argument(
+        "--new-levels",
+        choices=("unscored", "commonest"),
+        default="unscored",
+        help="leave rows with a new level unscored (default), or take the commonest of training",
+    )
+    parser.add_argument(
         "--log",
         action="store_true",
         help="add this run to the project, which is otherwise only read",
@@ -46,10 +52,12 @@ def run(arguments: Namespace) -> Report:
     document = load_project(arguments.project)
     frozen, figures = _chosen(document.record, arguments), audience(arguments).figures
     new = read_for(frozen, arguments.data)
-    found = score(frozen, new.data, arguments.data.name)
+    stand_in = arguments.new_levels == "commonest"
+    found = score(frozen, new.data, arguments.data.name, stand_in=stand_in)
     blocks: list[Block] = [
         *(replace(notice, remedies=()) for notice in new.notices),
         *scores.notices(found),
+        *scores.stand_in_notices(found),
         scores.reading(found),
         table := scores.predictions(found),
         *drift.blocks(found, figures=figures),

@@ -40,7 +40,8 @@ def html_table(table: Table) -> str:
     for position, row in enumerate(rows):
         heading = position == 0 and not table.record
         look = f"border-top:{_RULE};" if position == 0 else ""
-        look += f"border-bottom:{_RULE};" if heading or position == len(rows) - 1 else ""
+        ruled = heading or position in (table.footer_from, len(rows) - 1)
+        look += f"border-bottom:{_RULE};" if ruled else ""
         cells = (_html_cell("th" if heading else "td", look, *cell) for cell in row)
         lines.append(f"<tr>{''.join(cells)}</tr>")
     notes = "".join(f"<p><small>{escape(inert(note))}</small></p>" for note in table_notes(table))

@@ -45,6 +45,7 @@ class Grid:
     columns: Sequence[Column]
     note: str
     continued: bool = False
+    footer_from: int | None = None
 
     @property
     def label(self) -> str:
@@ -58,6 +59,10 @@ class Grid:
     def is_short(self) -> bool:
         """Enough to be kept on one page."""
         return self.row_count <= _MOST_ROWS_UNBROKEN
+
+    def is_ruled_below(self, row: int | None) -> bool:
+        """As the headings are, and the last row before a footer."""
+        return row is None or row + 1 == self.footer_from
 
     def row(self, row: int | None) -> list[tuple[str, float | None]]:
         """Each cell's text and indent. Row None is the headings."""
@@ -78,7 +83,8 @@ def grids(table: Table, number: int) -> Iterator[Grid]:
     parts, note = list(_panels(columns)), one_line(" ".join(table_notes(table)))
     for done, part in enumerate(parts, start=1):
         title = one_line(table.title)
-        yield Grid(number, title, _fitted(part), note * (done == len(parts)), done > 1)
+        below = note * (done == len(parts))
+        yield Grid(number, title, _fitted(part), below, done > 1, table.footer_from)
 
 
 def ems(text: str) -> float:

@@ -67,11 +67,12 @@ def markup(item: Item, picture_format: str = "svg", scale: float = _SCALE) -> st
 def _table(grid: Grid, scale: float) -> str:
     def row(position: int | None) -> str:
         tag = "th" if position is None else "td"
+        ruled = grid.is_ruled_below(position) or position == grid.row_count - 1
         cells = []
         for (text, indent), column in zip(grid.row(position), grid.columns, strict=True):
             look = f"padding-right: {(PADDING + indent) * round(_EM):.1f}px;" if indent else ""
             look += "border-top: 1px solid #111;" * (position is None)
-            look += "border-bottom: 1px solid #111;" * (position in (None, grid.row_count - 1))
+            look += "border-bottom: 1px solid #111;" * ruled
             attributes = f' align="{"left" if indent is None else "right"}"'
             attributes += f' style="{look}"' if look else ""
             if position is None:

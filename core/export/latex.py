@@ -68,7 +68,7 @@ def _table(grid: Grid) -> str:
     )
     title = escaped(grid.title)
     caption = rf"\caption*{{{title} (continued)}}" if grid.continued else rf"\caption[]{{{title}}}"
-    head = [r"\toprule", _row(grid, None), r"\midrule"]
+    head = [r"\toprule", _row(grid, None)]
     rows = [_row(grid, row) for row in range(grid.row_count)]
     look = rf"\footnotesize\setlength{{\tabcolsep}}{{{0.7 * PADDING:.2f}em}}"
     note = [rf"\par\smallskip\textit{{Note.}} {escaped(grid.note)}"] if grid.note else []
@@ -86,4 +86,4 @@ def _row(grid: Grid, row: int | None) -> str:
         escaped(text) + (rf"\hspace*{{{indent:.2f}em}}\null" if indent and text else "")
         for text, indent in grid.row(row)
     )
-    return " & ".join(cells) + r" \\"
+    return " & ".join(cells) + r" \\" + "\n\\midrule" * grid.is_ruled_below(row)

@@ -126,6 +126,8 @@ class _Story:
             ("LINEBELOW", *heading, 0.5, "black"),
             ("LINEBELOW", (0, -1), (-1, -1), 0.9, "black"),
         ]
+        if last := grid.footer_from:
+            look.append(("LINEBELOW", (0, last), (-1, last), 0.5, "black"))
         return platypus.LongTable(
             [[cell(*each) for each in grid.row(row)] for row in [None, *range(grid.row_count)]],
             [column.width * FONT_SIZE for column in grid.columns],

@@ -112,7 +112,8 @@ def _table(grid: Grid) -> str:
 def _row(grid: Grid, row: int | None, widths: list[int]) -> str:
     """Indents align the points, since a decimal tab follows the reader's regional settings."""
     checkpoint()
-    heading = f'<w:tcBorders>{_rule("bottom", 4)}</w:tcBorders><w:vAlign w:val="bottom"/>'
+    frame = f"<w:tcBorders>{_rule('bottom', 4)}</w:tcBorders>" * grid.is_ruled_below(row)
+    frame += '<w:vAlign w:val="bottom"/>' * (row is None)
     together = grid.is_short or row in (None, grid.row_count - 1)
     cells = []
     for (text, indent), width in zip(grid.row(row), widths, strict=True):
@@ -120,7 +121,7 @@ def _row(grid: Grid, row: int | None, widths: list[int]) -> str:
         if indent is not None:
             look += f'<w:ind w:right="{indent * _TWIPS_IN_AN_EM:.0f}"/><w:jc w:val="right"/>'
         cells.append(
-            f'<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/>{heading * (row is None)}</w:tcPr>'
+            f'<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/>{frame}</w:tcPr>'
             f"{_paragraph('TableText', _runs(text), look)}</w:tc>"
         )
     repeated = "<w:tblHeader/>" * (row is None)

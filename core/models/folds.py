@@ -81,7 +81,7 @@ def divide(design: Design) -> Division:
             f"Cross-validation takes 2 to {MOST_FOLDS} folds, and 1 to {MOST_REPEATS} repeats."
         )
     left_open = design.spec.folds.method == "automatic" and folds.method == "stratified"
-    if left_open and (units := table_lines(design)) is not None and units.max():
+    if left_open and (units := table_lines(design, design.data)) is not None and units.max():
         folds = structs.replace(folds, method="grouped", column=None)
     else:
         units = _units(design, folds)
@@ -171,11 +171,7 @@ def _at_random(design: Design, folds: Folds, units: Ints) -> Division:
     balanced: Floats | Ints | None = None
     how = " at random"
     if folds.method == "grouped":
-        by = (
-            f"“{folds.column}”"
-            if folds.column
-            else "the predictors’ values, as the rows are counts"
-        )
+        by = f"“{folds.column}”" if folds.column else "the lines of the table of counts"
         balanced, how = np.bincount(units), f", grouped by {by}"
     elif folds.method == "stratified":
         balanced, how = design.y, f", stratified by “{design.outcome_name}”"

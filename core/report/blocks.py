@@ -70,6 +70,7 @@ class Table:
     notes: Sequence[str] = ()
     record: bool = False  # a single row, laid out as headings with their values
     clicked: Callable[[int, str], Action | None] | None = None  # given a row and a field's key
+    footer_from: int | None = None  # the row above which a printed table is ruled off
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "fields", list(_sharing_decimals(self.fields)))
@@ -92,14 +93,13 @@ class Table:
 
 
 def _sharing_decimals(fields: Sequence[Field]) -> Iterator[Field]:
-    """The ends of an interval are written like their estimate, which is the last before them."""
+    """An error and an interval are written like their estimate, which is the last before them."""
     estimates: dict[Format, Field] = {}
     for field in fields:
-        if field.key.rpartition("_")[2] in ("low", "high"):
+        if field.key == "std_error" or field.key.rpartition("_")[2] in ("low", "high"):
             yield replace(field, decimals_of=estimates.get(field.format))
         else:
-            if not field.key.endswith("std_error"):
-                estimates[field.format] = field
+            estimates[field.format] = field
             yield field
 
 

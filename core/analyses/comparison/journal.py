@@ -12,6 +12,7 @@ from core.explain.reading.outcome import plural
 from core.explain.reported import Reported, joined_design, references_of, reported
 from core.explain.sample import contrasted
 from core.formula.two_parts import whole_formula
+from core.models.design.cases import case_count, counts_cases
 from core.models.inference.particulars import particulars
 from core.options import Comparison
 from core.report.blocks import Absent, Cell, Field, Format, Table
@@ -45,6 +46,9 @@ def side_by_side(members: Sequence[Member], analysis: Comparison, ranking: Ranki
         Field("n", "Rows", [member.fit.n for member in members], Format.COUNT),
         *(field for field in shares(members) if field.shown),
     ]
+    if any(counts_cases(member.fit.design) for member in members):
+        cases = [case_count(member.fit.design) for member in members]
+        footer.insert(0, Field("cases", "Cases", cases, Format.COUNT, "All that the rows count."))
     if ranking.ranked:
         aic = [ranking.criterion(member, "aic") for member in members]
         footer.append(Field("aic", "AIC", aic, Format.STATISTIC))
@@ -64,7 +68,7 @@ def side_by_side(members: Sequence[Member], analysis: Comparison, ranking: Ranki
     if ratio:
         others = {row.equation: row.ratio for row in rows if row.ratio != ratio}
         notes += [f"{part}: {plural(own).lower()}." for part, own in others.items() if own]
-    return Table("side_by_side", title, fields, notes)
+    return Table("side_by_side", title, fields, notes, footer_from=len(stubs))
 
 
 def in_full(members: Sequence[Member], analysis: Comparison) -> Table:

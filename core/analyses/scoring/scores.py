@@ -50,7 +50,9 @@ def _contents(scoring: Scoring, scores: Scores, study: Study) -> Iterator[Block]
     for notice in notices(scores):
         offered = _for_new_levels(scoring, scores, study) if notice.code == "not_predicted" else []
         yield replace(notice, remedies=offered)
-    yield from _stand_in_notices(scoring, scores, study)
+    for notice in stand_in_notices(scores):
+        undo = Button("Leave them unscored", changing(scoring, study, stand_in=False))
+        yield replace(notice, remedies=[undo])
     yield from drift_notices(scores)
     table, controls = predictions(scores), list[Control]()
     if not scores.scale.levels:
@@ -82,15 +84,14 @@ def _for_new_levels(scoring: Scoring, scores: Scores, study: Study) -> list[Butt
     return [Button(f"Score them as {level}", changing(scoring, study, stand_in=True))]
 
 
-def _stand_in_notices(scoring: Scoring, scores: Scores, study: Study) -> Iterator[Notice]:
+def stand_in_notices(scores: Scores) -> Iterator[Notice]:
     if sentences := [
         f"In {_named(each.rows)}, a new level of “{each.name}” is taken as “{each.level}”, the "
         "commonest in training."
         for each in scores.stood_in
     ]:
         message = " ".join([*sentences, "Those predictions are less sure than they look."])
-        undo = Button("Leave them unscored", changing(scoring, study, stand_in=False))
-        yield Notice("level_stood_in", message, "info", [undo])
+        yield Notice("level_stood_in", message, "info")
 
 
 def reading(scores: Scores) -> Text:

@@ -29,7 +29,7 @@ from core.explain.validation.tables import (
 )
 from core.models.fit import Fit
 from core.models.kinds import words_for
-from core.models.validation import Validation, in_training, validation_of
+from core.models.validation import Validation, validation_of
 from core.options import Model
 from core.report.blocks import Block, Notice, Section, Text
 from core.report.formatting import counted
@@ -45,7 +45,7 @@ def _design(model: Model, study: Study) -> Iterator[Block]:
 
 def _performance(model: Model, study: Study) -> Iterator[Block]:
     fit, found = study.fit(model.spec), validation_of(model.spec, study)
-    scored, training, decision = found.scored, in_training(fit), decision_of(model, study)
+    scored, training, decision = found.scored, found.training, decision_of(model, study)
     yield from dropped_and_filled(fit.design)
     yield from leak_notices(model, study)
     if is_withheld(model, study):
@@ -70,7 +70,7 @@ def _threshold(model: Model, study: Study) -> Iterator[Block]:
 
     def spread(chosen: Mask) -> Mask:
         rows = np.zeros(study.data.row_count, dtype=np.bool_)
-        rows[scored.rows] = chosen.reshape(-1, len(scored)).any(axis=0)
+        rows[scored.rows[chosen.reshape(-1, len(scored)).any(axis=0)]] = True
         return rows
 
     yield Text("Threshold", "heading")
@@ -115,7 +115,7 @@ def _method(found: Validation, fit: Fit) -> str:
         words += " Lambda is given: if these rows helped to choose it, they flatter it a little."
     elif penalty:
         words += " That includes the choice of lambda."
-    if untested := fit.n - len(scored):
+    if (untested := fit.n - len(scored)) > 0:
         words += f" The earliest {counted(untested, 'row')} only train, and are not tested."
     if note := words_for(fit.spec).on_validation:
         words += f" {note}"

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 
 from core.models.scoring.frozen import Card, Fact, KeptField, KeptTable
-from core.report.blocks import Absent, Block, Field, Format, Notice, Table, Text
+from core.report.blocks import Absent, Block, Field, Format, Notice, Share, Table, Text
 from core.report.formatting import why_absent
 
 
@@ -48,10 +48,14 @@ def _kept_field(field: Field) -> KeptField:
 
     reason = next(filter(None, (why_absent(field, cell) for cell in field.cells)), "")
     cells = tuple(map(plain, field.cells))
-    return KeptField(field.key, field.heading, field.format, cells, reason, field.help)
+    shares = tuple(row for row, cell in enumerate(field.cells) if isinstance(cell, Share))
+    return KeptField(field.key, field.heading, field.format, cells, reason, field.help, shares)
 
 
 def _restored_field(field: KeptField) -> Field:
     gap = Absent(field.absent) if field.absent and field.format is not Format.TEXT else None
     cells = [gap if cell is None else cell for cell in field.cells]
+    for row, cell in enumerate(cells):
+        if row in field.shares and isinstance(cell, float):
+            cells[row] = Share(cell)
     return Field(field.key, field.heading, cells, field.format, field.help)

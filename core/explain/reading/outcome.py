@@ -45,7 +45,7 @@ class Wording:
         return Difference(*(float(each[column]) for each in (self.fit.estimates, low, high)))
 
     def outcome_is(self, difference: Difference, compared: Mask | None = None) -> str:
-        """As in "sales is 4.6 higher on average (95% interval: 4.1 to 5.1)".
+        """As in "sales is 4.6 higher on average (95% CI: 4.1 to 5.1)".
 
         `compared` marks the rows that the difference starts from, if those are not just any.
         """
@@ -124,7 +124,7 @@ class Wording:
         _, low, high = difference
         if not math.isfinite(low + high) or low == high:
             return ""
-        interval, ratios = f"{percent(self.model.level)} interval", self._in_ratios(difference)
+        interval, ratios = f"{percent(self.model.level)} CI", self._in_ratios(difference)
         if low <= 0 <= high:
             ends = f"{_shift(low)} to {_shift(high)}"
             ends = f"{_ratio(low)} to {_ratio(high)} times" if ratios else ends

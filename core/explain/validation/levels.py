@@ -23,7 +23,7 @@ def confusion_table(scored: Scored, row_count: int) -> Table:
             return None
         within = (scored.observed == row) & (levels.likeliest(scored) == keys.index(key))
         rows = np.zeros(row_count, dtype=np.bool_)
-        rows[scored.rows] = within.any(axis=0)
+        rows[scored.rows[within.any(axis=0)]] = True
         return SelectRows(rows)
 
     format = Format.COUNT if (counts == counts.round()).all() else Format.NUMBER

@@ -5,9 +5,9 @@ import pandas as pd
 
 from core.arrays import Ints
 from core.cache import remembered
+from core.data.dataset import Dataset, Kind
+from core.formula.syntax import column_names
 from core.models.design.building import Design
-
-_FEW_ROWS = 4  # for each combination of predictors and outcome
 
 
 def in_classes(design: Design) -> bool:
@@ -29,14 +29,24 @@ def case_count(design: Design) -> int:
     return len(design.sample) if weights is None else int(weights.sum())
 
 
-def table_lines(design: Design) -> Ints | None:
-    """Numbers the rows by their predictors, if these mostly share out one line's cases by outcome.
+def table_lines(design: Design, data: Dataset) -> Ints | None:
+    """Numbers the rows of a table of counts by line: those of one line differ only in outcome.
 
-    To hold out one such row would be to teach a model that its outcome never happens there.
+    To hold out one such row would be to teach a model that its outcome never happens there. Rows
+    that repeat both line and outcome are taken to be single cases with weights.
     """
-    if not counts_cases(design) or not (names := design.spec.predictors):
+    if not counts_cases(design):
         return None
-    frame = pd.DataFrame({name: design.in_rows(name) for name in names})
-    lines = np.asarray(frame.groupby(list(names), dropna=False).ngroup(), dtype=np.intp)
-    cells = len(np.unique(lines * (design.y.max() + 1) + design.y))
-    return lines if 1.5 * (lines.max() + 1) <= cells and len(lines) <= _FEW_ROWS * cells else None
+    spec = design.spec
+    counting = {spec.weights, *column_names(*filter(None, [spec.outcome]))}
+    others = [name for name in data.names if name not in counting]
+    predictors = [name for name in spec.predictors if name in data]
+    factors = [name for name in others if data[name].kind is Kind.CATEGORICAL]
+    # A model may use only some of the columns that the table is laid out by.
+    for names in filter(None, (predictors, [*predictors, *factors], others)):
+        frame = pd.DataFrame({name: data[name].values[design.sample.index] for name in names})
+        lines = np.asarray(frame.groupby(list(frame), dropna=False).ngroup(), dtype=np.intp)
+        cells = len(np.unique(lines * (design.y.max() + 1) + design.y))
+        if 1.5 * (lines.max() + 1) <= cells == len(lines):
+            return lines
+    return None

@@ -41,6 +41,7 @@ class KeptField(Struct, frozen=True):
     cells: tuple[float | str | None, ...]
     absent: str  # why None stands among numbers
     help: str = ""
+    shares: tuple[int, ...] = ()  # the cells that cannot exceed 1, where others can
 
 
 class KeptTable(Struct, frozen=True, tag="table"):

@@ -1,6 +1,7 @@
 """Cross-validation: each row is predicted by a model that has learnt nothing from it."""
 
 from dataclasses import dataclass, replace
+from weakref import ref
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from core.models.joint import JointFit
 from core.models.judging.scored import Scored, log_masses, scored_by
 from core.models.residuals import fitted
 from core.models.spec import ModelSpec
+from core.models.validation.by_cases import divides_cases, with_a_row_for_each_case
 from core.models.validation.held_out import Gaps, gaps_in_words
 from core.models.validation.refitting import Refitter
 from core.models.validation.summed import summed_folds
@@ -26,6 +28,7 @@ MOST_PREDICTIONS = 20_000_000
 @dataclass(frozen=True, eq=False)
 class Validation:
     scored: Scored  # in time order it lacks the earliest rows, which only ever train
+    training: Scored  # the same cases, as the model of them all fits them
     division: Division
     gaps: Gaps  # the rows that some fold's model knew too little about
     one_sided: int  # how many folds are tested on only one of two outcomes
@@ -38,11 +41,17 @@ def validation_of(spec: ModelSpec, study: Study) -> Validation:
 def validated(fit: Fit, spec: ModelSpec, study: Study, like: Fit | None = None) -> Validation:
     """`fit` is that of `spec` to all its rows. It takes the folds of `like`, if given."""
     refitter = Refitter(fit, spec, study, like or fit)
-    known, key = _known(fit), (refitter.steps, like and division_of(like))
+    known, key = (
+        _known(fit),
+        (refitter.steps, like and ref(like)),
+    )
     if key not in known:
         found: Validation | UserError
         try:
-            found = cross_validate(refitter, division_of(like or fit))
+            if divides_cases(refitter.divider, study.data):
+                found = _of_cases(refitter)
+            else:
+                found = cross_validate(refitter, division_of(refitter.divider))
         except UserError as error:
             found = error.with_traceback(None)
         for earlier in list(known)[:-1]:
@@ -51,6 +60,19 @@ def validated(fit: Fit, spec: ModelSpec, study: Study, like: Fit | None = None) 
     if isinstance(found := known[key], UserError):
         raise found
     return found
+
+
+def _of_cases(refitter: Refitter) -> Validation:
+    cases, rows = with_a_row_for_each_case(refitter)
+    found = cross_validate(cases, division_of(cases.fit))
+    how = f"{found.division.description}, of the {counted(len(rows), 'case')} that the rows count"
+    return Validation(
+        replace(found.scored, rows=rows[found.scored.rows]),
+        replace(found.training, rows=rows),
+        replace(found.division, description=how),
+        {gap: np.unique(rows[at]) for gap, at in found.gaps.items()},
+        found.one_sided,
+    )
 
 
 @remembered
@@ -119,7 +141,8 @@ def cross_validate(refitter: Refitter, division: Division, *, quickly: bool = Tr
             f"With {division.description}, most rows cannot be predicted from the other folds. "
             f"{gaps_in_words(gaps)} Simplify the model, or divide the rows another way."
         )
-    return Validation(scored, division, gaps, _one_sided(fit, division) if scored.events else 0)
+    one_sided = _one_sided(fit, division) if scored.events else 0
+    return Validation(scored, in_training(fit), division, gaps, one_sided)
 
 
 def _one_sided(fit: Fit, division: Division) -> int:

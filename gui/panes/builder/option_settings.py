@@ -35,9 +35,9 @@ _METHODS: dict[str, tuple[str, str]] = {
 def option_settings(model: Model, data: Dataset) -> Iterator[Setting]:
     spec = model.spec
     yield from _error_settings(model)
-    yield from dependence_settings(spec, data)
     yield from learning_settings(spec)
     yield from penalty_settings(spec)
+    yield from dependence_settings(spec, data)
     yield Setting(
         "Intercept",
         Tick(),

@@ -221,3 +221,13 @@ def test_overrides_are_counted_when_all_decisions_are_alike(freeze, score, calle
     freeze("ill ~ x", "--family", "binomial")
     counts = score(NEW.assign(called=called), "--decisions", "called")["overrides"].n
     assert (counts[0] + counts[2], counts.sum()) == (acted, 300)
+
+
+def test_new_levels_can_be_scored_as_the_commonest(freeze, score):
+    freeze("y ~ x + g")
+    new = NEW.assign(g=["new", *NEW.g[1:]])
+    assert np.isnan(score(new)["predictions"].prediction[0])
+    found = score(new, "--new-levels", "commonest")
+    expected = ols("y ~ x + g", OLD).fit().predict(new[:1].assign(g=OLD.g.mode()[0]))
+    assert found["predictions"].prediction[0] == pytest.approx(expected[0])
+    assert "row 1" in found["level_stood_in"]

@@ -50,7 +50,7 @@ def reading(frame, formula, **options):
 def after(opening, sentences):
     """The numbers that follow these words, bar the confidence level."""
     (sentence,) = (sentence for sentence in sentences if opening in sentence)
-    rest = sentence.partition(opening)[2].replace("95% interval", "").replace("−", "-")
+    rest = sentence.partition(opening)[2].replace("95% CI", "").replace("−", "-")
     return [float(x.replace(",", "")) for x in re.findall(r"-?\d[\d,]*\.?\d*", rest)]
 
 

@@ -1,9 +1,15 @@
+from itertools import takewhile
+
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDoubleSpinBox, QInputDialog
 
 from core.models.spec import Errors
+from core.options import Model
+from gui.panes.builder.option_settings import option_settings
+from tests.frames import dataset_of
+from tests.kinds import FRAME, spec
 
 
 def choose_errors(user, title):
@@ -73,3 +79,10 @@ def test_newey_west_and_the_bootstrap_have_settings_of_their_own(builder):
     user.type(user.option("Resamples"), "2000")
     user.type(user.option("Seed"), "7")
     assert user.spec.errors == Errors("bootstrap", resamples=2000, seed=7)
+
+
+def test_settings_that_a_logistic_model_cannot_take_come_after_missing_and_penalty():
+    model = Model(spec("won ~ x", family="binomial"))
+    shown = [each for each in option_settings(model, dataset_of(FRAME)) if each.shown]
+    usable = [each.label for each in takewhile(lambda each: not each.obstacle, shown)]
+    assert {"Missing", "Penalty"} <= set(usable)
