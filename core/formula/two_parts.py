@@ -3,10 +3,10 @@
 from collections.abc import Collection
 
 from core.errors import UserError
+from core.formula.forms import Form
 from core.formula.parser import tokens
 from core.formula.syntax import Expr
 from core.formula.terms import formula_text, parse_formula
-from core.models.editing import Form
 from core.models.spec import ModelSpec, Part
 
 

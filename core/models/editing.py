@@ -7,66 +7,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from itertools import combinations
-from typing import Literal, NamedTuple, get_args
+from typing import Literal
 
 from msgspec.structs import replace
 
 from core.errors import UserError
+from core.formula.forms import Form, Scale, Shape, box_cox, outcome_base, power, power_base
 from core.formula.syntax import Call, Expr, Name, Number, call, column_names
 from core.models.spec import Folds, ModelSpec, Part, Term, Zeros
 
-Scale = Literal["log", "sqrt"]
-Shape = Literal["center", "scale", "factor", "poly", "ns", "bs", "s"]
-
 MOST_INTERACTING = 8  # which bring 255 terms
-_CURVES = ("poly", "ns", "bs", "s")
-_MANY_COLUMNS = ("factor", *_CURVES)
-
-
-class Form(NamedTuple):
-    """A variable in its layers: ns(log(x), 3) is the base x, on a scale, given a shape."""
-
-    base: Expr
-    scale: str | None = None
-    shape: str | None = None
-    sizes: tuple[Expr, ...] = ()  # a polynomial's degree, or a spline's degrees of freedom
-
-    @classmethod
-    def of(cls, variable: Expr) -> Form:
-        match variable:
-            case Call(shape, (inner, *sizes)) if shape in get_args(Shape):
-                if (form := cls.of(inner)).shape is None:
-                    return cls(form.base, form.scale, shape, tuple(sizes))
-                return cls(inner, None, shape, tuple(sizes))
-            case Call(scale, (inner,)) if scale in get_args(Scale):
-                return cls(inner, scale)
-        return cls(variable)
-
-    @property
-    def variable(self) -> Expr:
-        scaled = call(self.scale, self.base) if self.scale else self.base
-        return call(self.shape, scaled, *self.sizes) if self.shape else scaled
-
-    @property
-    def is_one_column(self) -> bool:
-        return self.shape not in _MANY_COLUMNS
-
-    @property
-    def straight(self) -> Form:
-        return self._replace(shape=None, sizes=()) if self.shape in _CURVES else self
-
-
-def power(base: Expr, exponent: float) -> Expr:
-    size = Number(abs(float(exponent)))
-    return call("I", call("^", base, call("-", size) if exponent < 0 else size))
-
-
-def power_base(variable: Expr) -> Expr:
-    """x for I(x^2), and any other variable itself."""
-    match variable:
-        case Call("I", (Call("^", (base, Number() | Call("-", (Number(),)))),)):
-            return base
-    return variable
 
 
 def with_part(spec: ModelSpec, part: Part) -> ModelSpec:
@@ -202,9 +152,14 @@ def smooth(spec: ModelSpec, variable: Expr) -> ModelSpec:
 
 def smooths_as_splines(spec: ModelSpec, df: int = 4) -> ModelSpec:
     """A spline of fixed flexibility goes with every kind of model."""
-    for variable in spec.main.variables:
-        if Form.of(variable).shape == "s":
-            spec = spline(spec, variable, df)
+    for variable in spec.main.smooths:
+        spec = spline(spec, variable, df)
+    return spec
+
+
+def smooths_as_lines(spec: ModelSpec) -> ModelSpec:
+    for variable in spec.main.smooths:
+        spec = reshape(spec, variable, None)
     return spec
 
 
@@ -238,18 +193,6 @@ def set_outcome(spec: ModelSpec, name: str | None) -> ModelSpec:
         return replace(spec, outcome=None, event=None, order=())
     spec = remove_everywhere(spec, name)
     return replace(spec, outcome=Name(name), event=None, order=(), preselected=False)
-
-
-def outcome_base(outcome: Expr) -> Expr:
-    """The outcome without its Box-Cox transformation."""
-    form = Form.of(outcome)
-    return form.base if form.scale and not form.shape else power_base(outcome)
-
-
-def box_cox(base: Expr, exponent: float) -> Expr:
-    """A power on Box and Cox's ladder, where 0 stands for the log."""
-    named = {1.0: base, 0.5: call("sqrt", base), 0.0: call("log", base)}
-    return named.get(exponent, power(base, exponent))
 
 
 def transform_outcome(spec: ModelSpec, exponent: float) -> ModelSpec:

@@ -1,20 +1,19 @@
 """Which family suits an outcome, and what a change of family does to the other options."""
 
-from typing import NamedTuple
-
-import numpy as np
 from msgspec.structs import replace
 
-from core.cache import remembered, remembered_for_each
-from core.data.dataset import Column, Dataset, Kind
-from core.errors import UserError
-from core.formula.evaluate import evaluate, learn
-from core.formula.syntax import Expr, Name
+from core.data.dataset import Dataset
 from core.models import editing
 from core.models.families import FAMILIES, Family
 from core.models.kinds import kind_of
-from core.models.outcome import binary_levels
-from core.models.outcome_levels import default_levels, has_natural_order
+from core.models.outcome_traits import (
+    comes_near_zero,
+    holds_counts,
+    levels_in_use,
+    outcome_column,
+    rating_levels,
+    two_values,
+)
 from core.models.spec import Folds, ModelSpec, Penalty, PenaltyKind
 from core.models.suiting import offered, suited
 from core.options.model import Model
@@ -24,17 +23,6 @@ _PLAIN = FAMILIES[ModelSpec().family]
 _FOR_EVENTS = next(family for family in FAMILIES.values() if family.takes_event)
 _FOR_COUNTS = next(family for family in FAMILIES.values() if family.for_counts)
 _FOR_LEVELS = {family.ordered: family for family in FAMILIES.values() if family.has_levels}
-_LARGE = 100
-_MOST_RATINGS = 7  # a longer scale behaves much as an amount does
-_ROWS_PER_RATING = 5
-
-
-class Levels(NamedTuple):
-    """What is known of an outcome's values in the rows that are in use."""
-
-    two: tuple[str, str] | None = None
-    several: tuple[str, ...] = ()  # in their default order, if there are three or more, and few
-    ordered: bool = False  # by more than the alphabet
 
 
 def family_of(spec: ModelSpec) -> Family:
@@ -96,7 +84,7 @@ def suited_to_outcome(model: Model, data: Dataset) -> Model:
     elif for_words := _for_words(spec, data):
         family = for_words
     elif not (
-        (family.for_counts and _holds_counts(spec, data))
+        (family.for_counts and holds_counts(spec, data))
         or (family.ordered and rating_levels(spec, data))
     ):
         family = _PLAIN
@@ -105,7 +93,7 @@ def suited_to_outcome(model: Model, data: Dataset) -> Model:
 
 def suited_to_zeros(model: Model, data: Dataset) -> Model:
     """Typing a zero part into a linear model of counts asks for a model of counts."""
-    wanted = family_of(model.spec).least_squares and _holds_counts(model.spec, data)
+    wanted = family_of(model.spec).least_squares and holds_counts(model.spec, data)
     return set_family(model, _FOR_COUNTS.name) if wanted else model
 
 
@@ -119,72 +107,10 @@ def suggested_family(spec: ModelSpec, data: Dataset) -> Family | None:
         return _FOR_EVENTS
     if (ratings := rating_levels(spec, data)) and ratings[0] != "0":
         return _FOR_LEVELS[True]
-    return _FOR_COUNTS if _holds_counts(spec, data) and _comes_near_zero(spec, data) else None
-
-
-def two_values(spec: ModelSpec, data: Dataset) -> tuple[str, str] | None:
-    """The outcome's values, if it has two in the table or in the rows that are in use."""
-    column = _outcome_column(spec, data)
-    return (column and binary_levels(column)) or outcome_levels(spec, data).two
-
-
-def outcome_levels(spec: ModelSpec, data: Dataset) -> Levels:
-    outcome = spec.outcome
-    if outcome is None or outcome != editing.outcome_base(outcome):
-        return Levels()
-    if (column := _outcome_column(spec, data)) and not data.omissions:
-        return _levels_of(column)
-    return _levels_in_use(data, outcome)
-
-
-def rating_levels(spec: ModelSpec, data: Dataset) -> tuple[str, ...]:
-    """The outcome's values, if they are a few whole numbers that recur."""
-    levels = outcome_levels(spec, data).several
-    few = len(levels) <= min(_MOST_RATINGS, data.row_count / _ROWS_PER_RATING)
-    return levels if few and all(level.removeprefix("-").isdecimal() for level in levels) else ()
+    return _FOR_COUNTS if holds_counts(spec, data) and comes_near_zero(spec, data) else None
 
 
 def _for_words(spec: ModelSpec, data: Dataset) -> Family | None:
     """The family for an outcome of three or more named levels."""
-    column, levels = _outcome_column(spec, data), outcome_levels(spec, data)
+    column, levels = outcome_column(spec, data), levels_in_use(spec, data)
     return _FOR_LEVELS[levels.ordered] if column and column.has_levels and levels.several else None
-
-
-def _outcome_column(spec: ModelSpec, data: Dataset) -> Column | None:
-    outcome = spec.outcome
-    return data[outcome.name] if isinstance(outcome, Name) and outcome.name in data else None
-
-
-@remembered_for_each
-def _levels_in_use(data: Dataset, outcome: Expr) -> Levels:
-    rows = np.flatnonzero(data.in_use()) if data.omissions else slice(None)
-    try:
-        return _levels_of(evaluate(learn(outcome, data, rows), data, rows))
-    except UserError:
-        return Levels()  # the fit will say what is wrong
-
-
-def _levels_of(column: Column) -> Levels:
-    if len(levels := default_levels(column)) > 2:
-        return Levels(None, levels, has_natural_order(column))
-    return Levels(binary_levels(column))
-
-
-def _holds_counts(spec: ModelSpec, data: Dataset) -> bool:
-    column = _outcome_column(spec, data)
-    return column is not None and _is_counts(column)
-
-
-def _comes_near_zero(spec: ModelSpec, data: Dataset) -> bool:
-    """Whole numbers that are all large are more often salaries or prices than counts."""
-    assert isinstance(spec.outcome, Name)
-    return bool((data[spec.outcome.name].values < _LARGE).any())
-
-
-@remembered
-def _is_counts(column: Column) -> bool:
-    if column.kind is not Kind.NUMERIC:
-        return False
-    values = column.values  # comparisons with a missing value are false
-    varies = (values > np.fmin.reduce(values, initial=np.inf)).any()
-    return bool(varies) and not ((values < 0) | (values > np.floor(values))).any()

@@ -28,22 +28,29 @@ def set_slope(spec: ModelSpec, grouping: Grouping, variable: Expr, varies: bool)
     """A grouping that loses its last slope is left with an intercept."""
     slopes = (*(x for x in grouping.slopes if x != variable), *[variable] * varies)
     changed = replace(grouping, slopes=slopes) if slopes else Grouping(grouping.by)
-    return _replaced(spec, grouping, changed)
+    return replace_grouping(spec, grouping, changed)
 
 
 def toggle(spec: ModelSpec, grouping: Grouping, flag: Flag) -> ModelSpec:
-    return _replaced(spec, grouping, replace(grouping, **{flag: not getattr(grouping, flag)}))
+    return replace_grouping(
+        spec, grouping, replace(grouping, **{flag: not getattr(grouping, flag)})
+    )
 
 
 def nest(spec: ModelSpec, grouping: Grouping, within: Grouping | None) -> ModelSpec:
     """Class 1 of one school is then not class 1 of another. Within None, they are crossed."""
     outer = within.by if within else ()
-    return _replaced(spec, grouping, replace(grouping, by=(*outer, grouping.by[-1])))
+    return replace_grouping(spec, grouping, replace(grouping, by=(*outer, grouping.by[-1])))
 
 
-def _replaced(spec: ModelSpec, old: Grouping, new: Grouping) -> ModelSpec:
-    return _with_groupings(spec, (new if each == old else each for each in spec.main.groupings))
+def replace_grouping(spec: ModelSpec, old: Grouping, new: Grouping | None) -> ModelSpec:
+    """None, or a grouping that has no effects left, removes it."""
+    every = (new if each == old else each for each in spec.main.groupings)
+    return _with_groupings(
+        spec, (each for each in every if each and (each.slopes or each.intercept))
+    )
 
 
 def _with_groupings(spec: ModelSpec, groupings: Iterable[Grouping]) -> ModelSpec:
-    return editing.with_part(spec, replace(spec.main, groupings=tuple(dict.fromkeys(groupings))))
+    kept = tuple(dict.fromkeys(groupings))
+    return replace(spec, main=replace(spec.main, groupings=kept), reml=spec.reml or not kept)

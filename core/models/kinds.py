@@ -11,6 +11,7 @@ the ones that register something:
     rows         fitted values, residuals and leverage
     checks       what the diagnostics measure
     notices      `degeneracies`
+    remedies     the buttons that its refusals and notices share
     wording      `method`
 """
 
@@ -21,7 +22,6 @@ from typing import Literal, get_args
 
 from msgspec.structs import replace
 
-from core.formula.syntax import Call
 from core.models import editing, kind_words
 from core.models.design.building import Design
 from core.models.families import Family
@@ -51,16 +51,6 @@ class ModelKind:
     def estimate(self, design: Design, family: Family, link: Link) -> Fit:
         fit: Fit = import_module(f"core.models.{self.name}").estimate(design, family, link)
         return fit
-
-
-def _smooths(spec: ModelSpec) -> list[Call]:
-    return [x for x in spec.main.variables if isinstance(x, Call) and x.function == "s"]
-
-
-def _straightened(spec: ModelSpec) -> ModelSpec:
-    for smooth in _smooths(spec):
-        spec = editing.replace_variable(spec, smooth, smooth.arguments[0])
-    return spec
 
 
 def _of_levels(name: str, feature: str) -> ModelKind:
@@ -93,7 +83,7 @@ KINDS = (
         "AR(1) errors",
         "time-series.md",
         lambda spec: spec.ar1,
-        lambda spec: replace(spec, ar1=False, series=None),
+        lambda spec: editing.set_ar1(spec, False),
         ("missing",),
         ("gaussian",),
         in_time=True,
@@ -114,8 +104,8 @@ KINDS = (
         "additive",
         "smooth curves",
         "smooth-curves.md",
-        lambda spec: bool(_smooths(spec)),
-        _straightened,
+        lambda spec: bool(spec.main.smooths),
+        editing.smooths_as_lines,
         ("weights", "errors", "missing"),
     ),
     ModelKind(

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct, structs
 
-from core.formula.syntax import Expr, column_names
+from core.formula.syntax import Call, Expr, column_names
 from core.names import ColumnName
 
 Term = tuple[Expr, ...]
@@ -37,6 +37,10 @@ class Part(Struct, frozen=True, omit_defaults=True):
     @property
     def variables(self) -> tuple[Expr, ...]:
         return tuple(dict.fromkeys(variable for term in self.terms for variable in term))
+
+    @property
+    def smooths(self) -> tuple[Expr, ...]:
+        return tuple(x for x in self.variables if isinstance(x, Call) and x.function == "s")
 
     @property
     def predictors(self) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from core.data.dataset import Column, Dataset, Kind
 from core.data.source import Source
 from core.data.steps import behind
 from core.errors import UserError
-from core.models.predicting.prediction import group_columns
+from core.models.predicting.columns import group_columns
 from core.models.scoring.drift import FEW_ROWS, rounded_up
 from core.models.scoring.freezing import columns_read, inputs
 from core.models.scoring.frozen import Chapter, Fact, Frozen, KeptTable, Reading

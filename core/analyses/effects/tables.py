@@ -14,7 +14,8 @@ from core.explain.estimates import why_undetermined, with_inference
 from core.explain.method import errors_used
 from core.models.inference.delta import Derived
 from core.models.inference.wald import Estimates
-from core.models.predicting.changes import Change, average_changes, change_in
+from core.models.predicting.average_changes import average_changes
+from core.models.predicting.changes import Change, change_in
 from core.models.predicting.parts import estimated
 from core.models.predicting.predictors import Levels, Predictor
 from core.models.predicting.scales import Scale

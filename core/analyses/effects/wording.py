@@ -16,9 +16,9 @@ from core.formula.evaluate import as_numbers
 from core.models.inference.blind_spots import blind_root
 from core.models.inference.delta import Derived
 from core.models.kinds import words_for
+from core.models.predicting.columns import offset_columns
 from core.models.predicting.margins import averaged, bounded, repeated
 from core.models.predicting.parts import estimated, runs_away, separated_rows
-from core.models.predicting.prediction import offset_columns
 from core.models.predicting.predictors import Predictor, predictors
 from core.models.predicting.scales import Scale
 from core.models.predicting.transformed import model_scale

@@ -15,7 +15,7 @@ from core.errors import UserError
 from core.explain.estimates import amounts
 from core.explain.predictions import likeliest
 from core.formula.syntax import Call, Name, String, call
-from core.models.predicting.prediction import group_columns, helpful_columns
+from core.models.predicting.columns import group_columns, helpful_columns
 from core.models.predicting.predictors import Predictor, predictors
 from core.models.predicting.scales import Scale, zero_scale
 from core.models.predicting.transformed import natural_scale

@@ -12,7 +12,7 @@ from core.data.source import ImportOptions, Source
 from core.data.steps import Prepared, behind, replay
 from core.errors import UserError
 from core.models.fit import Fit
-from core.models.predicting.prediction import helpful_columns, needed_columns
+from core.models.predicting.columns import helpful_columns, needed_columns
 from core.options import Model
 from core.options.predict import NewRows
 from core.project.new_rows import copied, restored, title_of

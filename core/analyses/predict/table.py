@@ -22,13 +22,8 @@ from core.explain.filling import filled_in_new_rows
 from core.explain.method import errors_used
 from core.explain.predictions import group_fields, kind_notes, level_fields, limited, zero_fields
 from core.models.fit import Fit
-from core.models.predicting.prediction import (
-    Prediction,
-    conformed,
-    helpful_columns,
-    predict,
-    retyped,
-)
+from core.models.predicting.columns import conformed, helpful_columns, retyped
+from core.models.predicting.prediction import Prediction, predict
 from core.models.predicting.predictors import predictors
 from core.models.predicting.scales import Scale, response_scale
 from core.models.predicting.transformed import natural_scale, original_scale, smearing_factor

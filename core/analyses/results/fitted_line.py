@@ -12,8 +12,8 @@ from core.formula.evaluate import as_numbers, evaluate
 from core.formula.syntax import spoken
 from core.models.design.blueprint import Quantity
 from core.models.fit import Fit
+from core.models.predicting.columns import needed_columns
 from core.models.predicting.other_rows import at_excluded_rows
-from core.models.predicting.prediction import needed_columns
 from core.models.predicting.scales import response_scale
 from core.options import Model
 from core.report.blocks import Section

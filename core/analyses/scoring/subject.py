@@ -15,7 +15,7 @@ from core.data.source import ImportOptions, Source
 from core.errors import UserError
 from core.explain.card import shown
 from core.models.judging.levels import accuracy, log_loss
-from core.models.predicting.prediction import group_columns, needed_columns
+from core.models.predicting.columns import group_columns, needed_columns
 from core.models.scoring.follow_up import decisions, outcomes
 from core.models.scoring.freezing import inputs
 from core.models.scoring.frozen import Frozen

@@ -22,7 +22,7 @@ from core.explain.validation.deciding import decision_of
 from core.formula.syntax import column_names
 from core.formula.two_parts import whole_formula
 from core.models.fit import Fit
-from core.models.predicting.prediction import needed_columns
+from core.models.predicting.columns import needed_columns
 from core.models.scoring.freezing import inputs
 from core.models.scoring.frozen import Card, Chapter, Fact, KeptTable
 from core.options import Model

@@ -9,7 +9,8 @@ import numpy as np
 
 from core.arrays import Mask
 from core.explain.method import ratio_name
-from core.formula.syntax import Call, Expr, Number, spoken
+from core.formula.forms import logarithm
+from core.formula.syntax import Expr, spoken
 from core.models.fit import Fit
 from core.models.inference.limits import coefficient_limits
 from core.options import Model
@@ -156,20 +157,6 @@ class Wording:
         digits = 2 if abs(after - typical) > 0.02 else 3
         before, then = (_probability(value, digits) for value in (typical, after))
         return f". At that estimate, a typical probability of {before} becomes {then}"
-
-
-def logarithm(expr: Expr) -> tuple[Expr, float] | None:
-    """What it is the logarithm of, and to which base."""
-    match expr:
-        case Call("I", (inner,)):
-            return logarithm(inner)
-        case Call("log", (inner,)):
-            return inner, math.e
-        case Call("log", (inner, Number(base))):
-            return inner, base
-        case Call("log2" | "log10" as function, (inner,)):
-            return inner, float(function.removeprefix("log"))
-    return None
 
 
 def plural(ratio: str) -> str:

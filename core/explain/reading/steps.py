@@ -7,8 +7,8 @@ import numpy as np
 
 from core.arrays import Floats, Mask
 from core.data.dataset import Kind
-from core.explain.reading.outcome import logarithm
 from core.formula.evaluate import as_numbers, evaluate, learn
+from core.formula.forms import logarithm
 from core.formula.syntax import Call, Expr, Name, spoken
 from core.models.design.blueprint import Factor, Variable, categories
 from core.models.design.building import Design

@@ -13,14 +13,12 @@ from core.explain.reading.steps import at_zero, step_in, zero_is_outside
 from core.formula.evaluate import as_numbers
 from core.formula.syntax import Call, Expr, column_names, spoken
 from core.formula.terms import term_label
-from core.models.design.blueprint import Factor, Quantity, Variable
+from core.models.design.blueprint import Coded, Factor, Quantity, Variable
 from core.models.fit import Fit
 from core.models.inference.delta import Derived, delta
 from core.models.predicting.prediction import new_matrix
 from core.models.predicting.predictors import predictors
 from core.report.formatting import listed
-
-Coded = tuple[Variable, ...]
 
 _MOST_TERMS = 25
 _MOST_OF_A_TERM = 8

@@ -7,8 +7,8 @@ import numpy as np
 from core.arrays import Floats
 from core.cache import remembered
 from core.formula.evaluate import as_numbers, evaluate, learn
+from core.formula.forms import box_cox, outcome_base
 from core.models.assumptions.probe import Probe, probe_of
-from core.models.editing import box_cox, outcome_base
 from core.models.fit import Fit
 
 LADDER = (-1.0, -0.5, 0.0, 0.5, 1.0, 2.0)

@@ -10,10 +10,10 @@ import numpy as np
 
 from core.arrays import Floats
 from core.cache import remembered
+from core.formula.forms import power_base
 from core.formula.syntax import Expr
 from core.models.assumptions.probe import ALARM_P, Probe, best_of_many, probe_of
 from core.models.design.blueprint import Quantity
-from core.models.editing import power_base
 from core.models.fit import Fit
 from core.models.residuals import linear_predictor, pearson_residuals
 from core.stats.bases import Spline

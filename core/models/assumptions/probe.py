@@ -9,9 +9,9 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.cache import remembered
 from core.formula.evaluate import as_numbers, evaluate
+from core.formula.forms import power_base
 from core.formula.syntax import Expr
 from core.models.design.blueprint import Quantity
-from core.models.editing import power_base
 from core.models.fit import Fit
 from core.models.residuals import root_working_weights
 from core.stats.least_squares import fixed_target, least_squares

@@ -8,11 +8,11 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.cache import remembered
+from core.formula.forms import Form
 from core.formula.syntax import Expr
 from core.models.assumptions.probe import ALARM_P, best_of_many, differences, probe_of
 from core.models.assumptions.scores import has_quantile_residuals, probe_scores
 from core.models.design.blueprint import categories
-from core.models.editing import Form
 from core.models.fit import Fit
 from core.models.residuals import fitted
 

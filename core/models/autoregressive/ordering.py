@@ -7,6 +7,7 @@ from core.data.timeline import Timeline
 from core.errors import UserError
 from core.models.design.building import Design
 from core.models.design.sample import select_rows
+from core.models.editing import set_ar1
 from core.models.spec import ModelSpec
 from core.options import Model
 from core.progress import checkpoint
@@ -15,7 +16,7 @@ from core.study import Study
 
 
 def independent(spec: ModelSpec) -> Button:
-    return Button("Go without AR(1) errors", replace(spec, ar1=False, series=None))
+    return Button("Go without AR(1) errors", set_ar1(spec, False))
 
 
 def timeline_of(design: Design) -> Timeline:

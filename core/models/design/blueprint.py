@@ -54,6 +54,8 @@ class Factor(Struct, frozen=True, tag="factor"):
 
 
 Variable = Quantity | Factor
+Coded = tuple[Variable, ...]
+"""A term, as it was learnt."""
 
 
 class Parameter(NamedTuple):

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from core.formula.syntax import Call, Expr
+from core.formula.syntax import Expr
 from core.models.fit import Fit
 from core.models.inference.covariance import covariance
 from core.models.inference.measures import criteria
@@ -71,8 +71,7 @@ def _family(smaller: Fit, larger: Fit) -> bool:
 
 
 def _smooths(smaller: ModelSpec, larger: ModelSpec) -> bool:
-    variables = (*smaller.main.variables, *larger.main.variables)
-    if any(isinstance(each, Call) and each.function == "s" for each in variables):
+    if smaller.main.smooths or larger.main.smooths:
         raise NoTest("the data chose how far a smooth curve bends, so AIC is the guide")
     return False
 

@@ -16,7 +16,7 @@ from core.models.linear import fit_linear
 from core.models.mixed import refusals
 from core.models.mixed.fit import MixedFit, RandomEffects
 from core.models.mixed.groups import Groups, groups_of, title_of
-from core.models.mixed.simpler import simpler, without_slope
+from core.models.mixed.remedies import simpler, without_slope
 from core.progress import stage
 from core.report.formatting import quoted
 from core.stats.convergence import NotConverged

@@ -10,12 +10,12 @@ from msgspec import structs
 from core.cache import remembered
 from core.errors import UserError
 from core.formula.syntax import spoken
+from core.models.group_editing import replace_grouping
 from core.models.inference.wald import Test
 from core.models.inference.widening import boundary_p
 from core.models.mixed.estimating import searched
 from core.models.mixed.fit import MixedFit
 from core.models.mixed.groups import title_of
-from core.models.mixed.simpler import changed
 from core.models.spec import ModelSpec
 from core.progress import stage
 from core.stats.mixed.search import directions
@@ -40,12 +40,12 @@ def effect_tests(fit: MixedFit) -> list[Needed]:
 def _reductions(spec: ModelSpec) -> Iterator[tuple[str, str, ModelSpec]]:
     for grouping in spec.main.groupings:
         if not grouping.slopes:
-            yield title_of(grouping), "Intercept", changed(spec, grouping, None)
+            yield title_of(grouping), "Intercept", replace_grouping(spec, grouping, None)
         for slope in grouping.slopes:
             fewer = structs.replace(
                 grouping, slopes=tuple(x for x in grouping.slopes if x != slope)
             )
-            yield title_of(grouping), spoken(slope), changed(spec, grouping, fewer)
+            yield title_of(grouping), spoken(slope), replace_grouping(spec, grouping, fewer)
 
 
 def _against(fit: MixedFit, spec: ModelSpec) -> Test:

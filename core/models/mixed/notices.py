@@ -6,7 +6,7 @@ from core.explain.degenerate import degeneracies
 from core.models.fit import Fit
 from core.models.mixed.components import correlations, deviations
 from core.models.mixed.fit import MixedFit, RandomEffects
-from core.models.mixed.simpler import as_predictor, simpler, uncorrelated, without, without_slope
+from core.models.mixed.remedies import as_predictor, simpler, uncorrelated, without, without_slope
 from core.report.blocks import Notice
 from core.report.formatting import MINUS, listed
 

@@ -11,7 +11,7 @@ from core.models.design.blueprint import Quantity, defined_numbers, parameters
 from core.models.design.building import Design
 from core.models.editing import remove_predictors
 from core.models.mixed.groups import Groups
-from core.models.mixed.simpler import simpler, without, without_slope
+from core.models.mixed.remedies import simpler, without, without_slope
 from core.report.controls import Button
 from core.report.formatting import counted, quoted
 from core.stats.mixed.blocks import Islands

@@ -11,9 +11,9 @@ from core.cache import remembered
 from core.formula.syntax import Expr
 from core.models.assumptions.probe import ALARM_P, best_of_many
 from core.models.design.blueprint import Factor
+from core.models.group_editing import replace_grouping
 from core.models.mixed.fit import MixedFit
 from core.models.mixed.groups import Groups
-from core.models.mixed.simpler import changed
 from core.models.residuals import pearson_residuals, root_working_weights
 from core.models.spec import ModelSpec
 from core.stats.matrix import Matrix
@@ -84,7 +84,7 @@ def _tried(
         np.dot(scores, scores) / squares.sum() / fit.point.variance * (1 + 1 / df)
     )
     grouping = groups.grouping
-    spec = changed(
+    spec = replace_grouping(
         fit.asked, grouping, structs.replace(grouping, slopes=(*grouping.slopes, variable))
     )
     return Slope(variable, groups, inflation, joint_test(gain / rest, df, left)[1], spec)

@@ -136,3 +136,7 @@ def _fitted_ranges(fit: Fit) -> dict[str, tuple[float, float]]:
     names = column_names(*(v.expr for v in variables if isinstance(v, Quantity)))
     quantities = (name for name in names if not fit.design.data[name].has_levels)
     return {name: predictors(fit)[name].range for name in quantities}
+
+
+def equation_of(fit: Fit | Equation) -> Equation:
+    return equation(fit) if isinstance(fit, Fit) else fit

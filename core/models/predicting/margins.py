@@ -15,10 +15,11 @@ from core.cache import remembered
 from core.data.dataset import Column, Dataset
 from core.data.values import taken
 from core.formula.syntax import column_names
-from core.models.design.blueprint import Blueprint, Variable, parameters
+from core.models.design.blueprint import Blueprint, Coded, parameters
 from core.models.design.replay import term_columns
 from core.models.fit import Fit
 from core.models.inference.delta import Derived
+from core.models.predicting.columns import offset_columns
 from core.models.predicting.parts import (
     WIDEST,
     estimated,
@@ -28,12 +29,9 @@ from core.models.predicting.parts import (
     runs_away,
     separated_rows,
 )
-from core.models.predicting.prediction import offset_columns
 from core.models.predicting.predictors import predictors
 from core.models.predicting.scales import Scale
 from core.stats.matrix import Matrix
-
-Term = tuple[Variable, ...]
 
 
 def averaged(fit: Fit, scale: Scale, *settings: Column) -> Derived:
@@ -93,7 +91,7 @@ def _terms_by_name(fit: Fit) -> dict[str, list[int]]:
     return found
 
 
-def terms_matrix(terms: Sequence[Term], data: Dataset, rows: Ints | range | None = None) -> Matrix:
+def terms_matrix(terms: Sequence[Coded], data: Dataset, rows: Ints | range | None = None) -> Matrix:
     """The columns of these terms alone, measured from zero."""
     products = term_columns(Blueprint(False, tuple(terms), ()), data)
     origin = np.zeros(sum(product.width for product in products))
@@ -121,7 +119,7 @@ def _averages(fit: Fit) -> dict[Matrix, tuple[Floats, Floats]]:
     return found
 
 
-def _averaged_term(fit: Fit, term: Term, grid: Dataset, shares: Floats) -> Floats:
+def _averaged_term(fit: Fit, term: Coded, grid: Dataset, shares: Floats) -> Floats:
     """The variables that are set multiply the average of the product of the others."""
     chosen = [set(column_names(variable.expr)) <= set(grid.names) for variable in term]
     result = np.ones((grid.row_count, 1))
@@ -138,7 +136,7 @@ def _averaged_term(fit: Fit, term: Term, grid: Dataset, shares: Floats) -> Float
     return result
 
 
-def _averaged_over_rows(fit: Fit, part: Term, grid: Dataset, shares: Floats) -> Floats:
+def _averaged_over_rows(fit: Fit, part: Coded, grid: Dataset, shares: Floats) -> Floats:
     """One pass, unless a variable such as I(a/b) mixes a column that is set with others."""
     design, used = fit.design, column_names(*(variable.expr for variable in part))
     mixed = [column for column in grid.columns if column.name in used]
@@ -151,5 +149,5 @@ def _averaged_over_rows(fit: Fit, part: Term, grid: Dataset, shares: Floats) -> 
     return np.array(averages)
 
 
-def _labels(term: Term) -> list[tuple[str, ...]]:
+def _labels(term: Coded) -> list[tuple[str, ...]]:
     return [parameter.labels for parameter in parameters(Blueprint(False, (term,), ()))]

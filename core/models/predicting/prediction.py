@@ -11,18 +11,16 @@ import numpy as np
 
 from core.arrays import Floats, Mask
 from core.data.dataset import Dataset
-from core.data.reading.convert import converted
-from core.errors import UserError
 from core.formula.evaluate import as_numbers, evaluate
-from core.formula.syntax import Name, column_names, spoken
+from core.formula.syntax import spoken
 from core.models.design.blueprint import Factor, categories
-from core.models.design.filling import filled, indicator_names
 from core.models.design.replay import term_columns
 from core.models.fit import Fit
 from core.models.inference.blind_spots import too_small
 from core.models.inference.delta import open_directions
 from core.models.inference.wald import Estimates
-from core.models.predicting.equation import Equation, Linear, equation
+from core.models.predicting.columns import conformed, needed_columns
+from core.models.predicting.equation import Equation, Linear, equation, equation_of
 from core.models.predicting.groups import Members
 from core.models.predicting.parts import WIDEST, offset, offset_terms
 from core.models.predicting.scales import Scale, response_scale
@@ -150,51 +148,6 @@ class Prediction:
         return Estimates(values, errors, self.equation.df or math.inf)
 
 
-def _plain(fit: Fit | Equation) -> Equation:
-    return equation(fit) if isinstance(fit, Fit) else fit
-
-
-def offset_columns(fit: Fit | Equation) -> tuple[str, ...]:
-    exposure = [Name(fit.spec.exposure)] if fit.spec.exposure else []
-    return column_names(*(each for part in fit.spec.parts for each in part.offsets), *exposure)
-
-
-def needed_columns(fit: Fit | Equation) -> tuple[str, ...]:
-    """Not the indicators of missing values, which the model makes for itself."""
-    made = indicator_names((fit.design if isinstance(fit, Fit) else fit).blueprint.fills)
-    slopes = column_names(*(x for each in fit.spec.main.groupings for x in each.slopes))
-    given = (name for name in (*fit.spec.predictors, *slopes) if name not in made)
-    return tuple(dict.fromkeys([*given, *offset_columns(fit)]))
-
-
-def group_columns(fit: Fit | Equation) -> tuple[str, ...]:
-    """Those that only name a row's group. Without them, every group is new."""
-    groups = _plain(fit).groups if fit.spec.main.groupings else ()
-    names = dict.fromkeys(name for each in groups for name in each.columns)
-    return tuple(name for name in names if name not in needed_columns(fit))
-
-
-def helpful_columns(fit: Fit | Equation) -> tuple[str, ...]:
-    """Those that are needed, the groups, and any weights on which the limits for one case rest."""
-    weights = [fit.spec.weights] if fit.spec.weights and fit.family.least_squares else []
-    return tuple(dict.fromkeys([*needed_columns(fit), *group_columns(fit), *weights]))
-
-
-def conformed(fit: Fit | Equation, data: Dataset) -> Dataset:
-    """The new table as the model takes it: `retyped`, and with gaps filled as in training."""
-    return filled(_plain(fit).blueprint.fills, retyped(fit, data))
-
-
-def retyped(fit: Fit | Equation, data: Dataset) -> Dataset:
-    """The new table, with the model's columns of the kinds that they were fitted as."""
-    if absent := [name for name in needed_columns(fit) if name not in data]:
-        raise UserError(f"The new data have no column {quoted(absent)}, which the model needs.")
-    kinds = dict(_plain(fit).kinds)
-    for name in (name for name in helpful_columns(fit) if name in data):
-        data = data.with_column(converted(data[name], kinds[name]))
-    return data
-
-
 def new_matrix(fit: Fit | Linear, data: Dataset) -> Matrix:
     """The design of conformed rows, to which the fit's coefficients and covariance apply."""
     part = equation(fit) if isinstance(fit, Fit) else fit
@@ -203,7 +156,7 @@ def new_matrix(fit: Fit | Linear, data: Dataset) -> Matrix:
 
 
 def predict(fit: Fit | Equation, data: Dataset) -> Prediction:
-    fit = _plain(fit)
+    fit = equation_of(fit)
     data = conformed(fit, data)
     matrices = tuple(new_matrix(part, data) for part in fit.parts)
     members = tuple(Members.of(groups, data) for groups in fit.groups)

@@ -8,6 +8,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.formula.evaluate import as_numbers, evaluate
+from core.formula.forms import logarithm
 from core.formula.syntax import Call, Expr, Name, Number
 from core.models.fit import Fit
 from core.models.predicting.scales import Scale, response_scale
@@ -64,15 +65,11 @@ def smearing_factor(fit: Fit) -> float | None:
 
 def _undone(expr: Expr, has_negatives: Callable[[Expr], bool]) -> tuple[Expr, Scale] | None:
     """What the outermost function was applied to, and that function's inverse."""
+    if logged := logarithm(expr):
+        return logged[0], _exponential(logged[1])
     match expr:
         case Call("I", (inner,)):
             return inner, Scale()
-        case Call("log", (inner,)):
-            return inner, _exponential(math.e)
-        case Call("log", (inner, Number(base))):
-            return inner, _exponential(base)
-        case Call("log2" | "log10" as function, (inner,)):
-            return inner, _exponential(float(function.removeprefix("log")))
         case Call("log1p", (inner,)):
             return inner, _followed_by(_exponential(math.e), _line(1, -1))
         case Call("logit", (inner,)):

@@ -32,7 +32,7 @@ def unusual_combinations(fit: Fit, data: Dataset) -> Mask:
         return np.zeros(data.row_count, dtype=np.bool_)
     terms = term_columns(cloud.blueprint, data)
     matrix = replace(cloud.matrix, terms=terms, rows=range(data.row_count))
-    return _squared_distances(matrix, cloud.root) > _MARGIN * cloud.furthest
+    return matrix.variances(cloud.root) > _MARGIN * cloud.furthest
 
 
 @remembered
@@ -51,8 +51,4 @@ def _cloud(fit: Fit) -> _Cloud | None:
     gram = np.sum(list(matrix.sweep(lambda block: np.dot(block.dense, block.dense.T))), axis=0)
     root = inverse_root(gram, 1e-12 * gram.diagonal())
     root[:, 0] = 0.0  # the intercept's own part is the same for every row
-    return _Cloud(blueprint, matrix, root, float(_squared_distances(matrix, root).max()))
-
-
-def _squared_distances(matrix: Matrix, root: Floats) -> Floats:
-    return matrix.variances(root)
+    return _Cloud(blueprint, matrix, root, float(matrix.variances(root).max()))

@@ -10,9 +10,10 @@ from core.data.source import DATE_ORDERS, DECIMAL_MARKS, THOUSANDS_COMMAS, Sourc
 from core.data.steps import Learnt, Prepared, behind
 from core.formula.syntax import column_names
 from core.models.fit import Fit
+from core.models.predicting.columns import group_columns, needed_columns
 from core.models.predicting.equation import Equation, equation
 from core.models.predicting.parts import linear_parts, separated_rows
-from core.models.predicting.prediction import Prediction, group_columns, needed_columns, predict
+from core.models.predicting.prediction import Prediction, predict
 from core.models.predicting.transformed import original_scale
 from core.models.scoring.drift import distribution
 from core.models.scoring.frozen import Card, Frozen, Reading

@@ -14,13 +14,8 @@ from core.data.reading.convert import converted
 from core.data.steps import behind, replay
 from core.data.values import taken
 from core.errors import UserError
-from core.models.predicting.prediction import (
-    Prediction,
-    group_columns,
-    needed_columns,
-    predict,
-    retyped,
-)
+from core.models.predicting.columns import group_columns, needed_columns, retyped
+from core.models.predicting.prediction import Prediction, predict
 from core.models.predicting.scales import Scale, response_scale
 from core.models.predicting.transformed import undoing
 from core.models.scoring.contributions import Contributions, main_contributions

@@ -8,11 +8,11 @@ import numpy as np
 from msgspec import structs
 
 from core.arrays import Ints
+from core.formula.forms import power_base
 from core.formula.syntax import Expr, Name, column_names
 from core.models.design.blueprint import Factor
 from core.models.design.building import Design
 from core.models.design.filling import indicator_names
-from core.models.editing import power_base
 from core.models.spec import Term
 
 Chosen = frozenset[int]

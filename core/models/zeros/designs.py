@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from core.errors import UserError
-from core.formula.syntax import Call
 from core.models.design.blueprint import learn_blueprint
 from core.models.design.building import Design, matrix_of, offsets_of
 from core.models.editing import parts_swapped, remove_terms
@@ -27,8 +26,7 @@ def zero_design(design: Design) -> ZeroDesign:
     spec = replace(parts_swapped(design.spec), exposure=None)
     if not (spec.main.terms or spec.main.intercept):
         raise UserError("Add a predictor to the zero part, or put its intercept back.")
-    smooth = any(isinstance(each, Call) and each.function == "s" for each in spec.main.variables)
-    if smooth or spec.main.groupings:
+    if spec.main.smooths or spec.main.groupings:
         raise UserError(
             "The zero part can have neither random effects nor smooth curves. For a curve, use a "
             "spline such as ns(x, 3)."

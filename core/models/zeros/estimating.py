@@ -8,12 +8,12 @@ from msgspec import structs
 
 from core.errors import UserError
 from core.models.design.building import Design, naming_bad_values, refuse_tiny_values
-from core.models.editing import set_zeros
 from core.models.families import FAMILIES, Family
 from core.models.inference.joint_errors import with_chosen_errors
 from core.models.joint import constant_design, fields_of, parts_of, plain_solution
 from core.models.zeros.designs import zero_design
 from core.models.zeros.fit import ZeroKind, ZerosFit, zero_kind
+from core.models.zeros.remedies import other_kind, without_zero_part
 from core.report.controls import Button
 from core.report.formatting import counted
 from core.stats.convergence import NotConverged
@@ -56,16 +56,6 @@ def estimate(design: Design, family: Family, link: Link) -> ZerosFit:
         start=start,
     )
     return with_chosen_errors(fit)
-
-
-def without_zero_part(design: Design) -> Button:
-    return Button("Go without the zero part", structs.replace(design.asked, zeros=None))
-
-
-def other_kind(design: Design) -> Button:
-    if zero_kind(design.asked).truncated:
-        return Button("Use a zero-inflated model", set_zeros(design.asked, "inflated"))
-    return Button("Use a hurdle model", set_zeros(design.asked, "hurdle"))
 
 
 def _columns(design: Design) -> Solution:

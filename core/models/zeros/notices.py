@@ -13,8 +13,8 @@ from core.explain.degenerate import degeneracies, redundancies
 from core.explain.errors import error_notices
 from core.formula.terms import term_label
 from core.models.joint import PartFit
-from core.models.zeros.estimating import other_kind, without_zero_part
 from core.models.zeros.fit import ZerosFit
+from core.models.zeros.remedies import other_kind, without_zero_part
 from core.report.blocks import Notice
 from core.report.controls import Button
 from core.report.formatting import counted, quoted

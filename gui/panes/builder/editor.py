@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from core.data.dataset import Dataset
 from core.errors import UserError
+from core.formula.forms import outcome_base
 from core.formula.syntax import Name, column_names
 from core.formula.two_parts import parse_parts
 from core.models import editing
@@ -62,7 +63,7 @@ class Editor(QObject):
 
     def set_outcome(self, name: str | None) -> None:
         outcome = self.spec.outcome
-        if name is None or outcome is None or editing.outcome_base(outcome) != Name(name):
+        if name is None or outcome is None or outcome_base(outcome) != Name(name):
             label = "Remove the outcome" if name is None else f"Make {name} the outcome"
             self.apply(label, self._with_outcome(name))
 
@@ -72,7 +73,7 @@ class Editor(QObject):
         zeros = zero_part and replace(self.spec.zeros or Zeros(), part=zero_part)
         spec = editing.with_part(replace(self.spec, outcome=outcome, zeros=zeros), part)
         model = replace(self.model, spec=editing.set_folds(spec, spec.folds))
-        before, after = (x and editing.outcome_base(x) for x in (self.spec.outcome, outcome))
+        before, after = (x and outcome_base(x) for x in (self.spec.outcome, outcome))
         if before != after:
             model = suited_to_outcome(model, self.data)
         if zeros and not self.spec.zeros:

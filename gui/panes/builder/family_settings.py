@@ -9,15 +9,10 @@ from core.data.dataset import Dataset, Kind
 from core.formula.syntax import Name
 from core.models import editing
 from core.models.families import FAMILIES
-from core.models.family_choice import (
-    family_of,
-    outcome_levels,
-    set_family,
-    takes_profile,
-    two_values,
-)
+from core.models.family_choice import family_of, set_family, takes_profile
 from core.models.kinds import kind_of
 from core.models.outcome import default_event
+from core.models.outcome_traits import levels_in_use, two_values
 from core.models.spec import ModelSpec
 from core.models.suiting import obstacle, suits_family
 from core.options.model import Model
@@ -126,7 +121,7 @@ def family_options(model: Model, data: Dataset) -> Iterator[Setting]:
 
 def _level_settings(spec: ModelSpec, data: Dataset) -> Iterator[Setting]:
     family = family_of(spec)
-    levels = outcome_levels(spec, data).several if family.has_levels else ()
+    levels = levels_in_use(spec, data).several if family.has_levels else ()
     order = tuple(dict.fromkeys([*(level for level in spec.order if level in levels), *levels]))
     yield Setting(
         "Order",

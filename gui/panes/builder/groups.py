@@ -5,9 +5,9 @@ from functools import partial
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMenu, QWidget
 
+from core.formula.forms import Form
 from core.formula.syntax import column_names, spoken
 from core.models import group_editing
-from core.models.editing import Form
 from core.models.group_editing import Flag
 from core.models.spec import Grouping, ModelSpec
 from core.report.formatting import listed

@@ -4,16 +4,12 @@ from functools import partial
 
 from PySide6.QtWidgets import QHBoxLayout, QInputDialog, QWidget
 
+from core.formula.forms import box_cox, outcome_base
 from core.formula.syntax import Name, spoken
 from core.models import editing
 from core.models.families import Family
-from core.models.family_choice import (
-    family_of,
-    outcome_levels,
-    set_family,
-    suggested_family,
-    two_values,
-)
+from core.models.family_choice import family_of, set_family, suggested_family
+from core.models.outcome_traits import levels_in_use, two_values
 from gui.panes.builder.editor import Editor
 from gui.panes.builder.family_settings import outcome_settings
 from gui.panes.builder.fields import (
@@ -84,7 +80,7 @@ class Outcome(QWidget):
         words = isinstance(outcome, Name) and not absent and data[outcome.name].has_levels
         takes_one = family_of(self._editor.spec).least_squares and not words
         self.transform_button.setVisible(
-            outcome is not None and (takes_one or outcome != editing.outcome_base(outcome))
+            outcome is not None and (takes_one or outcome != outcome_base(outcome))
         )
         self.form.show_settings(list(outcome_settings(self._editor.model, data)))
         self._advise()
@@ -100,9 +96,7 @@ class Outcome(QWidget):
             advice = _doubt(better)
         elif family.takes_event and not (spec.trials or spec.link) and two_values(spec, data):
             advice = f"Two values, so the model is {_short_title(family).lower()}."
-        elif (
-            family.has_levels and not spec.order and (levels := outcome_levels(spec, data)).several
-        ):
+        elif family.has_levels and not spec.order and (levels := levels_in_use(spec, data)).several:
             advice = "" if levels.ordered else _UNORDERED[family.ordered]
         show_note(self.advice, advice)
 
@@ -113,8 +107,8 @@ class Outcome(QWidget):
     def _open_menu(self) -> None:
         if (outcome := self._editor.spec.outcome) is None:
             return
-        base, menu = editing.outcome_base(outcome), new_menu(self)
-        named = {editing.box_cox(base, exponent): exponent for exponent in _POWERS}
+        base, menu = outcome_base(outcome), new_menu(self)
+        named = {box_cox(base, exponent): exponent for exponent in _POWERS}
         for exponent, (title, tip) in _POWERS.items():
             chosen = partial(self._transform, exponent)
             add_item(menu, title, chosen, named.get(outcome) == exponent, tip)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QMenu, QWidget
 
 from core.errors import UserError
+from core.formula.forms import Form, power_base
 from core.formula.syntax import Call, Expr, column_names, spoken
 from core.formula.terms import term_label
 from core.models import editing
@@ -82,7 +83,7 @@ class Predictors(QWidget):
             details.append(f"ref. {references[names[0]]}")
         elif len(term) == 1 and isinstance(term[0], Call) and term[0].function == "factor":
             details.append("categories")
-        elif len(term) == 1 and editing.Form.of(term[0]).shape == "s":
+        elif len(term) == 1 and Form.of(term[0]).shape == "s":
             details.append("smooth")
         if (penalty := self._editor.spec.penalty) and penalty.spares(term):
             details.append("unpenalised")
@@ -178,7 +179,7 @@ class Predictors(QWidget):
 
     def _changeable(self, term: Term) -> list[Expr]:
         """A square changes with the variable that it is the square of."""
-        return list(dict.fromkeys(map(editing.power_base, term)))
+        return list(dict.fromkeys(map(power_base, term)))
 
 
 class ZeroPredictors(Predictors):

@@ -6,10 +6,10 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMenu, QWidget
 
 from core.data.dataset import Column, Kind
+from core.formula.forms import Form, Scale, Shape, power
 from core.formula.syntax import Expr, Name, Number, column_names, spoken
 from core.models import editing
 from core.models.design.blueprint import categories
-from core.models.editing import Form, Scale, Shape
 from core.models.group_editing import add_groups
 from core.models.suiting import obstacle
 from gui.jobs import Lane
@@ -139,7 +139,7 @@ class VariableMenu:
         return (self._form.shape, self._form.sizes) == (shape, sizes)
 
     def _is_squared(self) -> bool:
-        return (editing.power(self._variable, 2),) in self._editor.spec.main.terms
+        return (power(self._variable, 2),) in self._editor.spec.main.terms
 
     def _rescale(self, scale: Scale) -> None:
         undoing = self._form.scale == scale
@@ -158,7 +158,7 @@ class VariableMenu:
         self._editor.apply(f"Restore {self._name}", spec)
 
     def _square(self) -> None:
-        spec, square = self._editor.spec, editing.power(self._variable, 2)
+        spec, square = self._editor.spec, power(self._variable, 2)
         if self._is_squared():
             self._editor.apply(f"Remove {spoken(square)}", editing.remove_terms(spec, (square,)))
         else:

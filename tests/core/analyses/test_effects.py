@@ -239,8 +239,8 @@ def test_separation_costs_only_the_level_that_it_concerns(frame):
 
 
 def test_a_sample_of_rows_is_declared(frame, monkeypatch):
-    monkeypatch.setattr("core.models.predicting.changes._MOST_WORK", 1)
-    monkeypatch.setattr("core.models.predicting.changes._LEAST_SAMPLED_ROWS", 300)
+    monkeypatch.setattr("core.models.predicting.average_changes._MOST_WORK", 1)
+    monkeypatch.setattr("core.models.predicting.average_changes._LEAST_SAMPLED_ROWS", 300)
     table = effects(frame, "event ~ a + b", {"family": "binomial"}).table("marginal_effects")
     expected = smf.logit("event ~ a + b", frame).fit(disp=0).get_margeff().margeff
     assert table["estimate"] == pytest.approx(expected, rel=0.05)

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import UserError
+from core.formula.forms import Form, power_base
 from core.formula.syntax import Name, column_names
 from core.formula.terms import formula_text, parse_formula
 from core.models import editing
@@ -79,11 +80,11 @@ def edited_specs(draw):
         return draw(st.sampled_from(options))
 
     def variable(spec):
-        return editing.power_base(one(spec.main.variables))
+        return power_base(one(spec.main.variables))
 
     def square(spec):
         chosen = variable(spec)
-        return editing.add_square(spec, chosen) if editing.Form.of(chosen).is_one_column else spec
+        return editing.add_square(spec, chosen) if Form.of(chosen).is_one_column else spec
 
     def interact(spec):
         terms = one(spec.main.terms), one(spec.main.terms)
@@ -119,7 +120,7 @@ def test_no_edit_leaves_an_interaction_without_its_lower_terms(spec):
     present = set(map(frozenset, spec.main.terms))
     for term in spec.main.terms:
         assert all(frozenset(part) in present for part in combinations(term, len(term) - 1) if part)
-        assert all(frozenset([editing.power_base(variable)]) in present for variable in term)
+        assert all(frozenset([power_base(variable)]) in present for variable in term)
 
 
 @given(edited_specs())

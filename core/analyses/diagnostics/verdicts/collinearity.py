@@ -3,6 +3,7 @@
 import numpy as np
 
 from core.analyses.diagnostics.verdicts.remedies import short_removal
+from core.formula.forms import Form, power, power_base
 from core.formula.syntax import Expr, spoken
 from core.formula.terms import term_label
 from core.models import editing
@@ -87,20 +88,20 @@ def _uncentred_in_products(fit: Fit, overlapping: list[Term]) -> list[Expr]:
     present: set[frozenset[Expr]] = {frozenset(term) for term in part.terms} | (
         {frozenset()} if part.intercept else set()
     )
-    products = (t for t in overlapping if len(t) > 1 or editing.power_base(t[0]) != t[0])
+    products = (t for t in overlapping if len(t) > 1 or power_base(t[0]) != t[0])
 
     def keeps_the_fit(base: Expr) -> bool:
-        lower = {base: (), editing.power(base, 2): (base,)}
-        lower |= {editing.power(base, k): (editing.power(base, k - 1),) for k in range(3, 10)}
+        lower = {base: (), power(base, 2): (base,)}
+        lower |= {power(base, k): (power(base, k - 1),) for k in range(3, 10)}
         return all(
             variable in lower and frozenset(term) - {variable} | {*lower[variable]} in present
             for term in part.terms
             for variable in term
-            if editing.power_base(variable) == base
+            if power_base(variable) == base
         )
 
-    bases = dict.fromkeys(editing.power_base(variable) for term in products for variable in term)
-    return [b for b in bases if b in numeric and not editing.Form.of(b).shape and keeps_the_fit(b)]
+    bases = dict.fromkeys(power_base(variable) for term in products for variable in term)
+    return [b for b in bases if b in numeric and not Form.of(b).shape and keeps_the_fit(b)]
 
 
 def _are_precise(fit: Fit, terms: list[int]) -> bool:

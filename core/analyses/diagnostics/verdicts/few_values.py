@@ -1,7 +1,8 @@
 """The verdict on a linear model of an outcome that takes only a few values."""
 
-from core.models.family_choice import rating_levels, switch_to
+from core.models.family_choice import switch_to
 from core.models.fit import Fit
+from core.models.outcome_traits import rating_levels
 from core.report.blocks import Notice
 from core.report.formatting import listed
 

@@ -1,6 +1,7 @@
 """Verdicts on the shape of the model and of its errors."""
 
 from core.analyses.diagnostics.verdicts.remedies import short, transformation, with_errors
+from core.formula.forms import Form
 from core.formula.syntax import Expr, spoken
 from core.models import editing
 from core.models.assumptions.curvature import Bend, bends
@@ -130,7 +131,7 @@ def normality(fit: Fit) -> Notice | None:
 
 
 def _name(variable: Expr) -> str:
-    return spoken(editing.Form.of(variable)._replace(shape=None).variable)
+    return spoken(Form.of(variable)._replace(shape=None).variable)
 
 
 def _place(variable: Expr | None) -> str:

@@ -19,9 +19,9 @@ from core.models.editing import parts_swapped
 from core.models.fit import Fit
 from core.models.spec import ModelSpec
 from core.models.zeros.checks import misfit
-from core.models.zeros.estimating import other_kind
 from core.models.zeros.fit import ZerosFit
 from core.models.zeros.notices import limit_notices, spread_notices
+from core.models.zeros.remedies import other_kind
 from core.models.zeros.rows import working_fits
 from core.report.blocks import Format, Notice
 from core.report.controls import Button

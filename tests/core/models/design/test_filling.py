@@ -13,8 +13,9 @@ from core.data.dataset import Dataset, Omission
 from core.errors import UserError
 from core.models.fitting import fit_model
 from core.models.penalised.refits import tuning_of
+from core.models.predicting.columns import conformed, needed_columns
 from core.models.predicting.equation import Equation, equation
-from core.models.predicting.prediction import conformed, needed_columns, predict
+from core.models.predicting.prediction import predict
 from core.models.spec import Errors, Folds, Penalty
 from core.options import Model
 from core.options.validation import ValidationOptions

@@ -4,39 +4,36 @@ from msgspec.structs import replace
 
 from core.formula.syntax import Expr, Name, call, spoken
 from core.models.editing import add_terms
+from core.models.group_editing import replace_grouping
 from core.models.mixed.groups import title_of
 from core.models.spec import Grouping, ModelSpec
 from core.report.controls import Button
 
 
-def changed(spec: ModelSpec, old: Grouping, new: Grouping | None) -> ModelSpec:
-    kept = (new if each == old else each for each in spec.main.groupings)
-    left = tuple(dict.fromkeys(each for each in kept if each and (each.slopes or each.intercept)))
-    return replace(spec, main=replace(spec.main, groupings=left), reml=spec.reml or not left)
-
-
 def without(spec: ModelSpec, grouping: Grouping) -> Button:
     shared = sum(each.by == grouping.by for each in spec.main.groupings) > 1
     what = "these effects of" if shared else "the groups of"
-    return Button(f"Go without {what} {title_of(grouping)}", changed(spec, grouping, None))
+    return Button(f"Go without {what} {title_of(grouping)}", replace_grouping(spec, grouping, None))
 
 
 def without_slope(spec: ModelSpec, grouping: Grouping, slope: Expr) -> Button:
     left = tuple(each for each in grouping.slopes if each != slope)
     new = replace(grouping, slopes=left, correlated=grouping.correlated or not left)
-    return Button(f"Drop the random slope of {spoken(slope)}", changed(spec, grouping, new))
+    return Button(
+        f"Drop the random slope of {spoken(slope)}", replace_grouping(spec, grouping, new)
+    )
 
 
 def uncorrelated(spec: ModelSpec, grouping: Grouping) -> Button:
     new = replace(grouping, correlated=False)
-    return Button("Fix the correlation at zero", changed(spec, grouping, new))
+    return Button("Fix the correlation at zero", replace_grouping(spec, grouping, new))
 
 
 def as_predictor(spec: ModelSpec, grouping: Grouping) -> list[Button]:
     if len(grouping.by) > 1 or grouping.slopes:
         return []
     factor = call("factor", grouping.by[0]) if isinstance(grouping.by[0], Name) else grouping.by[0]
-    new = add_terms(changed(spec, grouping, None), (factor,))
+    new = add_terms(replace_grouping(spec, grouping, None), (factor,))
     return [Button(f"Make {title_of(grouping)} a predictor", new)]
 
 
