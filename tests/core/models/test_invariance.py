@@ -103,7 +103,7 @@ def conclusions(frame, model):
     for view in views_of(Model(model)):
         if view.title in ("Results", "Diagnostics"):
             report = engine.report(Request(recipe, Model(model), view))
-            found[view.title] = sorted((n.code, n.severity) for n in report.find(Notice))
+            found[view.title, "notices"] = sorted((n.code, n.severity) for n in report.find(Notice))
             for each in report.find(Table):
                 found |= unitless(each)
     return found
@@ -130,7 +130,7 @@ def usual(name, seed):
 def assert_same(found, expected, but=()):
     assert list(found) == list(expected)
     for key, values in expected.items():
-        wanted = values if isinstance(key, str) else pytest.approx(values, 1e-3, 1e-5, True)
+        wanted = values if "notices" in key else pytest.approx(values, 1e-3, 1e-5, True)
         assert key[0] in but or found[key] == wanted, key
 
 
@@ -159,7 +159,9 @@ def test_order_of_rows(name, seed):
     if MODELS[name].errors.method == "bootstrap":
         pytest.skip("its seed draws rows by their places")
     shuffled = table(seed).sample(frac=1, random_state=seed)
-    assert_same(conclusions(shuffled, MODELS[name]), usual(name, seed))
+    # A count's quantile residual holds a seeded draw, which goes by the row's place.
+    drawn = ("Diagnostics",) if FAMILIES[MODELS[name].family].for_counts else ()
+    assert_same(conclusions(shuffled, MODELS[name]), usual(name, seed), drawn)
 
 
 def test_number_of_threads(name, seed, monkeypatch):
