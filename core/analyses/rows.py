@@ -26,7 +26,7 @@ def row_table(fit: Fit) -> Table:
         redundant = fit.family.least_squares and key in ("deviance_residual", "pearson_residual")
         reason = PERFECT_FIT if fit.is_perfect else fit.no_inference or absent
         fields.append(Field(key, heading, values(fit), absent=reason, shown=not redundant))
-    for key, (words, values) in own_columns(fit).items():
+    for key, (words, own) in own_columns(fit).items():
         about = f"For each row, the {words}."
-        fields.append(Field(key, capitalised(words), values(fit), help=about))
+        fields.append(Field(key, capitalised(words), own(fit), help=about))
     return Table("rows", "Rows", fields)

@@ -9,6 +9,7 @@ import numpy as np
 
 from core.explain.after_selection import CAVEAT
 from core.explain.degenerate import degeneracies
+from core.explain.fields import LARGEST_LEGIBLE_LOG_RATIO
 from core.explain.filling import filling_sentences
 from core.explain.method import method, share_name
 from core.explain.reported import Reported, references_of, reported
@@ -37,7 +38,6 @@ __all__ = ["PARTS", "status"]
 
 _MOST_COEFFICIENTS = 12
 _MOST_TERMS = 40
-_LARGEST_LOG_RATIO = 25
 
 
 def _write_up(model: Model, study: Study) -> Iterator[Block]:
@@ -100,7 +100,7 @@ def _curves(fit: Fit) -> Iterator[str]:
 def _facts(row: Reported, model: Model) -> str:
     values, ratio = np.array([row.estimate, row.low, row.high]), row.ratio
     if ratio:
-        values = np.exp(np.where(abs(values) < _LARGEST_LOG_RATIO, values, np.nan))
+        values = np.exp(np.where(abs(values) < LARGEST_LEGIBLE_LOG_RATIO, values, np.nan))
     if np.isnan(values[0]):
         return "there was no estimate"
     text = FieldFormat.of(Field("", "", values, Format.RATIO if ratio else Format.NUMBER)).text

@@ -17,12 +17,12 @@ from core.report.blocks import Format, Notice, Text
 from core.report.controls import Button
 from core.report.figures import Axis, Band, Bars, Figure, Line, Mark, Rule
 from core.report.formatting import fixed, number, percent, row_list
+from core.stats.tails import Z_95
 
 _HIGH_RHO = 0.85
 # Over n steps, a random walk about a trend gives n (1 - rho) below this 95% of the time.
 _WANDERING = 22.0
 _SHORT_SERIES = 20
-_Z = 1.959963984540054
 
 
 def rho_reading(fit: SerialFit, level: float) -> Text:
@@ -99,7 +99,7 @@ def before_and_after(fit: SerialFit) -> Iterator[Figure]:
     before, after = memory_before(fit), memory_after(fit)
     lags = np.arange(1.0, len(before.pairs) + 1)
     unit = f"Steps of {step_in_words(fit)} apart" if fit.serial.chain.even else "Rows apart"
-    margin = _Z / np.sqrt(np.maximum(before.pairs, _Z**2))
+    margin = Z_95 / np.sqrt(np.maximum(before.pairs, Z_95**2))
     drawn = np.nan_to_num([before.correlations, after.correlations, margin, -margin])
     axis = Axis("Correlation", limits=(drawn.min(initial=0) - 0.05, drawn.max(initial=0) + 0.05))
 

@@ -14,6 +14,8 @@ from core.report.formatting import percent
 
 LARGEST_LOG_RATIO = 700
 """Beyond it, exp overflows."""
+LARGEST_LEGIBLE_LOG_RATIO = 25
+"""For a plot, a sentence or a journal's table."""
 
 
 class Named(Protocol):

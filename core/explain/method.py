@@ -6,17 +6,21 @@ from core.explain.filling import filling_caveat
 from core.models.fit import Fit
 from core.models.inference.covariance import covariance
 from core.models.kinds import words_for
-from core.report.formatting import number, paragraph
+from core.report.formatting import paragraph
 
 _NOT_LOGISTIC = ("Logistic (binomial)", "Binomial")
 
 
 @singledispatch
 def method(fit: Fit) -> str:
+    return plain_method(fit)
+
+
+def plain_method(fit: Fit, clause: str = "") -> str:
     if fit.family.least_squares:
-        return f"Least squares{weighted_by(fit)}{_penalty(fit)}. {errors_used(fit)}"
+        return f"Least squares{weighted_by(fit)}{clause}. {errors_used(fit)}"
     title = fit.family.title if fit.link.gives_ratios else fit.family.title.replace(*_NOT_LOGISTIC)
-    how = f"{title} model with the {fit.link.name} link{weighted_by(fit)}{_penalty(fit)}"
+    how = f"{title} model with the {fit.link.name} link{weighted_by(fit)}{clause}"
     if fit.spec.firth:
         how += ", fitted by Firth's method (Jeffreys' penalty)"
     return paragraph(f"{how}.", outcome_roles(fit), errors_used(fit))
@@ -24,15 +28,6 @@ def method(fit: Fit) -> str:
 
 def weighted_by(fit: Fit) -> str:
     return f", weighted by “{fit.spec.weights}”" if fit.spec.weights else ""
-
-
-def _penalty(fit: Fit) -> str:
-    if fit.shrinkage is None:
-        return ""
-    penalty, settings = fit.shrinkage.penalty, f"lambda = {number(fit.shrinkage.strength)}"
-    if penalty.kind == "elasticnet":
-        return f", under an elastic-net penalty (L1 ratio {number(penalty.l1_ratio)}, {settings})"
-    return f", under a {penalty.kind} penalty ({settings})"
 
 
 def outcome_roles(fit: Fit) -> str:

@@ -4,15 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from core.models.fit import Fit, Shrinkage
+from core.models.fit import Fit
+from core.models.penalised.fit import shrinkage_of
 from core.models.penalised.tuning import Tuning
 from core.report.blocks import Notice
 from core.report.formatting import counted, number
-
-
-def shrinkage_of(fit: Fit) -> Shrinkage:
-    assert fit.shrinkage is not None
-    return fit.shrinkage
 
 
 def error_name(fit: Fit) -> str:

@@ -23,11 +23,15 @@ def passages(study: Study, results: Iterable[str], methods: Iterable[str]) -> It
 
 def _data(study: Study) -> Iterator[str]:
     yield f"The data were “{study.recipe.source.name}” ({counted(study.data.row_count, 'row')})."
-    steps = [
+    if steps := preparation(study):
+        named = listed((f"“{step}”" for step in steps), _MOST_STEPS)
+        yield f"They were prepared in {counted(len(steps), 'step')}: {named}."
+
+
+def preparation(study: Study) -> list[str]:
+    """The steps that ran, but for those which only leave rows out."""
+    return [
         step.description
         for position, step in enumerate(study.recipe.steps)
         if position not in study.prepared.skipped and not isinstance(step, ExcludeRows | Filter)
     ]
-    if steps:
-        named = listed((f"“{step}”" for step in steps), _MOST_STEPS)
-        yield f"They were prepared in {counted(len(steps), 'step')}: {named}."

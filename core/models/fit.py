@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from core.arrays import Floats, Ints, Mask
 from core.models.design.blueprint import Parameter, parameters
 from core.models.design.building import Design
-from core.models.spec import ModelSpec, Penalty
+from core.models.spec import ModelSpec
 from core.stats.distributions import Distribution
 from core.stats.glm.problem import Problem
 from core.stats.glm.separation import Separation
@@ -20,19 +20,6 @@ from core.stats.links import Link
 
 if TYPE_CHECKING:
     from core.models.families import Family
-
-
-_SHRUNK = (
-    "A penalised fit has no standard errors, p-values or intervals: the penalty biases its "
-    "coefficients on purpose, so the usual ones would be wrong."
-)
-
-
-class Shrinkage(NamedTuple):
-    penalty: Penalty
-    strength: float  # lambda, whether it was given or tuned
-    penalised: Mask
-    standardised: Floats  # the coefficients that the penalty acts on
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +31,6 @@ class Fit:
     solution: Solution  # under separation, of the rows that are not predicted perfectly
     deviance: float
     separation: Separation | None = None
-    shrinkage: Shrinkage | None = None
     known_dispersion: float | None = None  # where the design's rows are not those that were fitted
 
     @property
@@ -59,7 +45,7 @@ class Fit:
     @property
     def no_inference(self) -> str:
         """Why there is no covariance, and so no test, limit, leverage or AIC; or nothing."""
-        return _SHRUNK if self.shrinkage else ""
+        return ""
 
     @property
     def n(self) -> int:

@@ -22,7 +22,7 @@ from typing import Literal, get_args
 
 from msgspec.structs import replace
 
-from core.models import editing, kind_words
+from core.models import editing, kind_nesting, kind_words
 from core.models.design.building import Design
 from core.models.families import Family
 from core.models.fit import Fit
@@ -47,6 +47,7 @@ class ModelKind:
     joint: bool = False  # it has several linear predictors, and its module a `response(spec)`
     in_time: bool = False  # each row depends on the one before
     words: Words = _USUAL_WORDS
+    nesting: Callable[[ModelSpec, ModelSpec], bool] = lambda smaller, larger: False
 
     def estimate(self, design: Design, family: Family, link: Link) -> Fit:
         fit: Fit = import_module(f"core.models.{self.name}").estimate(design, family, link)
@@ -77,6 +78,7 @@ KINDS = (
         ("weights", "missing"),
         ("gaussian",),
         words=kind_words.MIXED,
+        nesting=kind_nesting.mixed,
     ),
     ModelKind(
         "autoregressive",
@@ -88,6 +90,7 @@ KINDS = (
         ("gaussian",),
         in_time=True,
         words=kind_words.AUTOREGRESSIVE,
+        nesting=kind_nesting.autoregressive,
     ),
     ModelKind(
         "zeros",
@@ -99,6 +102,7 @@ KINDS = (
         ("poisson", "negbin"),
         joint=True,
         words=kind_words.ZEROS,
+        nesting=kind_nesting.zeros,
     ),
     ModelKind(
         "additive",
@@ -107,6 +111,7 @@ KINDS = (
         lambda spec: bool(spec.main.smooths),
         editing.smooths_as_lines,
         ("weights", "errors", "missing"),
+        nesting=kind_nesting.additive,
     ),
     ModelKind(
         "penalised",

@@ -10,10 +10,11 @@ from msgspec.structs import replace
 
 from core.errors import UserError
 from core.models.design.building import Design
+from core.models.design.cases import level_totals
 from core.models.fit import Fit
 from core.models.inference.particulars import equations
 from core.models.levels.estimating import fitted_levels
-from core.models.levels.fit import LevelFit, level_totals
+from core.models.levels.fit import LevelFit
 from core.models.spec import ModelSpec
 from core.report.controls import Button
 from core.stats.joint.levels import Softmax

@@ -12,12 +12,13 @@ from msgspec import structs
 from core.cache import remembered
 from core.errors import UserError
 from core.models.design.building import Design
+from core.models.design.cases import level_totals
 from core.models.fit import Fit
 from core.models.inference.particulars import Particular, equations, particulars
 from core.models.inference.wald import Estimates
 from core.models.joint import PartFit, constant_design
 from core.models.levels.estimating import fitted_levels
-from core.models.levels.fit import LevelFit, level_totals
+from core.models.levels.fit import LevelFit
 from core.models.spec import ModelSpec
 from core.report.controls import Button
 from core.stats.joint.levels import LATENTS, Cumulative

@@ -7,6 +7,8 @@ import scipy
 
 from core.arrays import Floats
 
+Z_95 = 1.959963984540054
+
 
 def two_sided_p(statistics: Floats, df: float | Floats) -> Floats:
     return 2 * np.asarray(scipy.special.stdtr(df, -np.abs(statistics)), dtype=np.float64)

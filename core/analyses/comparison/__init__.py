@@ -13,7 +13,7 @@ from core.analyses.comparison.validated import cross_validated
 from core.explain.counts import overdispersion
 from core.explain.degenerate import degeneracies
 from core.explain.errors import error_notices
-from core.models.inference.widening import parameter_count
+from core.models.inference.likelihood_ratio import parameter_count
 from core.options import Comparison, Model
 from core.report.blocks import Block, Notice, Section
 from core.report.controls import Button, Choices, Control, Controls, NewAnalysis, Toggle

@@ -19,7 +19,7 @@ from core.models.assumptions.counts import frequencies
 from core.models.editing import smooths_as_splines
 from core.models.families import FAMILIES
 from core.models.family_choice import without_untaken
-from core.models.inference.widening import parameter_count
+from core.models.inference.likelihood_ratio import parameter_count
 from core.models.spec import ModelSpec, Part, Term, Zeros
 from core.models.validation import validated
 from core.models.zeros.fit import zero_kind

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from core.analyses.comparison.lineup import Member
 from core.analyses.comparison.ranking import Ranking, shares
 from core.explain.after_selection import CAVEAT
+from core.explain.fields import LARGEST_LEGIBLE_LOG_RATIO
 from core.explain.filling import filling_sentences
 from core.explain.method import method, ratio_name
 from core.explain.reading.outcome import plural
@@ -23,7 +24,6 @@ from core.report.style import current_style
 
 _NO_ESTIMATE = "No estimate: the model’s own tab says why."
 _NO_VALUE = "Does not exist: the model’s own tab says why."
-_LARGEST_LOG_RATIO = 25
 
 
 def _reported(member: Member, analysis: Comparison) -> list[Reported]:
@@ -121,7 +121,8 @@ def _cells(row: Reported, analysis: Comparison, ratio: str | None) -> tuple[Cell
     format = _format(Format.NUMBER, estimate, row.error)
     if ratio:
         estimate, low, high = (
-            math.exp(x) if abs(x) < _LARGEST_LOG_RATIO else math.nan for x in (estimate, low, high)
+            math.exp(x) if abs(x) < LARGEST_LEGIBLE_LOG_RATIO else math.nan
+            for x in (estimate, low, high)
         )
         if math.isnan(estimate):
             return Absent("Too far from 1 to show: rescale it."), None

@@ -10,10 +10,11 @@ from core.formula.syntax import column_names
 from core.models.design.building import Design
 from core.models.fit import Fit
 from core.models.inference.hypotheses import test_name
+from core.models.inference.likelihood_ratio import likelihood_ratio, parameter_count
 from core.models.inference.measures import r_squared
 from core.models.inference.nesting import nested_test
 from core.models.inference.wald import Test
-from core.models.inference.widening import NOT_NESTED, NoTest, likelihood_ratio, parameter_count
+from core.models.kind_nesting import NOT_NESTED, NoTest
 from core.models.kinds import kind_of
 from core.report.blocks import Absent, Cell
 from core.report.formatting import p_value

@@ -53,7 +53,7 @@ def _aic(member: Member) -> float:
 
 def _size(fit: Fit) -> int:
     """A smooth curve counts for its effective df."""
-    if fit.shrinkage:
+    if fit.spec.penalty:
         return 1 + int((fit.estimates[1:] != 0).sum())
     return round(
         sum(part.rank if part.readable.all() else part.df_model for part in equations(fit).values())

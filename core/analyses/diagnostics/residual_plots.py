@@ -14,11 +14,11 @@ from core.models.assumptions.box_cox import DROP_AT_95, power_profile
 from core.models.assumptions.dependence import autocorrelations
 from core.report.figures import Axis, Band, Bars, Figure, Line, Mark, Points, Rule
 from core.report.formatting import number, row_list
+from core.stats.tails import Z_95
 
 _MOST_CATEGORIES = 200
 _MOST_LAGS = 30
 _MOST_BINS = 60
-_Z = 1.959963984540054
 
 
 def scale_location_plot(subject: Subject) -> Figure:
@@ -120,7 +120,7 @@ def autocorrelation_plot(subject: Subject) -> Figure:
     fit, order = subject.fit, subject.fit.design.time_order()
     count = min(int(10 * math.log10(fit.n)), fit.n - 1, _MOST_LAGS)
     values = residuals.pearson_residuals(fit)[slice(None) if order is None else order]
-    ends, margin = np.array([0.5, count + 0.5]), np.full(2, _Z / math.sqrt(fit.n))
+    ends, margin = np.array([0.5, count + 0.5]), np.full(2, Z_95 / math.sqrt(fit.n))
     bars = Bars(np.arange(1.0, count + 1), autocorrelations(values, count), width=0.5)
     return Figure(
         "autocorrelation",
@@ -146,7 +146,7 @@ def binned_plot(subject: Subject) -> Figure:
     sizes = totals(np.ones(fit.n))
     x, y = totals(means) / sizes, totals(residuals.residuals(fit)) / sizes
     variances = totals(fit.distribution.variance(means)) * residuals.dispersion(fit)
-    margin = _Z * np.sqrt(variances) / sizes
+    margin = Z_95 * np.sqrt(variances) / sizes
     return Figure(
         "binned_residuals",
         "Binned residuals",

@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 from core.arrays import Ints
 from core.errors import UserError
-from core.explain.penalised import error_name, shrinkage_of
+from core.explain.penalised import error_name
 from core.models.fit import Fit
+from core.models.penalised.fit import shrinkage_of
 from core.models.penalised.tuning import Tuning
 from core.models.spec import ModelSpec
 from core.report.blocks import Field, Format, Table

@@ -5,8 +5,9 @@ from functools import partial
 import numpy as np
 
 from core.analyses.penalty.choosing import dragged_to
-from core.explain.penalised import error_name, shrinkage_of
+from core.explain.penalised import error_name
 from core.models.fit import Fit
+from core.models.penalised.fit import shrinkage_of
 from core.models.penalised.tuning import Tuning
 from core.report.figures import Axis, Band, Figure, Line, Mark, Rule
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 from msgspec.structs import replace
 
-from core.explain.penalised import shrinkage_of
 from core.formula.terms import term_label, term_name
 from core.models.fit import Fit
+from core.models.penalised.fit import shrinkage_of
 from core.models.penalised.refits import resampled_groups, selection_shares
 from core.options import Model
 from core.options.penalty import PenaltyOptions

@@ -6,6 +6,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from core.analyses.results.standardised import standardised_unit, standardisers
+from core.explain.fields import LARGEST_LEGIBLE_LOG_RATIO
 from core.explain.method import ratio_name
 from core.explain.reading.outcome import plural
 from core.models.fit import Fit
@@ -17,7 +18,6 @@ from core.report.figures import Axis, Figure, Intervals, Rule
 from core.report.formatting import percent
 
 _MOST_SHOWN = 40
-_LARGEST_LOG_RATIO = 25
 
 
 def coefficient_plot(fit: Fit, model: Model, *, alone: bool = True) -> Figure:
@@ -27,7 +27,7 @@ def coefficient_plot(fit: Fit, model: Model, *, alone: bool = True) -> Figure:
     if standardised:
         values *= standardisers(fit)
         label = f"{ratio or standardised_unit(fit)}, per SD of a numeric predictor"
-    drawable = abs(values).max(axis=0) < (_LARGEST_LOG_RATIO if ratio else np.inf)
+    drawable = abs(values).max(axis=0) < (LARGEST_LEGIBLE_LOG_RATIO if ratio else np.inf)
     drawable &= fit.readable
     first = int(fit.spec.main.intercept)
     columns = first + np.flatnonzero(drawable[first:])[:_MOST_SHOWN]

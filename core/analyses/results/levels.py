@@ -19,8 +19,9 @@ from core.explain.sample import (
     reference_levels,
     rows_used,
 )
+from core.models.design.cases import level_totals
 from core.models.fit import Fit
-from core.models.levels.fit import LevelFit, level_fit, level_totals
+from core.models.levels.fit import LevelFit, level_fit
 from core.options import Model
 from core.report.blocks import Block, Field, Format, Section, Table, Text
 from core.report.formatting import paragraph

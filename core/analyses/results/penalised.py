@@ -9,10 +9,11 @@ from core.analyses.results.equation import equation
 from core.analyses.results.summary import fit_table
 from core.explain.fields import as_ratios, name_fields
 from core.explain.method import method, pseudo_r_squared_name, ratio_name
-from core.explain.penalised import kept, shrinkage_of
+from core.explain.penalised import kept
 from core.explain.sample import reference_levels, rows_used, status
 from core.models.fit import Fit
 from core.models.inference.measures import null_deviance, pseudo_r_squared
+from core.models.penalised.fit import shrinkage_of
 from core.models.penalised.refits import tuning_of
 from core.options import Model
 from core.report.blocks import Block, Field, Format, Section, Table, Text

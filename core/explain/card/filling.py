@@ -8,7 +8,7 @@ from msgspec import structs
 from core.data.dataset import Kind
 from core.data.fingerprint import fingerprint
 from core.data.source import ColumnOptions
-from core.data.steps import ExcludeRows, Filter, behind
+from core.data.steps import behind
 from core.errors import UserError
 from core.explain.card.keeping import kept, kept_notice
 from core.explain.classification.decision import decide_for
@@ -19,8 +19,10 @@ from core.explain.reported import references_of
 from core.explain.sample import rows_used
 from core.explain.selection import selection_sentence
 from core.explain.validation.deciding import decision_of
+from core.explain.write_up import preparation
 from core.formula.syntax import column_names
 from core.formula.two_parts import whole_formula
+from core.models.design.cases import level_totals
 from core.models.fit import Fit
 from core.models.predicting.columns import needed_columns
 from core.models.scoring.freezing import inputs
@@ -78,11 +80,7 @@ def _data(fit: Fit, study: Study) -> Iterator[Fact]:
     yield Fact("Fingerprint", fingerprint(source.data), "")
     yield Fact("Outcome", _outcome(fit, study))
     yield Fact("Rows", rows_used(sample), f"{len(sample):,} of {sample.total:,} rows are used.")
-    steps = [
-        step.description
-        for position, step in enumerate(study.recipe.steps)
-        if position not in study.prepared.skipped and not isinstance(step, ExcludeRows | Filter)
-    ]
+    steps = preparation(study)
     # Not those behind groups and clusters, whose steps can name people.
     read = [*needed_columns(fit), *column_names(fit.design.outcome.learnt)]
     replayed = [item.step.description for item in behind(study.prepared.learnt, read)]
@@ -118,7 +116,7 @@ def _outcome(fit: Fit, study: Study) -> str:
             f"It happened in {fixed(mean, Format.PERCENT)} of the rows used."
         )
     if outcome.levels:
-        totals = np.bincount(design.y.astype(np.intp), design.weights, len(outcome.levels))
+        totals = level_totals(design)
         shares = (fixed(total / totals.sum(), Format.PERCENT) for total in totals)
         each = (f"“{level}” ({share})" for level, share in zip(outcome.levels, shares, strict=True))
         text = f"“{design.outcome_name}”, with the levels {listed(each, len(totals))}."

@@ -18,6 +18,7 @@ from core.data.values import joined, taken, value_names
 from core.errors import UserError
 from core.formula.evaluate import as_numbers
 from core.formula.syntax import column_names
+from core.models.design.cases import level_totals
 from core.models.fit import Fit
 from core.models.inference.delta import Derived
 from core.models.predicting.margins import averaged, bounded, crossed
@@ -135,7 +136,7 @@ class Subject:
         """Of many levels of the outcome, the commonest."""
         if self.scale.outputs <= _MOST_DRAWN_LEVELS:
             return list(range(self.scale.outputs))
-        sizes = np.bincount(self.fit.design.y.astype(np.intp), self.fit.design.weights)
+        sizes = level_totals(self.fit.design)
         return sorted(np.argsort(-sizes, kind="stable")[:_MOST_DRAWN_LEVELS].tolist())
 
     @cached_property

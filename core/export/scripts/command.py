@@ -26,6 +26,7 @@ from core.models.fit import Fit
 from core.models.inference.covariance import lags_of
 from core.models.inference.particulars import equations
 from core.models.kinds import runs_in_time
+from core.models.penalised.fit import PenalisedFit
 from core.models.spec import Folds, ModelSpec
 from core.options import Comparison, Correlation, Description, Model
 
@@ -166,7 +167,7 @@ def _zeros(spec: ModelSpec) -> Iterator[Option]:
 
 
 def _penalty(fit: Fit, draft: Draft) -> Iterator[Option]:
-    if not fit.shrinkage:
+    if not isinstance(fit, PenalisedFit):
         return
     penalty = fit.shrinkage.penalty
     yield "penalty", penalty.kind

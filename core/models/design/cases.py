@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from core.arrays import Ints
+from core.arrays import Floats, Ints
 from core.cache import remembered
 from core.data.dataset import Dataset, Kind
 from core.formula.syntax import column_names
@@ -50,3 +50,7 @@ def table_lines(design: Design, data: Dataset) -> Ints | None:
         if 1.5 * (lines.max() + 1) <= cells == len(lines):
             return lines
     return None
+
+
+def level_totals(design: Design) -> Floats:
+    return np.bincount(design.y.astype(np.intp), design.weights).astype(np.float64)

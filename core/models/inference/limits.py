@@ -9,7 +9,7 @@ from core.arrays import Floats, Ints
 from core.cache import remembered, remembered_for_each
 from core.models.fit import Fit
 from core.models.inference.hypotheses import by_likelihood
-from core.models.inference.refits import penalised_deviance
+from core.models.inference.refits import firth_deviance
 from core.models.inference.wald import coefficients
 from core.models.kinds import kind_of
 from core.models.residuals import dispersion
@@ -64,4 +64,4 @@ def _settled(fit: Fit) -> Ints:
 
 
 def _profile(fit: Fit) -> Profile:
-    return Profile(fit.overlap, fit.solution, penalised_deviance(fit) if fit.spec.firth else None)
+    return Profile(fit.overlap, fit.solution, firth_deviance(fit) if fit.spec.firth else None)

@@ -43,8 +43,6 @@ def r_squared(fit: Fit) -> float:
     """Of a linear model. Without an intercept, it is measured from zero."""
     if not fit.spec.main.terms:
         return 0.0
-    if fit.shrinkage:
-        return pseudo_r_squared(fit)
     return max(0.0, 1 - fit.deviance / fit.solution.total_ss) if fit.deviance else 1.0
 
 

@@ -12,7 +12,7 @@ from core.models.fit import Fit
 from core.models.inference.wald import lost_directions
 from core.progress import stage
 from core.stats.convergence import NotConverged
-from core.stats.glm.firth import penalised_fit
+from core.stats.glm.firth import firth_from
 from core.stats.glm.irls import maximum_likelihood
 from core.stats.glm.restricted import restricted_deviances
 from core.stats.glm.separation import needed_terms
@@ -39,7 +39,7 @@ def deviance_losses(fit: Fit, dropped: Sequence[Ints]) -> list[Loss]:
     left = [key for key in sets if key not in found]
     for done, key in enumerate(left):
         with stage(0.5 + done / len(left) / 2, 0.5 + (done + 1) / len(left) / 2):
-            found[key] = (_penalised_loss if fit.spec.firth else _refitted_loss)(fit, sets[key])
+            found[key] = (_firth_loss if fit.spec.firth else _refitted_loss)(fit, sets[key])
     return [found[columns.tobytes()] for columns in dropped]
 
 
@@ -53,8 +53,8 @@ def without(fit: Fit, columns: Ints) -> Restriction:
 
 
 @remembered
-def penalised_deviance(fit: Fit) -> float:
-    return penalised_fit(fit.problem, fit.solution.coefficients, fit.aliased, fit.aliased).deviance
+def firth_deviance(fit: Fit) -> float:
+    return firth_from(fit.problem, fit.solution.coefficients, fit.aliased, fit.aliased).deviance
 
 
 def _held(fit: Fit, columns: Ints) -> Mask:
@@ -90,13 +90,13 @@ def _refitted_loss(fit: Fit, columns: Ints) -> Loss:
     return math.nan, int(np.count_nonzero(~fit.aliased[columns]))
 
 
-def _penalised_loss(fit: Fit, columns: Ints) -> Loss:
+def _firth_loss(fit: Fit, columns: Ints) -> Loss:
     """The penalty stays that of the full model, so that the two deviances can be compared."""
     held, restriction = _held(fit, columns) | fit.aliased, without(fit, columns)
     if restriction.df == np.count_nonzero(~fit.aliased[columns]):  # no column stands in for them
         start: Floats = np.where(held, 0.0, restriction.start)
         for share in (1.0, 0.0):
             with suppress(NotConverged):
-                smaller = penalised_fit(fit.problem, share * start, fit.aliased, held)
-                return smaller.deviance - penalised_deviance(fit), restriction.df
+                smaller = firth_from(fit.problem, share * start, fit.aliased, held)
+                return smaller.deviance - firth_deviance(fit), restriction.df
     return math.nan, restriction.df

@@ -8,7 +8,6 @@ from functools import cached_property
 import numpy as np
 
 from core.arrays import Floats
-from core.models.design.building import Design
 from core.models.fit import Fit
 from core.models.joint import JointFit
 from core.stats.joint.levels import Cumulative, Softmax
@@ -33,7 +32,3 @@ class LevelFit(JointFit):
 def level_fit(fit: Fit) -> LevelFit:
     assert isinstance(fit, LevelFit)
     return fit
-
-
-def level_totals(design: Design) -> Floats:
-    return np.bincount(design.y.astype(np.intp), design.weights).astype(np.float64)

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from core.models.design.cases import case_count
+from core.models.design.cases import case_count, level_totals
 from core.models.inference.joint import refitted_null_deviance
 from core.models.inference.measures import Criteria, criteria, null_deviance
-from core.models.levels.fit import LevelFit, level_totals
+from core.models.levels.fit import LevelFit
 
 
 @criteria.register

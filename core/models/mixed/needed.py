@@ -11,8 +11,8 @@ from core.cache import remembered
 from core.errors import UserError
 from core.formula.syntax import spoken
 from core.models.group_editing import replace_grouping
+from core.models.inference.likelihood_ratio import boundary_p
 from core.models.inference.wald import Test
-from core.models.inference.widening import boundary_p
 from core.models.mixed.estimating import searched
 from core.models.mixed.fit import MixedFit
 from core.models.mixed.groups import title_of

@@ -14,7 +14,7 @@ from core.errors import UserError
 from core.formula.terms import term_label
 from core.models import editing
 from core.models.design.building import Design
-from core.models.fit import Fit, Shrinkage
+from core.models.penalised.fit import PenalisedFit, Shrinkage
 from core.models.penalised.tuning import tuning
 from core.models.spec import Penalty
 from core.progress import stage
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from core.models.families import Family
 
 
-def estimate(design: Design, family: Family, link: Link) -> Fit:
+def estimate(design: Design, family: Family, link: Link) -> PenalisedFit:
     penalty = _usable_penalty(design, family, link)
     assert family.penalised is not None
     two_values = design.outcome.event is not None
@@ -47,7 +47,9 @@ def estimate(design: Design, family: Family, link: Link) -> Fit:
     deviance = problem.deviance_at(coefficients)
     solution = _without_covariance(design.matrix, coefficients, deviance)
     shrinkage = Shrinkage(penalty, strength, mixture.penalised, standardised)
-    return Fit(design, family, link, problem.distribution, solution, deviance, shrinkage=shrinkage)
+    return PenalisedFit(
+        design, family, link, problem.distribution, solution, deviance, shrinkage=shrinkage
+    )
 
 
 def _usable_penalty(design: Design, family: Family, link: Link) -> Penalty:

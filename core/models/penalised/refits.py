@@ -12,6 +12,7 @@ from core.errors import UserError
 from core.models.fit import Fit
 from core.models.folds import settled
 from core.models.penalised.estimating import mixture_of
+from core.models.penalised.fit import shrinkage_of
 from core.models.penalised.tuning import Tuning, tuning
 from core.models.spec import ModelSpec
 from core.progress import stage
@@ -44,7 +45,6 @@ def selection_shares(fit: Fit, resamples: int) -> Floats:
     """For each term, the share of bootstrap resamples in which it is kept at the fit's lambda."""
     if not 1 <= resamples <= MOST_RESAMPLES:
         raise UserError(f"Selection is counted over at most {MOST_RESAMPLES:,} resamples.")
-    assert fit.shrinkage
     design, problem, mixture = fit.design, fit.problem, mixture_of(fit.design)
     units = np.arange(fit.n)
     if groups := resampled_groups(fit.spec):
@@ -57,7 +57,7 @@ def selection_shares(fit: Fit, resamples: int) -> Floats:
         again = replace(problem, weights=problem.weighted(drawn, slice(None)))
         if np.ptp(problem.y[drawn > 0]) or problem.offset is not None:  # else it selects nothing
             with stage(done / resamples, (done + 1) / resamples), _converging():
-                point = fit_at(again, mixture, fit.shrinkage.strength, ON_A_PATH)
+                point = fit_at(again, mixture, shrinkage_of(fit).strength, ON_A_PATH)
             kept += np.logical_or.reduceat(point.standardised != 0, starts)
     return kept / resamples
 

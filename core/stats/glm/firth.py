@@ -23,21 +23,21 @@ from core.stats.triangular import inverse_root
 _MOST_STEPS, _MOST_HALVINGS, _MEMORY = 150, 30, 20
 
 
-class Penalised(NamedTuple):
+class FirthPoint(NamedTuple):
     solution: Solution  # its loss is the plain deviance
     deviance: float  # less the logarithm of the information's determinant
     score: Floats
 
 
-def firth(problem: Problem, start: Floats | None = None, tolerance: float = 1e-16) -> Penalised:
+def firth(problem: Problem, start: Floats | None = None, tolerance: float = 1e-16) -> FirthPoint:
     step = first_step(problem, start, None)
     aliased = step.solution.aliased
-    return penalised_fit(problem, step.origin, aliased, aliased, tolerance)
+    return firth_from(problem, step.origin, aliased, aliased, tolerance)
 
 
-def penalised_fit(
+def firth_from(
     problem: Problem, start: Floats, aliased: Mask, held: Mask, tolerance: float = 1e-9
-) -> Penalised:
+) -> FirthPoint:
     """Columns that are `held` keep their starting values, and stay in the penalty.
 
     The information alone misjudges the curvature where rows are few, so L-BFGS corrects it.
@@ -63,8 +63,8 @@ def penalised_fit(
 
 
 def _searched(
-    problem: Problem, point: Penalised, move: Floats, gain: float, aliased: Mask
-) -> Penalised:
+    problem: Problem, point: FirthPoint, move: Floats, gain: float, aliased: Mask
+) -> FirthPoint:
     slack = 1e-12 * (abs(point.deviance) + len(problem.y))
     for halvings in range(_MOST_HALVINGS):
         share = 0.5**halvings
@@ -74,14 +74,14 @@ def _searched(
     raise NotConverged
 
 
-def _evaluated(problem: Problem, coefficients: Floats, aliased: Mask) -> Penalised | None:
+def _evaluated(problem: Problem, coefficients: Floats, aliased: Mask) -> FirthPoint | None:
     with suppress(NotFinite):
         solution = step_from(problem, coefficients, aliased).solution
         if np.isfinite(solution.loss) and np.array_equal(solution.aliased, aliased):
             deviance = solution.loss - _log_determinant(problem, solution)
             score = solution.score + _penalty_slope(problem, coefficients, solution.root)
             at = placed(solution, coefficients, solution.loss, problem.matrix)
-            return Penalised(at, deviance, score)
+            return FirthPoint(at, deviance, score)
     return None
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.progress import stage
 from core.stats.convergence import NotConverged
-from core.stats.glm.firth import penalised_fit
+from core.stats.glm.firth import firth_from
 from core.stats.glm.irls import maximum_likelihood
 from core.stats.glm.problem import Problem
 from core.stats.glm.restricted import restricted_deviances
@@ -106,7 +106,7 @@ class Profile:
             solution = maximum_likelihood(problem, start, held, 1e-10).solution
             rise = solution.loss - self.full.loss
         else:
-            solution, deviance, _ = penalised_fit(problem, start, aliased, held)
+            solution, deviance, _ = firth_from(problem, start, aliased, held)
             rise = deviance - self.penalised
         end = solution.coefficients
         return rise, np.append(end[0] + np.dot(moved, end), end[1:])

@@ -11,7 +11,7 @@ from scipy import stats
 
 from core.cli import main
 from core.engine import Engine
-from core.models.inference.widening import likelihood_ratio
+from core.models.inference.likelihood_ratio import likelihood_ratio
 from core.models.spec import Errors
 from core.models.validation import validation_of
 from core.options import Comparison, Model

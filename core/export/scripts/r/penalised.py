@@ -2,6 +2,7 @@
 
 from core.export.scripts.draft import Draft, NoEquivalent, enclosed
 from core.export.scripts.r.formula import Formula
+from core.models.penalised.fit import PenalisedFit
 
 _FITTING = """
 # glmnet rescales the penalty factors to a mean of 1, which lambda makes up for. Given a family
@@ -20,7 +21,7 @@ fit_summary <- c(n = nrow(X), lambda = lambda)
 def write(formula: Formula, level: float, draft: Draft) -> None:
     """At the lambda of our fit, however that was found."""
     fit, columns, whole = formula.fit, formula.columns, formula.whole()
-    assert fit.shrinkage
+    assert isinstance(fit, PenalisedFit)
     spec, penalty = fit.spec, fit.shrinkage.penalty
     if len(fit.parameters) < 3:
         raise NoEquivalent("glmnet takes no model with a single predictor.")
