@@ -96,4 +96,4 @@ def sample_document() -> Document:
 if __name__ == "__main__":
     if TARGET.exists():
         raise SystemExit(f"{TARGET.name} exists. Delete it first, unless its version is released.")
-    save_project(sample_document(), TARGET, Showing(3, "diagnostics"))
+    save_project(sample_document(), TARGET, Showing(3, "effects"))

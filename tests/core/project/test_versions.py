@@ -198,7 +198,8 @@ def test_version_1_goes_on_reading_codes_and_lower_tables(tmp_path, monkeypatch)
     path = tmp_path / "data.csv"
     path.write_text("x,y\n" + "1,2\n3,5\n" * 6 + "4,-999\n\nlow,high\n7,8\n")
     monkeypatch.setattr(storage, "VERSION", 1)
-    save_project(new_document(read_table(path)), tmp_path / "work.fitbench")
+    whole = read_table(path, ImportOptions(keep_codes=True, keep_tables=True))
+    save_project(new_document(replace(whole, options=ImportOptions())), tmp_path / "work.fitbench")
     again = read_like(load_project(tmp_path / "work.fitbench").recipe.source, path)
     assert again.data["y"].values[[12, -1]].tolist() == [-999, 8]
 
