@@ -6,7 +6,7 @@ from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
@@ -14,6 +14,7 @@ from gui import home
 from gui.menus.clipboard import ClipboardCommands
 from gui.menus.commands import Key, add_command
 from gui.menus.help import HelpMenu
+from gui.menus.toolbar import Toolbar
 from gui.menus.view import ViewMenu
 from gui.widgets.plain import plain_caption, plain_tooltip, shortened
 from resources.examples import EXAMPLES, SHELVES
@@ -139,11 +140,10 @@ class Actions(QObject):
         ]
 
     def _fill_toolbar(self) -> None:
-        self.toolbar = toolbar = self._window.addToolBar("Toolbar")
-        toolbar.setMovable(False)
-        toolbar.setIconSize(QSize(24, 18))  # the spare width parts icon from caption
-        toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        toolbar.toggleViewAction().setVisible(False)
+        pictured = [self.analyses[kind] for kind, _, icon, _ in ANALYSES if icon != "plus"]
+        usual = [self.open, self.save, self.undo, self.redo]
+        self.toolbar = toolbar = Toolbar(usual, pictured, [self.export])
+        self._window.addToolBar(toolbar)
         toolbar.addActions([self.open, self.save])
         toolbar.addSeparator()
         toolbar.addActions([self.undo, self.redo])

@@ -1,5 +1,6 @@
 from collections import Counter
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QPushButton, QTreeWidget
@@ -8,7 +9,7 @@ from core.version import VERSION
 from gui import home
 from gui.dialogs.saving import ask_for_path
 from gui.menus.commands import caption_of, commands_in
-from gui.theme import USUAL_TEXT_SIZE, theme
+from gui.theme import TEXT_SIZES, USUAL_TEXT_SIZE, theme
 from gui.widgets.plain import ElidedLabel
 from gui.widgets.plots.plot import Plot
 from gui.widgets.report.table_body import TableBody
@@ -194,3 +195,27 @@ def test_about_gives_the_version_and_leads_to_the_shortcuts(example):
         assert tree.findItems(caption, Qt.MatchFlag.MatchRecursive)[0].text(1)
     dialog().close()
     about.close()
+
+
+@pytest.fixture
+def largest_text(example, settle):
+    example.resize(1280, 720)
+    theme.resize_text(max(TEXT_SIZES))
+    settle()
+    yield example
+    theme.resize_text(USUAL_TEXT_SIZE)
+
+
+def test_the_largest_text_leaves_every_tool_in_sight_with_a_larger_icon(largest_text):
+    toolbar = largest_text.commands.toolbar
+    assert toolbar.iconSize().height() > 30
+    assert all(toolbar.widgetForAction(action).isVisible() for action in toolbar.actions())
+
+
+@pytest.mark.parametrize("caption", ["Compute Column", "Filter Rows"])
+def test_and_the_dialogs_of_steps_within_the_screen(largest_text, settle, caption):
+    actions = largest_text.commands.data_menu.actions()
+    next(each for each in actions if caption in each.text().replace("&", "")).trigger()
+    settle()
+    assert dialog().height() <= dialog().screen().availableSize().height()
+    dialog().reject()

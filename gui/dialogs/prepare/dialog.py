@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QHeaderView,
@@ -30,7 +31,7 @@ from gui.dialogs.prepare.lag_form import LagForm
 from gui.dialogs.prepare.levels_form import LevelsForm
 from gui.jobs import Lane
 from gui.state import State
-from gui.theme import MARGIN, WIDE, scaled, set_role
+from gui.theme import MARGIN, TIGHT, WIDE, scaled, set_role
 from gui.widgets import layouts
 from gui.widgets.dialog import Dialog, Standard
 from gui.widgets.plain import plain_label
@@ -38,6 +39,7 @@ from gui.widgets.plain import plain_label
 Edit = Callable[[Document, Step], Document]
 
 _PAUSE_MS = 120
+_FRAME = 32  # the title bar
 _NARROW = ("Row", "Rows", "Group")
 _FORMS: dict[type[Step], type[Form]] = {
     steps.Rename: column_forms.RenameForm,
@@ -113,7 +115,8 @@ class StepDialog(Dialog):
         self.ok = self.buttons.button(Standard.Ok)
 
         parts = (self.form, self.message, self.sample, self.buttons)
-        layouts.column(self, *parts, spacing=MARGIN, margins=WIDE).setStretch(0, 1)
+        self._layout = layouts.column(self, *parts, spacing=MARGIN, margins=WIDE)
+        self._layout.setStretch(0, 1)
         self.sample.setVisible(self.form.previewed)
         self.setMinimumWidth(min(scaled(self.form.wanted_width), self.screen().size().width()))
         for view in self.form.findChildren(QAbstractItemView):
@@ -143,6 +146,16 @@ class StepDialog(Dialog):
         for channel in ("step preview", "step values"):
             self._state.jobs.drop(channel)
         super().done(result)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """With large text the preview gives way, down to its headings and two lines."""
+        room = self.screen().availableSize().height() - _FRAME
+        if (excess := self.height() - room) > 0:
+            least = 3 * (self.fontMetrics().height() + TIGHT)
+            self.sample.setFixedHeight(max(self.sample.height() - excess, least))
+            self._layout.activate()
+            self.resize(self.width(), room)
+        super().showEvent(event)
 
     def _wait(self) -> None:
         self._checked, self._accept_when_checked = None, False

@@ -52,7 +52,7 @@ class ExpressionEditor(QWidget):
         self._names = data.names
         self.field = FormulaField(placeholderText=placeholder, tabChangesFocus=True)
         self.field.setAccessibleName("Formula")
-        self.field.setFixedHeight(scaled(58))
+        self.field.setFixedHeight(scaled(20) + 38)
         self.field.textChanged.connect(self.changed)
         self.setFocusProxy(self.field)
 
@@ -96,7 +96,7 @@ class ExpressionEditor(QWidget):
         grid.addWidget(self.search, 2, 0, 1, 2)
         for place, palette in enumerate((self.columns, self.functions)):
             palette.setFixedHeight(140)
-            palette.setIconSize(QSize(16, 16))
+            palette.setIconSize(QSize(scaled(16), scaled(16)))
             palette.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             palette.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             for key in ("Return", "Enter", "Space"):

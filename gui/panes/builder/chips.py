@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
     QStyleOptionViewItem,
 )
 
-from gui.theme import GAP, MARGIN, theme
+from gui.theme import GAP, MARGIN, TIGHT, theme
 from gui.widgets.plain import plain_tooltip
 from gui.widgets.shorthand import Index
 
@@ -94,7 +94,8 @@ class ChipList(QListWidget):
 
     def buttons(self, chip: QRect) -> tuple[QRect, QRect]:
         """Where a chip's menu arrow and its cross are."""
-        cross = QRect(chip.right() - _BUTTON_WIDTH, chip.top(), _BUTTON_WIDTH, chip.height())
+        line = self.fontMetrics().height() + GAP
+        cross = QRect(chip.right() - _BUTTON_WIDTH, chip.top(), _BUTTON_WIDTH, line)
         arrow = QRect(cross)
         arrow.setWidth(_BUTTON_WIDTH if self.menus else 0)
         arrow.moveRight(cross.left() - 1)
@@ -170,7 +171,8 @@ class _ChipDelegate(QStyledItemDelegate):
         wanted = GAP + max(text, _BUTTON_WIDTH) + _SPACING + _BUTTON_WIDTH * (1 + view.menus)
         bar = view.verticalScrollBar().sizeHint().width()
         room = view.maximumViewportSize().width() - bar - 3 * _SPACING
-        return QSize(min(wanted, room), metrics.height() + GAP)
+        lines = 2 if chip.detail and wanted > room else 1
+        return QSize(min(wanted, room), lines * metrics.height() + GAP)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         colours, chip = theme.colours, self._view.chips[index.row()]
@@ -197,13 +199,20 @@ class _ChipDelegate(QStyledItemDelegate):
         area.setLeft(area.left() + GAP)
         area.setRight(arrow.left() + 1)
         metrics = self._view.fontMetrics()
+        stacked = area.height() >= 2 * metrics.height()
+        if stacked:
+            area.adjust(0, TIGHT, 0, -TIGHT - metrics.height())
         for text, colour in ((chip.text, ink), (chip.detail, faint)):
             shown = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, area.width())
             painter.setPen(QColor(colour))
             painter.drawText(
                 area, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, shown
             )
-            area.setLeft(area.left() + metrics.horizontalAdvance(shown + "  "))
+            if stacked:
+                area.translate(0, metrics.height())
+                area.setRight(option.rect.right() - TIGHT)
+            else:
+                area.setLeft(area.left() + metrics.horizontalAdvance(shown + "  "))
 
         painter.setPen(QPen(QColor(faint), 1.3, c=Qt.PenCapStyle.RoundCap))
         if self._view.menus:

@@ -18,7 +18,7 @@ from gui.icons import icon
 from gui.panes.builder.drops import ColumnDrop
 from gui.panes.builder.picker import Picker, column_icons
 from gui.state import State
-from gui.theme import GAP, TIGHT, theme
+from gui.theme import GAP, TIGHT, scaled, theme
 from gui.widgets.layouts import row
 from gui.widgets.menus import below
 from gui.widgets.plain import link_button, plain_caption, plain_label, plain_tooltip, shortened
@@ -101,26 +101,31 @@ class ValueButton(QPushButton):
 
     def __init__(self, name: str, icon_name: str = "chevron-down") -> None:
         super().__init__()
-        self.value = ""
+        self.value = self._brief = ""
         self._icon_name = icon_name
         self._colour = "text"
         self.setObjectName("value")
         self.setAccessibleName(name)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
-    def show_value(self, value: str, colour: str = "text", tip: str = "") -> None:
-        self.value, self._colour = value, colour
+    def show_value(self, value: str, colour: str = "text", tip: str = "", brief: str = "") -> None:
+        """`brief` stands in where the value does not fit."""
+        self.value, self._colour, self._brief = value, colour, brief or value
         self.setAccessibleDescription(value)
         self.setToolTip(plain_tooltip(tip or value))
         self.update()
 
+    def text_within(self, width: int) -> str:
+        metrics = self.fontMetrics()
+        text = self.value if metrics.horizontalAdvance(self.value) <= width else self._brief
+        return metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, width)
+
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         area = self.rect().adjusted(GAP, 0, -TIGHT, 0)
-        text_area = area.adjusted(0, 0, -_ICON_SIDE - TIGHT, 0)
-        area.setLeft(area.right() - _ICON_SIDE + 1)
-        middle = Qt.TextElideMode.ElideMiddle
-        text = self.fontMetrics().elidedText(self.value, middle, text_area.width())
+        text_area = area.adjusted(0, 0, -scaled(_ICON_SIDE) - TIGHT, 0)
+        area.setLeft(area.right() - scaled(_ICON_SIDE) + 1)
+        text = self.text_within(text_area.width())
         with QPainter(self) as painter:
             painter.setPen(QColor(getattr(theme.colours, self._colour)))
             flags = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine

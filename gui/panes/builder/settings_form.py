@@ -102,7 +102,8 @@ class _Row(QWidget):
                 case Either(), ValueButton() as field:
                     field.show_value(value, tip=tip)
                 case InOrder(), ValueButton() as field:
-                    field.show_value(" < ".join(value), tip=f"{' < '.join(value)}\n{tip}")
+                    order, ends = " < ".join(value), " to ".join([*value[:1], *value[-1:]])
+                    field.show_value(order, tip=f"{order}\n{tip}", brief=ends)
                 case OneColumn() as control, ColumnField() as field:
                     self._show_column(control, field, tip)
                 case Amount(), QDoubleSpinBox() as field if field.value() != value:

@@ -141,7 +141,7 @@ class Geometry:
         place = self.place_at(point)
         if place.line != HEADING or place.column < 0 or not self._sheet.column(place.column):
             return False
-        return point.x() > self.rect(place).right() - SORT_BUTTON
+        return point.x() > self.rect(place).right() - scaled(SORT_BUTTON)
 
 
 def _measure(column: Column, metrics: QFontMetrics) -> Look:
@@ -150,7 +150,7 @@ def _measure(column: Column, metrics: QFontMetrics) -> Look:
     spread = np.linspace(0, count - 1, min(count, _SAMPLE))
     rows = np.concatenate([np.arange(min(count, 30)), spread, special]).astype(np.intp)
     heading = min(
-        advance(column.name[:100]) + ICON + SORT_BUTTON + 2 * GAP, scaled(_WIDEST_FOR_NAME)
+        advance(column.name[:100]) + scaled(ICON + SORT_BUTTON) + 2 * GAP, scaled(_WIDEST_FOR_NAME)
     )
     digits, fraction = Digits(), 0
     content = advance(max(cell_texts(column, rows), key=len, default="")[:100]) + GAP

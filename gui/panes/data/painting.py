@@ -11,7 +11,7 @@ from gui.icons import icon
 from gui.panes.data.geometry import ICON, SORT_BUTTON, Geometry, Look, Span
 from gui.panes.data.selection import Selection
 from gui.panes.data.sheet import Sheet
-from gui.theme import GAP, TIGHT, theme, tint
+from gui.theme import GAP, TIGHT, scaled, theme, tint
 
 _ELIDE = Qt.TextElideMode.ElideRight
 _ELIDE_NAME = Qt.TextElideMode.ElideMiddle
@@ -117,14 +117,14 @@ class Picture:
 
     def _heading(self, span: Span, hovered: bool) -> None:
         sheet, painter = self._sheet, self._painter
-        badge = QRect(span.left + GAP - 2, 0, ICON, self._first_y)
+        badge = QRect(span.left + GAP - 2, 0, scaled(ICON), self._first_y)
         if span.column == len(sheet.names):
             icon("plus", "muted").paint(painter, badge)
             return
         name, column = sheet.names[span.column], sheet.column(span.column)
         if column:
             icon(f"kind-{column.kind}", "muted").paint(painter, badge)
-        button = QRect(span.left + span.width - SORT_BUTTON, 0, ICON, self._first_y)
+        button = QRect(span.left + span.width - scaled(SORT_BUTTON), 0, scaled(ICON), self._first_y)
         if sheet.sorting and sheet.sorting.name == name:
             way = "descending" if sheet.sorting.descending else "ascending"
             icon(f"sort-{way}", "accent").paint(painter, button)

@@ -17,7 +17,7 @@ _SKETCH_WIDTH, _SKETCH_HEIGHT, _WIDEST_BAR = 36, 14, 9
 
 
 def kind_button(row: QRect) -> QRect:
-    return QRect(row.left() + TIGHT, row.top(), _ICON + 2 * TIGHT, row.height())
+    return QRect(row.left() + TIGHT, row.top(), scaled(_ICON) + 2 * TIGHT, row.height())
 
 
 def missing_share(missing: int, rows: int) -> str:

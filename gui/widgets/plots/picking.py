@@ -10,7 +10,7 @@ import numpy as np
 from msgspec import to_builtins
 from PySide6.QtCore import QPointF, QRectF
 
-from core.arrays import Ints, Mask
+from core.arrays import Floats, Ints, Mask
 from core.data.cells import cell_text
 from core.data.dataset import Column, Kind
 from core.report.figures import Bars, Figure, Intervals, Points, Tiles
@@ -58,6 +58,34 @@ def nearest(scene: Scene, frame: Frame, point: QPointF) -> Hit | None:
             if (distance := float(np.sqrt(squares.min()))) <= least:
                 best, least = Hit(points, int(near[squares.argmin()])), distance
     return best
+
+
+def next_point(scene: Scene, frame: Frame, start: Hit | None, towards: QPointF) -> Hit | None:
+    """Of the points in view, in the order of a direction on the screen. It stops at the last."""
+    view = QRectF(0, 0, frame.width, frame.height)
+    marks = [mark for mark in scene.marks if isinstance(mark, Points)]
+    onward = []
+    for place, points in enumerate(marks):
+        seen = _inside(points, frame, view)
+        along = _along(points, seen, frame, towards)
+        if start:  # points that lie level are taken in the order of their marks and rows
+            here = _along(start.points, np.array([start.index]), frame, towards)[0]
+            later = (
+                seen > start.index if points is start.points else place > marks.index(start.points)
+            )
+            ahead = (along > here) | ((along == here) & later)
+            seen, along = seen[ahead], along[ahead]
+        if len(seen):
+            onward.append((along.min(), place, int(seen[along.argmin()])))
+    if not onward:
+        return start
+    _, place, index = min(onward)
+    return Hit(marks[place], index)
+
+
+def _along(points: Points, chosen: Ints, frame: Frame, towards: QPointF) -> Floats:
+    across, down = frame.across(points.x[chosen]), frame.down(points.y[chosen])
+    return np.asarray(across * towards.x() + down * towards.y())
 
 
 def rows_inside(scene: Scene, frame: Frame, box: QRectF | None, row_count: int) -> Mask:

@@ -33,6 +33,7 @@ from gui.widgets.plots.canvas import Canvas
 from gui.widgets.plots.style import pen
 from gui.widgets.report.context import Context
 from gui.widgets.shorthand import ENTER
+from gui.widgets.speech import say
 
 ZOOM_STEP = 1.4
 _LEAST_DRAG = 4
@@ -86,6 +87,9 @@ class Plot(Canvas):
     def focusInEvent(self, event: QFocusEvent) -> None:
         if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
             self.pointed_at.emit(self)  # its buttons show which plot the keys go to
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._hover(None)
 
     def leaveEvent(self, event: QEvent) -> None:
         self._hover(None)
@@ -166,6 +170,7 @@ class Plot(Canvas):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())
+        shifted = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         if event.matches(QKeySequence.StandardKey.SelectAll):
             self.select_all()
         elif event.matches(QKeySequence.StandardKey.Copy):
@@ -177,8 +182,12 @@ class Plot(Canvas):
             self.zoom(1 / ZOOM_STEP if key == Qt.Key.Key_Minus else ZOOM_STEP)
         elif key == Qt.Key.Key_0:
             self.reset_view()
-        elif key in _ARROWS and self.zoomed:
+        elif key in _ARROWS and self.zoomed and not shifted:
             self.pan(_ARROWS[key])
+        elif key in _ARROWS and (shifted or _ARROWS[key].x()):  # plain Up and Down scroll the page
+            self._step(-_ARROWS[key])
+        elif key == Qt.Key.Key_Space and self._hovered:
+            self._choose(self._hovered, adding=True)
         elif key in ENTER:
             self.enlarge_requested.emit(self)
         else:
@@ -248,14 +257,26 @@ class Plot(Canvas):
             self._hovered = hit
             self.viewport().update()
 
+    def _step(self, towards: QPointF) -> None:
+        if hit := picking.next_point(self.content, self.frame, self._hovered, towards):
+            self._hover(hit)
+            tip = picking.describe_point(hit, self.figure, self.context.state)
+            place = hit.pixel(self.frame).toPoint() + self.axes.area.topLeft()
+            QToolTip.showText(self.viewport().mapToGlobal(place), plain_tooltip(tip), self)
+            say(self, tip)
+
+    def _choose(self, hit: picking.Hit, *, adding: bool) -> None:
+        state, rows = self.context.state, hit.rows
+        if len(rows) and rows.max() < len(state.selection):
+            selection = state.selection.copy() if adding else np.zeros_like(state.selection)
+            selection[rows] = not selection[rows].all()
+            state.select(selection)
+
     def _click(self, point: QPointF, kept: Mask | None) -> None:
         if not self._in_view(point):
             return
-        state, hit = self.context.state, picking.nearest(self.content, self.frame, point)
-        if hit and len(rows := hit.rows) and rows.max() < len(state.selection):
-            selection = np.zeros_like(state.selection) if kept is None else state.selection.copy()
-            selection[rows] = not selection[rows].all()
-            state.select(selection)
+        if (hit := picking.nearest(self.content, self.frame, point)) and len(hit.rows):
+            self._choose(hit, adding=kept is not None)
         elif (action := self._tile_action(point)) is not None:
             self.context.perform(f"Choose in “{self.figure.title}”", action)
         elif kept is None and self.content.linked and not self.panning and not self.zoomed:

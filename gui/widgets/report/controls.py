@@ -99,7 +99,7 @@ class ButtonView(_ControlView):
 class FileInputView(ButtonView):
     def refresh(self) -> None:
         self.field.setIcon(icon("open"))
-        self.field.setIconSize(QSize(24, 16))  # the spare width parts icon from caption
+        self.field.setIconSize(QSize(scaled(24), scaled(16)))  # wider, to part it from the text
 
     def _act(self) -> None:
         title = self.control.label.removesuffix("…")

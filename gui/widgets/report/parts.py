@@ -11,7 +11,7 @@ from gui.icons import icon
 from gui.theme import FONT_PIXELS, scaled
 from gui.widgets.plain import plain_caption, plain_label, plain_tooltip
 
-_ICON_SIZE = QSize(16, 16)
+_ICON_SIDE = 16
 _WIDEST_CAPTION = 340
 
 
@@ -44,7 +44,7 @@ def paragraph(text: str = "", role: str = "") -> QLabel:
 def tool_button(name: str, tip: str, clicked: Callable[[], object]) -> QToolButton:
     button = QToolButton()
     button.setIcon(icon(name, "muted"))
-    button.setIconSize(_ICON_SIZE)
+    button.setIconSize(QSize(scaled(_ICON_SIDE), scaled(_ICON_SIDE)))
     button.setToolTip(plain_tooltip(tip))
     button.setAccessibleName(tip)
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)

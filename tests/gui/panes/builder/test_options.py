@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QDoubleSpinBox, QInputDialog
 
 from core.models.spec import Errors
 from core.options import Model
+from gui.panes.builder.chips import Chip, ChipList
+from gui.panes.builder.fields import ValueButton
 from gui.panes.builder.option_settings import option_settings
 from tests.frames import dataset_of
 from tests.kinds import FRAME, spec
@@ -86,3 +88,21 @@ def test_settings_that_a_logistic_model_cannot_take_come_after_missing_and_penal
     shown = [each for each in option_settings(model, dataset_of(FRAME)) if each.shown]
     usable = [each.label for each in takewhile(lambda each: not each.obstacle, shown)]
     assert {"Missing", "Penalty"} <= set(usable)
+
+
+def test_a_chip_too_long_for_one_line_takes_two(qtbot):
+    chips = ChipList("Groups", menus=True)
+    qtbot.addWidget(chips)
+    chips.resize(chips.fontMetrics().horizontalAdvance("slope homework_hours") + 50, 100)
+    chips.show()
+    chips.show_chips([Chip("class", "intercept"), Chip("school", "slope homework_hours")])
+    assert chips.chip_rect(1).height() > 1.5 * chips.chip_rect(0).height()
+
+
+def test_a_value_that_does_not_fit_gives_way_to_whole_words(qtbot):
+    button = ValueButton("Order")
+    qtbot.addWidget(button)
+    button.show_value("Poor < Fair < Good < Excellent", brief="Poor to Excellent")
+    narrow = button.fontMetrics().horizontalAdvance("Poor < Fair < Excellent")
+    assert button.text_within(narrow) == "Poor to Excellent"
+    assert button.text_within(3 * narrow) == button.value

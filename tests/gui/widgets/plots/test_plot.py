@@ -290,3 +290,21 @@ def test_many_figures_come_a_few_at_a_time_and_never_show_the_last_report(page, 
     grid.display(later)
     assert all(plot.figure in later for plot in before if plot.isVisible())
     qtbot.waitUntil(lambda: grid.plots == before)
+
+
+@SIZES
+def test_the_keys_go_from_point_to_point_and_select(page, count):
+    frame = cloud(count)
+    frame.loc[:2, "x"] = frame.x.min() - 1  # points that lie level are not skipped
+    view = page([scatter(frame)], frame)
+    (plot,) = plots(view)
+    for key in [Qt.Key.Key_Right, Qt.Key.Key_Space] * 4:
+        QTest.keyClick(plot, key)
+    assert selected(view) == sorted(frame.x.nsmallest(4).index)
+    assert f"Row {frame.x.nsmallest(4).index[-1] + 1:,}" in QToolTip.text()
+
+    plot.clear_selection()
+    plot.display(plot.figure)
+    QTest.keyClick(plot, Qt.Key.Key_Down, SHIFT)
+    QTest.keyClick(plot, Qt.Key.Key_Space)
+    assert selected(view) == [frame.y.argmax()]
