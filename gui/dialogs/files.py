@@ -13,20 +13,23 @@ from core.files import PROJECT_SUFFIX
 from gui import home
 from gui.jobs import Jobs
 from gui.widgets.banners import Offers
+from resources.examples import FOLDER as EXAMPLES_FOLDER
 
 _PROJECTS = f"Fitbench projects (*{PROJECT_SUFFIX})"
 
 
 def ask_to_open(
-    parent: QWidget, title: str, chosen: Callable[[Path], None], *, projects: bool
+    parent: QWidget, title: str, chosen: Callable[[Path], None], *, projects: bool, source: str = ""
 ) -> None:
+    """If the data's `source` is an example, it starts among them: they are hard to find."""
     from core.data.reading import SUFFIXES
 
     data = " ".join(f"*{suffix}" for suffix in sorted(SUFFIXES))
     filters = [f"Data files ({data})", "All files (*)"]
     if projects:
         filters[:0] = [f"Data and projects (*{PROJECT_SUFFIX} {data})", _PROJECTS]
-    dialog = QFileDialog(parent, title, str(usual_folder()), ";;".join(filters))
+    folder = EXAMPLES_FOLDER if Path(source).parent == EXAMPLES_FOLDER else usual_folder()
+    dialog = QFileDialog(parent, title, str(folder), ";;".join(filters))
     dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     _ask(dialog, chosen)
@@ -112,7 +115,8 @@ def remember_folder(of: Path) -> None:
 def _ask(dialog: QFileDialog, chosen: Callable[[Path], None]) -> None:
     def accept() -> None:
         path = Path(dialog.selectedFiles()[0])
-        remember_folder(path)
+        if path.parent != EXAMPLES_FOLDER:  # no place to save in
+            remember_folder(path)
         chosen(path)
 
     dialog.accepted.connect(accept)

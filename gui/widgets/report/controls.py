@@ -103,7 +103,8 @@ class FileInputView(ButtonView):
 
     def _act(self) -> None:
         title = self.control.label.removesuffix("…")
-        ask_to_open(self, title, self._open, projects=False)
+        source = self.context.state.document.recipe.source.path
+        ask_to_open(self, title, self._open, projects=False, source=source)
 
     def _open(self, path: Path) -> None:
         self.change(self.control.chosen, str(path))
