@@ -1,5 +1,4 @@
-import re
-from urllib.parse import urljoin
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import Qt, QUrl
@@ -7,9 +6,13 @@ from PySide6.QtGui import QTextCursor, QTextDocument
 from PySide6.QtTest import QTest
 
 from core.views import VIEWS
-from gui.manual.pages import FOLDER, pages, search
+from gui.dialogs.files import usual_folder
+from gui.manual.pages import pages, search
 from gui.manual.window import Manual
-from tests.gui.using import click, open_view, press
+from gui.menus.commands import caption_of, commands_in
+from resources.examples import LATER_PATIENTS
+from tests.docs.sources import bold_names, plainly
+from tests.gui.using import click, dialog, open_view, pick_file, press
 
 
 def exists(address):
@@ -25,12 +28,15 @@ def manual(window):
     manual.close()
 
 
-def test_every_link_and_picture_leads_somewhere():
-    assert len(pages()) == len(list(FOLDER.glob("*.md"))) > 20
-    for name, page in pages().items():
-        links = re.findall(r'<a href="(?!https?:)([^"]*)"', page.html)
-        assert [link for link in links if not exists(urljoin(name, link))] == [], name
-        assert all((FOLDER / src).is_file() for src in page.pictures)
+def test_every_menu_path_leads_to_a_command(example):
+    commands = {
+        tuple(map(plainly, (*path, caption_of(action))))
+        for path, action in commands_in(example.menuBar())
+    }
+    menus = {path[0] for path in commands}
+    paths = {path for _, path in bold_names() if len(path) > 1 and path[0] in menus}
+    assert len(paths) > 10
+    assert paths - {path[:depth] for path in commands for depth in (2, 3)} == set()
 
 
 def test_every_tab_has_its_page():
@@ -51,6 +57,18 @@ def test_f1_opens_the_page_for_what_is_in_view(window, manual, settle):
     window.workspace.data.grid.setFocus()
     press(window, "F1")
     assert manual.reader.source().fileName() == "data-grid.md"
+
+
+def test_the_tutorials_later_files_are_at_hand_but_no_place_to_save(window, settle):
+    click(window.welcome, "Hospital readmission")
+    settle()
+    open_view(window.workspace.analyses, "Predict")
+    settle()
+    click(window, "Predict for a file…")
+    assert Path(dialog().directory().path()) == LATER_PATIENTS[0].parent
+    pick_file(LATER_PATIENTS[0])
+    settle()
+    assert usual_folder() != LATER_PATIENTS[0].parent
 
 
 def test_a_clicked_link_opens_its_page_and_back_returns(manual):
