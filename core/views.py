@@ -92,7 +92,7 @@ VIEWS: dict[type[Analysis], tuple[View, ...]] = {
         View(
             "comparison.counts",
             "Count models",
-            "generalised-models.md#checks-of-counts",
+            "generalised-models.md#count-models",
             applies=lambda model: family_of(model.spec).for_counts,
             asked_for=lambda _: False,
         ),
@@ -127,11 +127,11 @@ VIEWS: dict[type[Analysis], tuple[View, ...]] = {
             in_sample=False,
             tucked_away=True,
         ),
-        View("write_up", "Write-up", "exporting.md"),
+        View("write_up", "Write-up", "exporting.md#the-write-up"),
     ),
     Correlation: (
         View("correlation", "Correlations", "correlation.md"),
-        View("correlation.write_up", "Write-up", "exporting.md"),
+        View("correlation.write_up", "Write-up", "exporting.md#the-write-up"),
     ),
     Comparison: (View("comparison", "Comparison", "reading-and-comparing.md#compare"),),
     Description: (View("description", "Description", "preparing-data.md#describe"),),

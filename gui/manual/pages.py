@@ -17,7 +17,9 @@ FOLDER = RESOURCES.parent / "docs"  # a wheel keeps them side by side too
 _FIRST = (
     *("window", "tutorial", "opening-files", "data-grid", "preparing-data", "plots"),
     *("correlation", "building-models", "linear-models", "generalised-models"),
-    *("reading-and-comparing", "diagnostics", "classification", "effects-and-predictions"),
+    *("reading-and-comparing", "diagnostics", "effects-and-predictions", "causal-diagrams"),
+    *("ordered-outcomes", "mixed-models", "smooth-curves", "excess-zeros", "time-series"),
+    *("classification", "missing-and-selection", "penalties", "validation", "scoring"),
 )
 _LAST = (
     *("exporting", "figures-data-and-scripts", "command-line", "project-format"),
