@@ -28,6 +28,13 @@ from resources.examples import EXAMPLES, LATER_PATIENTS
 
 DOCS = ROOT / "docs"
 _PATIENCE = 60  # seconds
+_EXAMPLES = {  # a picture's name, and a word of its example's title
+    "mixed": "Pupils",
+    "smooth": "Bicycle",
+    "zeros": "Fish",
+    "ordinal": "Clinic",
+    "diagram": "Exercise",
+}
 _INTENDED_USE = CardOptions(
     "To choose the patients who get a follow-up call.",
     "At discharge, for the next 30 days.",
@@ -97,6 +104,13 @@ def first_picture(tour: Tour) -> None:
     tour.take(DOCS / "window.png")
 
 
+def examples(tour: Tour) -> None:
+    tour.window.commands.view.show_data.setChecked(False)
+    for name, word in _EXAMPLES.items():
+        tour.open_example(word)
+        tour.take(DOCS / "examples" / f"{name}.png", tour.window.workspace)
+
+
 def tutorial(tour: Tour) -> None:
     def take(name: str, title: str, heading: str = "") -> None:
         tour.show(title, heading)
@@ -138,6 +152,7 @@ def main() -> None:
         window.resize(1440, 900)
         QCursor.setPos(window.mapToGlobal(window.rect().bottomRight()))  # nothing is hovered
         first_picture(Tour(window))
+        examples(Tour(window))
         tutorial(Tour(window))
     finally:
         window.files.shut_down()
