@@ -21,12 +21,13 @@ from core.options import Analysis, Model
 from core.project.document import Document, Entry, Recipe
 from core.project.history import History
 from core.project.manifest import Showing
-from core.project.preparing import add_step
+from core.project.preparing import add_step, replace_step
 from core.project.rereading import Rereading, reread
 from core.report.controls import (
     Action,
     Afresh,
     Deferred,
+    Instead,
     NewAnalysis,
     Recorded,
     Revised,
@@ -122,6 +123,9 @@ class State(QObject):
                 prepared = reduce(add_step, action.steps, document)
                 model = structs.replace(entry.analysis, spec=action.spec)
                 self.edit(label, prepared.with_analysis(entry, model))
+        elif isinstance(action, Instead):
+            if action.old in (steps := document.recipe.steps):
+                self.edit(label, replace_step(document, steps.index(action.old), action.new))
         elif isinstance(action, Revised):
             self.edit(label, document.with_analyses(action.analyses))
         elif isinstance(action, ImportOptions):

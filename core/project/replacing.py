@@ -53,7 +53,7 @@ def pinned_steps(recipe: Recipe) -> tuple[Step, ...]:
     """With a test set that was drawn by lot tied to its records, so that it outlasts this table."""
     data, steps = recipe.source.data, list(recipe.steps)
     for at, step in enumerate(steps):
-        if isinstance(step, PutAside) and step.method != "time":
+        if isinstance(step, PutAside) and step.method in ("random", "grouped"):
             origin, prepared = origin_of(data, steps[:at]), prepare(data, steps[: at + 1])
             if at not in prepared.skipped and step.found_in(origin)[0] is None:
                 records = Records.of(origin, np.flatnonzero(rows_aside(prepared.data)))

@@ -41,6 +41,14 @@ class WithSteps:
 
 
 @dataclass(frozen=True)
+class Instead:
+    """Puts one step in the place of another."""
+
+    old: Step
+    new: Step
+
+
+@dataclass(frozen=True)
 class SelectRows:
     rows: Mask
 
@@ -79,7 +87,7 @@ class SaveAs:
 
 Action: TypeAlias = (
     "Analysis | ModelSpec | NewAnalysis | Step | ImportOptions | SelectRows | Deferred"
-    " | Afresh | Recorded | SaveAs | WithSteps | Revised"
+    " | Afresh | Recorded | SaveAs | WithSteps | Revised | Instead"
 )
 """An analysis or a spec replaces the one that is shown; a step is added; import options reread."""
 

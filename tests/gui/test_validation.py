@@ -90,3 +90,22 @@ def test_the_test_set_follows_its_patients_into_a_sorted_file(window, choose, se
     window.replacer.replace(tmp_path / "sorted.csv")
     settle()
     assert window.state.data.in_use().tolist() == training[patients.index].tolist()
+
+
+def test_the_test_set_keeps_the_groups_of_the_folds_whole(window, pane, choose, settle):
+    choose("Put aside", "20% of the rows, at random")
+    choose("Divide rows", "Keeping groups together")
+    choose("Groups", "sex")
+    click(pane, "Use 2 folds")
+    settle()
+    click(pane, "Put whole groups aside instead")
+    settle()
+    (step,) = window.state.document.recipe.steps
+    assert (step.method, step.column) == ("grouped", "sex")
+    window.state.edit("Remove", window.state.document.with_steps())
+    settle()
+    actions = data_actions(window.state, window)
+    next(action for action in actions if "Test Set" in action.text()).trigger()
+    settle()
+    click(dialog(), "OK")
+    assert window.state.document.recipe.steps == (step,)

@@ -29,12 +29,13 @@ from core.explain.validation.tables import (
 from core.formula.two_parts import whole_formula
 from core.models.fit import Fit
 from core.models.folds import settled
+from core.models.splitting import relatives_split, suited_test_set
 from core.models.validation import validation_of
 from core.models.validation.final import on_the_test_set, rows_to_test
 from core.options import Model
 from core.project.record import Look, spoken_time
 from core.report.blocks import Block, Field, Format, Notice, Section, Table, Text
-from core.report.controls import Action, Button, Choice, Controls, Deferred, Recorded
+from core.report.controls import Action, Button, Choice, Controls, Deferred, Instead, Recorded
 from core.report.figures import Figure
 from core.report.formatting import counted
 from core.stats.classification.thresholds import confusion
@@ -56,9 +57,8 @@ def final_test(model: Model, study: Study) -> Iterator[Block]:
         yield Text(f"{counted(int(aside), 'row is', 'rows are')} put aside: {step.choice}.")
         if position in prepared.problems:
             yield Notice("test_set_changed", prepared.problems[position])
-        yield from _misfit(model, step)
         try:
-            yield from list(_evaluation(model, study))
+            yield from list(_evaluation(model, study, step))
         except UserError as error:
             yield Notice("test_set", error.message, "error", error.remedies, "Test set")
     if looks:
@@ -68,18 +68,21 @@ def final_test(model: Model, study: Study) -> Iterator[Block]:
 
 def _offers(model: Model, study: Study) -> Controls:
     data, folds = study.data, settled(model.spec)
-    offers: dict[str, tuple[str, Action]] = {
-        "": ("None", model),
-        "random": ("20% of the rows, at random", PutAside()),
-    }
+    offers: dict[str, tuple[str, Action]] = {"": ("None", model)}
+    if folds.method == "time" and not folds.column:
+        offers["last"] = "The last 20% of the rows", PutAside("last")
+    elif folds.method not in ("time", "grouped"):  # for those it would flatter the model
+        offers["random"] = "20% of the rows, at random", PutAside()
 
     def latest(name: str) -> Deferred:
         return Deferred(lambda: PutAside("time", name, start=usual_start(data[name])))
 
     dates = [column.name for column in data.columns if column.kind is Kind.DATE]
     groups = [column.name for column in data.columns if column.has_levels]
-    if folds.column and folds.method in ("time", "grouped"):
-        (dates if folds.method == "time" else groups).insert(0, folds.column)
+    if folds.column and folds.method == "time":
+        dates.insert(0, folds.column)
+    elif folds.column and folds.method == "grouped":
+        groups = [folds.column]
     for name in dates[:_MOST_OFFERS]:
         offers[f"time {name}"] = f"The latest 20% by {name}", latest(name)
     for name in groups[:_MOST_OFFERS]:
@@ -93,18 +96,21 @@ def _offers(model: Model, study: Study) -> Controls:
     return Controls([Choice("Put aside", titles, "", lambda key: offers[key][1], help)], "aside")
 
 
-def _misfit(model: Model, step: PutAside) -> Iterator[Notice]:
-    folds = settled(model.spec)
-    if folds.method in ("grouped", "time") and step.method == "random":
-        how = f"by “{folds.column}”" if folds.column else "in time"
-        yield Notice(
-            "leakage",
-            f"The folds are divided {how}, but the test set is random, so it has close relatives "
-            "among the training rows and may flatter the model. Edit the step to match.",
-        )
+def _flattery(split: str, model: Model, study: Study, step: PutAside, *more: Button) -> Notice:
+    def redrawn() -> Instead:
+        return Instead(step, suited_test_set(model.spec, study.data, step.percent))
+
+    in_time = settled(model.spec).method == "time"
+    label = f"Put {'the latest rows' if in_time else 'whole groups'} aside instead"
+    return Notice(
+        "leakage",
+        f"The test set splits {split}, so the model has learnt from close relatives of its rows, "
+        "and figures from it would be too good.",
+        remedies=[Button(label, Deferred(redrawn)), *more],
+    )
 
 
-def _evaluation(model: Model, study: Study) -> Iterator[Block]:
+def _evaluation(model: Model, study: Study, step: PutAside) -> Iterator[Block]:
     fit, looks = study.fit(model.spec), study.record.looks
     sample, chosen = rows_to_test(model.spec, study.data), decision_of(model, study)
     of_model = _digest(fit) + _hashed(model.spec)
@@ -115,6 +121,11 @@ def _evaluation(model: Model, study: Study) -> Iterator[Block]:
     def seen(key: str) -> bool:
         return any(each.key.startswith(key) for each in looks)
 
+    if split := relatives_split(model.spec, step, study.data):
+        if not seen(of_model):
+            yield _flattery(split, model, study, step, Button("Evaluate all the same", look))
+            return
+        yield _flattery(split, model, study, step)
     if not seen(of_model):
         before = f" It has had {counted(len(looks), 'look')}, none with this model." * bool(looks)
         message = f"Look once the model is final. Each look is recorded for good.{before}"

@@ -22,7 +22,7 @@ from core.report.formatting import counted
 ASIDE = "put aside as the test set"
 _RUN = 10
 
-AsideMethod = Literal["random", "grouped", "time"]
+AsideMethod = Literal["random", "grouped", "time", "last"]
 
 
 class PutAside(BaseStep, frozen=True, tag="put_aside"):
@@ -45,6 +45,8 @@ class PutAside(BaseStep, frozen=True, tag="put_aside"):
     def choice(self) -> str:
         if self.method == "time":
             return f"{self.column} from {self.start} on"
+        if self.method == "last":
+            return f"the last {self.percent}% of the rows"
         units = f"the groups in {self.column}" if self.method == "grouped" else "the rows"
         earlier = ", as drawn from earlier data" * (self.records is not None)
         return f"{self.percent}% of {units}, at random (seed {self.seed}){earlier}"
@@ -57,7 +59,9 @@ class PutAside(BaseStep, frozen=True, tag="put_aside"):
         if rows_aside(data).any():
             raise UserError("A test set is already put aside. Edit that step instead.")
         found, problem = self.found_in(state)
-        if self.method == "random":
+        if self.method == "last":
+            rows = 100 * np.arange(1, data.row_count + 1) > (100 - self.percent) * data.row_count
+        elif self.method == "random":
             rows = self._at_random(data.row_count)
             if found is not None:
                 rows = np.isin(np.arange(data.row_count), found)
@@ -122,11 +126,11 @@ class PutAside(BaseStep, frozen=True, tag="put_aside"):
         return rows
 
 
-def usual_start(column: Column) -> str:
-    """The time from which about the last fifth of the rows runs."""
+def usual_start(column: Column, percent: int = 20) -> str:
+    """The time from which about that share of the rows runs."""
     _require_times(column)
     known = np.flatnonzero(~column.missing())
-    place = len(known) * 4 // 5
+    place = len(known) * (100 - percent) // 100
     return cell_text(column, int(known[np.argpartition(column.values[known], place)[place]]))
 
 

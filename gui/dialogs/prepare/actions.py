@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from functools import partial, reduce
 
 import numpy as np
@@ -17,6 +18,7 @@ from core.data.steps.entries import KIND_WORDS
 from core.errors import UserError
 from core.formula.syntax import Expr, Name, call
 from core.models.folds import cluster_column
+from core.models.splitting import suited_test_set
 from core.options import Description, Model
 from core.project import correcting
 from core.project.document import Document
@@ -50,6 +52,16 @@ def _lag(state: State, name: str) -> Step:
         return steps.Lag(name, "")
     spec = model.spec
     return steps.Lag(name, "", time=spec.time, within=spec.series or cluster_column(spec))
+
+
+def _test_set(state: State) -> Step:
+    """One that suits the model on show, or else the first that relates its rows."""
+    entries = (*filter(None, [state.current]), *state.document.entries)
+    for model in (entry.analysis for entry in entries if isinstance(entry.analysis, Model)):
+        with suppress(UserError):  # the model's own tab says what is wrong with its times
+            if (step := suited_test_set(model.spec, state.data)).method != "random":
+                return step
+    return steps.PutAside()
 
 
 class _DataAction(QAction):
@@ -127,7 +139,7 @@ def data_actions(state: State, parent: QWidget) -> list[QAction]:
         separator(),
         action("Exclude Selected Rows…", lambda: ask_to_exclude(state, parent), selected),
         action("Include Selected Rows", include, any_excluded),
-        action("Put a Test Set Aside…", lambda: new_step(state, steps.PutAside(), parent)),
+        action("Put a Test Set Aside…", lambda: new_step(state, _test_set(state), parent)),
         action("Add Rows…", lambda: new_step(state, steps.AddRows(0), parent, add_rows)),
         action("Delete Selected Added Rows", delete_rows, any_added),
         action("Add Empty Column…", add_column),

@@ -13,7 +13,8 @@ from core.errors import UserError
 from gui.dialogs.prepare.form import Form, Incomplete
 from gui.widgets.plain import plain_label
 
-_METHODS = {"random": "At random", "grouped": "By group", "time": "By date"}
+_METHODS = {"random": "At random", "grouped": "By group", "time": "By date", "last": "The last"}
+_OF_ROWS = ("random", "last")  # they take no column
 _PURPOSE = (
     "These rows stay out of every analysis until you ask for the final evaluation, on a model’s "
     "Validate tab."
@@ -40,7 +41,7 @@ class AsideForm(Form):
 
     def step(self) -> PutAside:
         method = self.method.currentData()
-        column = None if method == "random" else self.column.currentData()
+        column = None if method in _OF_ROWS else self.column.currentData()
         if method != "time":
             step = PutAside(method, column, self.percent.value(), seed=self.seed.value())
             return self._start if step == structs.replace(self._start, records=None) else step
@@ -64,7 +65,7 @@ class AsideForm(Form):
 
     def _show_what_applies(self) -> None:
         method = self.method.currentData()
-        self.rows.setRowVisible(self.column, method != "random")
+        self.rows.setRowVisible(self.column, method not in _OF_ROWS)
         self.rows.setRowVisible(self.start, method == "time")
-        for field in (self.percent, self.seed):
-            self.rows.setRowVisible(field, method != "time")
+        self.rows.setRowVisible(self.percent, method != "time")
+        self.rows.setRowVisible(self.seed, method in ("random", "grouped"))
