@@ -98,6 +98,13 @@ class Block:
         result[columns, np.arange(self.dense.shape[1])] = values
         return result
 
+    def compressed(self) -> Any:
+        """X, all of it sparse."""
+        parts = [scipy.sparse.csc_array(self.dense.T)]
+        parts += [] if self.sparse is None else [self.sparse]
+        order = np.argsort(np.append(self.matrix.dense_columns, self.matrix.sparse_columns))
+        return scipy.sparse.hstack(parts, "csc")[:, order]
+
     def sparse_entries(self) -> tuple[Ints, Floats]:
         """Column numbers and values, one of each for every row in each layer."""
         shape = (self.dense.shape[1], -1)

@@ -107,6 +107,19 @@ def test_a_single_treated_cluster_has_no_test_however_it_is_coded(marks, family)
     assert lone(frame, "y ~ a + t", CLUSTERED, family=family) == (set(), set())
 
 
+@pytest.mark.parametrize("family", ["gaussian", "poisson"])
+@pytest.mark.parametrize("marks", [("a", "b"), ("b", "a"), (0.0, 1.0), (2.0, 1.0)])
+def test_a_cell_in_a_single_cluster_has_no_test_even_as_the_reference(marks, family):
+    frame = simulated(ROWS, levels=30)
+    site = frame.g.str[1:].astype(int)
+    frame = frame.assign(y=frame.c.round(), s=np.where(site < 15, *marks))
+    frame["t"] = np.where((site == 0) | (site > 22), *marks)
+    assert "s:t" in lone(frame, "y ~ a + s * t", CLUSTERED, family=family)[1]
+    assert lone(frame, "y ~ a + s + t", CLUSTERED, family=family) == (set(), set())
+    frame["t"] = np.where(site == 0, *marks)
+    assert "a:t" in lone(frame, "y ~ a * t", CLUSTERED, family=family)[1]
+
+
 def test_effects_comparisons_and_stored_predictions_leave_the_same_limits_out():
     frame = simulated(levels=30)
     frame["t"] = np.where(frame.g == "g0007", "yes", "no")
