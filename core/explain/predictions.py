@@ -1,6 +1,7 @@
 """The columns and notes of a table of predictions, from a live model or a frozen one."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -39,6 +40,7 @@ def limited(
         absent = NO_BOUND
     no_limit = UNSEEN if found.unseen.any() else absent
     about = f"The {share} confidence interval: where the {centre} of all such cases lies."
+    end = partial(Field, help=about, absent=no_limit, like=key.format("prediction"))
     heading = "Prediction" if scale.measure == "mean" else scale.measure.capitalize()
     return (
         Field(
@@ -48,8 +50,8 @@ def limited(
             absent=absent,
             help="What the model expects for such a case.",
         ),
-        Field(key.format("conf_low"), f"{lead}{share} low", low, help=about, absent=no_limit),
-        Field(key.format("conf_high"), f"{lead}{share} high", high, help=about, absent=no_limit),
+        end(key.format("conf_low"), f"{lead}{share} low", low),
+        end(key.format("conf_high"), f"{lead}{share} high", high),
     )
 
 

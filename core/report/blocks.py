@@ -55,7 +55,8 @@ class Field:
     absent: str = ""  # why a NaN or infinite cell has no value
     shown: bool = True  # False keeps it for programs (JSON) and out of what people read
     style: Style | None = None  # by default the one in force when it is written out
-    decimals_of: Field | None = None  # by default it has its own
+    like: str = ""  # the key of a field in its table whose decimals it takes
+    decimals_of: Field | None = None  # that field, which the table fills in
 
     @property
     def explanation(self) -> str:
@@ -93,14 +94,16 @@ class Table:
 
 
 def _sharing_decimals(fields: Sequence[Field]) -> Iterator[Field]:
-    """An error and an interval are written like their estimate, which is the last before them."""
+    """Unless told otherwise, an error or an interval is like the last estimate before it."""
+    by_key = {field.key: field for field in fields}
     estimates: dict[Format, Field] = {}
     for field in fields:
+        leader = by_key.get(field.like)
         if field.key == "std_error" or field.key.rpartition("_")[2] in ("low", "high"):
-            yield replace(field, decimals_of=estimates.get(field.format))
+            leader = leader or estimates.get(field.format)
         else:
-            estimates[field.format] = field
-            yield field
+            estimates[field.format] = leader or field
+        yield replace(field, decimals_of=leader) if leader else field
 
 
 @dataclass(frozen=True, eq=False)

@@ -44,7 +44,7 @@ def side_by_side(members: Sequence[Member], analysis: Comparison, ranking: Ranki
     labels = {row.name: row.whole_label for row in rows}
     footer = [
         Field("n", "Rows", [member.fit.n for member in members], Format.COUNT),
-        *(field for field in shares(members) if field.shown),
+        *(field for field in shares(members) if field.shown and _has_a_number(field)),
     ]
     if any(counts_cases(member.fit.design) for member in members):
         cases = [case_count(member.fit.design) for member in members]
@@ -99,6 +99,10 @@ def _particulars(members: Sequence[Member]) -> dict[str, list[Cell]]:
                 cell = Numeral.of(Part(value, format), *beside)
             rows.setdefault(label, [None] * len(members))[place] = cell
     return rows
+
+
+def _has_a_number(field: Field) -> bool:
+    return any(isinstance(cell, float) and math.isfinite(cell) for cell in field.cells)
 
 
 def _as_row(field: Field) -> list[Cell]:

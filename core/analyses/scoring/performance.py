@@ -10,7 +10,7 @@ from core.analyses.scoring.subject import LEVEL, changing, status, tab
 from core.arrays import Mask
 from core.data.steps import prepare
 from core.data.steps.aside import rows_aside
-from core.data.steps.row_index import rows_also_in
+from core.data.steps.row_index import has_the_same_rows, rows_also_in
 from core.errors import UserError
 from core.explain.classification.decision import decide
 from core.explain.classification.tables import quality_table
@@ -57,11 +57,12 @@ def old_rows(scores: Scores, recipe: Recipe) -> Iterator[Notice]:
     """A few rows can be alike by chance, so it takes most of one table or the other."""
     own = recipe.source.data
     rows = rows_also_in(own, scores.given)
-    if 2 * len(rows) > min(own.row_count, scores.given.row_count):
+    shared = own.row_count if has_the_same_rows(own, scores.given) else len(rows)
+    if 2 * shared > min(own.row_count, scores.given.row_count):
         tested = int(rows_aside(prepare(own, recipe.steps).data)[rows].sum())
         yield Notice(
             "not_new_rows",
-            f"This file shares {counted(len(rows), 'row')} with the project’s own data, so the "
+            f"This file shares {counted(shared, 'row')} with the project’s own data, so the "
             "measures may flatter the model."
             + f" The test set has {tested:,} of them: report this as a look at it."
             * bool(tested),
@@ -125,6 +126,7 @@ def _beside_validation(table: Table, scores: Scores) -> Table:
                 "When validated",
                 earlier,
                 help="The same measure when the model was frozen.",
+                like="estimate",
             ),
             *rest,
         ],

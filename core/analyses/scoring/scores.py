@@ -174,6 +174,7 @@ def _answers(scores: Scores, scale: Scale) -> tuple[list[Field], list[Field]]:
                 f"One case {end}",
                 cells,
                 absent=NOT_PREDICTED,
+                like="prediction",
                 help="The prediction interval for a single new case, wider than that for the mean.",
             )
             for end, cells in (("low", low), ("high", high))

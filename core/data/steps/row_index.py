@@ -49,6 +49,15 @@ def rows_also_in(source: Dataset, other: Dataset) -> Ints:
     return rows
 
 
+def has_the_same_rows(source: Dataset, other: Dataset) -> bool:
+    """In any order, and each as often."""
+    if source.row_count != other.row_count or not all(name in other for name in source.names):
+        return False
+    own, theirs = row_index(source), row_index(other, basis_of(source))
+    alike = np.array_equal(own.fingerprints, theirs.fingerprints)
+    return alike and np.array_equal(own.starts, theirs.starts)
+
+
 def is_indexed(source: Dataset) -> bool:
     return basis_of(source) in _indexes(source)
 

@@ -41,7 +41,7 @@ def performance_table(
         help = "Always predicting the mean of the training rows, allowing for any offset."
         if scored.levels:
             help = "Always predicting the shares that the levels have in the training rows."
-        fields.append(Field("baseline", "No predictors", cells, help=help))
+        fields.append(Field("baseline", "No predictors", cells, help=help, like="estimate"))
     return Table(name, f"How well it predicts {scored.outcome}", fields, notes)
 
 
@@ -54,7 +54,7 @@ def limit_fields(
         return [_marked(getattr(reading, part), reading.is_share) for reading in readings]
 
     return [
-        Field(key or "estimate", heading, cells("estimate"), help=help),
+        Field(key or "estimate", heading, cells("estimate"), help=help, like="estimate"),
         Field(f"{lead}low", f"{percent(level)} low", cells("low")),
         Field(f"{lead}high", f"{percent(level)} high", cells("high")),
     ]

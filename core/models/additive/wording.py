@@ -9,6 +9,6 @@ from core.report.formatting import paragraph
 def _method(fit: AdditiveFit) -> str:
     how = "Additive model"
     if not fit.family.least_squares:
-        how += f" ({fit.family.name} family, {fit.link.name} link)"
+        how += f" ({fit.family.title}, with the {fit.link.name} link)"
     splines = "with penalised cubic regression splines whose smoothness was chosen by REML"
     return paragraph(f"{how}{weighted_by(fit)}, {splines}.", outcome_roles(fit), errors_used(fit))

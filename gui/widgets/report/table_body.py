@@ -150,6 +150,9 @@ class TableBody(QAbstractScrollArea):
             painter.setClipping(False)
             bottom = (self._shown_rows + 1) * self._row_height + 3
             painter.fillRect(0, self._row_height + 1, width, 1, QColor(colours.border))
+            if (footer := self.table.footer_from) and footer in rows:
+                top = self.cell_rect(footer, 0).top()
+                painter.fillRect(0, top, width, 1, QColor(colours.border))
             for y in (0, bottom):
                 painter.fillRect(0, y, width, 1, QColor(colours.muted))
 

@@ -8,15 +8,16 @@ import pytest
 from core.data.source import Source
 from core.engine import Engine, Request
 from core.models.spec import Penalty
-from core.options import Model
+from core.options import Comparison, Model
 from core.project.document import Document, Recipe
-from core.report.blocks import Notice, Table, Text
+from core.report.blocks import Field, Notice, Table, Text
 from core.report.formatting import field_texts
 from core.views import views_of
 from tests.core.analyses.test_explanations import MODELS
 from tests.frames import dataset_of
 from tests.kinds import FRAME
 from tests.modelling import spec_of
+from tests.validating import document_of, model_of, request_of, tab
 
 
 def results(spec, frame=FRAME):
@@ -79,3 +80,24 @@ def test_results_name_a_predictor_that_gives_the_outcome_away(options):
     (notice,) = (n for n in results(spec, frame).find(Notice) if n.code == "gives_outcome_away")
     assert notice.remedies[0].label == "Remove later"
     assert not results_of("logistic").find(Notice)
+
+
+def test_an_interval_far_from_its_estimate_names_it():
+    fields = [
+        Field("prediction", "Prediction", [402.54]),
+        Field("contribution", "Contribution", [0.0668]),
+        Field("conf_low", "95% low", [394.3227], like="prediction"),
+    ]
+    assert field_texts(Table("scores", "", fields).fields[-1]) == ["394.3"]
+
+
+def test_the_columns_of_a_validation_share_their_decimals():
+    frame = FRAME.assign(score=10 * FRAME.score)
+    table = tab(frame, model_of(frame, "score ~ x + z + arm")).table("performance")
+    assert len({len(field_texts(field)[0].partition(".")[2]) for field in table.fields[1:]}) == 1
+
+
+def test_compare_has_no_line_that_is_empty_for_every_model():
+    serial = [Model(spec_of(FRAME, f"level ~ {terms}", ar1=True)) for terms in ("x", "x + z")]
+    report = Engine().report(request_of(document_of(FRAME, *serial, Comparison()), "comparison"))
+    assert list(report.table("side_by_side")["label"][-2:]) == ["Rows", "AIC"]

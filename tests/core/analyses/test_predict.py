@@ -69,7 +69,7 @@ def test_limits_for_one_case_use_its_own_weight(frame):
     expected = oracle.get_prediction(new[:3], weights=new.w[:3]).summary_frame()[THEIRS]
     assert numbers(table)[:3] == pytest.approx(expected.to_numpy())
     assert np.isnan(numbers(table)[3]).tolist() == [False] * 3 + [True] * 2
-    assert "need its weight “w”" in table_notes(table)[-1]
+    assert "needs its weight “w”" in table_notes(table)[-1]
     assert list(table["column:g"]) == list(new.g)
 
 

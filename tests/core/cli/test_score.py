@@ -231,3 +231,10 @@ def test_new_levels_can_be_scored_as_the_commonest(freeze, score):
     expected = ols("y ~ x + g", OLD).fit().predict(new[:1].assign(g=OLD.g.mode()[0]))
     assert found["predictions"].prediction[0] == pytest.approx(expected[0])
     assert "row 1" in found["level_stood_in"]
+
+
+def test_the_training_file_is_known_again_though_every_row_has_a_twin(freeze, score):
+    frame = OLD[["g", "ill"]]
+    freeze("ill ~ g", "--family", "binomial", frame=frame)
+    assert "400 rows" in score(frame[::-1])["not_new_rows"]
+    assert "not_new_rows" not in score(people(3)[["g", "ill"]])
