@@ -65,3 +65,8 @@ def same_file(first: Path, second: Path) -> bool:
 def as_file_name(title: str) -> str:
     """As much of a title as every system allows in a file's name."""
     return " ".join(re.sub(r'[<>:"/\\|?*\x00-\x1f]', " ", title).split())[:80].strip(". ")
+
+
+def legible(name: str) -> str:
+    """A file's name may hold bytes that are no text, which no project or report could store."""
+    return name.encode(errors="replace").decode()

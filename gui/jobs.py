@@ -22,6 +22,7 @@ Value = TypeVar("Value")
 log = logging.getLogger(__name__)
 
 _EXPORT = "writing to "
+_STACK_BYTES = 16 << 20  # macOS gives a thread 512 KB, which OpenBLAS can overflow
 
 
 class Lane(Enum):
@@ -49,6 +50,7 @@ class _Worker(QThread):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
+        self.setStackSize(_STACK_BYTES)
         self.queue: SimpleQueue[Job | None] = SimpleQueue()
 
     def run(self) -> None:

@@ -1,5 +1,6 @@
 """A Word document, with native tables that are ruled as in a journal."""
 
+from datetime import UTC, datetime
 from functools import partial
 from io import BytesIO
 from typing import Any, BinaryIO
@@ -66,6 +67,7 @@ def write(report: Report, stream: BinaryIO) -> None:
 def _set_up(document: Any, title: str) -> None:
     properties = document.core_properties
     properties.title, properties.author, properties.comments = title[:255], "", ""
+    properties.created = properties.modified = datetime.now(UTC)  # the template's are from 2013
     page = document.sections[0]
     page.page_width, page.page_height = Mm(210), Mm(297)
     page.left_margin = page.right_margin = (Mm(210) - Pt(TEXT_WIDTH)) // 2

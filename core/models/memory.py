@@ -1,5 +1,8 @@
 """What a model will take of the machine's memory, and refusing one that it cannot hold."""
 
+from contextlib import suppress
+from pathlib import Path
+
 import psutil
 
 from core.errors import UserError
@@ -13,6 +16,10 @@ _FOR_A_ROW = 18
 _FOR_A_STRAND = 8  # more for each row, with each level of the outcome, further part or grouping
 _FOR_A_PAIR, _FOR_AN_ITERATED_PAIR = 8, 14  # of coefficients
 _NUMBER_BYTES = 8
+CONTAINER_LIMITS = (
+    Path("/sys/fs/cgroup/memory.max"),
+    Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"),
+)
 
 
 def needed_bytes(design: Design, family: Family) -> tuple[int, int]:
@@ -28,7 +35,7 @@ def needed_bytes(design: Design, family: Family) -> tuple[int, int]:
 
 def require_memory(design: Design, family: Family) -> None:
     for_rows, for_pairs = needed_bytes(design, family)
-    if for_rows + for_pairs <= (available := psutil.virtual_memory().available):
+    if for_rows + for_pairs <= (available := _free_bytes()):
         return
     cause, remedy = counted(len(design.sample), "row"), "filter the rows"
     if for_pairs > for_rows and design.spec.main.terms:
@@ -40,6 +47,15 @@ def require_memory(design: Design, family: Family) -> None:
         f"With {cause}, this model needs about {_size(for_rows + for_pairs)} of memory, and "
         f"{_size(available)} is free. Close other programs, or {remedy}."
     )
+
+
+def _free_bytes() -> int:
+    """In a container psutil still tells of the whole machine."""
+    free = psutil.virtual_memory().available
+    for path in CONTAINER_LIMITS:
+        with suppress(OSError, ValueError):  # no such file, or "max"
+            free = min(free, int(path.read_text()) - psutil.Process().memory_info().rss)
+    return max(free, 0)
 
 
 def _size(count: int) -> str:

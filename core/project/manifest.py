@@ -9,6 +9,7 @@ from msgspec import Struct
 from core.data.dataset import Column, Dataset, Kind
 from core.data.source import ImportOptions, Source
 from core.data.steps import Step
+from core.files import legible
 from core.project.document import Document, Entry, Outline, Recipe
 from core.project.record import Record
 from core.report.blocks import Notice
@@ -98,7 +99,7 @@ class StoredSource(Struct, frozen=True):
         columns = tuple(map(StoredColumn.of, source.data.columns))
         return cls(
             source.name,
-            source.path,
+            legible(source.path),
             source.options,
             source.decisions,
             notices,

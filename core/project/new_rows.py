@@ -9,6 +9,7 @@ import pyarrow as pa
 from core.cache import remembered
 from core.data.source import Source
 from core.errors import UserError
+from core.files import legible
 from core.options.predict import NewRows
 from core.project.manifest import StoredSource
 from core.project.parquet import read_cells, write_cells
@@ -17,7 +18,7 @@ _MOST_BYTES = 200 * 2**20
 
 
 def title_of(new: Source) -> str:
-    return Path(new.path).name
+    return legible(Path(new.path).name)
 
 
 def copied(new: Source) -> NewRows:

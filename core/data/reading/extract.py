@@ -11,6 +11,8 @@ import re
 import sys
 from array import array
 from collections.abc import Iterable, Sequence
+from datetime import time
+from functools import partial
 from pathlib import Path
 from typing import Any
 from xml.parsers import expat
@@ -25,6 +27,7 @@ _NOTES = re.compile(
     re.IGNORECASE,
 )
 _RUN = 2048
+_SECONDS_A_DAY = 86_400
 _ODS_CELLS = "content.xml"
 _MERGED = re.compile(rb"mergeCell\b")
 _SPANNED = re.compile(rb"""number-rows-spanned=["'](?!1["'])""")
@@ -122,7 +125,13 @@ def labelled(path: str, kind: str) -> Extract:
     import pyreadstat
 
     catalogue = Path(path).with_suffix(".sas7bcat")
-    columns, meta = getattr(pyreadstat, f"read_{kind}")(path, output_format="dict")
+    read = partial(getattr(pyreadstat, f"read_{kind}"), path, output_format="dict")
+    columns, meta = read()
+    if kind != "dta" and (times := [name for name in columns if _holds_times(columns[name])]):
+        # The library wraps a length of time round the clock, so that 30 hours become 06:00.
+        for name, seconds in read(usecols=times, disable_datetime_conversion=True)[0].items():
+            if any(each and (each < 0 or each >= _SECONDS_A_DAY) for each in seconds):
+                columns[name] = seconds
     labels = meta.variable_value_labels
     if kind == "sas7bdat" and catalogue.exists():
         formats = pyreadstat.read_sas7bcat(str(catalogue), output_format="dict")[1].value_labels
@@ -137,6 +146,10 @@ def labelled(path: str, kind: str) -> Extract:
         for name in columns
     ]
     return {"columns": described}, columns.values()
+
+
+def _holds_times(cells: Sequence[Any]) -> bool:
+    return isinstance(next((c for c in cells if c is not None and c == c), None), time)
 
 
 def packed(cells: Sequence[Any]) -> tuple[bytes, bytes]:

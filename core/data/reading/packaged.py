@@ -124,6 +124,11 @@ def _extracted(kind: str, path: Path, sheet: str) -> tuple[dict[str, Any], list[
                 "has cells spread over too large an area. Delete any stray cells far from the "
                 "table, or save it as CSV."
             )
+        if error.startswith("OverflowError"):
+            raise Unreadable(
+                "has a date outside the years 1 to 9999. Make it missing in the program that made "
+                "the file, or save the file as CSV."
+            )
         locked = "password" in error.lower() or _is_encrypted(path)
         raise Unopenable(
             "is protected by a password. Save a copy without one." if locked else _DAMAGED
@@ -151,7 +156,8 @@ def read_parquet(path: Path) -> Grid:
     from pyarrow import parquet
 
     try:
-        with parquet.ParquetFile(path) as file:
+        # In nanoseconds, Spark's 9999-12-31 would wrap round to 1816.
+        with parquet.ParquetFile(path, coerce_int96_timestamp_unit="us") as file:
             check_shape(file.metadata.num_rows, file.metadata.num_columns)
             groups = map(file.metadata.row_group, range(file.num_row_groups))
             unpacked = sum(group.total_byte_size for group in groups)
@@ -172,7 +178,8 @@ def read_parquet(path: Path) -> Grid:
 
 
 def _is_flat(kind: Any) -> bool:
-    opaque = pa.types.is_binary(kind) or pa.types.is_large_binary(kind)
+    stored = kind.value_type if pa.types.is_dictionary(kind) else kind
+    opaque = "binary" in str(stored)  # of any length, layout or fixed size
     return not (pa.types.is_nested(kind) or opaque or isinstance(kind, pa.BaseExtensionType))
 
 

@@ -37,6 +37,7 @@ from core.data.source import (
     ImportOptions,
     Source,
 )
+from core.files import legible
 from core.progress import stage
 from core.report.blocks import Notice
 from core.report.formatting import counted
@@ -91,7 +92,7 @@ def source_of(grid: Grid, origin: Origin, options: ImportOptions) -> Source:
         data, "Pasted table", "", options, tuple(decisions), tuple(notices), file_rows=rows
     )
     if isinstance(origin, Path):
-        return replace(source, name=origin.stem, path=str(origin.absolute()))
+        return replace(source, name=legible(origin.stem), path=str(origin.absolute()))
     return replace(source, pasted=origin)
 
 

@@ -4,6 +4,7 @@ XlsxWriter's own cells pass through Python one by one, which takes minutes for a
 """
 
 import io
+import zipfile
 from collections.abc import Callable, Iterator
 from typing import Any, BinaryIO
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -21,6 +22,7 @@ from core.export.lines import display_width
 from core.report.formatting import quoted
 
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_TEXT = 1_048_575, 16_384, 32_767
+_CELL_BYTES, _ESCAPE_BYTES = 100, 7  # at most: for a cell's markup, and for a byte of its text
 _SHEET = "xl/worksheets/sheet1.xml"
 _FIRST_DATE = np.datetime64("1900-03-01")  # before it, Excel's calendar is wrong or absent
 _LOOKS: dict[str, dict[str, Any]] = {
@@ -43,13 +45,21 @@ def write(data: Dataset, stream: BinaryIO, suffix: str) -> list[str]:
             if name != _SHEET:
                 book.writestr(name, parts.read(name))
         before, _, after = parts.read(_SHEET).partition(b"<sheetData/>")
-        huge = data.row_count * len(data.columns) > 20_000_000
-        with book.open(_SHEET, "w", force_zip64=huge) as sheet:
+        with book.open(_SHEET, "w", force_zip64=_may_be_huge(data)) as sheet:
             sheet.write(before.replace(b'<dimension ref="A1"/>', b"") + b"<sheetData>")
             sheet.writelines(_rows(data, styles))
             sheet.write(b"</sheetData>" + after)
     early = [column.name for column in data.columns if _is_early(column)]
     return [f"Excel has no dates before March 1900, so {quoted(early)} is text."] if early else []
+
+
+def _may_be_huge(data: Dataset) -> bool:
+    """Such a part needs ZIP64 from its first byte, and older programs cannot read that."""
+    size = (len(data.columns) + 1) * data.row_count * _CELL_BYTES
+    for column in (column for column in data.columns if column.has_levels):
+        lengths = np.asarray(pc.binary_length(arrow.levels_of(column)))
+        size += _ESCAPE_BYTES * int(np.dot(lengths, column.level_counts()))
+    return size > zipfile.ZIP64_LIMIT
 
 
 def _empty_workbook(data: Dataset) -> tuple[io.BytesIO, dict[str, int]]:

@@ -6,7 +6,7 @@ import psutil
 import pytest
 
 from core.errors import UserError
-from core.models import linear
+from core.models import linear, memory
 from core.models.fitting import fit_model
 from tests.frames import dataset_of
 from tests.kinds import FRAME, SPECS
@@ -43,3 +43,12 @@ def test_an_outcome_with_levels_needs_more(leave_free):
     assert fit_of(FRAME, "score ~ x + arm").n == 360
     with pytest.raises(UserError, match="memory"):
         fit_model(dataset_of(FRAME), SPECS["ordinal"])
+
+
+def test_a_containers_limit_counts(monkeypatch, tmp_path):
+    monkeypatch.setattr(memory, "CONTAINER_LIMITS", [limit := tmp_path / "memory.max"])
+    limit.write_text("max\n")
+    assert fit_of(FRAME, "score ~ x").n == 360
+    limit.write_text("1000000\n")
+    with pytest.raises(UserError, match="memory"):
+        fit_of(FRAME, "score ~ x")

@@ -1,6 +1,7 @@
 import json
 import shutil
 import subprocess
+import zipfile
 from dataclasses import replace
 
 import numpy as np
@@ -195,3 +196,10 @@ def test_the_command_converts_and_spares_the_source(tmp_path, capsys):
         assert main(["data", str(origin), str(source)]) == 1
         assert "would be lost" in capsys.readouterr().err
     assert source.read_text() == "x,g\n1.5,a\n2.5,b\n"
+
+
+def test_long_texts_may_take_a_sheet_past_the_plain_zip_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(zipfile, "ZIP64_LIMIT", 100_000)
+    data = Dataset((Column.of_codes("remark", [0] * 100, ["&" * 300], Kind.TEXT),))
+    export_data(data, tmp_path / "long.xlsx")
+    assert openpyxl.load_workbook(tmp_path / "long.xlsx").active["A101"].value == "&" * 300
