@@ -151,13 +151,17 @@ def test_the_fit_is_the_maximum_of_the_likelihood_in_any_units(seed, kind, theta
 def test_slopes_and_information_are_the_derivatives_of_the_likelihood(kind, theta):
     found = fit(FRAME, "y ~ x | z", kind, "negbin")
     place, sums = np.array([1.0, 0.3, -0.5, 0.2, np.log(theta)]), found.joint.sums
+
+    def linear(at):
+        return np.hstack(list(found.joint.sweep(lambda blocks: found.joint.predictors(blocks, at))))
+
     for column, step in enumerate(1e-5 * np.eye(5)):
         (high, rising, _), (low, falling, _) = sums(place + step), sums(place - step)
         assert sums(place)[1][column] == pytest.approx((high - low) / 2e-5, rel=1e-6)
         assert_allclose(sums(place)[2][column], (falling - rising) / 2e-5, rtol=1e-5, atol=1e-6)
-        means = (found.response.means(found.joint.linear(place + s)) for s in (step, -step))
+        means = (found.response.means(linear(place + s)) for s in (step, -step))
         if column in (0, 2, 4):
-            slopes = found.response.slopes(found.joint.linear(place))[:, column // 2]
+            slopes = found.response.slopes(linear(place))[:, column // 2]
             assert_allclose(slopes, np.subtract(*means) / 2e-5, atol=1e-7)
 
 
