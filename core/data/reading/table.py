@@ -42,6 +42,8 @@ from core.progress import stage
 from core.report.blocks import Notice
 from core.report.formatting import counted
 
+_SUMMARIES = {"table_left_out": "another table left out", CODE_AS_MISSING: "codes read as missing"}
+
 
 @dataclass(frozen=True, eq=False)
 class _Typed:
@@ -82,6 +84,7 @@ def source_of(grid: Grid, origin: Origin, options: ImportOptions) -> Source:
     decisions = [*grid.decisions, *_layout_decisions(layout), *typed.decisions]
     columns, of_codes = without_codes(typed.columns, options)  # last, as totals add them in
     notices = [*of_tables, *typed.notices, *of_codes, *advice.layout_notices(layout, options)]
+    decisions += [_SUMMARIES[code] for code in _SUMMARIES if code in {n.code for n in notices}]
     data = Dataset(tuple(columns))
     notices += repeat_notices(data)
     if grid.uncalculated:
@@ -98,7 +101,7 @@ def source_of(grid: Grid, origin: Origin, options: ImportOptions) -> Source:
 
 def _urgency(notice: Notice) -> tuple[bool, ...]:
     return (
-        notice.code not in ("totals_left_out", "table_left_out", CODE_AS_MISSING),
+        notice.code not in ("totals_left_out", *_SUMMARIES),
         notice.severity == "info",
         "ambiguous" not in notice.code,
     )

@@ -29,6 +29,7 @@ def test_a_plain_code_is_missing_and_one_click_keeps_it(values, codes):
     source = read(table(values + codes))
     np.testing.assert_array_equal(source.data["x"].values, values + [np.nan] * len(codes))
     assert {each.code for each in source.notices} == {"code_as_missing"}
+    assert "codes read as missing" in source.decisions
     again = read_table(source.pasted, source.notices[0].remedies[0].action)
     assert min(codes) in again.data["x"].values
     kept = read_table(table(values + codes), ImportOptions(keep_codes=True))

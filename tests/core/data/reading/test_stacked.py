@@ -20,6 +20,7 @@ FIRST = "name,x,y\n" + "".join(f"n{row},{row}.5,{row * row}\n" for row in range(
 def test_another_table_is_left_out_and_can_be_read_instead(below):
     source = read(FIRST + below)
     assert shown(source) == shown(read(FIRST))
+    assert "another table left out" in source.decisions
     other, both = (each.action for each in notice(source, "table_left_out").remedies)
     assert shown(read_table(FIRST + below, other))["region"][:2] == ["north", "south"]
     assert "north" in shown(read_table(FIRST + below, both))["name"]
