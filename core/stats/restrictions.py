@@ -1,6 +1,6 @@
 """Many fits under restrictions, advanced together from the information of the full fit."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ from core.arrays import Floats
 from core.stats.quasi_newton import quasi_newton
 
 _MOST_PASSES = 12
+_ROUGHLY = 1e-5
 Evaluate = Callable[[Floats], tuple[Floats, Floats]]
 
 
@@ -18,12 +19,29 @@ class Restriction(NamedTuple):
     df: int
 
 
-def tolerance_for(rows: int) -> float:
-    """As a share of the statistic. The last gain is itself counted, so little of it is an error."""
-    return min(1e-11 * rows, 1e-5)
+def restricted_minima(
+    restrictions: Sequence[Restriction],
+    evaluate: Evaluate,
+    guess: Evaluate | None,
+    root: Floats,
+    least: float,
+    rows: int,
+) -> tuple[Floats, Floats]:
+    """The deviances, NaN for those too far from the full fit to find in this way, and their places.
+
+    `guess` is a cheap stand-in for `evaluate` to set out by. `root` and `least` are those of the
+    full fit: of its covariance, and its deviance.
+    """
+    places = np.array([each.start for each in restrictions])
+    barred = [each.barred for each in restrictions]
+    if guess:
+        _advance(guess, root, least, places, barred, _ROUGHLY)
+    # A share of the statistic. The last gain is itself counted, so little of it is an error.
+    tolerance = min(1e-11 * rows, _ROUGHLY)
+    return _advance(evaluate, root, least, places, barred, tolerance), places
 
 
-def advance(
+def _advance(
     evaluate: Evaluate,
     root: Floats,
     least: float,
@@ -31,10 +49,7 @@ def advance(
     barred: list[Floats],
     tolerance: float,
 ) -> Floats:
-    """Moves `places` to their minima by BFGS, and gives the deviances there.
-
-    `root` and `least` are those of the full fit: of its covariance, and its deviance.
-    """
+    """Moves `places` to their minima by BFGS, and gives the deviances there."""
     found, gains = np.full(len(places), np.nan), np.full(len(places), np.inf)
     updates: list[list[tuple[Floats, Floats]]] = [[] for _ in places]
     before: dict[int, tuple[Floats, Floats]] = {}

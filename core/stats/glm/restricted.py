@@ -9,7 +9,7 @@ from core.arrays import Floats
 from core.stats.glm.problem import Problem, miniature, step_from
 from core.stats.least_squares import Solution
 from core.stats.matrix import Block
-from core.stats.restrictions import Restriction, advance, foreseen, tolerance_for
+from core.stats.restrictions import Restriction, foreseen, restricted_minima
 from core.stats.sweep import summed
 
 _CACHED_CELLS = 16_384
@@ -21,15 +21,13 @@ def restricted_deviances(
     """NaN for those too far from the full fit to converge in this way."""
     if not restrictions:
         return np.zeros(0)
-    places = np.array([restriction.start for restriction in restrictions])
-    barred = [restriction.barred for restriction in restrictions]
+    guess = None
     if small := miniature(problem):
         there = step_from(small, full.coefficients, full.aliased).solution
         gaps = (full.loss - there.loss, there.score, full.gram - there.gram)
         guess = foreseen(partial(_evaluated, small), full.coefficients, *gaps)
-        advance(guess, full.root, full.loss, places, barred, 1e-5)
-    tolerance = tolerance_for(len(problem.y))
-    return advance(partial(_evaluated, problem), full.root, full.loss, places, barred, tolerance)
+    evaluate, rows = partial(_evaluated, problem), len(problem.y)
+    return restricted_minima(restrictions, evaluate, guess, full.root, full.loss, rows)[0]
 
 
 def _evaluated(problem: Problem, places: Floats) -> tuple[Floats, Floats]:

@@ -7,7 +7,7 @@ import numpy as np
 from core.arrays import Floats
 from core.stats.joint.newton import Maximum
 from core.stats.joint.problem import Problem, miniature
-from core.stats.restrictions import Evaluate, Restriction, advance, foreseen, tolerance_for
+from core.stats.restrictions import Evaluate, Restriction, foreseen, restricted_minima
 
 
 def restricted_losses(
@@ -16,15 +16,14 @@ def restricted_losses(
     """The rises in the deviance; NaN for those too far from the full fit to find in this way."""
     if not restrictions:
         return np.zeros(0)
-    places = np.array([restriction.start for restriction in restrictions])
-    barred, least = [each.barred for each in restrictions], -2 * full.log_likelihood
+    guess, least = None, -2 * full.log_likelihood
     if small := miniature(problem):
         value, score, information = small.sums(full.coefficients)
         difference = full.information - information
         guess = foreseen(_evaluator(small), full.coefficients, least + 2 * value, score, difference)
-        advance(guess, full.root, least, places, barred, 1e-5)
-    tolerance = tolerance_for(len(problem.y))
-    rises = advance(_evaluator(problem), full.root, least, places, barred, tolerance) - least
+    evaluate, rows = _evaluator(problem), len(problem.y)
+    deviances, places = restricted_minima(restrictions, evaluate, guess, full.root, least, rows)
+    rises = deviances - least
     if full.unbounded.any():  # those were held at their limits, so they must still pull outward
         pulls = problem.scores(places)[1] * full.coefficients
         rises[(pulls[:, full.unbounded] <= 0).any(axis=1)] = np.nan
