@@ -22,7 +22,7 @@ def cells_with(column: Column, text: str) -> Mask:
     elif column.kind is Kind.DATE and _DATE.fullmatch(text):
         with suppress(ValueError):  # a thirteenth month
             period = np.datetime64(text)
-            found = (column.values >= period) & (column.values < period + 1)
+            found = column.values.astype(period.dtype) == period
     elif column.kind is Kind.NUMERIC and _NUMBER.fullmatch(number := text.replace("−", "-")):
         found = _starting_with(column, number)
     lowered = text.lower()

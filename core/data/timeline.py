@@ -124,7 +124,8 @@ class Timeline:
         days = self.times.astype("datetime64[D]")
         if shortest >= _DAYS_IN_SHORT_MONTH:
             months = days.astype("datetime64[M]")
-            drift = min(np.ptp((days - edge).view(np.int64)) for edge in (months, months + 1))
+            edges = (months, months + np.timedelta64(1, "M"))
+            drift = min(np.ptp((days - edge).view(np.int64)) for edge in edges)
             return Clock.MONTHS if drift < 7 else Clock.SECONDS
         return Clock.WEEKDAYS if shortest < 2 and np.is_busday(days).all() else Clock.SECONDS
 

@@ -33,9 +33,7 @@ def rescaled(scales: Table, table: Table) -> Table:
 
 def by_rows(symmetric: Table) -> Table:
     """A sparse table's product with one that is stored by columns would copy it each time."""
-    return (
-        symmetric.T if isinstance(symmetric, np.ndarray) and np.isfortran(symmetric) else symmetric
-    )
+    return symmetric.T if isinstance(symmetric, np.ndarray) and symmetric.flags.fnc else symmetric
 
 
 def diagonal_blocks(left: Table, right: Table, size: int) -> Floats:
