@@ -54,7 +54,7 @@ def simulated() -> Source:
 def models(names: list[str]) -> dict[str, Model]:
     def spec(formula: str, **options: object) -> ModelSpec:
         outcome, main, zero_part = parse_parts(formula, names)
-        plain = ModelSpec(outcome, main, zeros=zero_part and Zeros(part=zero_part))
+        plain = ModelSpec(outcome, main, zeros=Zeros(part=zero_part) if zero_part else None)
         return structs.replace(plain, **options)
 
     inflated = spec("visits ~ x | z", family="negbin")
