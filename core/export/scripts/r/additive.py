@@ -33,4 +33,6 @@ def write(formula: Formula, level: float, draft: Draft) -> None:
         fit.family.log_likelihood and fit.family.free_dispersion and not fit.family.least_squares
     )
     own = {"likelihood": _AS_GLM.format(family)} if shaped else {}
-    write_results(fit, draft, level, error_df, ["deviance = deviance(model)"], count, **own)
+    write_results(
+        fit, draft, level, error_df, ["deviance = deviance(model)"], count, by_cases=False, **own
+    )
