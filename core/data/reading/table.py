@@ -101,9 +101,9 @@ def source_of(grid: Grid, origin: Origin, options: ImportOptions) -> Source:
 
 def _urgency(notice: Notice) -> tuple[bool, ...]:
     return (
-        notice.code not in ("totals_left_out", *_SUMMARIES),
+        notice.code not in ("totals_left_out", "table_left_out"),
         notice.severity == "info",
-        "ambiguous" not in notice.code,
+        "ambiguous" not in notice.code and notice.code != CODE_AS_MISSING,
     )
 
 
