@@ -10,13 +10,13 @@ import pytest
 from msgspec import structs
 
 from core.analyses.rows import row_table
-from core.data.steps.aside import PutAside
 from core.engine import Engine
 from core.export import EXPORTERS
 from core.export.scripts import LANGUAGES, script_for
 from core.export.scripts.subject import subject_of
 from core.models.kinds import KINDS, kind_of
 from core.models.spec import Folds
+from core.models.splitting import suited_test_set
 from core.options import Comparison, Model
 from core.options.validation import ValidationOptions
 from core.publishing.composing import Audience, compose
@@ -29,6 +29,7 @@ from core.views import views_of
 from tests.core.export import readers
 from tests.core.export.samples import written
 from tests.core.export.test_every_analysis import assert_numbers
+from tests.frames import dataset_of
 from tests.kinds import FRAME, SPECS
 from tests.validating import document_of, request_of
 
@@ -44,7 +45,8 @@ def document(kind):
     spec = structs.replace(SPECS[kind], folds=Folds(count=3))
     fewer = structs.replace(spec, main=structs.replace(spec.main, terms=spec.main.terms[:-1]))
     model = Model(spec, validation=ValidationOptions(wanted=True, by="arm"))
-    found = document_of(FRAME, Comparison(validated=True), Model(fewer), model, steps=[PutAside()])
+    aside = suited_test_set(spec, dataset_of(FRAME), 20)
+    found = document_of(FRAME, Comparison(validated=True), Model(fewer), model, steps=[aside])
     notices = ENGINE.report(request_of(found)).find(Notice)
     (look,) = next(notice for notice in notices if notice.code == "test_set").remedies
     return found.recording(look.action.event)
