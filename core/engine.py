@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
 
 from msgspec import structs
 
@@ -60,6 +61,8 @@ class Engine:
         self._prepared = RecentCache[Prepared](_ROW_BUDGET)
         self._fits = RecentCache["Fit"](_ROW_BUDGET)
         self._reports = RecentCache[Report](2 * _ROW_BUDGET)
+        # One that the budget drops may still be on screen, and must not be made a second time.
+        self._in_use = WeakValueDictionary[Request, Report]()
 
     def prepared(self, recipe: Recipe) -> Prepared:
         if (known := self._prepared.get(recipe)) is not None:
@@ -90,7 +93,7 @@ class Engine:
         )
 
     def known_report(self, request: Request) -> Report | None:
-        return self._reports.get(request)
+        return self._reports.get(request) or self._in_use.get(request)
 
     def growing_report(self, request: Request) -> Iterator[Report]:
         """The report after each of its parts, so that quick tables never wait for slow ones."""
@@ -112,7 +115,7 @@ class Engine:
             status = finish.prose(request.view.status(request.analysis, study))
             report = Report(request.view.title, tuple(blocks), status, done == len(parts), style)
             if report.complete:
-                self._reports.put(request, report, _weight(study.data))
+                self._in_use[request] = self._reports.put(request, report, _weight(study.data))
             yield report
 
     def report(self, request: Request) -> Report:
