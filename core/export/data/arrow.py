@@ -34,7 +34,7 @@ def levels_of(column: Column) -> Any:
 
 
 def date_unit(column: Column) -> str:
-    return coarsest_unit(column.values[~column.missing()])
+    return coarsest_unit(column.values)
 
 
 def date_texts(values: Any, unit: str) -> Any:
