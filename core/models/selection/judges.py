@@ -11,6 +11,7 @@ from core.arrays import Floats
 from core.cache import RecentCache
 from core.models.families import Family
 from core.models.fit import Fit
+from core.models.inference.refits import without
 from core.models.linear import likelihood_of_squares, weights_term
 from core.models.selection.candidates import Candidates, Chosen
 from core.progress import stage
@@ -122,22 +123,28 @@ class GeneralisedJudge(Judge):
         if near is None or start is None or start.separation:
             start = None
         else:
-            guess = self._spread(near, start)[self.candidates.ordered_columns(chosen)]
+            guess = self._guess(chosen, near, start)
             start = replace(start, solution=replace(start.solution, coefficients=guess))
         design = self.candidates.narrowed(chosen)
         fit = self._family.estimate(design, self._family, self._link, start)
         return self._fits.put(chosen, fit, max(self._rows, 4 * fit.rank**2, 50_000))
 
-    def _spread(self, chosen: Chosen, fit: Fit) -> Floats:
+    def _guess(self, chosen: Chosen, near: Chosen, fit: Fit) -> Floats:
+        """The columns that stay make up for those that go, so that one pass is often enough."""
+        before, after = map(self.candidates.ordered_columns, (near, chosen))
+        gone = np.flatnonzero(~np.isin(before, after))
+        return self._spread(near, without(fit, gone).start)[after]
+
+    def _spread(self, chosen: Chosen, own: Floats) -> Floats:
         """Its coefficients among the columns of all candidates."""
         coefficients = np.zeros(self.candidates.design.matrix.width)
-        coefficients[self.candidates.ordered_columns(chosen)] = fit.solution.coefficients
+        coefficients[self.candidates.ordered_columns(chosen)] = own
         return coefficients
 
     def _about(self, chosen: Chosen) -> Subsets:
         """The working response, which makes a move's gain its score or Wald statistic."""
         fit = self._fit(chosen)
-        problem, coefficients = fit.overlap, self._spread(chosen, fit)
+        problem, coefficients = fit.overlap, self._spread(chosen, fit.solution.coefficients)
 
         def target(block: Block) -> Response:
             own = block.times(coefficients)
