@@ -52,7 +52,7 @@ def analyst(window, settle, tmp_path):
 
 def test_the_notices_of_a_raw_file_go_once_dealt_with(analyst):
     assert np.flatnonzero(~analyst.window.state.data.in_use()).tolist() == [500, 501]
-    assert not analyst.window.workspace.import_bar.all_notices.isVisible()
+    assert analyst.window.workspace.import_bar.all_notices.text() == "1 notice"  # of the -999
     analyst.tab("Model card")
     assert "Preparation: Count -999 as missing in score." in analyst.words
 

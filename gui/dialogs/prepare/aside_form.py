@@ -13,7 +13,7 @@ from core.errors import UserError
 from gui.dialogs.prepare.form import Form, Incomplete
 from gui.widgets.plain import plain_label
 
-_METHODS = {"random": "At random", "grouped": "By group", "time": "By date", "last": "The last"}
+_METHODS = {"random": "At random", "grouped": "By group", "last": "The last", "time": "By date"}
 _OF_ROWS = ("random", "last")  # they take no column
 _PURPOSE = (
     "These rows stay out of every analysis until you ask for the final evaluation, on a model’s "
