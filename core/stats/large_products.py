@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Floats, Ints
 from core.stats.sweep import in_parallel
 
 _BAND = 192
@@ -22,8 +22,7 @@ def multiplied(left: Floats, right: Floats) -> Floats:
         if len(inner := np.flatnonzero(band.any(axis=0))):
             outer = filled[inner].any(axis=0)
             span = slice(outer.argmax(), len(outer) - outer[::-1].argmax())
-            run = slice(inner[0], inner[-1] + 1)
-            used = run if run.stop - run.start < 2 * len(inner) else inner  # a slice copies nothing
+            used = _covering(inner)
             np.matmul(band[:, used], right[used, span], out=result[start : start + _BAND, span])
 
     list(in_parallel(fill, range(0, len(left), _BAND)))
@@ -31,7 +30,7 @@ def multiplied(left: Floats, right: Floats) -> Floats:
 
 
 def squared(lines: Floats) -> Floats:
-    """`lines` times their transpose, of which only half is worked out, skipping leading zeros."""
+    """`lines` times their transpose, of which only half is worked out, skipping zeros too."""
     if min(lines.shape) < _SMALL:
         whole: Floats = np.dot(lines, lines.T)
         return whole
@@ -39,9 +38,15 @@ def squared(lines: Floats) -> Floats:
 
     def fill(start: int) -> None:
         band, stop = slice(start, start + _BAND), start + _BAND
-        used = lines[:stop, lines[band].any(axis=0).argmax() :]
+        used = lines[:stop, _covering(np.flatnonzero(lines[band].any(axis=0)))]
         np.matmul(used[band], used.T, out=result[band, :stop])
         result[:start, band] = result[band, :start].T
 
     list(in_parallel(fill, range(0, len(lines), _BAND)))
     return result
+
+
+def _covering(places: Ints) -> slice | Ints:
+    """A slice, which copies nothing, unless most of it would be gaps."""
+    run = slice(places[0], places[-1] + 1) if len(places) else slice(0, 0)
+    return run if run.stop - run.start <= 2 * len(places) else places

@@ -36,10 +36,12 @@ def inflation(fit: Fit) -> list[Inflation]:
 
 def of_columns(gram: Floats, root: Floats, columns: Ints, intercept: bool) -> Inflation:
     """The determinant of their covariance, from its `root`, times that of their centred Gram."""
-    own = gram[np.ix_(columns, columns)]
+    # Centring last of all leaves a factor's block diagonal, and gives the same determinant.
+    order = np.append(columns, 0) if intercept else columns
+    own = inverse_root(gram[np.ix_(order, order)], np.zeros(len(order)), len(columns) * intercept)
+    scales = whitener(root[columns]).diagonal() * own.diagonal()[: len(columns)]
     if intercept:
-        own -= np.outer(gram[0, columns], gram[0, columns]) / gram[0, 0]
-    scales = whitener(root[columns]).diagonal() * inverse_root(own, np.zeros(len(own))).diagonal()
+        scales[0] *= own[-1, -1] * math.sqrt(gram[0, 0])
     if not scales.all():
         return Inflation(len(columns), *NO_VALUE)
     logarithm = max(-2 * float(np.log(scales).sum()), 0.0)
