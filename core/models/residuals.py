@@ -9,7 +9,7 @@ import scipy
 from core.arrays import Floats
 from core.cache import remembered
 from core.models.fit import Fit
-from core.stats.sweep import sweep
+from core.stats.sweep import blocks, sweep
 
 _NEARLY_ONE = 1 - 1e-10
 _SEED = 1996
@@ -162,8 +162,12 @@ def studentised_residuals(fit: Fit) -> Floats:
 @singledispatch
 @remembered
 def cooks_distance(fit: Fit) -> Floats:
-    scale = (1 - leverage(fit)) ** 2 * (dispersion(fit) * (fit.n - fit.df_residual))
-    return _divided(pearson_residuals(fit) ** 2 * leverage(fit), scale)
+    pearson, hat, unit = pearson_residuals(fit), leverage(fit), dispersion(fit)
+    distances = np.empty(len(hat))
+    for rows in blocks(len(hat)):  # whole, it would take three more arrays
+        scale = (1 - hat[rows]) ** 2 * (unit * (fit.n - fit.df_residual))
+        distances[rows] = _divided(pearson[rows] ** 2 * hat[rows], scale)
+    return distances
 
 
 def _by_blocks(fit: Fit, compute: Callable[[slice], Floats]) -> Floats:

@@ -36,6 +36,7 @@ def write_cells(data: Dataset, stream: IO[bytes]) -> None:
             checkpoint(start / data.row_count)
             arrays = [_arrow(column, slice(start, start + step)) for column in data.columns]
             writer.write_batch(pa.record_batch(arrays, schema=schema))
+    pa.default_memory_pool().release_unused()  # or it keeps the room that encoding took
 
 
 def read_cells(content: bytes, described: Sequence[StoredColumn]) -> Dataset:

@@ -65,8 +65,7 @@ def autocorrelations(values: Floats, lags: int) -> Floats:
 def _in_order(fit: Fit, data: Dataset, name: str | None) -> Likeness | None:
     index = fit.design.sample.index
     order = np.argsort(data[name].values[index], kind="stable") if name else slice(None)
-    steps = np.diff(fit.design.y[order])
-    if name is None and (steps.min() >= 0 or steps.max() <= 0):
+    if name is None and _is_sorted(fit.design.y):
         return None  # sorting a file by its outcome says nothing of how the rows arose
     values = pearson_residuals(fit)[order]
     values = values - values.mean()
@@ -80,6 +79,10 @@ def _in_order(fit: Fit, data: Dataset, name: str | None) -> Likeness | None:
     total, squares = float(products.sum()), float(np.dot(values, values))
     error = max(math.sqrt(np.dot(products, products)), squares / math.sqrt(fit.n))
     return Likeness(name, total / squares, float(scipy.special.ndtr(-total / error)))
+
+
+def _is_sorted(values: Floats) -> bool:
+    return bool((values[1:] >= values[:-1]).all() or (values[1:] <= values[:-1]).all())
 
 
 def _may_name_clusters(column: Column) -> bool:
