@@ -78,6 +78,18 @@ def tally(pixels: Ints, frame: Frame, series: Ints | None = None, count: int = 1
     return counts.reshape(count, frame.height + 2, -1)
 
 
+def tally_points(
+    x: Floats, y: Floats, frame: Frame, series: Ints | None = None, count: int = 1
+) -> Ints:
+    """The same from coordinates, for when the pixel of every point need not be kept."""
+    counts = np.zeros((count, frame.height + 2, frame.width + 2), dtype=np.intp)
+    for start in range(0, len(x), _TALLIED):
+        part = slice(start, start + _TALLIED)
+        own = None if series is None else series[part]
+        counts += tally(pixels_of(x[part], y[part], frame), frame, own, count)
+    return counts
+
+
 def coverage(counts: Ints, frame: Frame, *, stems: bool = False) -> NDArray[np.float32]:
     """How many marks cover each pixel in view. A dot is five pixels wide, so a lone one shows."""
     tips = counts.astype(np.float32)

@@ -12,7 +12,7 @@ from core.report import shapes
 from core.report.figures import Band, Bars, Figure, Intervals, Line, Points, Rule, Tiles
 from core.report.labels import RING, place_labels
 from core.report.palette import LIGHT, rgb
-from core.report.raster import Frame, coverage, pixels_of, shaded, tally
+from core.report.raster import Frame, coverage, shaded, tally_points
 from core.report.scene import group_colours, scene_of
 from core.report.shapes import Box
 
@@ -76,7 +76,7 @@ def _cloud(sheet: Sheet, points: Points, frame: Frame) -> None:
     fine = replace(frame, width=round(frame.width * scale), height=round(frame.height * scale))
     series = group_colours(points.groups) if points.groups else [points.colour]
     codes = points.groups.codes if points.groups else None
-    counts = tally(pixels_of(points.x, points.y, fine), fine, codes, len(series))
+    counts = tally_points(points.x, points.y, fine, codes, len(series))
     covered = coverage(counts, fine, stems=points.shape == "stem")
     image = shaded(covered, [rgb(LIGHT.of(each)) for each in series], rgb(LIGHT.text), lone=0.7)
     drawn = image[..., 3] > 0
@@ -132,6 +132,6 @@ def _ink(figure: Figure, frame: Frame) -> Mask:
     ink = np.zeros((frame.height, frame.width), dtype=np.bool_)
     for mark in scene_of(figure).marks:
         if isinstance(mark, Points):
-            counts = tally(pixels_of(mark.x, mark.y, frame), frame)
+            counts = tally_points(mark.x, mark.y, frame)
             ink |= coverage(counts, frame, stems=mark.shape == "stem")[0] > 0
     return ink

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.report.raster import Frame, coverage, pixels_of, shaded, tally
+from core.report.raster import Frame, coverage, pixels_of, shaded, tally, tally_points
 
 FRAME = Frame(left=-2, right=2, top=3, bottom=-1, width=40, height=20)
 BLUE, RED, BLACK = (0, 0, 255), (255, 0, 0), (0, 0, 0)
@@ -48,3 +48,11 @@ def test_series_keep_their_colours_and_mix_by_number():
     image = shaded(coverage(counts, FRAME), [BLUE, RED], BLACK)
     assert image[15, 10].tolist() == [128, 0, 0, 128]
     assert image[15, 30].tolist() == [64, 0, 191, 255]
+
+
+def test_counting_points_in_parts_loses_none():
+    random = np.random.default_rng(0)
+    x, y = random.normal(5, 5, (2, 1_200_000))
+    series = random.integers(0, 3, len(x))
+    whole = tally(pixels_of(x, y, FRAME), FRAME, series, 3)
+    assert np.array_equal(tally_points(x, y, FRAME, series, 3), whole)
