@@ -17,13 +17,14 @@ from core.models.design.blueprint import Quantity
 from core.models.fit import Fit
 from core.models.residuals import linear_predictor, pearson_residuals
 from core.stats.bases import Spline
+from core.stats.sweep import in_parallel
 from core.stats.tails import joint_test
 from core.stats.triangular import inverse_root
 
 LARGE_SHARE = 0.01
 _LARGE_BESIDE_SIGNAL = 0.05
 _SPLINE_DF = 3
-_VALUES_AT_ONCE = 2_000_000  # trials times rows; each batch fills the whole design twice
+_VALUES_AT_ONCE = 4_000_000  # trials times rows; each batch fills the whole design twice
 
 Trial = tuple[Expr | None, Callable[[], Floats]]
 """A variable, or None for the fitted values, and further columns for it in the probe's rows."""
@@ -98,7 +99,7 @@ def _powers(fit: Fit) -> Counter[Expr]:
 
 
 def _tried(probe: Probe, trials: list[Trial], residuals: Floats, least: float) -> list[Bend]:
-    bases = [probe.weighted(columns()) for _, columns in trials]
+    bases = list(in_parallel(lambda trial: probe.weighted(trial[1]()), trials))
     if not any(map(len, bases)):
         return []
     ends = np.cumsum([len(basis) for basis in bases])[:-1]
@@ -132,7 +133,7 @@ def natural_spline(x: Floats, df: int) -> Floats:
         df = min(df, len(np.unique(x)) - 1)
     if df < 2:
         return np.empty((0, len(x)))
-    knots = np.unique(Spline.learn(x, df, natural=True).knots)
+    knots = np.unique(Spline.learn(np.sort(x), df, natural=True).knots)  # sorted is quicker
     beyond = np.maximum(x - knots[:-1, None], 0) / (knots[-1] - knots[0])
     cubes = beyond * beyond * beyond * ((knots[-1] - knots[0]) / (knots[-1] - knots[:-1, None]))
     columns: Floats = cubes[:-1] - cubes[-1]

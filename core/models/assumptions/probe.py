@@ -15,7 +15,7 @@ from core.models.design.blueprint import Quantity
 from core.models.fit import Fit
 from core.models.residuals import root_working_weights
 from core.stats.least_squares import fixed_target, least_squares
-from core.stats.matrix import Matrix
+from core.stats.matrix import Block, Matrix
 from core.stats.tails import joint_test
 
 ALARM_P = 0.01
@@ -44,7 +44,14 @@ class Probe:
     def unexplained(self, weighted: Floats) -> Floats:
         """What the model's columns leave of a weighted vector, or of each row of a matrix."""
         effects = np.dot(self.root.T, self.matrix.cross(weighted * self.roots))
-        return weighted - self.matrix.times(np.dot(self.root, effects)) * self.roots
+        coefficients, left = np.dot(self.root, effects), np.empty(weighted.shape)
+
+        def visit(block: Block) -> None:
+            explained = block.times(coefficients) * self.roots[block.span]
+            np.subtract(weighted[..., block.span], explained, out=left[..., block.span])
+
+        list(self.matrix.sweep(visit))
+        return left
 
 
 @singledispatch

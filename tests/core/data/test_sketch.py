@@ -7,7 +7,7 @@ from core.data.sketch import BARS, sketch
 
 
 def test_the_histogram_is_numpy_s():
-    values = np.random.default_rng(3).normal(size=500)
+    values = np.random.default_rng(3).normal(size=150_000)
     assert list(sketch(Column.of_numbers("x", values)).bars) == list(np.histogram(values, BARS)[0])
 
 
