@@ -77,7 +77,7 @@ def cooks_plot(subject: Subject) -> Figure:
     fit = subject.fit
     distances, rows = cooks_distance(fit), fit.design.sample.positions
     largest = extremes(distances, LABELLED).tolist()
-    x = rows + 1.0
+    x = rows.astype(np.float64) + 1
     marks: list[Mark] = [
         Points(x, distances, rows, shape="stem", groups=subject.groups, labelled=largest)
     ]
