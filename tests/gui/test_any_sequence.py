@@ -79,7 +79,7 @@ def fresh_report(document, state):
 
 def edit(state, gesture, number):
     document, entry = state.document, state.current
-    names = preparing.column_names(document)
+    names = preparing.prepared_names(document)
     name, steps = names[number % len(names)], document.recipe.steps
     if gesture in ("predictor", "outcome") and entry and isinstance(entry.analysis, Model):
         change = editing.add_predictors if gesture == "predictor" else editing.set_outcome

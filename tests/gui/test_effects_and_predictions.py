@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 import statsmodels.formula.api as smf
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
@@ -80,8 +80,8 @@ def test_a_file_is_predicted_row_by_row(tab, settle, frame, tmp_path):
     pane, new = tab("Predict"), frame[["a", "b", "h"]].head(5).copy()
     new.loc[4, "h"] = "unheard of"
     new.to_csv(tmp_path / "new.csv", index=False)
-    QTimer.singleShot(50, lambda: pick_file(tmp_path / "new.csv"))
     click(pane, "Predict for a file…")
+    pick_file(tmp_path / "new.csv")
     settle()
     table = pane.report.table("predictions")
     expected = smf.ols(FORMULA, frame).fit().fittedvalues[:4].to_numpy()
