@@ -14,7 +14,7 @@ from core.data.reading.limits import check_shape
 from core.progress import checkpoint
 from core.project.manifest import StoredColumn
 
-_CELLS_AT_A_TIME = 4_000_000  # between two chances to cancel
+_CELLS_AT_A_TIME = 1_000_000  # between two chances to cancel; encoding copies them
 _LEAST_ROWS_AT_A_TIME = 10_000
 _TYPES = {
     Kind.NUMERIC: pa.float64(),
