@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from core.arrays import Ints, Mask
+from core.cache import remembered
 from core.data.dataset import Column
 from core.formula.evaluate import as_numbers
 from core.formula.syntax import column_names
@@ -24,13 +25,7 @@ _MOST_NOTICES = 3
 
 def giveaway_notices(design: Design) -> Iterator[Notice]:
     """No validation can show this leak, since the rows that it tests on have it too."""
-    events, others = (np.flatnonzero(design.y == outcome) for outcome in (1, 0))
-    binary = design.outcome.event is not None and len(events) + len(others) == len(design.y)
-    if not binary or min(len(events), len(others)) < _FEWEST:
-        return
-    picked = np.concatenate([_spread_over(events), _spread_over(others)])
-    rows, is_event = design.sample.positions[picked], design.y[picked] == 1
-    areas = {name: _area(design.data[name], rows, is_event) for name in design.spec.main.predictors}
+    areas = _areas(design)
     suspects = [name for name, area in areas.items() if area >= _SUSPICIOUS_AUC]
     for name in sorted(suspects, key=lambda name: -areas[name])[:_MOST_NOTICES]:
         terms = (term for term in design.spec.main.terms if name in column_names(*term))
@@ -41,6 +36,19 @@ def giveaway_notices(design: Design) -> Iterator[Notice]:
             "worked out from it, new cases will not have it and these results are too good.",
             remedies=[Button(f"Remove {name}", design.removing(*terms))],
         )
+
+
+@remembered
+def _areas(design: Design) -> dict[str, float]:
+    """The AUC of each predictor alone."""
+    if design.outcome.event is None:
+        return {}
+    events, others = (np.flatnonzero(design.y == outcome) for outcome in (1, 0))
+    if len(events) + len(others) < len(design.y) or min(len(events), len(others)) < _FEWEST:
+        return {}
+    picked = np.concatenate([_spread_over(events), _spread_over(others)])
+    rows, is_event = design.sample.positions[picked], design.y[picked] == 1
+    return {name: _area(design.data[name], rows, is_event) for name in design.spec.main.predictors}
 
 
 def _spread_over(rows: Ints) -> Ints:

@@ -1,5 +1,6 @@
 """A table of one row, painted as headings over their values."""
 
+from functools import lru_cache
 from itertools import accumulate
 
 from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt
@@ -32,13 +33,14 @@ class RecordBody(QWidget):
         self._context = context
         self.table = table
         self._entries: list[FieldSketch] = []
+        self._texts: tuple[tuple[str, str], ...] = ()
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def display(self, table: Table) -> None:
         self.table = table
         entries = [entry for entry in sketch(table).fields if entry.field.cells[0] is not None]
-        self._entries = entries
-        self.setAccessibleDescription("; ".join(": ".join(_texts(entry)) for entry in entries))
+        self._entries, self._texts = entries, tuple(map(_texts, entries))
+        self.setAccessibleDescription("; ".join(map(": ".join, self._texts)))
         self.updateGeometry()
         self.update()
 
@@ -96,18 +98,13 @@ class RecordBody(QWidget):
     def _fonts(self, width: int) -> tuple[QFont, QFont]:
         """For headings and values. The values are smaller if that keeps them on one line."""
         large, small = ((figure_font(self.font(), -1), figure_font(self.font(), x)) for x in (2, 0))
-        fits = [_fits(self._widths(fonts), width - 2 * _MARGIN) for fonts in (large, small)]
+        fits = [_fits(_widths(fonts, self._texts), width - 2 * _MARGIN) for fonts in (large, small)]
         return small if fits == [False, True] else large
-
-    def _widths(self, fonts: tuple[QFont, QFont]) -> list[int]:
-        above, below = (QFontMetrics(font).horizontalAdvance for font in fonts)
-        texts = map(_texts, self._entries)
-        return [max(above(heading), below(value)) + 2 for heading, value in texts]
 
     def _places(self, width: int) -> list[tuple[FieldSketch, QRect]]:
         fonts, room = self._fonts(width), width - 2 * _MARGIN
         height = sum(QFontMetrics(font).height() for font in fonts) + 2
-        columns = _columns(self._widths(fonts), room)
+        columns = _columns(_widths(fonts, self._texts), room)
         gap = min((room - sum(columns)) // max(len(columns) - 1, 1), _SPACING)
         lefts = list(accumulate((each + gap for each in columns), initial=_MARGIN))
         places = []
@@ -117,6 +114,12 @@ class RecordBody(QWidget):
                 (entry, QRect(lefts[at], GAP + line * (height + GAP), columns[at], height))
             )
         return places
+
+
+@lru_cache(maxsize=32)  # a layout asks for the height many times over
+def _widths(fonts: tuple[QFont, QFont], texts: tuple[tuple[str, str], ...]) -> list[int]:
+    above, below = (QFontMetrics(font).horizontalAdvance for font in fonts)
+    return [max(above(heading), below(value)) + 2 for heading, value in texts]
 
 
 def _fits(widths: list[int], room: int) -> bool:
