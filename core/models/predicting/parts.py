@@ -60,8 +60,10 @@ def estimated(fit: Fit, derived: Derived) -> Estimates:
         return delta(parts[0], derived)
     ends = np.cumsum([part.design.matrix.width for part in parts])
     values, whitened = derived.values, np.zeros(1)
-    for part, gradients in zip(parts, np.hsplit(derived.gradients, ends[:-1]), strict=True):
-        values = delta(part, Derived(values, gradients)).values
-        whitened = whitened + np.dot(np.nan_to_num(gradients), covariance(part).root)
-    errors = np.where(np.isnan(values), np.nan, np.linalg.norm(whitened, axis=1))
+    with np.errstate(all="ignore"):  # what overflows is absent
+        for part, gradients in zip(parts, np.hsplit(derived.gradients, ends[:-1]), strict=True):
+            values = delta(part, Derived(values, gradients)).values
+            whitened = whitened + np.dot(np.nan_to_num(gradients), covariance(part).root)
+        errors = np.linalg.norm(whitened, axis=1)
+    errors[~np.isfinite(values + errors)] = np.nan
     return Estimates(values, errors, covariance(parts[0]).df)

@@ -120,7 +120,10 @@ def at_penalties(problem: Problem, near: Solution, penalties: Floats) -> Floats 
     """The coefficients for a problem much like one that is solved; None if some do not exist."""
     coefficients, free = near.coefficients.copy(), ~near.aliased
     for _ in range(_MOST_STEPS):
-        found = step_from(problem, coefficients, near.aliased | (penalties > 0)).solution
+        try:
+            found = step_from(problem, coefficients, near.aliased | (penalties > 0)).solution
+        except NotFinite:  # the last step gave some row a mean that it cannot have
+            break
         gram = found.gram + np.diag(penalties)
         root = inverse_root(gram, np.where(free, 1e-13 * gram.diagonal(), np.inf))
         if not root.diagonal()[free].all():

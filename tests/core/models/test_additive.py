@@ -17,6 +17,7 @@ from core.models.additive.inference import curve_test
 from core.models.additive.shapes import heights
 from core.models.design.blueprint import Blueprint
 from core.models.fitting import fit_model
+from core.models.inference.covariance import covariance
 from core.models.inference.measures import adjusted_r_squared, criteria
 from core.models.inference.wald import coefficients
 from core.models.predicting.prediction import predict
@@ -117,6 +118,19 @@ def test_the_bootstrap_keeps_the_penalty_and_so_comes_near_the_sandwich(name):
         for errors in (Errors("bootstrap", resamples=300), Errors("HC1"))
     )
     assert drawn == approx(robust, rel=0.15)
+
+
+def test_a_resample_that_sends_a_mean_below_zero_is_unusable_and_no_crash():
+    random = np.random.default_rng(0)
+    x = random.uniform(size=60)
+    frame = pd.DataFrame({"x": x, "y": 1.0 * random.poisson(0.6 + 6 * x**2)})
+    errors = Errors("bootstrap", resamples=50)
+    fit = fit_of(frame, "y ~ s(x)", family="poisson", link="identity", errors=errors)
+    try:
+        said = covariance(fit).description
+    except UserError as error:
+        said = error.message
+    assert "usable of 50" in said or "of 50 resamples gave" in said
 
 
 @pytest.mark.parametrize("name", MODELS)

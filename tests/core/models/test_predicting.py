@@ -22,6 +22,8 @@ from core.engine import Engine, Request
 from core.errors import UserError
 from core.formula.terms import parse_formula
 from core.models.fitting import fit_model
+from core.models.inference.delta import Derived
+from core.models.predicting.parts import estimated, linear_parts
 from core.models.predicting.prediction import predict
 from core.models.predicting.scales import response_scale, zero_scale
 from core.models.scoring.scores import score
@@ -35,6 +37,7 @@ from core.project.storage import load_project, save_project
 from core.report.blocks import Report, Text
 from core.report.figures import Figure, Line
 from core.views import views_of
+from tests import kinds
 from tests.frames import dataset_of
 from tests.modelling import report_of, spec_of
 
@@ -252,3 +255,11 @@ def test_a_groups_line_and_its_reading_stop_where_its_rows_do():
     ends = frame.groupby("arm").x.agg(["min", "max"]).to_numpy()
     assert_allclose([line.x[[0, -1]] for line in lines], ends)
     assert f"to {ends[0, 1]:g}" in report.find(Text)[0].text
+
+
+@pytest.mark.parametrize("name", ["ordinal", "multinomial", "zeros"])
+def test_an_error_too_large_to_compute_is_absent(name):
+    fit = fit_model(dataset_of(kinds.FRAME), kinds.SPECS[name])
+    width = sum(part.design.matrix.width for part in linear_parts(fit))
+    found = estimated(fit, Derived(np.zeros(2), np.outer([1, 1e200], np.ones(width))))
+    assert np.isfinite(found.errors).tolist() == [True, False]
