@@ -3,29 +3,17 @@ from pathlib import Path
 
 import pytest
 
-from core.options import Model
 from core.report.blocks import Notice
-from core.report.controls import NewAnalysis
 from core.report.figures import Figure
 from resources.examples import EXAMPLES
-from tests.gui.using import click, formula_of, open_view
-from tests.modelling import spec_of
+from tests.gui.using import click, formula_of, open_view, show_model
 
 SIMULATED = Path(__file__).parents[1] / "data" / "r" / "additive.csv"
 HIRE = next(each for each in EXAMPLES if each.title == "Bicycle hire")
 
 
-def shown(window, settle, path, formula, **options):
-    window.files.open(path)
-    settle()
-    spec = spec_of(window.state.data.names, formula, **options)
-    window.state.perform("New model", NewAnalysis(Model(spec)))
-    settle()
-    return window.workspace.analyses
-
-
 def test_a_missed_curve_leads_to_the_fit_of_mgcv(window, settle):
-    pane = shown(window, settle, SIMULATED, "y ~ x + s(z) + u + g")
+    pane = show_model(window, settle, SIMULATED, "y ~ x + s(z) + u + g")
     open_view(pane, "Diagnostics")
     settle()
     missed = next(each for each in pane.report.find(Notice) if each.code == "linearity")
@@ -39,7 +27,7 @@ def test_a_missed_curve_leads_to_the_fit_of_mgcv(window, settle):
 
 
 def test_the_example_has_a_curve_that_is_straightened_in_a_click(window, settle):
-    pane = shown(window, settle, HIRE.path, HIRE.formula, family=HIRE.family)
+    pane = show_model(window, settle, HIRE.path, HIRE.formula, family=HIRE.family)
     assert pane.report.table("smooths")["shape"] == ["Curved", "Curved", "Straight"]
     click(pane, "Use a straight line for wind")
     settle()
@@ -51,7 +39,7 @@ def test_the_example_has_a_curve_that_is_straightened_in_a_click(window, settle)
 
 
 def test_a_smooth_of_categories_is_refused_with_a_way_out(window, settle):
-    pane = shown(window, settle, SIMULATED, "y ~ s(x) + s(g)")
+    pane = show_model(window, settle, SIMULATED, "y ~ s(x) + s(g)")
     click(pane, "Use the categories")
     settle()
     assert formula_of(window) == "y ~ s(x) + g"

@@ -1,3 +1,4 @@
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -8,13 +9,10 @@ from PySide6.QtTest import QTest
 from statsmodels.tsa.arima.model import ARIMA
 
 from core.formula.terms import formula_text
-from core.options import Model
 from core.report.blocks import Notice
-from core.report.controls import NewAnalysis
 from core.report.figures import Figure
 from resources.examples import EXAMPLES
-from tests.gui.using import click, dialog, open_view
-from tests.modelling import spec_of
+from tests.gui.using import click, dialog, open_view, show_model
 
 SIMULATED = Path(__file__).parents[1] / "data" / "r" / "autoregressive.csv"
 WATER = next(each for each in EXAMPLES if each.title == "Weekly water demand")
@@ -22,15 +20,7 @@ WATER = next(each for each in EXAMPLES if each.title == "Weekly water demand")
 
 @pytest.fixture
 def show(window, settle):
-    def run(path, formula, **options):
-        window.files.open(path)
-        settle()
-        spec = spec_of(window.state.data.names, formula, **options)
-        window.state.perform("New model", NewAnalysis(Model(spec)))
-        settle()
-        return window.workspace.analyses
-
-    return run
+    return partial(show_model, window, settle)
 
 
 def test_the_example_gives_rho_and_both_plots(show, settle):

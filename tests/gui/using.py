@@ -5,6 +5,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog
 
 from core.formula.terms import formula_text
+from core.options import Model
+from core.report.controls import NewAnalysis
+from tests.modelling import spec_of
 
 DIALOG_WATCH = "dialog watch"
 
@@ -79,3 +82,12 @@ def when_a_dialog_opens(act):
 def formula_of(window):
     spec = window.state.current.analysis.spec
     return formula_text(spec.outcome, spec.main)
+
+
+def show_model(window, settle, path, formula, **options):
+    window.files.open(path)
+    settle()
+    spec = spec_of(window.state.data.names, formula, **options)
+    window.state.perform("New model", NewAnalysis(Model(spec)))
+    settle()
+    return window.workspace.analyses
